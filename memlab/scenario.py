@@ -1,0 +1,206 @@
+"""The scenario format: sessions of turns, and the probes that test what is remembered of them."""
+
+import json
+from datetime import UTC, date, datetime, time
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+
+from memlab import safe_yaml
+from memlab.errors import MemlabError, first_problem
+
+FORMAT_VERSION = 1
+END = "end"
+Part = Literal["user", "tools", "assistant"]
+PARTS: tuple[Part, ...] = ("user", "tools", "assistant")
+
+
+def clean_text(text: str) -> str:
+    """Trimmed, with `\\n` line ends and no lone surrogate (which cannot be saved)."""
+    if not text.isascii():
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n").strip()
+
+
+def _as_text(value: Any) -> Any:
+    if value is None:
+        return ""
+    if isinstance(value, bool | int | float):
+        return json.dumps(value)
+    return clean_text(value) if isinstance(value, str) else value
+
+
+def _as_json_text(value: Any) -> Any:
+    return _as_text(json.dumps(value, ensure_ascii=False) if isinstance(value, dict | list) else value)
+
+
+def _as_list(value: Any) -> Any:
+    if value is None:
+        return []
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _as_arguments(value: Any) -> Any:
+    return json.loads(clean_text(json.dumps(value, ensure_ascii=False, default=str))) if value else {}
+
+
+def _as_moment(value: Any) -> Any:
+    if isinstance(value, date) and not isinstance(value, datetime):
+        return datetime.combine(value, time())
+    if value is None or isinstance(value, datetime):
+        return value
+    try:
+        return datetime.fromisoformat(str(value).strip()) if str(value).strip() else None
+    except ValueError:
+        raise ValueError(f"{value!r} is not a date; write it as 2026-03-02 or 2026-03-02 14:30") from None
+
+
+def _without_zone(moment: datetime | None) -> datetime | None:
+    return moment.astimezone(UTC).replace(tzinfo=None) if moment and moment.tzinfo else moment
+
+
+Text = Annotated[str, BeforeValidator(_as_text)]
+Texts = Annotated[tuple[Annotated[Text, Field(min_length=1)], ...], BeforeValidator(_as_list)]
+Moment = Annotated[datetime | None, BeforeValidator(_as_moment), AfterValidator(_without_zone)]
+
+
+class _Frozen(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class ToolCall(_Frozen):
+    name: Text = Field(min_length=1)
+    args: Annotated[dict[str, Any], BeforeValidator(_as_arguments)] = {}
+    result: Annotated[str, BeforeValidator(_as_json_text)] = ""
+    failed: bool = False
+    parallel: bool = False
+    """Made in the same request as the call before it, so it costs no further round."""
+
+
+class Turn(_Frozen):
+    id: Text = ""
+    user: Text = ""
+    tools: Annotated[tuple[ToolCall, ...], BeforeValidator(_as_list)] = ()
+    assistant: Text = ""
+
+
+class Session(_Frozen):
+    date: Moment = None
+    turns: tuple[Turn, ...] = Field(min_length=1)
+
+
+class Speakers(_Frozen):
+    user: Text = Field("User", min_length=1)
+    assistant: Text = Field("Assistant", min_length=1)
+
+
+class Probe(_Frozen):
+    id: Text = ""
+    question: Text = Field(min_length=1)
+    answers: Texts
+    """Any one is right; none means that "not known" is right."""
+    stale: Texts = ()
+    evidence: Texts = ()
+    kind: Text = "recall"
+    after: Text = ""
+    generated: bool = False
+
+
+class Scenario(_Frozen):
+    """One conversation and its probes. Once built, every turn and probe has an id."""
+
+    memlab: int = FORMAT_VERSION
+    title: Text = "Untitled"
+    description: Text = ""
+    instructions: Text = ""
+    speakers: Speakers = Speakers()
+    user_id: Text = Field("default", min_length=1)
+    restart_between_sessions: bool = True
+    toolset: Text = ""
+    starting_point: Text = ""
+    """Which self-improvement prompt and sections the mental model starts from."""
+    sessions: tuple[Session, ...] = Field(min_length=1)
+    probes: Annotated[tuple[Probe, ...], BeforeValidator(_as_list)] = ()
+
+    @property
+    def turns(self) -> list[Turn]:
+        return [turn for session in self.sessions for turn in session.turns]
+
+    @model_validator(mode="after")
+    def _number_and_check(self) -> Self:
+        sessions, count = [], 0
+        for session in self.sessions:
+            sessions.append(session.model_copy(update={"turns": _numbered(session.turns, "t", count)}))
+            count += len(session.turns)
+        # Frozen to its users; the ids are filled in once, here.
+        self.__dict__.update(sessions=tuple(sessions), probes=_numbered(self.probes, "p", 0))
+        _check_unique("turn", [END] + [turn.id for turn in self.turns])
+        _check_unique("probe", [probe.id for probe in self.probes])
+        positions = {turn.id: index for index, turn in enumerate(self.turns)}
+        for probe in self.probes:
+            _check_probe(probe, positions)
+        return self
+
+    def changed(self, **changes: Any) -> "Scenario":
+        """A checked copy with some fields replaced."""
+        return parse_scenario({**dict(self), **changes}, self.title)
+
+    def to_yaml(self) -> str:
+        fields = self.model_dump(mode="json", exclude_defaults=True)
+        return safe_yaml.dump({"memlab": FORMAT_VERSION, **fields})
+
+
+def split_evidence(reference: str) -> tuple[str, tuple[Part, ...]]:
+    """`t1.user` is `("t1", ("user",))`; a bare `t1` names all of its parts."""
+    turn_id, _, suffix = reference.rpartition(".")
+    named = tuple(part for part in PARTS if part == suffix)
+    return (turn_id, named) if turn_id and named else (reference, PARTS)
+
+
+def evidence_texts(turn: Turn, parts: tuple[Part, ...]) -> list[str]:
+    """The words that must be in a context for this evidence to count as present."""
+    texts = {"user": [turn.user], "tools": [call.result for call in turn.tools], "assistant": [turn.assistant]}
+    return [text for part in parts for text in texts[part] if text]
+
+
+def parse_scenario(data: Any, name: str) -> Scenario:
+    version = data.get("memlab", FORMAT_VERSION) if isinstance(data, dict) else FORMAT_VERSION
+    if str(version) != str(FORMAT_VERSION):
+        raise MemlabError(
+            f"{name}: the format version is {version!r}, and this memlab reads version {FORMAT_VERSION}. "
+            "Update memlab, or correct the `memlab:` line."
+        )
+    try:
+        return Scenario.model_validate(data)
+    except ValidationError as error:
+        raise MemlabError(f"{name} is not a valid scenario. {first_problem(error)}.") from None
+
+
+def _numbered(items: tuple[Any, ...], prefix: str, before: int) -> tuple[Any, ...]:
+    return tuple(
+        item if item.id else item.model_copy(update={"id": f"{prefix}{number}"})
+        for number, item in enumerate(items, before + 1)
+    )
+
+
+def _check_unique(noun: str, ids: list[str]) -> None:
+    seen = set()
+    for found in ids:
+        if found in seen:
+            raise ValueError(f"The {noun} id {found!r} is already taken; give each {noun} its own")
+        seen.add(found)
+
+
+def _check_probe(probe: Probe, positions: dict[str, int]) -> None:
+    if probe.after not in ("", END) and probe.after not in positions:
+        raise ValueError(f"Probe {probe.id}: `after` names {probe.after!r}; use a turn's id, or `end`")
+    asked_at = positions.get(probe.after, len(positions))
+    for reference in probe.evidence:
+        turn_id, _ = split_evidence(reference)
+        if turn_id not in positions:
+            raise ValueError(
+                f"Probe {probe.id}: the evidence {reference!r} names no turn; "
+                "use a turn's id, alone or with .user, .assistant or .tools"
+            )
+        if positions[turn_id] > asked_at:
+            raise ValueError(f"Probe {probe.id} is asked after {probe.after}, before its evidence {turn_id}; ask later")

@@ -1,0 +1,95 @@
+"""Plain English text: sentences, words, and comparing them with case, punctuation and number spelling aside."""
+
+import re
+import threading
+import unicodedata
+from functools import lru_cache
+
+import Stemmer
+
+STOP_WORDS = frozenset(
+    """a about above after again all also am an and any are as at be because been before being below between both
+    but by can could d did do does doing don down during each few for from further had has have having he her here
+    hers him his how i if in into is it its just ll m me more most my no nor not now of off on once only or other
+    our ours out over own re s same she should so some such t than that the their theirs them then there these they
+    this those through to too under until up us ve very was we were what when where which while who whom whose why
+    will with would you your yours""".split()  # noqa: SIM905
+)
+
+_SMALL_NUMBERS = (  # noqa: SIM905
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen"
+).split()
+_TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
+_NUMBER_WORDS = {word: n for n, word in enumerate(_SMALL_NUMBERS)} | {word: 10 * n for n, word in enumerate(_TENS, 2)}
+_SCALES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
+_SUFFIXES = {"k": "thousand", "m": "million", "bn": "billion"}
+
+_IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f"  # scripts without spaces: each character is a word
+_MARKS = "\u0300-\u036f\u0900-\u0963\u0981-\u0dff"  # vowel signs, which `\w` leaves out
+_WORD = re.compile(rf"[{_IDEOGRAPHS}]|\d+(?:\.\d+)*(?!\w)|(?:(?![{_IDEOGRAPHS}])[\w{_MARKS}])+")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[\"'(\[$]?[^\sa-z])|(?<=[a-z]{3}[.!?])\s+|(?<=[。！？])|\n+")
+_ABBREVIATION = re.compile(r"(?:^|\s)(?:Mr|Mrs|Ms|Dr|Prof|St|Mt|vs|e\.g|i\.e|approx)\.$")
+_stemmers = threading.local()  # a Stemmer must not be shared between threads
+
+
+def sentences(text: str) -> list[str]:
+    found: list[str] = []
+    for piece in _SENTENCE_END.split(text):
+        if found and _ABBREVIATION.search(found[-1][-8:]):
+            found[-1] += f" {piece.strip()}"
+        elif piece.strip():
+            found.append(piece.strip())
+    return found
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
+
+
+def stems(tokens: list[str]) -> list[str]:
+    if not hasattr(_stemmers, "english"):
+        _stemmers.english = Stemmer.Stemmer("english")
+    return list(_stemmers.english.stemWords(tokens))
+
+
+def keywords(text: str) -> list[str]:
+    """The stems of the words that carry meaning, in order."""
+    return stems([word for word in words(text) if word not in STOP_WORDS])
+
+
+@lru_cache(maxsize=20_000)
+def canonical(text: str) -> str:
+    """Lower-case words with one spelling per number: `$1,200.50` and `Twenty-one` become `1200.5` and `21`."""
+    text = re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", text).replace("%", " percent ")
+    text = re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", text)
+    text = re.sub(r"(?<=\d)([kK]|M|bn)\b", lambda found: f" {_SUFFIXES[found[1].lower()]}", text)
+    text = re.sub(r"([$£€][\d.]+)m\b", r"\1 million", text)
+    text = re.sub(r"(?<=\d)(?=[^\W\d_])", " ", text)
+    out: list[str] = []
+    spelt = False  # whether the last word was a number in letters, which the next may continue
+    for word in words(text):
+        last = float(out[-1]) if out and re.fullmatch(r"\d{1,15}(\.\d+)?", out[-1], re.ASCII) else None
+        number = _NUMBER_WORDS.get(word)
+        if word in _SCALES and last is not None:
+            out[-1] = _digits(last * _SCALES[word])
+        elif number and spelt and last and last >= 20 and last % (10 if number < 10 else 100) == 0:
+            out[-1] = _digits(last + number)
+        elif number is not None:
+            out.append(str(number))
+        else:
+            out.append(word.rstrip("0").rstrip(".") if re.fullmatch(r"\d+\.\d+", word) else word)
+        spelt = number is not None or (spelt and word in _SCALES)
+    return " ".join(out)
+
+
+def _digits(number: float) -> str:
+    return f"{number:.6f}".rstrip("0").rstrip(".")
+
+
+def mentions(text: str, phrase: str) -> bool:
+    """Whether `text` holds `phrase` as whole words; case, punctuation and number spelling aside."""
+    wanted = canonical(phrase)
+    if not wanted:
+        return bool(phrase.strip()) and phrase.strip() in text
+    return f" {wanted} " in f" {canonical(text)} "
