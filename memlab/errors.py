@@ -24,6 +24,10 @@ class ContextOverflow(CallFailed):
     """The prompt did not fit the model's context."""
 
 
+class StoreDown(MemlabError):
+    """A memory store cannot be reached just now. The agent can still answer, without its memory."""
+
+
 def first_problem(error: ValidationError) -> str:
     """Pydantic's first complaint as `place: cause`, with positions counted from 1."""
     problems = error.errors(include_url=False)

@@ -7,6 +7,7 @@ from pathlib import Path
 from dotenv import load_dotenv
 from platformdirs import user_data_path
 
+from memlab.errors import MemlabError
 from memlab.files import decode
 
 _PACKAGE = Path(__file__).parent
@@ -32,3 +33,11 @@ def home() -> Path:
     """The one data folder. It may not exist yet."""
     chosen = env("MEMLAB_HOME")
     return Path(chosen).expanduser().absolute() if chosen else user_data_path("memlab", appauthor=False)
+
+
+def timeout_seconds() -> float:
+    """How long a model may take over one call."""
+    try:
+        return float(env("MEMLAB_TIMEOUT") or 120)
+    except ValueError:
+        raise MemlabError("MEMLAB_TIMEOUT is not a number. Give seconds, such as 120.") from None

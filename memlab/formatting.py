@@ -1,0 +1,43 @@
+"""How figures are written, everywhere. What was not measured is a dash or a word, never a zero."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from math import floor, log10
+
+NOT_MEASURED = "–"
+
+
+def money(usd: float | None) -> str:
+    if usd is None:
+        return "unpriced"
+    if usd == 0:
+        return "$0"
+    return f"${usd:,.{max(2, 2 - floor(log10(abs(usd))))}f}"
+
+
+def percent(share: float | None) -> str:
+    return NOT_MEASURED if share is None else f"{share:.0%}"
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listed(names: Iterable[str]) -> str:
+    *first, last = names
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def day(moment: datetime) -> str:
+    return f"{moment.day} {moment:%B %Y}"
+
+
+def clipped(text: str, characters: int) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= characters else f"{line[: characters - 1].rstrip()}…"
+
+
+def table(rows: list[list[str]]) -> str:
+    """Columns for a terminal: the first aligned left, the rest right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows)

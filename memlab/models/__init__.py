@@ -1,0 +1,1 @@
+"""Everything that counts, prices, embeds or answers."""

@@ -1,0 +1,107 @@
+"""Which model to call, where, and with which key."""
+
+import os
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+
+from memlab.errors import MemlabError
+from memlab.models.reader import READERS
+from memlab.settings import env
+
+if TYPE_CHECKING:
+    from pydantic_ai.models import Model
+
+BUILTIN = "builtin"
+_ALIASES = {name: short for short, full in READERS.items() for name in (full, full.partition("/")[2])}
+
+
+@dataclass(frozen=True)
+class Connection:
+    model: str = BUILTIN
+    base_url: str | None = None
+    api_key: str | None = field(default=None, repr=False)
+
+    def __post_init__(self) -> None:
+        if self.base_url:
+            _check_address(self.base_url)
+            if self.builtin:
+                raise MemlabError("A base URL needs the name of a model that it serves: set --model or MEMLAB_MODEL.")
+        if self.api_key and not (self.api_key.isascii() and self.api_key.isprintable()):
+            raise MemlabError("The API key holds a character that no key has. Copy it again.")
+
+    @classmethod
+    def configured(cls, model: str | None = None, base_url: str | None = None) -> "Connection":
+        """From flags, then the environment. Its key goes with them, since whoever sets flags owns the environment."""
+        name = model or env("MEMLAB_MODEL") or BUILTIN
+        name = _ALIASES.get(name, name)
+        if name in READERS and not base_url and (model or not env("MEMLAB_BASE_URL")):
+            return cls(name)
+        return cls(name, base_url or env("MEMLAB_BASE_URL"), env("MEMLAB_API_KEY"))
+
+    @classmethod
+    def typed(cls, model: str, base_url: str, api_key: str) -> "Connection":
+        """From a page. MEMLAB_API_KEY goes only where the environment itself points."""
+        name, address, key = model.strip(), base_url.strip() or None, api_key.strip() or None
+        if not name:
+            raise MemlabError("Name a model, such as anthropic:claude-haiku-4-5.")
+        same_provider = address or name.partition(":")[0] == (env("MEMLAB_MODEL") or "").partition(":")[0]
+        if not key and address == env("MEMLAB_BASE_URL") and same_provider:
+            key = env("MEMLAB_API_KEY")
+        return cls(_ALIASES.get(name, name), address, key)
+
+    @property
+    def builtin(self) -> bool:
+        return self.model in READERS
+
+    def without_key(self, text: str) -> str:
+        """Servers echo a wrong key in their errors."""
+        keys = [self.api_key, *(value for name, value in os.environ.items() if name.endswith("_API_KEY"))]
+        for key in keys:
+            text = text.replace(key, "[key]") if key and len(key) > 3 else text
+        return text
+
+    def open(self) -> "Model":
+        """The real model. Retries are the meter's job, so the client makes none."""
+        from pydantic_ai.exceptions import UserError
+
+        try:
+            model: Any = self._compatible() if self.base_url else self._named()
+        except (UserError, ValueError, ImportError) as error:
+            cause = self.without_key(str(error).split(" To try Pydantic AI")[0]).rstrip(".")
+            raise MemlabError(
+                f"Cannot use the model {self.model!r}: {cause}. Name it as provider:model (such as "
+                "anthropic:claude-haiku-4-5) with its key, or give the base URL of a server."
+            ) from None
+        if hasattr(getattr(model, "client", None), "max_retries"):
+            model.client.max_retries = 0
+        opened: Model = model
+        return opened
+
+    def _compatible(self) -> "Model":
+        from pydantic_ai.models.openai import OpenAIChatModel
+        from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
+
+        provider = OpenAICompatibleProvider("server", base_url=self.base_url or "", api_key=self.api_key)
+        return OpenAIChatModel(self.model.removeprefix("openai-chat:").removeprefix("openai:"), provider=provider)
+
+    def _named(self) -> "Model":
+        from pydantic_ai.models import infer_model
+        from pydantic_ai.providers import infer_provider_class
+
+        if not self.api_key:
+            return infer_model(self.model)
+        with_key: dict[str, Any] = {"api_key": self.api_key}
+        return infer_model(self.model, provider_factory=lambda name: infer_provider_class(name)(**with_key))
+
+
+def _check_address(url: str) -> None:
+    try:
+        parts = urlsplit(url)
+        valid = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        valid = False
+    if not valid:
+        raise MemlabError("The base URL is not a web address. Write it like http://localhost:11434/v1.")
+    if parts.username or parts.password or parts.query:
+        raise MemlabError("The base URL holds a password or a query, and is saved with runs. Give the key separately.")

@@ -1,0 +1,105 @@
+"""Sentence embeddings from MiniLM on ONNX Runtime, each text embedded once."""
+
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memlab.context import Exchange
+from memlab.errors import MemlabError
+from memlab.models.downloads import from_hub, hub_path
+from memlab.models.loading import load_once, load_tokenizer
+from memlab.settings import THREADS
+
+REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
+DIMENSIONS = 384
+PIECE_TOKENS = 126  # with its two markers, the length that the model was trained on
+MAX_PIECES = 16
+
+Vector = NDArray[np.float32]
+
+_workers = ThreadPoolExecutor(THREADS, thread_name_prefix="embed")
+
+
+def unit(vector: Any) -> Vector:
+    return np.asarray(vector / max(float(np.linalg.norm(vector)), 1e-9), dtype=np.float32)
+
+
+class _MiniLM:
+    def __init__(self, check: Callable[[], None]) -> None:
+        tokenizer, weights = (from_hub(REPOSITORY, name, check) for name in FILES)
+        import onnxruntime
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        self._session = onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
+        self._tokenizer = load_tokenizer(tokenizer)
+
+    def embed(self, text: str) -> Vector:
+        # One text at a time: quantization is scaled per batch, so a vector would depend on its neighbours.
+        first, *ids, last = self._tokenizer.encode(text[: 400 * PIECE_TOKENS]).ids
+        starts = range(0, max(len(ids), 1), PIECE_TOKENS)
+        total = np.zeros(DIMENSIONS, np.float32)
+        for start in starts[:: -(-len(starts) // MAX_PIECES)]:
+            piece = np.array([[first, *ids[start : start + PIECE_TOKENS], last]], np.int64)
+            feed = {"input_ids": piece, "attention_mask": np.ones_like(piece), "token_type_ids": np.zeros_like(piece)}
+            total += self._session.run(None, feed)[0][0].sum(axis=0)
+        return unit(total)
+
+
+class Embedder:
+    """Unit vectors, shared by all the strategies of a run. The model is loaded, or downloaded, on first use."""
+
+    name = REPOSITORY
+
+    def __init__(self, check: Callable[[], None] = lambda: None) -> None:
+        self._check = check
+        self._model: _MiniLM | None = None
+        self._failure: MemlabError | None = None
+        self._known: dict[str, Vector] = {}
+        self._ahead: dict[str, Future[Vector]] = {}
+
+    def load(self) -> _MiniLM:
+        if self._failure:  # asked once per run, so that no network means one wait and not one per strategy
+            raise self._failure
+        if not self._model:
+            try:
+                self._model = load_once(hub_path(REPOSITORY, FILES[0]).parent, lambda: _MiniLM(self._check))
+            except MemlabError as error:
+                self._failure = error
+                raise
+        return self._model
+
+    def __call__(self, text: str) -> Vector:
+        if text not in self._known:
+            started = self._ahead.pop(text, None)
+            self._known[text] = started.result() if started and not started.cancel() else self.load().embed(text)
+        return self._known[text]
+
+    def many(self, texts: Sequence[str]) -> Vector:
+        """One row per text."""
+        return np.array([self(text) for text in texts], np.float32).reshape(len(texts), DIMENSIONS)
+
+    def exchange(self, exchange: Exchange) -> Vector:
+        """The mean of its messages, so that none is embedded twice."""
+        return unit(self.many(messages_of(exchange) or [""]).sum(axis=0))
+
+    def prefetch(self, texts: Iterable[str]) -> None:
+        """Start on texts that will be wanted soon, on the other cores."""
+        model = self.load()
+        for text in texts:
+            if text not in self._known and text not in self._ahead:
+                self._ahead[text] = _workers.submit(model.embed, text)
+
+    def drop_prefetched(self) -> None:
+        while self._ahead:
+            self._ahead.popitem()[1].cancel()
+
+
+def messages_of(exchange: Exchange) -> list[str]:
+    tools = " ".join(f"{call.name} {' '.join(map(str, call.args.values()))}: {call.result}" for call in exchange.tools)
+    return [text for text in (exchange.user, tools, exchange.assistant) if text]

@@ -1,0 +1,80 @@
+"""The models of one run or chat, behind one account, and the way to wait for them from ordinary code."""
+
+import asyncio
+import threading
+from collections.abc import Coroutine
+from concurrent.futures import wait
+from functools import cache
+from typing import Any, TypeVar
+
+from pydantic_ai.exceptions import AgentRunError
+from pydantic_ai.models import Model
+
+from memlab.errors import Cancelled
+from memlab.models.builtin import BuiltinModel
+from memlab.models.calls import Call
+from memlab.models.connection import Connection
+from memlab.models.embeddings import Embedder
+from memlab.models.failures import plain_error
+from memlab.models.meter import Account, Meter
+from memlab.models.prices import find_price
+from memlab.models.reader import READERS, load_reader
+from memlab.models.tokens import TokenCounter
+
+T = TypeVar("T")
+
+_starting = threading.Lock()
+
+
+@cache
+def _loop() -> asyncio.AbstractEventLoop:
+    """All calls share one loop, because an HTTP client belongs to the loop that first used it."""
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="model-calls", daemon=True).start()
+    return loop
+
+
+class Engine:
+    def __init__(self, connection: Connection | None = None, model: Model | None = None) -> None:
+        """`model` is for one that the caller has built; otherwise the connection names it."""
+        self.connection = connection or (Connection(model.model_name) if model else Connection())
+        self.builtin = self.connection.builtin
+        self.count = TokenCounter()
+        self.account = Account(self.connection, self.count, None if self.builtin else find_price(self.connection.model))
+        self.embedder = Embedder(self.check)
+        self.bare_model = model or (
+            BuiltinModel(READERS[self.connection.model], self.check) if self.builtin else self.connection.open()
+        )
+        self.calls_tools: bool | None = None
+        """Whether the model can give typed output through a tool; learnt from the first try."""
+
+    def model(self, role: str, calls: list[Call], owner: str = "") -> Meter:
+        """The model, metered: each call is added to `calls` under `role`."""
+        return Meter(self.bare_model, self.account, role, calls, owner)
+
+    def get_ready(self) -> None:
+        """Download and load the built-in reader, if it is the one to answer."""
+        if self.builtin:
+            load_reader(READERS[self.connection.model], self.check)
+
+    def check(self) -> None:
+        """Raise if the run has been cancelled or stopped."""
+        self.account.check()
+
+    def cancel(self) -> None:
+        self.account.stopped = Cancelled()
+
+    def wait(self, work: Coroutine[Any, Any, T]) -> T:
+        """Run an agent's coroutine to its end. Whatever goes wrong with the model comes out as a MemlabError."""
+        with _starting:
+            future = asyncio.run_coroutine_threadsafe(work, _loop())
+        try:
+            while not wait([future], timeout=0.1).done:
+                # After any other stop, calls under way are paid for already and may finish.
+                if isinstance(self.account.stopped, Cancelled):
+                    raise self.account.stopped
+            return future.result()
+        except AgentRunError as error:
+            raise plain_error(error, self.connection) from error
+        finally:
+            future.cancel()

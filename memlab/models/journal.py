@@ -1,0 +1,41 @@
+"""The finished calls of an unfinished run, so that running it again does not pay for them twice."""
+
+import json
+import threading
+from collections import defaultdict, deque
+from contextlib import suppress
+from pathlib import Path
+
+from pydantic_ai.messages import ModelMessagesTypeAdapter, ModelResponse
+
+FORMAT_VERSION = 1
+
+
+class Journal:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._lock = threading.Lock()
+        self._unused: defaultdict[str, deque[ModelResponse]] = defaultdict(deque)
+        with suppress(OSError):
+            for text in path.read_bytes().split(b"\n"):
+                with suppress(ValueError, KeyError, TypeError):  # a line that a kill cut short
+                    entry = json.loads(text)
+                    (response,) = ModelMessagesTypeAdapter.validate_python(entry["response"])
+                    if entry["memlab"] == FORMAT_VERSION and isinstance(response, ModelResponse):
+                        self._unused[entry["key"]].append(response)
+
+    def take(self, key: str) -> ModelResponse | None:
+        with self._lock:
+            return self._unused[key].popleft() if self._unused.get(key) else None
+
+    def add(self, key: str, response: ModelResponse) -> None:
+        saved = ModelMessagesTypeAdapter.dump_python([response], mode="json")
+        entry = json.dumps({"memlab": FORMAT_VERSION, "key": key, "response": saved})
+        with self._lock, suppress(OSError):  # a full disk must not also cost the answer just paid for
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            with self._path.open("a", encoding="utf-8") as file:
+                file.write(f"\n{entry}")
+
+    def discard(self) -> None:
+        with suppress(OSError):
+            self._path.unlink()

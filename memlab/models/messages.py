@@ -1,0 +1,141 @@
+"""Between exchanges and pydantic-ai messages, and from messages to the text that is counted and read."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import pydantic_ai
+from pydantic_ai.messages import (
+    ModelMessage,
+    ModelRequest,
+    ModelResponse,
+    RetryPromptPart,
+    SystemPromptPart,
+    TextPart,
+    ToolCallPart,
+    ToolReturnPart,
+    UserPromptPart,
+)
+from pydantic_ai.models import ModelRequestParameters
+
+from memlab.context import Exchange, call_line, line, result_line
+from memlab.scenario import Speakers, ToolCall
+
+pydantic_ai.BANNER_ENABLED = False  # the banner also starts a version check over the network
+
+_UNNAMED = Speakers()
+_DATE_LINE = re.compile(r"\[\d{1,2} \w+ \d{4}\]\n")
+_NAMED = "memlab_named"
+
+
+def to_messages(exchanges: Iterable[Exchange]) -> list[ModelMessage]:
+    """Whole turns, so every tool call has its result. A person's name goes before their words."""
+    messages: list[ModelMessage] = []
+    for exchange in exchanges:
+        user, assistant = exchange.speakers.user != _UNNAMED.user, exchange.speakers.assistant != _UNNAMED.assistant
+        said = exchange.date_line + (exchange.user_line if user else line(exchange.user))
+        if said:
+            messages.append(ModelRequest([UserPromptPart(said[:-1])], metadata={_NAMED: True} if user else None))
+        for number, calls in enumerate(exchange.rounds):
+            named = [(f"call_{exchange.position}_{number}_{n}", call) for n, call in enumerate(calls)]
+            messages.append(ModelResponse([ToolCallPart(_tool_name(c), c.args, key) for key, c in named]))
+            messages.append(
+                ModelRequest(
+                    [
+                        ToolReturnPart(_tool_name(c), c.result, key, outcome="failed" if c.failed else "success")
+                        for key, c in named
+                    ]
+                )
+            )
+        if exchange.assistant:
+            reply = exchange.assistant_line[:-1] if assistant else exchange.assistant
+            messages.append(ModelResponse([TextPart(reply)], metadata={_NAMED: True} if assistant else None))
+    return messages
+
+
+def _tool_name(call: ToolCall) -> str:
+    """Providers accept only these characters; exports hold names such as `web.run`."""
+    return re.sub(r"[^a-zA-Z0-9_-]", "_", call.name)[:64]
+
+
+def from_messages(messages: Sequence[ModelMessage], place: Exchange) -> Exchange:
+    """The messages of one turn as an exchange, with the position, date and speakers of `place`."""
+    results = {
+        part.tool_call_id: part
+        for message in messages
+        for part in message.parts
+        if isinstance(part, ToolReturnPart | RetryPromptPart)
+    }
+    said, tools, replies = [], [], []
+    for message in messages:
+        calls = [part for part in message.parts if isinstance(part, ToolCallPart) and part.tool_call_id in results]
+        for n, call in enumerate(calls):
+            result, failed = _result(results[call.tool_call_id])
+            tools.append(
+                ToolCall(name=call.tool_name, args=_arguments(call), result=result, failed=failed, parallel=n > 0)
+            )
+        said += [text for part in message.parts if isinstance(part, UserPromptPart) for text in prompt_texts(part)[-1:]]
+        replies += [part.content for part in message.parts if isinstance(part, TextPart)]
+    return replace(place, user="\n".join(said), tools=tuple(tools), assistant="\n".join(replies).strip())
+
+
+def prompt_texts(part: UserPromptPart) -> list[str]:
+    return [part.content] if isinstance(part.content, str) else [item for item in part.content if isinstance(item, str)]
+
+
+def message_lines(messages: Sequence[ModelMessage]) -> list[str]:
+    """Each part as the line that a context shows for it."""
+    lines = []
+    for message in messages:
+        named = (message.metadata or {}).get(_NAMED)
+        for part in message.parts:
+            if isinstance(part, UserPromptPart):
+                *memory, said = prompt_texts(part) or [""]
+                lines += [line(text.removesuffix("\n")) for text in memory]
+                if dated := _DATE_LINE.match(line(said)):
+                    lines.append(dated[0])
+                    said = said[dated.end() :]
+                lines.append(line(said if named or not said else f"{_UNNAMED.user}: {said}"))
+            elif isinstance(part, TextPart):
+                lines.append(line(part.content if named else f"{_UNNAMED.assistant}: {part.content}"))
+            elif isinstance(part, SystemPromptPart):
+                lines.append(line(part.content))
+            elif isinstance(part, ToolCallPart):
+                lines.append(call_line(part.tool_name, _arguments(part)))
+            elif isinstance(part, ToolReturnPart | RetryPromptPart):
+                lines.append(result_line(*_result(part)))
+            elif part.part_kind == "retry-feedback":
+                lines.append(line(str(part.content)))
+    return lines
+
+
+def instructions_of(parameters: ModelRequestParameters) -> str:
+    return "".join(line(part.content) for part in parameters.instruction_parts or [])
+
+
+def schemas_of(parameters: ModelRequestParameters) -> str:
+    """The tool and output schemas that go with every request."""
+    tools = [*parameters.function_tools, *parameters.output_tools]
+    lines = [schema_line(tool.name, tool.description, tool.parameters_json_schema) for tool in tools]
+    if shape := parameters.output_object:
+        lines.append(schema_line(shape.name or "output", shape.description, shape.json_schema))
+    return "".join(lines)
+
+
+def schema_line(name: str, description: str | None, parameters: object) -> str:
+    definition = {"name": name, "description": description or "", "parameters": parameters}
+    return line(json.dumps(definition, ensure_ascii=False, separators=(",", ":")))
+
+
+def _arguments(call: ToolCallPart) -> dict[str, object]:
+    try:
+        return call.args_as_dict()
+    except (ValueError, AssertionError):
+        return {"arguments": call.args}
+
+
+def _result(part: ToolReturnPart | RetryPromptPart) -> tuple[str, bool]:
+    failed = not isinstance(part, ToolReturnPart) or part.outcome != "success"
+    content = part.content
+    return content if isinstance(content, str) else json.dumps(content, ensure_ascii=False, default=str), failed

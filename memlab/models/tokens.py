@@ -1,0 +1,116 @@
+"""Counting tokens with the best vocabulary that can be had, and saying which it was."""
+
+import hashlib
+import os
+import tempfile
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from memlab.errors import MemlabError
+from memlab.models.downloads import fetch, from_hub, hub_path, models_folder, within
+from memlab.models.loading import load_once, load_tokenizer
+from memlab.settings import env
+
+O200K, GPT2, LENGTH = "o200k_base", "gpt2", "length"
+CAVEATS = {
+    O200K: "Tokens are counted with OpenAI's o200k_base, so they are an estimate for other vendors' models.",
+    GPT2: "o200k_base could not be downloaded, so tokens are counted with GPT-2's vocabulary (about 5% higher).",
+    LENGTH: "No vocabulary could be downloaded, so tokens are estimated from the length (four bytes each).",
+}
+
+_URL = "https://openaipublic.blob.core.windows.net/encodings/o200k_base.tiktoken"
+_CACHED_AS = hashlib.sha1(_URL.encode()).hexdigest()
+_SHA256 = "446a9538cb6c348e3516120d7c08b09f57c36495e2acfffe59a5bf8b0cfb1a2d"
+_GPT2 = ("openai-community/gpt2", "tokenizer.json")
+_PATIENCE_SECONDS = 3
+_LONGEST_RUN = 20_000  # characters; BPE is quadratic in an unbroken run, such as base64
+
+_chosen: dict[Path, "Vocabulary"] = {}
+_lock = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    name: str
+    count: Callable[[str], int]
+
+
+class TokenCounter:
+    """Counts each text once. One lives as long as a run or a chat."""
+
+    def __init__(self, vocabulary: Vocabulary | None = None) -> None:
+        self._vocabulary = vocabulary or best_vocabulary()
+        self._known: dict[str, int] = {}
+        self.name = self._vocabulary.name
+
+    def __call__(self, text: str) -> int:
+        if text not in self._known:
+            parts = (text[start : start + _LONGEST_RUN] for start in range(0, len(text), _LONGEST_RUN))
+            self._known[text] = sum(map(self._vocabulary.count, parts))
+        return self._known[text]
+
+
+def best_vocabulary() -> Vocabulary:
+    """Chosen once per process, so that all its figures can be compared."""
+    key = models_folder().resolve()
+    with _lock:
+        if key not in _chosen:
+            found = _on_disk()
+            for download in (download_o200k, download_gpt2):
+                if not found:
+                    within(_PATIENCE_SECONDS, download)
+                    found = _on_disk()
+            _chosen[key] = found or Vocabulary(LENGTH, lambda text: (len(text.encode("utf-8", "replace")) + 3) // 4)
+        return _chosen[key]
+
+
+def o200k_path() -> Path:
+    return models_folder() / "tiktoken" / _CACHED_AS
+
+
+def download_o200k() -> Path:
+    return fetch(_URL, o200k_path(), "the o200k_base vocabulary")
+
+
+def download_gpt2() -> Path:
+    return from_hub(*_GPT2)
+
+
+def cached_o200k() -> Path | None:
+    """A whole copy, ours or tiktoken's own. tiktoken would replace a damaged one, with no time-out."""
+    theirs = Path(env("TIKTOKEN_CACHE_DIR") or Path(tempfile.gettempdir()) / "data-gym-cache") / _CACHED_AS
+    for path in (o200k_path(), theirs):
+        with suppress(OSError):
+            if hashlib.sha256(path.read_bytes()).hexdigest() == _SHA256:
+                return path
+            if path != theirs:
+                path.unlink()
+    return None
+
+
+def _on_disk() -> Vocabulary | None:
+    if path := cached_o200k():
+        return _load_o200k(path.parent)
+    if (path := hub_path(*_GPT2)).is_file():
+        with suppress(MemlabError):
+            tokenizer = load_once(path.parent, lambda: load_tokenizer(path))
+            return Vocabulary(GPT2, lambda text: len(tokenizer.encode(text, add_special_tokens=False).ids))
+    return None
+
+
+def _load_o200k(folder: Path) -> Vocabulary:
+    import tiktoken
+
+    before = os.environ.get("TIKTOKEN_CACHE_DIR")
+    os.environ["TIKTOKEN_CACHE_DIR"] = str(folder)
+    try:
+        encoding = tiktoken.get_encoding(O200K)
+    finally:
+        if before is None:
+            del os.environ["TIKTOKEN_CACHE_DIR"]
+        else:
+            os.environ["TIKTOKEN_CACHE_DIR"] = before
+    return Vocabulary(O200K, lambda text: len(encoding.encode_ordinary(text)))
