@@ -1,0 +1,75 @@
+"""Show the conversations in a file, or save one as a scenario."""
+
+import argparse
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from memlab.importers import Imported
+    from memlab.scenario import Scenario
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", type=Path, help="an export, a message dump, a transcript or a scenario")
+    parser.add_argument("--json", action="store_true", help="print every turn as JSON")
+    parser.add_argument(
+        "--conversation",
+        metavar="N",
+        type=int,
+        action="append",
+        help="only conversation N, counted from 1; repeat it to join several in date order",
+    )
+    parser.add_argument("--to", metavar="FILE.yaml", type=Path, help="save the conversation as a scenario")
+
+
+def execute(args: argparse.Namespace) -> int:
+    from memlab.errors import MemlabError
+    from memlab.files import write_atomic
+    from memlab.importers import join, read_file
+
+    imported = read_file(args.file)
+    chosen = None
+    if args.conversation or args.to:
+        chosen = join([imported.pick(number) for number in dict.fromkeys(args.conversation or [None])])
+    if chosen and args.to:
+        if args.to.exists() and args.to.samefile(args.file):
+            raise MemlabError(f"{args.to} is the file being imported. Give --to another name.")
+        write_atomic(args.to, chosen.to_yaml())
+    if args.json:
+        conversations = [_as_json(scenario) for scenario in ([chosen] if chosen else imported.scenarios)]
+        print(json.dumps({"conversations": conversations, "skipped": imported.skipped}, indent=1))
+    else:
+        lines = _summary(imported, chosen) + ([f"Saved {args.to}."] if args.to else [])
+        # A title may hold a terminal's control codes.
+        print("\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines))
+    return 0
+
+
+def _as_json(scenario: "Scenario") -> dict[str, Any]:
+    turns = [
+        {"user": turn.user, "assistant": turn.assistant or None, "tools": [call.name for call in turn.tools]}
+        for turn in scenario.turns
+    ]
+    return {"title": scenario.title, "turns": turns}
+
+
+def _summary(imported: "Imported", chosen: "Scenario | None") -> list[str]:
+    lines = [f"{imported.name}: {imported.format}, {_count(len(imported.scenarios), 'conversation')}", ""]
+    if chosen or len(imported.scenarios) == 1:
+        scenario = chosen or imported.pick()
+        calls = sum(len(turn.tools) for turn in scenario.turns)
+        sizes = (len(scenario.sessions), "session"), (len(scenario.turns), "turn"), (calls, "tool call")
+        lines += [scenario.title, ", ".join(_count(*size) for size in (*sizes, (len(scenario.probes), "probe")))]
+    else:
+        lines.append(f"{'N':>5}  {'Date':<10}  {'Turns':>5}  Title")
+        for entry in imported.listing():
+            date = entry.date.date().isoformat() if entry.date else ""
+            lines.append(f"{entry.number:>5}  {date:<10}  {entry.turns:>5}  {entry.title}")
+    if imported.skipped:
+        lines += ["", "Left out of the file:", *(f"  {line}" for line in imported.skipped)]
+    return lines
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

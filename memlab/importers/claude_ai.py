@@ -1,0 +1,48 @@
+"""Claude.ai's data export: each conversation lists every branch under `chat_messages`."""
+
+from memlab.errors import MemlabError
+from memlab.importers import blocks, left_out
+from memlab.importers.draft import Draft, side_of
+from memlab.importers.tree import active_branch
+from memlab.importers.values import Record, as_list, as_text, dicts, first
+
+FORMAT = "Claude.ai export"
+
+_PARENT = "parent_message_uuid"
+
+
+def is_conversation(record: Record) -> bool:
+    return "chat_messages" in record
+
+
+def read(record: Record) -> Draft:
+    if not isinstance(record["chat_messages"], list):
+        raise MemlabError("its `chat_messages` is not a list of messages. Export it again.")
+    draft = Draft(FORMAT, record.get("name"), record.get("created_at"))
+    messages = dicts(record["chat_messages"])
+    draft.left_out.add(left_out.STRAY, len(record["chat_messages"]) - len(messages))
+    branch = _branch(messages, record) if any(message.get(_PARENT) for message in messages) else messages
+    draft.left_out.add(left_out.BRANCHES, len(messages) - len(branch))
+    for message in branch:
+        role = first(message, "sender", "role")
+        side = side_of(role)
+        if side in ("", "tool"):
+            draft.unknown_role(role)
+            continue
+        draft.at(message.get("created_at"))
+        draft.new_request()
+        # The flat `text` mixes in reasoning and notices; only older exports have nothing else.
+        blocks.read_content(message.get("content") or message.get("text"), side, draft)
+        draft.left_out.add(left_out.MEDIA, max(len(as_list(message.get(key))) for key in ("attachments", "files")))
+    return draft
+
+
+def _branch(messages: list[Record], record: Record) -> list[Record]:
+    nodes: Record = {}
+    previous = None
+    for position, message in enumerate(messages):
+        key = as_text(message.get("uuid")).strip() or f"#{position}"
+        # A root names a placeholder. A message that names nothing was saved before there were links.
+        nodes[key] = message if _PARENT in message else message | {_PARENT: previous}
+        previous = key
+    return active_branch(nodes, _PARENT, record.get("current_leaf_message_uuid"), lambda node: node.get("created_at"))

@@ -1,0 +1,53 @@
+"""Dates in any spelling, as UTC."""
+
+import re
+import unicodedata
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from dateutil import parser
+
+_EPOCH = datetime(1970, 1, 1)
+_LATEST_EPOCH_SECONDS = 1e11  # the year 5138: a larger number counts milliseconds, or finer units
+_LONGEST_DATE = 80
+
+
+def parse_date(value: Any) -> datetime | None:
+    """None for what is no whole date, and for one such as 01/02/2024, which reads two ways."""
+    try:
+        if isinstance(value, str) and len(value) <= _LONGEST_DATE:
+            moment = _from_text(unicodedata.normalize("NFKC", value).strip())
+        elif isinstance(value, int | float) and not isinstance(value, bool):
+            moment = _from_epoch(value)
+        else:
+            return None
+        return moment.astimezone(UTC).replace(tzinfo=None) if moment and moment.tzinfo else moment
+    except (ValueError, ArithmeticError):
+        return None
+
+
+def _from_epoch(number: float) -> datetime | None:
+    for per_second in (1, 1e3, 1e6, 1e9):
+        if 0 < number / per_second < _LATEST_EPOCH_SECONDS:
+            return _EPOCH + timedelta(seconds=number / per_second)
+    return None
+
+
+def _from_text(text: str) -> datetime | None:
+    if re.fullmatch(r"\d{9,}(\.\d+)?", text):
+        return _from_epoch(float(text))
+    try:
+        return datetime.fromisoformat(text)
+    except ValueError:
+        text = re.sub(r"\([^()]*\)", " ", text)  # a weekday, or a zone's name
+        text = re.sub(r"(?:GMT|UTC)(?=[+-]\d)", "", text)  # dateutil would turn this offset round
+    day_first = not re.match(r"\d{4}\D", text)
+    # Two readings with different defaults agree only if nothing is missing and nothing is ambiguous.
+    one = parser.parse(text, default=datetime(2000, 1, 1), tzinfos=_offset)
+    other = parser.parse(text, default=datetime(2004, 3, 2), dayfirst=day_first, tzinfos=_offset)
+    return one if one == other else None
+
+
+def _offset(name: str | None, seconds: int | None) -> Any:
+    """A zone's abbreviation means different things in different places; only a written offset counts."""
+    return seconds

@@ -1,0 +1,223 @@
+"""A conversation while it is being read. Formats say what happened; this makes the turns and sessions."""
+
+from collections import defaultdict, deque
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Any
+
+from memlab.errors import MemlabError
+from memlab.importers import left_out
+from memlab.importers.dates import parse_date
+from memlab.importers.values import Record, as_arguments, as_text, keyword, shortened
+from memlab.scenario import Scenario, parse_scenario
+
+SESSION_GAP = timedelta(hours=4)
+
+_SIDES = {
+    "user": ("user", "human", "customer", "prompter"),
+    "assistant": ("assistant", "ai", "model", "gpt", "chatgpt", "bot", "chatbot", "agent", "bard", "bing", "claude"),
+    "system": ("system", "developer"),
+    "tool": ("tool", "function", "ipython", "observation", "function_response", "tool_response", "tool_result"),
+}
+_SIDE_OF_ROLE = {role: side for side, roles in _SIDES.items() for role in roles}
+_SENTENCE_ENDS = tuple(".!?:。！？")
+
+
+def side_of(role: Any) -> str:
+    """`user`, `assistant`, `system` or `tool`; empty for a role that is not known."""
+    return _SIDE_OF_ROLE.get(keyword(role), "")
+
+
+@dataclass(slots=True)
+class _Call:
+    name: str
+    args: Record
+    parallel: bool
+    turn_number: int
+    results: list[str] = field(default_factory=list)
+    failed: bool = False
+
+
+@dataclass(slots=True)
+class _Turn:
+    id: str
+    user: list[str] = field(default_factory=list)
+    calls: list[_Call] = field(default_factory=list)
+    assistant: list[list[str]] = field(default_factory=list)  # each text, in the chunks that it came in
+
+
+class Draft:
+    def __init__(self, format: str = "", title: Any = None, date: Any = None) -> None:
+        self.format = format
+        self.title = as_text(title).strip()
+        self.fields: Record = {}  # further scenario fields, such as speakers and probes
+        self.left_out = left_out.LeftOut()
+        self._instructions: dict[str, None] = {}
+        self._sessions: list[tuple[datetime | None, list[_Turn]]] = []
+        self._turn_count = 0
+        self._session_ended = True
+        self._now: datetime | None = None
+        self._last_spoken: datetime | None = None
+        self._in_request = False
+        self._calls_by_id: dict[str, deque[_Call]] = defaultdict(deque)
+        self._calls_by_name: dict[str, deque[_Call]] = defaultdict(deque)  # this turn's; "" lists them all
+        self._unknown_role = ""
+        self.at(date)
+
+    def at(self, date: Any) -> None:
+        """The time of the messages that follow."""
+        if date and not (isinstance(date, str) and date.isspace()):
+            moment = date if isinstance(date, datetime) else parse_date(date)
+            self.left_out.add(left_out.DATES, moment is None)
+            self._now = moment or self._now
+
+    def new_session(self, date: Any) -> None:
+        self._session_ended, self._now = True, None
+        self.at(date)
+
+    def new_request(self) -> None:
+        """The model was called again, so its next tool call is not parallel to the last."""
+        self._in_request = False
+
+    def say(self, side: str, text: str) -> str:
+        """Add a text. Returns its place as evidence names it (`t3.user`), or nothing if it is in no turn."""
+        if side == "assistant":
+            text = self._without_reasoning(text)
+        if not text.strip():
+            return ""
+        if side == "system":
+            self._instruct(text.strip())
+            return ""
+        turn = self._turn(user_speaks=side == "user")
+        if side == "user":
+            turn.user.append(text.strip())
+        else:
+            turn.assistant.append([text])
+        return f"{turn.id}.{side}"
+
+    def say_chunk(self, text: str) -> None:
+        """Add what may be the next piece of a streamed reply. Two whole sentences stay two texts."""
+        texts = self._sessions[-1][1][-1].assistant if not self._session_ended else []
+        if text and texts and (text[0].isspace() or not self._ends_sentence(texts[-1][-1], text)):
+            texts[-1].append(text)
+        else:
+            self.say("assistant", text)
+
+    def call(self, name: Any, arguments: Any, call_id: Any = None) -> None:
+        turn = self._turn(user_speaks=False)
+        call = _Call(as_text(name).strip() or "unnamed", as_arguments(arguments), self._in_request, self._turn_count)
+        turn.calls.append(call)
+        self._in_request = True
+        self._calls_by_id[as_text(call_id)].append(call)
+        self._calls_by_name[call.name].append(call)
+        self._calls_by_name[""].append(call)
+
+    def result(self, content: Any, call_id: Any = None, name: Any = None, failed: bool = False) -> None:
+        """Answer the call with this id; without one, this turn's oldest open call of that name."""
+        self._in_request = False
+        call = self._open_call(as_text(call_id), as_text(name).strip())
+        if call is None:
+            self.left_out.add(left_out.LONE_RESULTS)
+        else:
+            call.results.append(as_text(content))
+            call.failed = failed
+
+    def further_result(self, content: str, failed: bool = False) -> None:
+        """Add to the result of this turn's latest call, where one call is answered by several messages."""
+        self._in_request = False
+        calls = self._sessions[-1][1][-1].calls if self._sessions else []
+        if calls:
+            calls[-1].results.append(content)
+            calls[-1].failed |= failed
+        else:
+            self.left_out.add(left_out.LONE_RESULTS)
+
+    def unknown_role(self, role: Any) -> None:
+        name = as_text(role).strip() or "(none)"
+        self._unknown_role = self._unknown_role or name
+        self.left_out.add(left_out.unknown("Messages with the role", name))
+
+    def finish(self) -> Scenario | None:
+        """The scenario, or None if nothing was said."""
+        turns = [turn for _, session in self._sessions for turn in session]
+        if self._unknown_role and not (any(turn.user for turn in turns) and any(turn.assistant for turn in turns)):
+            raise MemlabError(
+                f"the role {self._unknown_role[:40]!r} is not known, so it is unclear who speaks. "
+                "Use user, assistant, system or tool."
+            )
+        if not turns:
+            return None
+        self.left_out.add(left_out.MISSING_RESULTS, sum(not call.results for turn in turns for call in turn.calls))
+        opening = next((turn.user[0] for turn in turns if turn.user), "Untitled")
+        scenario = {
+            "title": self.title or shortened(opening),
+            "instructions": "\n\n".join(self._instructions),
+            "restart_between_sessions": False,
+            "sessions": [
+                {"date": date and date.replace(microsecond=0), "turns": [_fields(turn) for turn in session]}
+                for date, session in self._sessions
+            ],
+        }
+        return parse_scenario(scenario | self.fields, "it")
+
+    def _turn(self, user_speaks: bool) -> _Turn:
+        turn = None if self._session_ended else self._sessions[-1][1][-1]
+        if turn is None or (user_speaks and (turn.assistant or turn.calls)):
+            if turn is None or (self._now and self._last_spoken and self._now - self._last_spoken >= SESSION_GAP):
+                self._sessions.append((self._now, []))
+            self._turn_count += 1
+            turn = _Turn(f"t{self._turn_count}")
+            self._sessions[-1][1].append(turn)
+            self._session_ended = self._in_request = False
+            self._calls_by_name.clear()
+            self._calls_by_id.pop("", None)
+        self._last_spoken = self._now
+        return turn
+
+    def _open_call(self, call_id: str, name: str) -> _Call | None:
+        if call_id in self._calls_by_id and call_id:
+            # Some servers use the same ids again; then this turn's first open call is meant.
+            same_id = self._calls_by_id[call_id]
+            while len(same_id) > 1 and (same_id[0].results or same_id[0].turn_number < self._turn_count):
+                same_id.popleft()
+            return same_id[0]
+        # An id that no call has can only mean a call that has none.
+        waiting = self._calls_by_id[""] if call_id else self._calls_by_name[name]
+        while waiting and waiting[0].results:
+            waiting.popleft()
+        return waiting[0] if waiting else None
+
+    def _instruct(self, text: str) -> None:
+        if not self._sessions or not self._instructions:
+            self._instructions[text] = None
+        elif text not in self._instructions:
+            self.left_out.add(left_out.LATER_PROMPTS)
+
+    def _without_reasoning(self, text: str) -> str:
+        """Open-weight models write their reasoning in front of the reply."""
+        if text.lstrip().startswith("<think>") and "</think>" in text:
+            self.left_out.add(left_out.REASONING)
+            return text.partition("</think>")[2]
+        return text
+
+    @staticmethod
+    def _ends_sentence(before: str, after: str) -> bool:
+        return before.endswith(_SENTENCE_ENDS) and not (after[0].islower() or (before[-2:-1] + after[0]).isdigit())
+
+
+def _fields(turn: _Turn) -> Record:
+    return {
+        "id": turn.id,
+        "user": "\n\n".join(turn.user),
+        "tools": [
+            {
+                "name": call.name,
+                "args": call.args,
+                "result": "\n\n".join(filter(None, call.results)),
+                "failed": call.failed,
+                "parallel": call.parallel,
+            }
+            for call in turn.calls
+        ],
+        "assistant": "\n\n".join("".join(chunks).strip() for chunks in turn.assistant),
+    }

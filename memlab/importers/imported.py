@@ -1,0 +1,97 @@
+"""What an import gives: conversations to list, pick from, or join."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from memlab.errors import MemlabError
+from memlab.scenario import PARTS, Probe, Scenario, Session, Speakers, split_evidence
+
+
+class Entry(NamedTuple):
+    number: int
+    title: str
+    date: datetime | None
+    turns: int
+
+
+@dataclass(frozen=True)
+class Imported:
+    name: str
+    format: str
+    scenarios: list[Scenario]
+    """The conversations that are not empty, in file order. There is at least one."""
+    skipped: list[str]
+    """What was left out, how much, and why."""
+
+    def listing(self) -> list[Entry]:
+        return [
+            Entry(number, scenario.title, _start(scenario), len(scenario.turns))
+            for number, scenario in enumerate(self.scenarios, 1)
+        ]
+
+    def pick(self, number: int | None = None) -> Scenario:
+        """Conversation `number`, counted from 1; with None, the only one."""
+        count = len(self.scenarios)
+        if number is None and count == 1:
+            return self.scenarios[0]
+        if number is not None and 1 <= number <= count:
+            return self.scenarios[number - 1]
+        missing = "" if number is None else f", so there is no conversation {number}"
+        raise MemlabError(
+            f"{self.name} holds {count:,} conversation{'s' * (count != 1)}{missing}. "
+            f"Choose one with --conversation N, from 1 to {count}; `memlab import FILE` lists them."
+        )
+
+
+def join(scenarios: Sequence[Scenario]) -> Scenario:
+    """Several conversations as the sessions of one scenario, in date order; undated ones come last."""
+    if not scenarios:
+        raise MemlabError("There is nothing to join. Choose at least one conversation.")
+    if len(scenarios) == 1:
+        return scenarios[0]
+    scenarios = sorted(scenarios, key=lambda scenario: _start(scenario) or datetime.max)
+    new_ids: list[dict[str, str]] = [{} for _ in scenarios]
+    sessions, count = [], 0
+    for owner, session in _in_date_order(scenarios):
+        turns = tuple(turn.model_copy(update={"id": f"t{n}"}) for n, turn in enumerate(session.turns, count + 1))
+        new_ids[owner].update((old.id, new.id) for old, new in zip(session.turns, turns, strict=True))
+        sessions.append(session.model_copy(update={"turns": turns}))
+        count += len(turns)
+    speakers = {scenario.speakers for scenario in scenarios}
+    return scenarios[0].changed(
+        title=f"{scenarios[0].title} and {len(scenarios) - 1:,} more",
+        description=f"{len(scenarios):,} conversations, joined in date order.",
+        instructions=next((scenario.instructions for scenario in scenarios if scenario.instructions), ""),
+        speakers=speakers.pop() if len(speakers) == 1 else Speakers(),
+        sessions=sessions,
+        probes=[
+            _moved(probe, ids) for scenario, ids in zip(scenarios, new_ids, strict=True) for probe in scenario.probes
+        ],
+    )
+
+
+def _start(scenario: Scenario) -> datetime | None:
+    return next((session.date for session in scenario.sessions if session.date), None)
+
+
+def _in_date_order(scenarios: Sequence[Scenario]) -> list[tuple[int, Session]]:
+    """Conversations that overlap are interleaved, so the clock never runs back; each keeps its own order."""
+    dated = []
+    for owner, scenario in enumerate(scenarios):
+        clock = _start(scenario) or datetime.max
+        for session in scenario.sessions:
+            clock = max(clock, session.date or clock)
+            dated.append((clock, owner, session))
+    return [(owner, session) for _, owner, session in sorted(dated, key=lambda entry: entry[0])]
+
+
+def _moved(probe: Probe, ids: dict[str, str]) -> Probe:
+    evidence = []
+    for reference in probe.evidence:
+        turn_id, parts = split_evidence(reference)
+        evidence.append(ids[turn_id] + ("" if parts == PARTS else f".{parts[0]}"))
+    # "After the last turn" goes on meaning the last turn of the probe's own conversation.
+    after = ids.get(probe.after or next(reversed(ids)), probe.after)
+    return probe.model_copy(update={"id": "", "evidence": tuple(evidence), "after": after})

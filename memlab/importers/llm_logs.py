@@ -1,0 +1,40 @@
+"""The rows of `llm logs --json`: one for each model call, of any number of conversations."""
+
+from datetime import datetime
+
+from memlab.importers import left_out
+from memlab.importers.dates import parse_date
+from memlab.importers.draft import Draft
+from memlab.importers.values import Record, as_list, as_text, dicts
+
+FORMAT = "llm logs"
+
+_FRAGMENTS = left_out.Kind("Prompt fragments", "they are attached documents, which the log cuts short")
+
+
+def is_row(record: Record) -> bool:
+    return "conversation_id" in record and ("datetime_utc" in record or ("prompt" in record and "response" in record))
+
+
+def read(rows: list[Record]) -> Draft:
+    """One conversation's rows, which a search lists by relevance."""
+    times = [parse_date(row.get("datetime_utc")) for row in rows]
+    if all(times):
+        order = sorted(range(len(rows)), key=lambda at: (times[at] or datetime.min, as_text(rows[at].get("id"))))
+        rows = [rows[at] for at in order]
+    draft = Draft(FORMAT, rows[0].get("conversation_name"))
+    for row in rows:
+        draft.at(row.get("datetime_utc"))
+        draft.say("system", as_text(row.get("system")))
+        for result in dicts(row.get("tool_results")):
+            failed = bool(result.get("exception"))
+            draft.result(result.get("output"), result.get("tool_call_id"), result.get("name"), failed)
+        draft.say("user", as_text(row.get("prompt")))
+        draft.say("assistant", as_text(row.get("response")))
+        draft.new_request()
+        for call in dicts(row.get("tool_calls")):
+            draft.call(call.get("name"), call.get("arguments"), call.get("tool_call_id"))
+        draft.left_out.add(left_out.REASONING, bool(row.get("reasoning")))
+        draft.left_out.add(left_out.MEDIA, len(as_list(row.get("attachments"))))
+        draft.left_out.add(_FRAGMENTS, len(as_list(row.get("prompt_fragments")) + as_list(row.get("system_fragments"))))
+    return draft

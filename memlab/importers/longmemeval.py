@@ -1,0 +1,54 @@
+"""LongMemEval (Wu et al., 2024): each question comes with a history of its own."""
+
+from datetime import datetime
+
+from memlab.errors import MemlabError
+from memlab.importers.dates import parse_date
+from memlab.importers.draft import Draft, side_of
+from memlab.importers.values import Record, as_list, as_text, dicts, is_true, shortened
+from memlab.scenario import END
+
+FORMAT = "LongMemEval"
+
+
+def is_conversation(record: Record) -> bool:
+    return "haystack_sessions" in record
+
+
+def read(record: Record) -> Draft:
+    question, answer, name = (as_text(record.get(key)).strip() for key in ("question", "answer", "question_id"))
+    unanswerable = name.endswith("_abs")
+    if not question or not (answer or unanswerable):
+        raise MemlabError("its `question` or its `answer` is missing. Add it.")
+    draft = Draft(FORMAT, shortened(question, 80) + (f" ({name})" if name else ""))
+    evidence = []
+    for date, session in _in_date_order(record):
+        draft.new_session(date)
+        for message in dicts(session):
+            side = side_of(message.get("role"))
+            if side in ("", "tool"):
+                draft.unknown_role(message.get("role"))
+            elif (place := draft.say(side, as_text(message.get("content")))) and is_true(message.get("has_answer")):
+                evidence.append(place)
+    probe = {
+        "question": question,
+        "answers": [] if unanswerable else [answer],
+        "evidence": list(dict.fromkeys(evidence)),
+        "kind": as_text(record.get("question_type")).strip() or "recall",
+        "after": END,
+    }
+    asked = parse_date(record.get("question_date"))
+    draft.fields = {"probes": [probe], "description": f"The question is asked on {asked.date()}." if asked else ""}
+    return draft
+
+
+def _in_date_order(record: Record) -> list[tuple[object, object]]:
+    sessions = as_list(record["haystack_sessions"])
+    dates = as_list(record.get("haystack_dates")) or [None] * len(sessions)
+    if len(dates) != len(sessions):
+        raise MemlabError(f"it has {len(sessions)} `haystack_sessions` and {len(dates)} `haystack_dates`. Match them.")
+    moments = [parse_date(date) for date in dates]
+    order = list(range(len(sessions)))
+    if all(moments):
+        order.sort(key=lambda at: moments[at] or datetime.min)
+    return [(moments[at] or dates[at], sessions[at]) for at in order]

@@ -1,0 +1,91 @@
+"""Lists of messages, alone or inside a request or a saved chat. Each message is read in its own dialect."""
+
+from types import ModuleType
+from typing import Any
+
+from memlab.importers import blocks, gemini, langchain, left_out, openai, pydantic_ai, sharegpt
+from memlab.importers.draft import Draft
+from memlab.importers.values import Record, as_dict, as_list, as_text, dicts, first
+
+_DIALECTS = (pydantic_ai, gemini, sharegpt, langchain, openai)
+_TIME_KEYS = ("timestamp", "created_at", "createdAt", "create_time", "created", "datetime", "date", "time")
+_SYSTEM_KEYS = ("system", "system_prompt", "systemPrompt", "instructions", "systemInstruction", "system_instruction")
+_THREAD_KEYS = ("conversation_id", "conversationId", "thread_id", "chat_id")
+
+
+def is_message(value: Any) -> bool:
+    return _recognised(value) is not None
+
+
+def read_list(messages: list[Any], beside: Record) -> Draft:
+    """One conversation. `beside` is the object round the list, which may hold a title, a date or a system prompt."""
+    title = first(beside, "title", "name")
+    draft = Draft(title=title if isinstance(title, str) else None, date=first(beside, *_TIME_KEYS))
+    system = first(beside, *_SYSTEM_KEYS) or first(as_dict(beside.get("config")), *_SYSTEM_KEYS)
+    blocks.read_content(gemini.instruction_texts(system), "system", draft)
+    dialects = read_into(draft, messages + _reply_beside(beside, messages))
+    named = [dialect.FORMAT for dialect in _DIALECTS if dialect in dialects and dialect is not openai]
+    draft.format = named[0] if named else openai.format_of(messages, beside)
+    return draft
+
+
+def read_into(draft: Draft, messages: list[Any]) -> set[ModuleType]:
+    """Add these messages to a draft. Returns the dialects that they were in."""
+    dialects = set()
+    for value in messages:
+        if found := _recognised(value):
+            dialect, message = found
+            dialects.add(dialect)
+            draft.at(first(message, *_TIME_KEYS))
+            dialect.read_message(message, draft)
+        else:
+            draft.left_out.add(left_out.STRAY)
+    return dialects
+
+
+def by_thread(rows: list[Record]) -> list[list[Record]]:
+    """Rows of a log or a table, one list for each conversation that they name."""
+    threads: dict[str, list[Record]] = {}
+    thread = next((as_text(name) for row in rows if (name := first(row, *_THREAD_KEYS))), "")
+    for row in rows:
+        # pydantic-ai names a conversation for each run, and a saved history may span several.
+        if not pydantic_ai.is_message(row):
+            thread = as_text(first(row, *_THREAD_KEYS)) or thread
+        threads.setdefault(thread, []).append(row)
+    return list(threads.values())
+
+
+def _recognised(value: Any) -> tuple[ModuleType, Record] | None:
+    if not isinstance(value, dict):
+        return None
+    for message in _spellings(value):
+        for dialect in _DIALECTS:
+            if dialect.is_message(message):
+                return dialect, message
+    return None
+
+
+def _spellings(record: Record) -> Any:
+    """A message as it is, inside a log entry or an API response, or with capitalised keys."""
+    inner = as_dict(record.get("message"))
+    if "role" in inner:
+        yield {"timestamp": first(record, *_TIME_KEYS)} | inner
+    yield record
+    if "messages" not in record and "contents" not in record:
+        yield from _choice(record)
+    yield {str(key).lower(): value for key, value in record.items()}
+
+
+def _choice(response: Record) -> list[Record]:
+    """The reply in a chat completion or in a Gemini response."""
+    choices = dicts(first(response, "choices", "candidates"))[:1]
+    return [message for choice in choices if (message := as_dict(first(choice, "message", "content")))]
+
+
+def _reply_beside(beside: Record, messages: list[Any]) -> list[Any]:
+    """The reply that a log keeps next to its request."""
+    response = as_dict(beside.get("response")) or beside
+    replies = _choice(response) or as_list(response.get("output"))
+    if not replies and response is not beside:
+        replies = [response]
+    return [] if replies is messages else [reply for reply in replies if is_message(reply)]

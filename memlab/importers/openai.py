@@ -1,0 +1,83 @@
+"""Messages with a role and content (OpenAI chat, Anthropic and their many relatives), and Responses items."""
+
+from typing import Any
+
+from memlab.importers import blocks, left_out
+from memlab.importers.draft import Draft, side_of
+from memlab.importers.values import Record, as_dict, as_text, dicts, first, keyword
+
+CHAT = "OpenAI chat messages"
+RESPONSES = "OpenAI Responses items"
+ANTHROPIC = "Anthropic messages"
+
+_ROLE_KEYS = ("role", "sender", "speaker", "author")
+_CONTENT_KEYS = ("content", "text", "message", "parts")
+_ITEM_BOOKKEEPING = ("id", "type", "status", "call_id", "output", "result", "results", "outputs", "error")
+
+
+def is_message(message: Record) -> bool:
+    if _is_item(message):
+        return True
+    has_body = any(key in message for key in (*_CONTENT_KEYS, "tool_calls", "function_call", "refusal"))
+    return has_body and ("role" in message or bool(side_of(first(message, *_ROLE_KEYS))))
+
+
+def read_message(message: Record, draft: Draft) -> None:
+    if _is_item(message):
+        _read_item(message, draft)
+        return
+    role = first(message, *_ROLE_KEYS)
+    side, content = side_of(role), first(message, *_CONTENT_KEYS)
+    if not side:
+        draft.unknown_role(role)
+    elif side == "tool" and not blocks.holds_results(content):
+        name = first(message, "name", "tool_name")
+        draft.result(blocks.result_text(content, draft), message.get("tool_call_id"), name, blocks.has_failed(message))
+    else:
+        draft.new_request()
+        blocks.read_content(content, "user" if side == "tool" else side, draft)
+        draft.left_out.add(left_out.REASONING, bool(first(message, "reasoning_content", "reasoning", "thinking")))
+        draft.left_out.add(left_out.MEDIA, len(message["images"]) if isinstance(message.get("images"), list) else 0)
+        if side == "assistant":
+            draft.say(side, as_text(message.get("refusal") or as_dict(message.get("audio")).get("transcript")))
+            read_calls(message, draft)
+
+
+def read_calls(message: Record, draft: Draft) -> None:
+    for call in dicts(message.get("tool_calls") or message.get("function_call")):
+        function = as_dict(first(call, "function", "custom")) or call
+        draft.call(function.get("name"), first(function, "arguments", "args", "input"), call.get("id"))
+
+
+def format_of(messages: list[Any], beside: Record) -> str:
+    """These relatives are read alike; only the name shown differs."""
+    kinds = {keyword(block.get("type")) for message in dicts(messages) for block in dicts(message.get("content"))}
+    if kinds & {"input_text", "output_text"} or any(_is_item(message) for message in dicts(messages)):
+        return RESPONSES
+    return ANTHROPIC if kinds & {"tool_use", "tool_result", "thinking", "image"} or beside.get("system") else CHAT
+
+
+def _is_item(message: Record) -> bool:
+    kind = keyword(message.get("type"))
+    known = kind in ("reasoning", "item_reference", "compaction") or kind.endswith(("_call", "_call_output"))
+    return known and not message.get("role")
+
+
+def _read_item(item: Record, draft: Draft) -> None:
+    kind, call_id = keyword(item["type"]), first(item, "call_id", "id")
+    if kind == "reasoning":
+        draft.left_out.add(left_out.REASONING)
+    elif kind.endswith("_call_output"):
+        draft.result(blocks.result_text(item.get("output"), draft), item.get("call_id"), None, blocks.has_failed(item))
+    elif kind.endswith("_call"):
+        details = {key: value for key, value in item.items() if key not in (*_ITEM_BOOKKEEPING, "name", "arguments")}
+        arguments = first(item, "arguments", "input", "action") or {k: v for k, v in details.items() if v is not None}
+        draft.call(item.get("name") or kind.removesuffix("_call"), arguments, call_id)
+        if kind == "image_generation_call":
+            draft.left_out.add(left_out.MEDIA)
+            draft.result("", call_id, None, blocks.has_failed(item))
+        elif not item.get("call_id") and kind != "function_call":  # the provider ran it, and the item holds the result
+            result = first(item, "error", "output", "outputs", "results")
+            draft.result(result, call_id, None, blocks.has_failed(item) or bool(item.get("error")))
+    else:
+        draft.left_out.add(left_out.unknown("Items of the type", kind))

@@ -1,0 +1,113 @@
+"""From a file's bytes to its scenarios: unpack, decode, parse, and refuse plainly what holds none."""
+
+import re
+from itertools import chain
+from pathlib import Path
+
+from memlab import safe_yaml
+from memlab.errors import MemlabError
+from memlab.importers import archive, decoding, json_stream, left_out, limits, transcript
+from memlab.importers.detect import Findings
+from memlab.importers.imported import Imported
+from memlab.scenario import Scenario, clean_text
+
+_YAML_START = re.compile(
+    r"^(?:[\"']?(?:memlab|sessions|probes|messages)[\"']?\s?:\s*(?:\d|\[|-|$)|- role:)", re.MULTILINE
+)
+_SCENARIO_KEYS = set(Scenario.model_fields)
+_OTHER_FILES = left_out.Kind("Other files in the zip", "they hold no conversations")
+_GUESSED = f"The file is not UTF-8, and was read as {decoding.LEGACY}. If letters look wrong, save it as UTF-8."
+_READS = (
+    "memlab reads scenarios, ChatGPT, Claude.ai and Open WebUI exports, messages saved from pydantic-ai, OpenAI, "
+    "Anthropic, Gemini or LangChain, ShareGPT, llm logs, LoCoMo, LongMemEval, and text with User: and Assistant: lines."
+)
+
+
+class _NoConversation(MemlabError):
+    """Inside a zip, such a file is passed over without complaint."""
+
+
+def read_file(path: str | Path) -> Imported:
+    path = Path(path)
+    try:
+        if path.is_dir():
+            raise MemlabError(f"{path} is a folder. Give one file inside it, such as conversations.json, or its zip.")
+        limits.check_size(path.stat().st_size, limits.MAX_BYTES, path.name)
+        with path.open("rb") as file:
+            data = file.read() if path.is_file() else file.read(limits.MAX_BYTES + 1)  # a pipe has no size
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise MemlabError(f"Could not read {path}: {cause}. Check the path.") from None
+    return read_bytes(data, path.name)
+
+
+def read_bytes(data: bytes, name: str) -> Imported:
+    limits.check_size(len(data), limits.MAX_BYTES, name)
+    if archive.is_gzip(data):
+        data = archive.gunzipped(data, name)
+    found = _read_zip(data, name) if archive.is_zip(data) else _read_text(data, name)
+    skipped = [clean_text(line) for line in found.left_out.lines()]
+    return Imported(name, ", ".join(found.formats), found.scenarios, skipped)
+
+
+def _read_zip(data: bytes, name: str) -> Findings:
+    found, members = Findings(name), archive.Zip(data, name)
+    for member_name, content in members:
+        try:
+            part = _read_text(content, member_name)
+        except limits.OverLimit:
+            raise
+        except _NoConversation:
+            found.left_out.add(_OTHER_FILES)
+        except MemlabError as error:
+            found.left_out.broken.append(str(error))
+        else:
+            found.scenarios += part.scenarios
+            found.formats |= part.formats
+            found.left_out.merge(part.left_out)
+    found.left_out.add(_OTHER_FILES, members.passed_over)
+    return _checked(found, "no file in this zip is a conversation, and an export would have conversations.json")
+
+
+def _read_text(data: bytes, name: str) -> Findings:
+    found = Findings(name)
+    encoding = decoding.encoding_of(data, name)
+    if encoding == decoding.LEGACY:
+        found.left_out.remarks.append(_GUESSED)
+    chunks = decoding.chunks(data, encoding)
+    head = next((chunk for chunk in chunks if chunk.strip()), None)
+    if head is None:
+        raise MemlabError(f"{name} is empty. Save or export the conversation again.")
+    is_yaml = name.lower().endswith((".yaml", ".yml"))
+    if json_stream.looks_like_json(head) and not (is_yaml and not re.match(r'[\s\[{]*"', head)):
+        found.read_records(json_stream.records(chain([head], chunks), name))
+        return _checked(found, "it is valid JSON, but nothing in it is a message with a role and a text")
+    limits.check_size(len(data), limits.MAX_PLAIN_BYTES, f"{name}, which is not JSON,")
+    _read_plain("".join([head, *chunks]).lstrip("\ufeff"), is_yaml, found)
+    return _checked(found, "it is neither JSON nor a scenario, and its lines do not start with two speakers' names")
+
+
+def _read_plain(text: str, is_yaml: bool, found: Findings) -> None:
+    draft = None if is_yaml or re.search(r"^memlab\s?:\s*\d", text, re.MULTILINE) else transcript.read(text)
+    # A transcript may quote YAML, and a scenario's lines may look like speakers: what comes first decides.
+    yaml_start = _YAML_START.search(text)
+    if draft and (not yaml_start or transcript.read(text[: yaml_start.start()])):
+        found.add(lambda: draft)
+    elif is_yaml or yaml_start:
+        data = safe_yaml.load(re.sub(r"\A\s*```.*|\n```\s*\Z", "", text), found.name)
+        found.read_records(data if isinstance(data, list) else [data])
+        if not (found.scenarios or found.left_out.broken) and isinstance(data, dict) and set(data) & _SCENARIO_KEYS:
+            found.add_scenario(data)  # says which key is missing or misspelt
+
+
+def _checked(found: Findings, why_none: str) -> Findings:
+    if found.scenarios:
+        return found
+    if found.left_out.broken:
+        raise MemlabError(clean_text(found.left_out.broken[0]))
+    if found.left_out.counts[left_out.EMPTY]:
+        raise MemlabError(
+            f"{found.name}: its conversations are empty, with no text from a user or an assistant. "
+            "Export one that has messages."
+        )
+    raise _NoConversation(f"{found.name} is not a conversation: {why_none}. {_READS}")

@@ -1,0 +1,130 @@
+"""Pasted or saved transcripts: `User:` and `Assistant:` lines, plain or in Markdown."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+from statistics import median
+from typing import NamedTuple
+
+from memlab.importers import left_out
+from memlab.importers.dates import parse_date
+from memlab.importers.draft import Draft
+from memlab.importers.values import keyword
+
+FORMAT = "Transcript"
+
+# A transcript calls each side by one name. The vaguer names also start ordinary lines, so they count only
+# where no clear one is used.
+_CLEAR = {
+    "user": {"user", "human", "you said"},
+    "assistant": {"assistant", "ai", "bot", "chatbot", "chatgpt", "gpt", "claude", "gemini", "copilot", "ai assistant"}
+    | {f"{name} said" for name in ("chatgpt", "claude", "gemini", "copilot")},
+}
+_VAGUE = {
+    "user": {"you", "me", "customer", "client", "student", "q", "question", "prompt"},
+    "assistant": {"agent", "support", "tutor", "model", "llm", "a", "answer", "response"},
+}
+_STAMP = r"[\[(][^\[\]()]{0,40}?\d[:./-]\d[^\[\]()]{0,40}[\])]|\d{4}-\d\d-\d\d[ T][\d:.]{4,15}Z?"
+_BOLD = r"[*_]{0,3}"
+_LABEL = re.compile(
+    rf"\s{{0,8}}(?P<heading>#{{1,6}}\s{{0,3}})?(?:(?P<before>{_STAMP})[\s:-]{{0,3}})?(?P<bold>{_BOLD})"
+    rf"(?:[^\w\s\"'`>*#|+\[(-]{{1,4}}\s?)?(?P<name>[^\W\d_][^\W_]{{0,19}}(?:[ .'-][^\W_]{{1,20}}){{0,2}}){_BOLD}"
+    rf"(?:\s?(?P<after>{_STAMP}|\([^()]{{1,40}}\)))?{_BOLD}\s?(?:(?P<colon>[:：])(?:(?P=bold))?|$)"
+)
+_FENCE = re.compile(r"(?:^|[:：*]\s?)\s{0,8}```[^`]*$")
+_RULE = re.compile(r"-{3,}|\*{3,}|_{3,}|={3,}")
+_PREAMBLE = left_out.Kind("Lines before the first speaker", "nobody says them")
+
+
+class _Label(NamedTuple):
+    line: int
+    name: str
+    stamp: str
+    text: str
+
+    @property
+    def key(self) -> str:
+        return keyword(self.name)
+
+
+def read(text: str) -> Draft | None:
+    """None if the text is no transcript."""
+    lines = [line.rstrip() for line in text.strip().split("\n")]
+    if len(lines) > 2 and lines[0].startswith("```") and lines[-1] == "```":
+        lines = lines[1:-1]
+    labels = _labels(lines)
+    sides = _sides(labels)
+    if not sides:
+        return None
+    opening = next(label.line for label in labels if label.key in sides)
+    spoken = [label for label in labels if label.key in sides or (label.key == "system" and label.line < opening)]
+    preamble = [line for line in lines[: spoken[0].line] if line]
+    title = preamble.pop(0).lstrip("# ") if preamble and preamble[0].startswith("#") else None
+    draft = Draft(FORMAT, title)
+    draft.left_out.add(_PREAMBLE, len(preamble))
+    for label, end in zip(spoken, [label.line for label in spoken[1:]] + [len(lines)], strict=True):
+        body = [label.text, *lines[label.line + 1 : end]]
+        while body and (not body[-1] or _RULE.fullmatch(body[-1])):
+            body.pop()
+        if re.search(r"\d{4}|\d+[./]\d+[./]\d+", label.stamp):  # a time of day alone says nothing of the date
+            draft.at(parse_date(label.stamp) or label.stamp)
+        draft.say(sides.get(label.key, "system"), "\n".join(body))
+    named = [label for label in reversed(spoken) if label.key in sides and not _is_role(label.key)]
+    draft.fields = {"speakers": {sides[label.key]: label.name for label in named}}
+    return draft
+
+
+def _is_role(key: str) -> bool:
+    return any(key in names for names in (*_CLEAR.values(), *_VAGUE.values()))
+
+
+def _labels(lines: list[str]) -> list[_Label]:
+    """Every line outside a code block that might start a message."""
+    labels: list[_Label] = []
+    in_code: list[_Label] | None = None
+    for number, line in enumerate(lines):
+        found = _LABEL.match(line)
+        if found and (found["colon"] or found["heading"] or found["bold"]):
+            stamp = (found["before"] or found["after"] or "").strip("[]()")
+            label = _Label(number, found["name"], stamp, line[found.end() :].strip())
+            (labels if in_code is None else in_code).append(label)
+        if "```" in line and _FENCE.search(line):
+            # Only a bare fence closes a block; one that opens another shows that the last was never closed.
+            closes = in_code is not None and line.strip().strip("`") == ""
+            labels += [] if closes else in_code or []
+            in_code = None if closes else []
+    return labels + (in_code or [])
+
+
+def _sides(labels: list[_Label]) -> dict[str, str]:
+    """Which label is the user's, and which the assistant's."""
+    counts = Counter(label.key for label in labels)  # in order of first use
+    known = {}
+    for side in ("user", "assistant"):
+        names = [key for key in counts if key in _CLEAR[side]]
+        names = [side] if counts[side] >= max(1, counts[names[0]] if names else 0) else names
+        if names := names or [key for key, _ in counts.most_common() if key in _VAGUE[side]]:
+            known[names[0]] = side
+    if len(known) == 2:
+        return known
+    if people := _two_people(labels, counts, known):
+        return people
+    alone = {key: side for key, side in known.items() if key in _CLEAR["user"]}
+    return alone if labels and {label.key for label in labels} <= {*alone, "system"} else {}
+
+
+def _two_people(labels: list[_Label], counts: Counter[str], known: dict[str, str]) -> dict[str, str]:
+    """Two names that take turns, saying more than a form's fields would. The first to speak is the user."""
+    pair = [key for key, _ in counts.most_common(2)]
+    spoken = [label for label in labels if label.key in pair]
+    if len(pair) < 2 or not set(known) <= set(pair) or any(label.name[0].islower() for label in spoken[:2]):
+        return {}
+    changes = sum(one.key != other.key for one, other in pairwise(spoken))
+    others_recur = any(count * 2 > counts[pair[1]] and count > 1 for _, count in counts.most_common(3)[2:])
+    talk = median(len(label.text) for label in spoken) >= 12
+    if others_recur or changes < (1 if known else 3) or not (known or talk):
+        return {}
+    opener = spoken[0].key
+    other = pair[1] if opener == pair[0] else pair[0]
+    user_opens = known.get(opener) != "assistant" and known.get(other) != "user"
+    return {opener: "user", other: "assistant"} if user_opens else {opener: "assistant", other: "user"}

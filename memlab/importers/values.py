@@ -1,0 +1,87 @@
+"""Taking what is wanted from JSON of any shape, without trusting its types."""
+
+import json
+import re
+import unicodedata
+from functools import lru_cache
+from typing import Any
+
+Record = dict[str, Any]
+
+_MAX_ARGUMENT_DEPTH = 30  # so that a scenario saved as YAML stays within the nesting that memlab reads
+
+
+def as_dict(value: Any) -> Record:
+    return value if isinstance(value, dict) else {}
+
+
+def as_list(value: Any) -> list[Any]:
+    """A list as it is, nothing as an empty one, and anything else as its only item."""
+    if value is None:
+        return []
+    return value if isinstance(value, list) else [value]
+
+
+def dicts(value: Any) -> list[Record]:
+    return [item for item in as_list(value) if isinstance(item, dict)]
+
+
+def as_text(value: Any) -> str:
+    if value is None:
+        return ""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def first(record: Record, *keys: str) -> Any:
+    """The value of the first of these keys that has one; SDKs write unused keys as null."""
+    for key in keys:
+        value = record.get(key)
+        if value is not None and value != "":
+            return value
+    return None
+
+
+def keyword(value: Any) -> str:
+    """A role or a type, whatever its case, width or stray punctuation."""
+    return _keyword(value[:80]) if isinstance(value, str) else ""
+
+
+@lru_cache(maxsize=1024)
+def _keyword(text: str) -> str:
+    return re.sub(r"^\W+|\W+$", "", unicodedata.normalize("NFKC", text).casefold())
+
+
+def is_true(value: Any) -> bool:
+    return value == 1 or keyword(value) in ("true", "yes", "1")
+
+
+def parsed(value: Any) -> Any:
+    """What a string of JSON holds; anything else as it is."""
+    if not isinstance(value, str):
+        return value
+    try:
+        return json.loads(value, strict=False)
+    except (ValueError, RecursionError):
+        return value
+
+
+def as_arguments(value: Any) -> Record:
+    """A call's arguments as an object. What is not one (code, broken JSON) is kept under `input`."""
+    arguments = parsed(value)
+    if arguments is None or arguments == "":
+        return {}
+    if isinstance(arguments, dict) and not _deeper_than(arguments, _MAX_ARGUMENT_DEPTH):
+        return arguments
+    return {"input": as_text(value)}
+
+
+def _deeper_than(value: Any, levels: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    children = value.values() if isinstance(value, dict) else value
+    return levels == 0 or any(_deeper_than(child, levels - 1) for child in children)
+
+
+def shortened(text: str, length: int = 60) -> str:
+    line = " ".join(text[: length * 4].split())
+    return line if len(line) <= length else line[: length - 1].rstrip() + "…"
