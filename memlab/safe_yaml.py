@@ -1,6 +1,7 @@
 """YAML from people and models: bounded, untagged, and with no surprising conversions."""
 
 import re
+from math import isfinite
 from typing import Any
 
 import yaml
@@ -28,14 +29,40 @@ class _Loader(_BaseLoader):
         return super().construct_mapping(node, deep)
 
 
+class _Dumper(yaml.SafeDumper):
+    """Writes what `_Loader` reads back unchanged."""
+
+
+def _construct_float(loader: Any, node: yaml.ScalarNode) -> float | str:
+    number = float(node.value)
+    return number if repr(number) == node.value else node.value
+
+
+def _represent_float(dumper: _Dumper, number: float) -> yaml.ScalarNode:
+    return dumper.represent_scalar(_FLOAT, repr(number)) if isfinite(number) else dumper.represent_float(number)
+
+
+def _represent_text(dumper: _Dumper, text: str) -> yaml.ScalarNode:
+    # Outside double quotes, these line breaks would come back as spaces.
+    return dumper.represent_scalar(
+        "tag:yaml.org,2002:str", text, '"' if re.search("[\x85\u2028\u2029]", text) else None
+    )
+
+
+_FLOAT = "tag:yaml.org,2002:float"
+_Loader.add_constructor(_FLOAT, _construct_float)
+_Dumper.add_representer(float, _represent_float)
+_Dumper.add_representer(str, _represent_text)
+
 for _tag, _pattern, _first in (
     ("bool", "true|True|TRUE|false|False|FALSE", "tTfF"),
-    ("int", "0|-?[1-9][0-9]{0,17}", "-0123456789"),
-    ("float", r"-?(0|[1-9][0-9]{0,14})\.(0|[0-9]{0,16}[1-9])", "-0123456789"),
+    ("int", "0|-?[1-9][0-9]{0,999}", "-0123456789"),
+    ("float", r"-?[0-9]+(\.[0-9]+|(\.[0-9]+)?e[-+][0-9]+)", "-0123456789"),
     ("null", "~|null|Null|NULL|", ["~", "n", "N", ""]),
     ("merge", "<<", "<"),
 ):
-    _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(f"(?:{_pattern})$"), list(_first))
+    for _side in (_Loader, _Dumper):
+        _side.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(f"(?:{_pattern})$"), list(_first))
 
 
 def load(text: str, name: str) -> Any:
@@ -86,4 +113,4 @@ def _check_shape(text: str) -> None:
 
 
 def dump(data: Any) -> str:
-    return yaml.safe_dump(data, sort_keys=False, allow_unicode=True, width=1_000_000)
+    return yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=1_000_000)

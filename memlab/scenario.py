@@ -1,6 +1,7 @@
 """The scenario format: sessions of turns, and the probes that test what is remembered of them."""
 
 import json
+import unicodedata
 from datetime import UTC, date, datetime, time
 from typing import Annotated, Any, Literal, Self
 
@@ -27,7 +28,10 @@ def _as_text(value: Any) -> Any:
         return ""
     if isinstance(value, bool | int | float):
         return json.dumps(value)
-    return clean_text(value) if isinstance(value, str) else value
+    if not isinstance(value, str):
+        return value
+    # Text that looks the same is the same, whether it was typed, saved on macOS or copied from a web page.
+    return unicodedata.normalize("NFC", clean_text(value)).replace("\xa0", " ")
 
 
 def _as_json_text(value: Any) -> Any:
@@ -41,7 +45,8 @@ def _as_list(value: Any) -> Any:
 
 
 def _as_arguments(value: Any) -> Any:
-    return json.loads(clean_text(json.dumps(value, ensure_ascii=False, default=str))) if value else {}
+    text = clean_text(json.dumps(value or {}, ensure_ascii=False, default=str))
+    return json.loads(text, parse_constant=str)  # NaN is not JSON, and would be saved as null
 
 
 def _as_moment(value: Any) -> Any:
@@ -56,7 +61,10 @@ def _as_moment(value: Any) -> Any:
 
 
 def _without_zone(moment: datetime | None) -> datetime | None:
-    return moment.astimezone(UTC).replace(tzinfo=None) if moment and moment.tzinfo else moment
+    try:
+        return moment.astimezone(UTC).replace(tzinfo=None) if moment and moment.tzinfo else moment
+    except OverflowError:
+        raise ValueError(f"{moment} is outside the calendar; correct the year") from None
 
 
 Text = Annotated[str, BeforeValidator(_as_text)]
