@@ -5,6 +5,8 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from memlab.formatting import counted
+
 if TYPE_CHECKING:
     from memlab.importers import Imported
     from memlab.scenario import Scenario
@@ -55,12 +57,12 @@ def _as_json(scenario: "Scenario") -> dict[str, Any]:
 
 
 def _summary(imported: "Imported", chosen: "Scenario | None") -> list[str]:
-    lines = [f"{imported.name}: {imported.format}, {_count(len(imported.scenarios), 'conversation')}", ""]
+    lines = [f"{imported.name}: {imported.format}, {counted(len(imported.scenarios), 'conversation')}", ""]
     if chosen or len(imported.scenarios) == 1:
         scenario = chosen or imported.pick()
         calls = sum(len(turn.tools) for turn in scenario.turns)
         sizes = (len(scenario.sessions), "session"), (len(scenario.turns), "turn"), (calls, "tool call")
-        lines += [scenario.title, ", ".join(_count(*size) for size in (*sizes, (len(scenario.probes), "probe")))]
+        lines += [scenario.title, ", ".join(counted(*size) for size in (*sizes, (len(scenario.probes), "probe")))]
     else:
         lines.append(f"{'N':>5}  {'Date':<10}  {'Turns':>5}  Title")
         for entry in imported.listing():
@@ -69,7 +71,3 @@ def _summary(imported: "Imported", chosen: "Scenario | None") -> list[str]:
     if imported.skipped:
         lines += ["", "Left out of the file:", *(f"  {line}" for line in imported.skipped)]
     return lines
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -5,11 +5,12 @@ from functools import partial
 from typing import Any
 
 from memlab.errors import MemlabError
+from memlab.formatting import clipped
 from memlab.importers import chatgpt, claude_ai, left_out, llm_logs, locomo, longmemeval, messages, open_webui
 from memlab.importers.draft import Draft
 from memlab.importers.json_stream import BrokenLine
 from memlab.importers.limits import MAX_STRAY_ENTRIES
-from memlab.importers.values import Record, as_dict, dicts, first, parsed, shortened
+from memlab.importers.values import Record, dicts, first, parsed
 from memlab.scenario import Scenario, parse_scenario
 
 SCENARIO = "memlab scenario"
@@ -58,12 +59,12 @@ class Findings:
             scenario = draft.finish()
         except (MemlabError, RecursionError) as error:
             cause = error if isinstance(error, MemlabError) else "it is nested too deeply. Flatten its tool results."
-            named = f" ({shortened(title)!r})" if title and isinstance(title, str) else ""
+            named = f" ({clipped(title, 60)!r})" if title and isinstance(title, str) else ""
             self.left_out.broken.append(f"{self.name}, conversation {self._seen}{named}: {cause}")
             return
-        self.formats[draft.format] = None
         self.left_out.merge(draft.left_out)
         if scenario:
+            self.formats[draft.format] = None
             self.scenarios.append(scenario)
         else:
             self.left_out.add(left_out.EMPTY)
@@ -112,11 +113,21 @@ class Findings:
         for key in _LIST_KEYS:
             if _is_message_list(listed := parsed(record.get(key))):  # tables keep the list as a string
                 return self._search(listed, beside, depth)
-        if record.get("messages") == []:
-            self.add(partial(messages.read_list, [], record))
+        if "request" in record and "response" in record and depth:
+            return self._search(record["request"], beside, depth - 1)
+        inner = [value for value in record.values() if isinstance(value, dict | list)] if depth else []
+        if sum(self._search(value, beside, depth - 1) for value in inner):
             return True
-        inner = [value for key, value in record.items() if isinstance(value, dict | list)] if depth else []
-        return sum(self._search(value, beside, depth - 1) for value in inner) > 0
+        if depth == _MAX_WRAPPERS and (key := next((key for key in _LIST_KEYS[:3] if key in record), None)):
+            self.add(partial(_without_messages, record, key), record.get("title"))
+            return True
+        return False
+
+
+def _without_messages(record: Record, key: str) -> Draft:
+    if record[key] not in ([], None):
+        raise MemlabError(f"its `{key}` is not a list of messages. Give each message a role and a text.")
+    return Draft()
 
 
 def _is_loose(record: Any) -> bool:
@@ -131,6 +142,7 @@ def _is_message_list(value: Any) -> bool:
 
 
 def _is_scenario(record: Record) -> bool:
-    sessions = record.get("sessions")
-    has_turns = any("turns" in session and not _is_message_list(session["turns"]) for session in dicts(sessions))
-    return "memlab" in record or "probes" in record or has_turns or ("title" in record and bool(as_dict(sessions)))
+    """Also what was clearly meant as one, so that the message names what is wrong with it."""
+    sessions = [session for session in dicts(record.get("sessions")) if "turns" in session]
+    has_turns = any(not any("role" in turn for turn in dicts(session["turns"])) for session in sessions)
+    return "memlab" in record or "probes" in record or has_turns

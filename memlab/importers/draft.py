@@ -6,9 +6,10 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from memlab.errors import MemlabError
+from memlab.formatting import clipped
 from memlab.importers import left_out
 from memlab.importers.dates import parse_date
-from memlab.importers.values import Record, as_arguments, as_text, keyword, shortened
+from memlab.importers.values import Record, as_arguments, as_text, keyword
 from memlab.scenario import Scenario, parse_scenario
 
 SESSION_GAP = timedelta(hours=4)
@@ -150,7 +151,7 @@ class Draft:
         self.left_out.add(left_out.MISSING_RESULTS, sum(not call.results for turn in turns for call in turn.calls))
         opening = next((turn.user[0] for turn in turns if turn.user), "Untitled")
         scenario = {
-            "title": self.title or shortened(opening),
+            "title": self.title or clipped(opening[:1000], 60),
             "instructions": "\n\n".join(self._instructions),
             "restart_between_sessions": False,
             "sessions": [

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from memlab.errors import MemlabError
+from memlab.formatting import counted
 from memlab.scenario import PARTS, Probe, Scenario, Session, Speakers, split_evidence
 
 
@@ -40,7 +41,7 @@ class Imported:
             return self.scenarios[number - 1]
         missing = "" if number is None else f", so there is no conversation {number}"
         raise MemlabError(
-            f"{self.name} holds {count:,} conversation{'s' * (count != 1)}{missing}. "
+            f"{self.name} holds {counted(count, 'conversation')}{missing}. "
             f"Choose one with --conversation N, from 1 to {count}; `memlab import FILE` lists them."
         )
 

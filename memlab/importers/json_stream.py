@@ -14,6 +14,7 @@ from memlab.errors import MemlabError
 from memlab.importers.limits import MAX_BROKEN_LINES, OverLimit
 
 _SPACE = re.compile(r"\s*")
+_LINE = re.compile(r"[^\n]*")
 # Between documents: space, commas, byte-order marks of joined files, comment lines and Markdown fences.
 _FILLER = re.compile(r"(?:[\s,\ufeff\x00]++|(?://|```)[^\n]*+)*+")
 _START = re.compile(r"\{|\[\s*(?:[\[\]{\"']|//|[\d.]+\s*,|$)")
@@ -57,11 +58,14 @@ def _documents(cursor: "_Cursor") -> Iterator[Any]:
     while cursor.next_character(_FILLER):
         try:
             yield cursor.value()
-        except MemlabError as error:
+        except OverLimit:
+            raise
+        except MemlabError:
             broken += 1
-            if broken > MAX_BROKEN_LINES or not cursor.skip_line(after_others=read > 0):
+            problem = cursor.skip_line(after_others=read > 0) if broken <= MAX_BROKEN_LINES else None
+            if problem is None:
                 raise
-            yield BrokenLine(str(error))
+            yield BrokenLine(problem)
         read += 1
 
 
@@ -111,27 +115,32 @@ class _Cursor:
                     self.position = end
                     return value
 
-    def skip_line(self, after_others: bool) -> bool:
-        """Go past a broken record, if the file has one record a line."""
+    def skip_line(self, after_others: bool) -> str | None:
+        """If the file has one record a line, go past this broken one and say what is wrong with it."""
         while not 0 <= self.text.find("\n", self.position) < len(self.text) - 1 and self._read_more():
             pass
-        end = self.text.find("\n", self.position)
-        end = len(self.text) if end < 0 else end
-        following = _skipped(_SPACE, self.text, end)
-        starts_record = self.text[following - 1 : following + 1] in ("\n{", "\n[")
-        is_whole_line = end - self.position > 2 and not self.text[self.position : end].rstrip().endswith(
-            ("[", "{", ",")
-        )
-        if (starts_record and (is_whole_line or after_others)) or (after_others and following == len(self.text)):
+        end = _skipped(_LINE, self.text, self.position)
+        line, following = self.text[self.position : end].rstrip(), _skipped(_SPACE, self.text, end)
+        record_follows = self.text[following - 1 : following + 1] in ("\n{", "\n[")
+        if after_others and not (record_follows or following == len(self.text)):
+            return None
+        if not after_others and (not record_follows or line.endswith(("[", "{", ","))):
+            return None  # one document over many lines
+        alone = _Cursor(iter([line]), self.name)
+        alone._lines_before, alone._columns_before = self._line_and_column(self.position)
+        try:
+            alone.next_character(_SPACE)
+            alone.value()
+        except MemlabError as error:
             self.position = end
-            return True
-        return False
+            return str(error)
+        return None
 
     def fault(self, cause: str, position: int) -> MemlabError:
         rest = self.text[position : position + _LONGEST_TOKEN + 1].strip()
         if cause.startswith("Unterminated") or (self._ran_out(cause, position) and not rest.endswith(("]", "}"))):
             place = self._place(len(self.text.rstrip()))
-            return MemlabError(f"{place}: the file is cut short in the middle of its JSON. Save or export it again.")
+            return MemlabError(f"{place}: the JSON is cut short. Save or export it again.")
         if rest.startswith(("]", "}")) and self.text[max(0, position - 200) : position].rstrip().endswith(","):
             cause = "a comma follows the last item; remove it"
         elif rest.startswith(("'", "None", "True", "False")):

@@ -71,7 +71,7 @@ def _probe(question: Record, places: dict[tuple[str, ...], str], draft: Draft) -
     if not text or not (answer or kind == "adversarial"):
         draft.left_out.add(_QUESTIONS)
         return None
-    evidence = []
+    evidence: list[str] = []
     for reference in as_list(question.get("evidence")):
         found = [places.get(message_id) for message_id in _MESSAGE_ID.findall(as_text(reference))] or [None]
         draft.left_out.add(_EVIDENCE, found.count(None))

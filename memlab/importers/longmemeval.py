@@ -3,9 +3,10 @@
 from datetime import datetime
 
 from memlab.errors import MemlabError
+from memlab.formatting import clipped
 from memlab.importers.dates import parse_date
 from memlab.importers.draft import Draft, side_of
-from memlab.importers.values import Record, as_list, as_text, dicts, is_true, shortened
+from memlab.importers.values import Record, as_list, as_text, dicts, is_true
 from memlab.scenario import END
 
 FORMAT = "LongMemEval"
@@ -20,7 +21,7 @@ def read(record: Record) -> Draft:
     unanswerable = name.endswith("_abs")
     if not question or not (answer or unanswerable):
         raise MemlabError("its `question` or its `answer` is missing. Add it.")
-    draft = Draft(FORMAT, shortened(question, 80) + (f" ({name})" if name else ""))
+    draft = Draft(FORMAT, clipped(question, 80) + (f" ({name})" if name else ""))
     evidence = []
     for date, session in _in_date_order(record):
         draft.new_session(date)

@@ -1,5 +1,6 @@
 """Lists of messages, alone or inside a request or a saved chat. Each message is read in its own dialect."""
 
+from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
 
@@ -65,7 +66,7 @@ def _recognised(value: Any) -> tuple[ModuleType, Record] | None:
     return None
 
 
-def _spellings(record: Record) -> Any:
+def _spellings(record: Record) -> Iterator[Record]:
     """A message as it is, inside a log entry or an API response, or with capitalised keys."""
     inner = as_dict(record.get("message"))
     if "role" in inner:

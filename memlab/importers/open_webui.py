@@ -33,7 +33,7 @@ def read(record: Record) -> Draft:
         draft.left_out.add(left_out.MEDIA, len(as_list(message.get("files"))))
         is_reply = side_of(message.get("role")) == "assistant"
         if is_reply and dicts(message.get("output")):
-            _read_output(dicts(message["output"]), draft)
+            _read_output(dicts(message["output"]), as_text(message.get("content")), draft)
         elif is_reply and isinstance(message.get("content"), str):
             _read_reply(message["content"], draft)
         else:
@@ -45,13 +45,15 @@ def _chat(record: Record) -> Record:
     return as_dict(record.get("chat")) or record
 
 
-def _read_output(items: list[Record], draft: Draft) -> None:
+def _read_output(items: list[Record], content: str, draft: Draft) -> None:
     for item in items:
         if as_text(item.get("type")).endswith(":code_interpreter"):
             draft.call("code_interpreter", {"code": as_text(item.get("code"))})
             draft.further_result(as_text(item.get("output")))
         else:
             messages.read_into(draft, [{"role": "assistant"} | item if item.get("type") == "message" else item])
+    if "<details" not in content and not any(item.get("type") == "message" for item in items):
+        draft.say("assistant", content)
 
 
 def _read_reply(text: str, draft: Draft) -> None:
@@ -83,5 +85,5 @@ def _read_details(attributes: Record, body: str, draft: Draft) -> None:
         results = [result | {"role": "tool"} for result in dicts(parsed(attributes.get("results")))]
         messages.read_into(draft, [calls, *results])
         return
-    if (result := first(attributes, "result", "output") or (body if "name" in attributes else None)) is not None:
+    if result := first(attributes, "result", "output") or (html.unescape(body) if "name" in attributes else None):
         draft.further_result(as_text(parsed(result)))

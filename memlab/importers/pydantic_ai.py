@@ -46,15 +46,20 @@ def _read_part(kind: str, part: Record, draft: Draft) -> None:
     elif kind.endswith("tool-call"):
         draft.call(name, _unwrapped(part.get("args")), call_id)
     elif kind.endswith("tool-return"):
-        draft.result(content, call_id, name, failed=keyword(part.get("outcome")) not in ("", "success"))
+        failed = keyword(part.get("outcome")) not in ("", "success")
+        draft.result(_without_media(content, draft), call_id, name, failed)
+    elif kind == "speech" and part.get("transcript"):
+        draft.say("user" if keyword(part.get("speaker")) == "user" else "assistant", as_text(part["transcript"]))
     elif kind == "retry-prompt" and name:
         draft.result(content, call_id, name, failed=True)
     elif kind in ("retry-prompt", "retry-feedback"):
         draft.left_out.add(left_out.FEEDBACK)
     elif kind == "thinking":
         draft.left_out.add(left_out.REASONING)
+    elif kind == "speech" or blocks.is_media(kind):
+        draft.left_out.add(left_out.MEDIA)
     else:
-        draft.left_out.add(left_out.MEDIA if blocks.is_media(kind) else left_out.unknown("Parts of the kind", kind))
+        draft.left_out.add(left_out.unknown("Parts of the kind", kind))
 
 
 def _read_prompt(content: Any, draft: Draft) -> None:
@@ -62,10 +67,18 @@ def _read_prompt(content: Any, draft: Draft) -> None:
         kind = keyword(as_dict(item).get("kind"))
         if not isinstance(item, dict):
             draft.say("user", as_text(item))
-        elif kind == "text-content":
+        elif kind in ("text-content", "structured-content"):
             draft.say("user", as_text(item.get("content")))
         elif kind != "cache-point":
             draft.left_out.add(left_out.MEDIA)
+
+
+def _without_media(result: Any, draft: Draft) -> Any:
+    """A returned picture is saved as base64, which would count as thousands of tokens of text."""
+    items = as_list(result)
+    kept = [item for item in items if not (as_dict(item).get("kind") == "binary" and "data" in item)]
+    draft.left_out.add(left_out.MEDIA, len(items) - len(kept))
+    return result if len(kept) == len(items) else "\n\n".join(map(as_text, kept))
 
 
 def _unwrapped(arguments: Any) -> Any:

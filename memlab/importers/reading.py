@@ -11,8 +11,8 @@ from memlab.importers.detect import Findings
 from memlab.importers.imported import Imported
 from memlab.scenario import Scenario, clean_text
 
-_YAML_START = re.compile(
-    r"^(?:[\"']?(?:memlab|sessions|probes|messages)[\"']?\s?:\s*(?:\d|\[|-|$)|- role:)", re.MULTILINE
+_YAML_KEY = re.compile(
+    r"^(?:[\"']?(?:memlab|sessions|probes|messages|turns)[\"']?\s?:\s*(?:\d|\[|-|$)|- role:)", re.MULTILINE
 )
 _SCENARIO_KEYS = set(Scenario.model_fields)
 _OTHER_FILES = left_out.Kind("Other files in the zip", "they hold no conversations")
@@ -79,7 +79,8 @@ def _read_text(data: bytes, name: str) -> Findings:
     if head is None:
         raise MemlabError(f"{name} is empty. Save or export the conversation again.")
     is_yaml = name.lower().endswith((".yaml", ".yml"))
-    if json_stream.looks_like_json(head) and not (is_yaml and not re.match(r'[\s\[{]*"', head)):
+    is_json_lines = name.lower().endswith((".jsonl", ".ndjson")) and "\n{" in head
+    if (is_json_lines or json_stream.looks_like_json(head)) and not (is_yaml and not re.match(r'[\s\[{]*"', head)):
         found.read_records(json_stream.records(chain([head], chunks), name))
         return _checked(found, "it is valid JSON, but nothing in it is a message with a role and a text")
     limits.check_size(len(data), limits.MAX_PLAIN_BYTES, f"{name}, which is not JSON,")
@@ -88,12 +89,13 @@ def _read_text(data: bytes, name: str) -> Findings:
 
 
 def _read_plain(text: str, is_yaml: bool, found: Findings) -> None:
-    draft = None if is_yaml or re.search(r"^memlab\s?:\s*\d", text, re.MULTILINE) else transcript.read(text)
-    # A transcript may quote YAML, and a scenario's lines may look like speakers: what comes first decides.
-    yaml_start = _YAML_START.search(text)
-    if draft and (not yaml_start or transcript.read(text[: yaml_start.start()])):
+    # A transcript may quote YAML, and a scenario's lines look like speakers: what comes first decides.
+    has_yaml = _YAML_KEY.search(text) is not None
+    opening = re.search(r"^(?!---|```)[^\s#].*", text, re.MULTILINE)
+    opens_as_yaml = opening and (_YAML_KEY.match(opening[0]) or opening[0].partition(":")[0] in _SCENARIO_KEYS)
+    if not (has_yaml and (opens_as_yaml or is_yaml)) and (draft := transcript.read(text)):
         found.add(lambda: draft)
-    elif is_yaml or yaml_start:
+    elif is_yaml or has_yaml:
         data = safe_yaml.load(re.sub(r"\A\s*```.*|\n```\s*\Z", "", text), found.name)
         found.read_records(data if isinstance(data, list) else [data])
         if not (found.scenarios or found.left_out.broken) and isinstance(data, dict) and set(data) & _SCENARIO_KEYS:

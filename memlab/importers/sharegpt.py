@@ -1,4 +1,4 @@
-"""ShareGPT: messages with `from` and `value`."""
+"""ShareGPT: messages with `from` and `value`, or whole exchanges with `human` and `assistant`."""
 
 from memlab.importers import blocks
 from memlab.importers.draft import Draft, side_of
@@ -10,10 +10,19 @@ _CALL_ROLES = ("function_call", "tool_call")
 
 
 def is_message(message: Record) -> bool:
-    return ("from" in message and "value" in message) or keyword(message.get("role")) in _CALL_ROLES
+    is_call = keyword(message.get("role")) in _CALL_ROLES
+    return ("from" in message and "value" in message) or is_call or _is_exchange(message)
+
+
+def _is_exchange(message: Record) -> bool:
+    return len(message) == 2 and {side_of(key) for key in message} == {"user", "assistant"}
 
 
 def read_message(message: Record, draft: Draft) -> None:
+    if _is_exchange(message):
+        for key in sorted(message, key=side_of, reverse=True):  # the user first
+            blocks.read_content(message[key], side_of(key), draft)
+        return
     role, value = first(message, "from", "role"), first(message, "value", "content")
     side = side_of(role)
     if keyword(role) in _CALL_ROLES:

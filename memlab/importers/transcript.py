@@ -1,6 +1,7 @@
 """Pasted or saved transcripts: `User:` and `Assistant:` lines, plain or in Markdown."""
 
 import re
+import textwrap
 from collections import Counter
 from itertools import pairwise
 from statistics import median
@@ -27,9 +28,10 @@ _VAGUE = {
 _STAMP = r"[\[(][^\[\]()]{0,40}?\d[:./-]\d[^\[\]()]{0,40}[\])]|\d{4}-\d\d-\d\d[ T][\d:.]{4,15}Z?"
 _BOLD = r"[*_]{0,3}"
 _LABEL = re.compile(
-    rf"\s{{0,8}}(?P<heading>#{{1,6}}\s{{0,3}})?(?:(?P<before>{_STAMP})[\s:-]{{0,3}})?(?P<bold>{_BOLD})"
-    rf"(?:[^\w\s\"'`>*#|+\[(-]{{1,4}}\s?)?(?P<name>[^\W\d_][^\W_]{{0,19}}(?:[ .'-][^\W_]{{1,20}}){{0,2}}){_BOLD}"
-    rf"(?:\s?(?P<after>{_STAMP}|\([^()]{{1,40}}\)))?{_BOLD}\s?(?:(?P<colon>[:：])(?:(?P=bold))?|$)"
+    rf"(?P<indent>\s{{0,16}})(?P<lead>#{{1,6}}\s{{0,3}}|>\s?|[-*]\s)?(?:(?P<before>{_STAMP})[\s:-]{{0,3}})?"
+    rf"(?P<bold>{_BOLD})(?:[^\w\s\"'`>*#|+\[(-]{{1,4}}\s?)?"  # an emoji
+    rf"(?P<bracket>\[)?(?P<name>[^\W\d_][^\W_]{{0,19}}(?:[ .'-][^\W_]{{1,20}}){{0,2}})(?(bracket)\]){_BOLD}"
+    rf"(?:\s?(?P<after>{_STAMP}|\([^()]{{1,40}}\)))?{_BOLD}\s?(?:(?P<colon>[:：])(?P=bold)?|$)"
 )
 _FENCE = re.compile(r"(?:^|[:：*]\s?)\s{0,8}```[^`]*$")
 _RULE = re.compile(r"-{3,}|\*{3,}|_{3,}|={3,}")
@@ -41,19 +43,16 @@ class _Label(NamedTuple):
     name: str
     stamp: str
     text: str
-
-    @property
-    def key(self) -> str:
-        return keyword(self.name)
+    style: str
+    key: str
 
 
 def read(text: str) -> Draft | None:
     """None if the text is no transcript."""
-    lines = [line.rstrip() for line in text.strip().split("\n")]
+    lines = [line.rstrip() for line in textwrap.dedent(text).strip().split("\n")]
     if len(lines) > 2 and lines[0].startswith("```") and lines[-1] == "```":
         lines = lines[1:-1]
-    labels = _labels(lines)
-    sides = _sides(labels)
+    labels, sides = _speakers(_labels(lines))
     if not sides:
         return None
     opening = next(label.line for label in labels if label.key in sides)
@@ -84,9 +83,12 @@ def _labels(lines: list[str]) -> list[_Label]:
     in_code: list[_Label] | None = None
     for number, line in enumerate(lines):
         found = _LABEL.match(line)
-        if found and (found["colon"] or found["heading"] or found["bold"]):
+        lead = (found["lead"] or "").strip() if found else ""
+        if found and (found["colon"] or found["bold"] or found["bracket"] or lead.startswith("#")):
+            indented = len(found["indent"].expandtabs()) > 1
+            style = lead or ("indented" if indented else "colon" if found["colon"] else "alone")
             stamp = (found["before"] or found["after"] or "").strip("[]()")
-            label = _Label(number, found["name"], stamp, line[found.end() :].strip())
+            label = _Label(number, found["name"], stamp, line[found.end() :].strip(), style, keyword(found["name"]))
             (labels if in_code is None else in_code).append(label)
         if "```" in line and _FENCE.search(line):
             # Only a bare fence closes a block; one that opens another shows that the last was never closed.
@@ -96,14 +98,24 @@ def _labels(lines: list[str]) -> list[_Label]:
     return labels + (in_code or [])
 
 
+def _speakers(labels: list[_Label]) -> tuple[list[_Label], dict[str, str]]:
+    """The labels in the transcript's own style. A heading or a list item that names a role is otherwise just text."""
+    for style in dict.fromkeys(label.style for label in labels if _is_role(label.key)):
+        styled = [label for label in labels if label.style == style]
+        if len(sides := _sides(styled)) == 2:
+            return styled, sides
+    return labels, _sides(labels)
+
+
 def _sides(labels: list[_Label]) -> dict[str, str]:
     """Which label is the user's, and which the assistant's."""
     counts = Counter(label.key for label in labels)  # in order of first use
     known = {}
+    plausible = {label.key for label in labels if label.name[0].isupper() or counts[label.key] > 1 or len(counts) == 2}
     for side in ("user", "assistant"):
         names = [key for key in counts if key in _CLEAR[side]]
         names = [side] if counts[side] >= max(1, counts[names[0]] if names else 0) else names
-        if names := names or [key for key, _ in counts.most_common() if key in _VAGUE[side]]:
+        if names := names or [key for key, _ in counts.most_common() if key in _VAGUE[side] and key in plausible]:
             known[names[0]] = side
     if len(known) == 2:
         return known

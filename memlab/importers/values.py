@@ -80,8 +80,3 @@ def _deeper_than(value: Any, levels: int) -> bool:
         return False
     children = value.values() if isinstance(value, dict) else value
     return levels == 0 or any(_deeper_than(child, levels - 1) for child in children)
-
-
-def shortened(text: str, length: int = 60) -> str:
-    line = " ".join(text[: length * 4].split())
-    return line if len(line) <= length else line[: length - 1].rstrip() + "…"
