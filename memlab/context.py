@@ -117,7 +117,9 @@ class Note:
 class History(Sequence[Exchange]):
     """Exchanges in order. A slice is a view that knows its tokens, so neither costs more as the history grows."""
 
-    def __init__(self, count: Count) -> None:
+    def __init__(self, count: Count, as_remembered: bool = False) -> None:
+        self.as_remembered = as_remembered
+        """Its turns are just as the strategy was given them, so a record need not compare each."""
         self._count = count
         self._exchanges: list[Exchange] = []
         self._tokens_before = [0]
@@ -154,7 +156,7 @@ class History(Sequence[Exchange]):
             return self._exchanges[chosen]
         if chosen.step != 1:
             return [self._exchanges[n] for n in chosen]
-        view = History(self._count)
+        view = History(self._count, self.as_remembered)
         view._exchanges, view._tokens_before, view._view = self._exchanges, self._tokens_before, chosen
         return view
 

@@ -26,6 +26,11 @@ class Download:
     done: int = 0
     total: int = 0
 
+    def __str__(self) -> str:
+        return f"Downloading {self.label}" + (
+            f": {self.done / 1e6:.0f} of {self.total / 1e6:.0f} MB" if self.total else ""
+        )
+
 
 _active: dict[Path, Download] = {}
 

@@ -10,14 +10,14 @@ from typing import Any, TypeVar
 from pydantic_ai.exceptions import AgentRunError
 from pydantic_ai.models import Model
 
-from memlab.errors import Cancelled
+from memlab.errors import Cancelled, MemlabError
 from memlab.models.builtin import BuiltinModel
 from memlab.models.calls import Call
 from memlab.models.connection import Connection
 from memlab.models.embeddings import Embedder
 from memlab.models.failures import plain_error
 from memlab.models.meter import Account, Meter
-from memlab.models.prices import find_price
+from memlab.models.prices import Price, find_price
 from memlab.models.reader import READERS, load_reader
 from memlab.models.tokens import TokenCounter
 
@@ -51,6 +51,12 @@ class Engine:
     def model(self, role: str, calls: list[Call], owner: str = "") -> Meter:
         """The model, metered: each call is added to `calls` under `role`."""
         return Meter(self.bare_model, self.account, role, calls, owner)
+
+    def cap_spending(self, usd: float, stand_in: Price | None) -> None:
+        """A model with no known price is counted at the stand-in's."""
+        self.account.max_spend, self.account.price = usd, self.account.price or stand_in
+        if self.account.price is None and not self.builtin:
+            raise MemlabError("A spending cap needs a price. Give one as IN/OUT dollars per million tokens.")
 
     def get_ready(self) -> None:
         """Download and load the built-in reader, if it is the one to answer."""

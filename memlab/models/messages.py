@@ -29,7 +29,7 @@ _DATE_LINE = re.compile(r"\[\d{1,2} \w+ \d{4}\]\n")
 _NAMED = "memlab_named"
 
 
-def to_messages(exchanges: Iterable[Exchange]) -> list[ModelMessage]:
+def to_messages(exchanges: Iterable[Exchange], for_provider: bool = True) -> list[ModelMessage]:
     """Whole turns, so every tool call has its result. A person's name goes before their words."""
     messages: list[ModelMessage] = []
     for exchange in exchanges:
@@ -38,13 +38,16 @@ def to_messages(exchanges: Iterable[Exchange]) -> list[ModelMessage]:
         if said:
             messages.append(ModelRequest([UserPromptPart(said[:-1])], metadata={_NAMED: True} if user else None))
         for number, calls in enumerate(exchange.rounds):
-            named = [(f"call_{exchange.position}_{number}_{n}", call) for n, call in enumerate(calls)]
-            messages.append(ModelResponse([ToolCallPart(_tool_name(c), c.args, key) for key, c in named]))
+            named = [
+                (f"call_{exchange.position}_{number}_{n}", _legal(call.name) if for_provider else call.name, call)
+                for n, call in enumerate(calls)
+            ]
+            messages.append(ModelResponse([ToolCallPart(name, call.args, key) for key, name, call in named]))
             messages.append(
                 ModelRequest(
                     [
-                        ToolReturnPart(_tool_name(c), c.result, key, outcome="failed" if c.failed else "success")
-                        for key, c in named
+                        ToolReturnPart(name, call.result, key, outcome="failed" if call.failed else "success")
+                        for key, name, call in named
                     ]
                 )
             )
@@ -54,9 +57,9 @@ def to_messages(exchanges: Iterable[Exchange]) -> list[ModelMessage]:
     return messages
 
 
-def _tool_name(call: ToolCall) -> str:
+def _legal(name: str) -> str:
     """Providers accept only these characters; exports hold names such as `web.run`."""
-    return re.sub(r"[^a-zA-Z0-9_-]", "_", call.name)[:64]
+    return re.sub(r"[^a-zA-Z0-9_-]", "_", name)[:64]
 
 
 def from_messages(messages: Sequence[ModelMessage], place: Exchange) -> Exchange:

@@ -45,8 +45,14 @@ class Account:
     reserved: float = 0
     stopped: RunStopped | None = None
     answered: bool = False
+    failed: bool = False
     unreachable: int = 0
     first_call: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    @property
+    def refused(self) -> bool:
+        """The model turned the run away at its first call."""
+        return self.failed and self.stopped is not None and not self.answered
 
     def check(self) -> None:
         if self.stopped:
@@ -146,6 +152,7 @@ class Meter(WrapperModel):
     def _failure(self, error: Exception) -> MemlabError:
         account = self._account
         failure = plain_error(error, account.connection)
+        account.failed = True
         if unreachable(error):
             account.unreachable += 1
             if not account.answered or account.unreachable >= UNREACHABLE_LIMIT:

@@ -1,0 +1,1 @@
+"""The working agent and its tools."""

@@ -1,0 +1,96 @@
+"""Play a conversation through memory strategies, and report tokens, cost and fidelity.
+
+Exit status: 0 when it ran, 1 when a strategy failed or the run stopped part-way, 2 for a refusal.
+"""
+
+import argparse
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from memlab.cli._shared import add_model_arguments, confirm_spending, open_engine, positive, say, showing_progress
+from memlab.errors import MemlabError
+from memlab.files import write_atomic
+from memlab.formatting import counted, money, table
+
+if TYPE_CHECKING:
+    from memlab.lab.record import RunRecord
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("source", metavar="FILE|NAME", help="a saved conversation, or the name of a scenario such as sales-analyst")
+    add("-s", "--strategy", action="append", metavar="ID[:key=value,...]", help="repeat it to compare several")
+    add("--conversation", type=positive, metavar="N", help="which of the file's conversations, from 1")
+    add("--budget", type=positive, metavar="N", help="the most tokens of memory and history in a prompt")
+    add("--context-limit", type=positive, metavar="N", help="count a longer prompt as an overflow")
+    add("--live", action="store_true", help="have the model write the replies and call the tools")
+    add("--no-answers", action="store_true", help="skip the reader: measure only what each memory delivers")
+    add("--no-restarts", action="store_true", help="do not restart the agent between sessions")
+    add("--price", metavar="MODEL", help="the model to price on, or IN/OUT dollars per million tokens")
+    add("--json", action="store_true", help="print the figures as JSON")
+    add("--probes-out", type=Path, metavar="FILE.jsonl", help="write each probe's context, answer and verdict")
+    add_model_arguments(parser)
+
+
+def execute(args: argparse.Namespace) -> int:
+    from memlab.lab import archive, library, results_json
+    from memlab.lab.estimate import estimate
+    from memlab.lab.record import Settings
+    from memlab.lab.run import Run
+    from memlab.models.prices import DEFAULT_PRICE_MODEL
+    from memlab.strategies.registry import default_names, parse_spec
+
+    scenario = library.find(args.source, args.conversation)
+    names = [parse_spec(name).name for name in args.strategy or default_names()]
+    settings = Settings(
+        live=args.live,
+        budget=args.budget,
+        answers=not args.no_answers,
+        restarts=not args.no_restarts,
+        context_limit=args.context_limit,
+    )
+    if args.probes_out and (args.probes_out.is_dir() or args.probes_out.resolve() == Path(args.source).resolve()):
+        raise MemlabError(f"--probes-out would overwrite {args.probes_out}. Name a new file.")
+    engine = open_engine(args)
+    confirm_spending(args, engine, lambda: estimate(scenario, names, settings, engine.connection.model))
+    run = Run(scenario, names, settings, engine)
+    with showing_progress(lambda: str(run.progress)):
+        record = run.execute()
+    if engine.account.refused:
+        raise MemlabError(record.stopped)
+
+    price_model = args.price or DEFAULT_PRICE_MODEL
+    try:
+        archive.save(record)
+    except MemlabError as error:
+        say(str(error))
+    print(json.dumps(results_json.summary(record, price_model)) if args.json else _report(record, price_model))
+    if args.probes_out:
+        write_atomic(args.probes_out, "".join(f"{json.dumps(row)}\n" for row in results_json.probe_rows(record)))
+    return _status(record)
+
+
+def _status(record: "RunRecord") -> int:
+    from memlab.lab.findings import problems
+
+    for problem in problems(record):
+        say(problem)
+    return 1 if record.stopped or any(result.error for result in record.results) else 0
+
+
+def _report(record: "RunRecord", price_model: str) -> str:
+    from memlab.lab.findings import caveats, findings
+    from memlab.lab.standings import standings
+    from memlab.models.prices import find_price
+
+    price = find_price(price_model)
+    rows = [["strategy", "input tokens", "upkeep", "cost", "delivered (95%)", "answered (95%)"]]
+    for found in standings(record, price):
+        bound = "≥ " if found.result.rewrites_text and found.delivered.total else ""
+        cost = money(found.cost.total if found.cost else None)
+        figures = [f"{found.input_tokens:,}", f"{found.upkeep_tokens:,}", cost]
+        rows.append([found.name, *figures, bound + found.delivered.in_full(), found.answered.in_full()])
+    size = f"{counted(len(record.exchanges), 'turn')}, {counted(len(record.scenario.probes), 'probe')}"
+    heading = f"{record.scenario.title}: {size}, priced on {price_model}"
+    return "\n\n".join([heading, table(rows), "\n".join(findings(record, price)), "\n".join(caveats(record, price))])

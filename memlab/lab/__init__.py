@@ -1,0 +1,1 @@
+"""Running comparisons, scoring them, and drawing conclusions."""

@@ -1,0 +1,45 @@
+"""What a run on a real model will cost, from a free rehearsal on the built-in engine."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from memlab.context import line
+from memlab.formatting import counted, listed, money
+from memlab.lab.record import Settings
+from memlab.lab.run import Run
+from memlab.models.prices import find_price
+from memlab.scenario import Scenario
+
+_QUESTION_OVERHEAD, _ANSWER_TOKENS, _UNSCRIPTED_REPLY_TOKENS = 25, 40, 150
+
+
+@dataclass(frozen=True)
+class Estimate:
+    model: str
+    calls: int
+    tokens: int
+    usd: float | None
+    left_out: list[str]
+    """Strategies that could not be rehearsed."""
+
+    def __str__(self) -> str:
+        cost = f"about {money(self.usd)}" if self.usd is not None else "and no price is known for that model"
+        rest = f" That leaves out {listed(self.left_out)}, which could not be rehearsed." if self.left_out else ""
+        calls = counted(self.calls, "call")
+        return f"This run makes about {calls} to {self.model} ({self.tokens:,} tokens), {cost}.{rest}"
+
+
+def estimate(scenario: Scenario, names: Sequence[str], settings: Settings, model: str) -> Estimate:
+    rehearsal = Run(scenario, names, settings.model_copy(update={"answers": False, "live": False}))
+    record, count = rehearsal.execute(), rehearsal.engine.count
+    sizes = []
+    for result in record.played:
+        sizes += [(call.input_tokens, call.output_tokens) for call in result.upkeep_calls]
+        if settings.live:
+            sizes += [(sent, out or _UNSCRIPTED_REPLY_TOKENS) for turn in result.turns for sent, out in turn.requests]
+        for probe, found in zip(scenario.probes, result.probes, strict=True) if settings.answers else []:
+            asking = count(line(scenario.instructions)) + count(probe.question) + _QUESTION_OVERHEAD
+            sizes.append((found.context_tokens + asking, _ANSWER_TOKENS))
+    price = find_price(model)
+    usd = sum(price.cost(*size) for size in sizes) if price else None
+    return Estimate(model, len(sizes), sum(map(sum, sizes)), usd, [r.name for r in record.results if not r.played])

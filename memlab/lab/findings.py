@@ -1,0 +1,135 @@
+"""A run in plain sentences: who wins at what, how to read the figures, and what went wrong."""
+
+from collections import Counter
+
+from memlab.formatting import counted, listed, money
+from memlab.lab.costs import spent_on
+from memlab.lab.record import RunRecord
+from memlab.lab.standings import Standing, headline_measure, ranked_probes, standings
+from memlab.lab.statistics import Paired
+from memlab.models.prices import Price
+from memlab.models.reader import READERS
+from memlab.models.tokens import CAVEATS
+from memlab.upkeep.protocol import EXTRACTIVE
+
+CLOSE_PROBES = 2
+
+
+def findings(record: RunRecord, price: Price | None, caching: bool = False) -> list[str]:
+    found = standings(record, price, caching)
+    if not found:
+        return []
+    verb = headline_measure(record)
+    scored = bool(found[0].headline.total)
+    sentences = [_fidelity(found, verb)] if scored else []
+    if len(found) > 1:
+        sentences.append(_cost(found, verb))
+    if scored and record.restarts:
+        sentences.append(_restart(record, verb))
+    return [sentence for sentence in sentences if sentence]
+
+
+def contenders(found: list[Standing]) -> list[Standing]:
+    """The best, and those that cannot be told from it on these probes."""
+    ranked = sorted(found, key=lambda standing: -standing.headline.hits)
+    return [other for other in ranked if not Paired.of(ranked[0].outcomes, other.outcomes).clear]
+
+
+def _fidelity(found: list[Standing], verb: str) -> str:
+    best, *close = contenders(found)
+    if len(found) == 1:
+        return f"{best.name} {verb} {best.headline} probes."
+    if not close:
+        runner_up = max((other for other in found if other is not best), key=lambda other: other.headline.hits)
+        return (
+            f"{best.name} {verb} the most: {best.headline} probes, against {runner_up.headline} for {runner_up.name}."
+        )
+    level = [best, *(other for other in close if best.headline.hits - other.headline.hits <= CLOSE_PROBES)]
+    names = listed(f"{standing.name} ({standing.headline})" for standing in (level if level[1:] else [best, close[0]]))
+    if len(level) == len(found):
+        return f"Too close to call on probes {verb}: {names}."
+    return f"{names} {verb} the most; between them it is too close to call."
+
+
+def _size(standing: Standing) -> float:
+    return standing.cost.total if standing.cost else standing.input_tokens + standing.upkeep_tokens
+
+
+def _price_tag(standing: Standing) -> str:
+    return money(standing.cost.total) if standing.cost else f"{_size(standing):,.0f} tokens"
+
+
+def _cost(found: list[Standing], verb: str) -> str:
+    cheapest, dearest = min(found, key=_size), max(found, key=_size)
+    if _size(cheapest) == _size(dearest):
+        return f"All cost the same: {_price_tag(cheapest)} a conversation."
+    sentence = f"{cheapest.name} is the cheapest, at {_price_tag(cheapest)} a conversation"
+    sentence += f", and {verb} {cheapest.headline}" if cheapest.headline.total else ""
+    sentence += f"; {dearest.name} costs {_size(dearest) / (_size(cheapest) or 1):.1f} times as much."
+    most = max(standing.headline.hits for standing in found)
+    leaders = [s for s in contenders(found) if s.headline.total and most - s.headline.hits <= CLOSE_PROBES]
+    if len(leaders) > 1 and (value := min(leaders, key=_size)) is not cheapest:
+        sentence += f" Of the leaders, {value.name} costs least: {_price_tag(value)}."
+    return sentence
+
+
+def _restart(record: RunRecord, verb: str) -> str:
+    after = [s for s in standings(record, only=record.follows_restart) if s.headline.total]
+    losers = [s for s in after if any(probe.cause == "lost-at-restart" for probe in s.result.probes)]
+    if not losers:
+        return ""
+    best = max(standing.headline.hits for standing in after)
+    kept = [standing for standing in after if standing.headline.hits == best]
+    lost = listed(f"{standing.name} {standing.headline.hits:.0f}" for standing in losers)
+    return f"After a restart, {listed(s.name for s in kept)} {verb} {kept[0].headline}; having lost turns, {lost}."
+
+
+def caveats(record: RunRecord, price: Price | None) -> list[str]:
+    """What one must know to read the figures rightly."""
+    played, probes, settings = record.played, record.scenario.probes, record.settings
+    notes = [CAVEATS.get(record.tokenizer, f"Tokens are counted with {record.tokenizer}.")]
+    if price is None:
+        notes.append("No price is known for that model. Name another, or type dollars per million tokens as IN/OUT.")
+    if any(probe.generated for probe in probes):
+        notes.append(
+            "The probes are generated from the conversation. They reuse its words, which flatters retrieval that "
+            "matches words; write a few of your own before you decide."
+        )
+    if probes and settings.model in READERS and settings.answers:
+        notes.append(
+            "The built-in reader is small and often misreads, so strategies are ranked by what they delivered."
+        )
+    if probes and (rewriting := [result.name for result in played if result.rewrites_text]):
+        notes.append(f"Delivered is a lower bound (≥) where text is rewritten: {listed(rewriting)}.")
+    if extractive := [r.name for r in played if r.upkeep == EXTRACTIVE and any(turn.upkeep for turn in r.turns)]:
+        notes.append(
+            f"The upkeep of {listed(extractive)} is extractive (it picks sentences), and priced as the model calls "
+            "that it stands in for."
+        )
+    if not settings.live and (searching := [result.name for result in played if result.searches]):
+        notes.append(f"In a replay, {listed(searching)} is priced as one search a turn.")
+    if settings.budget and (unbounded := [result.name for result in played if result.ignores_budget]):
+        notes.append(f"The budget of {settings.budget:,} tokens does not bind {listed(unbounded)}.")
+    if settings.mental_model_name:
+        notes.append(f"The mental model started from “{settings.mental_model_name}”, not empty.")
+    if played and (left_out := len(probes) - len(ranked_probes(record))):
+        notes.append(f"{counted(left_out, 'probe')} failed or could not be scored, and counted for no strategy.")
+    if settings.model not in READERS:
+        spent = spent_on(record)
+        resumed = f" {counted(spent.resumed_calls, 'call')} came from an unfinished run." if spent.resumed_calls else ""
+        notes.append(
+            f"This run made {counted(spent.calls, 'call')} to {settings.model}: {spent.input_tokens:,} tokens in and "
+            f"{spent.output_tokens:,} out by the provider's count ({money(spent.usd)}).{resumed}"
+        )
+    return notes
+
+
+def problems(record: RunRecord) -> list[str]:
+    found = [record.stopped] if record.stopped else []
+    for error in dict.fromkeys(result.error for result in record.results if result.error):
+        found.append(f"{listed(r.name for r in record.results if r.error == error)} could not be played. {error}")
+    for result in record.results:
+        if failures := result.failures:
+            found.append(f"{result.name} had {counted(len(failures), 'failure')}. The last: {failures[-1].text}")
+    errors = Counter(p.note for r in record.played for p in r.probes if p.verdict == "error" and p.scorable)
+    return found + [f"{counted(number, 'answer')} failed. {note}" for note, number in errors.most_common(3)]

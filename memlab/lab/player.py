@@ -1,0 +1,176 @@
+"""Playing a scenario through one strategy: its turns, its restarts, and the context of every probe."""
+
+from collections import defaultdict
+from pathlib import Path
+
+from memlab.context import Context, Exchange, Note, line
+from memlab.lab.accounting import Accountant
+from memlab.lab.record import ProbeResult, RunRecord, StrategyResult, TurnResult
+from memlab.lab.scoring import Delivery, delivery, evidence_for
+from memlab.models.engine import Engine
+from memlab.scenario import END, Probe
+from memlab.strategies.kit import FAILURE, Kit
+from memlab.strategies.memory import Memory
+from memlab.strategies.registry import Spec
+from memlab.upkeep.protocol import upkeep_for
+
+_LAST_TURNS = 100
+
+
+class Player:
+    """Replays the scripted replies. The strategy is shown turns and questions, and nothing else of a probe."""
+
+    def __init__(self, record: RunRecord, result: StrategyResult, spec: Spec, engine: Engine, folder: Path) -> None:
+        self.record, self.result, self.spec, self.engine = record, result, spec, engine
+        scenario, settings = record.scenario, record.settings
+        self.kit = Kit(
+            folder,
+            upkeep_for(engine, result.key),
+            scenario.user_id,
+            settings.budget,
+            scenario.starting_point,
+            settings.mental_model,
+            events=result.events,
+        )
+        self.accountant = Accountant(record, result, engine.count)
+        turns = scenario.turns
+        self.evidence = {probe.id: evidence_for(probe, turns, record.positions) for probe in scenario.probes}
+        self._probes: dict[str, ProbeResult] = {}
+        self._lost: set[str] = set()
+        self._failed: dict[int, str] = {}
+        """By position: the upkeep failure that may have cost this turn its place in the memory."""
+
+    def play(self) -> None:
+        record, exchanges = self.record, self.record.exchanges
+        due: defaultdict[int | str, list[Probe]] = defaultdict(list)
+        for probe in record.scenario.probes:
+            due[END if probe.after == END else record.asked_after(probe)].append(probe)
+        restarts = set(record.restarts)
+        self.kit.now = exchanges[0].when
+        self.memory = Memory(self.spec, self.kit)
+        try:
+            for exchange in exchanges:
+                self.engine.check()
+                if exchange.position in restarts:
+                    self._restart()
+                self.kit.position, self.kit.now = exchange.position, exchange.when
+                self._turn(exchange)
+                self._fork(due[exchange.position])
+                if exchange is exchanges[-1] or exchanges[exchange.position + 1].opens_session:
+                    self._end_session(exchange)
+            self._fork(due[END])
+        finally:
+            self._book_upkeep()
+            self.memory.close()
+        self.result.probes = [self._probes[probe.id] for probe in record.scenario.probes]
+        self.result.played = True
+
+    def reply(self, scripted: Exchange, context: Context) -> tuple[Exchange, TurnResult]:
+        """The turn as it happened, and its tokens."""
+        return scripted, self.accountant.turn(scripted, context)
+
+    def unscorable(self, probe: Probe) -> str:
+        """Why this probe cannot be scored, if it cannot."""
+        return ""
+
+    def _turn(self, scripted: Exchange) -> None:
+        context = self.memory.context(scripted.user, self.kit.budget)
+        self.result.searches |= context.search is not None
+        exchange, turn = self.reply(scripted, context)
+        self.result.turns.append(turn)
+        if (kept := self.memory.as_kept(exchange)) is not scripted:
+            self.result.held[scripted.position] = kept.turn()
+        events = len(self.kit.events)
+        self.memory.remember(exchange)
+        if failure := self._failure_since(events):
+            self._failed[exchange.position] = failure
+        self._book_upkeep()
+
+    def _end_session(self, last: Exchange) -> None:
+        events = len(self.kit.events)
+        self.memory.end_session()
+        if failure := self._failure_since(events):
+            self._failed |= {turn.position: failure for turn in self.record.exchanges if turn.session == last.session}
+        self._book_upkeep()
+
+    def _book_upkeep(self) -> None:
+        if self.result.turns:
+            self.result.turns[-1].upkeep += self.kit.upkeep.calls
+            self.kit.upkeep.calls.clear()
+
+    def _restart(self) -> None:
+        """Open the strategy anew, and note the probes whose evidence it had before and has no longer."""
+        waiting = [probe for probe in self.record.scenario.probes if probe.answers and probe.id not in self._probes]
+        at_risk = [] if self.spec.options.persist else waiting
+        before: list[Note] = []
+        if at_risk and self.spec.strategy.survives_restart:  # its store stays; only its last turns can go
+            before = Context(history=self.memory.context("", self.kit.budget).history[-_LAST_TURNS:]).pieces()
+        elif at_risk:
+            before = self.memory.stored()
+        self.memory.close()
+        self.memory = Memory(self.spec, self.kit)
+        after = None
+        for probe in at_risk:
+            had = self._delivery(before, probe)
+            if had.present or had.holds_answer:
+                after = self.memory.stored() if after is None else after
+                has = self._delivery(after, probe)
+                if had.present - has.present or had.holds_answer > has.holds_answer:
+                    self._lost.add(probe.id)
+
+    def _fork(self, probes: list[Probe]) -> None:
+        stored: list[Note] | None = None
+        for probe in probes:
+            self.engine.check()
+            events = len(self.kit.events)
+            context = self.memory.context(probe.question, self.kit.budget)
+            result = self._probes[probe.id] = ProbeResult(
+                probe=probe.id, sent=self.accountant.sent(context), context_tokens=context.tokens(self.engine.count)
+            )
+            if reason := self.unscorable(probe):
+                result.note, result.scorable = reason, False
+            elif failure := self._failure_since(events):
+                result.verdict, result.note, result.scorable = "error", failure, False
+            elif self._too_long(result, probe):
+                overflow(
+                    result, probe, f"The prompt is over the limit of {self.record.settings.context_limit:,} tokens."
+                )
+            elif probe.answers:
+                found = self._delivery(context.pieces(), probe)
+                result.delivered, result.evidence_recall = found.delivered, found.recall
+                if not found.delivered:
+                    stored = self.memory.stored() if stored is None else stored
+                    self._explain_miss(result, probe, stored)
+
+    def _explain_miss(self, result: ProbeResult, probe: Probe, stored: list[Note]) -> None:
+        sources = [item.position for item in self.evidence[probe.id]] or list(self._failed)
+        failure = next((self._failed[position] for position in sources if position in self._failed), "")
+        if probe.id in self._lost:
+            result.verdict = result.cause = "lost-at-restart"
+        elif self._delivery(stored, probe).delivered:
+            result.verdict = result.cause = "not-retrieved"
+        elif failure:
+            result.verdict, result.note, result.scorable = "error", failure, False
+            result.delivered = result.evidence_recall = None
+        else:
+            result.verdict = result.cause = "not-stored"
+
+    def _delivery(self, pieces: list[Note], probe: Probe) -> Delivery:
+        return delivery(pieces, probe, self.evidence[probe.id])
+
+    def _too_long(self, result: ProbeResult, probe: Probe) -> bool:
+        limit, count = self.record.settings.context_limit, self.engine.count
+        rest = count(line(self.record.scenario.instructions)) + count(line(probe.question))
+        return limit is not None and result.context_tokens + rest > limit
+
+    def _failure_since(self, events: int) -> str:
+        return next((event.text for event in self.kit.events[events:] if event.kind == FAILURE), "")
+
+
+def overflow(result: ProbeResult, probe: Probe, reason: str) -> None:
+    """A prompt that the model cannot take delivers nothing."""
+    result.verdict = result.cause = "overflow"
+    result.note = reason
+    if probe.answers:
+        result.delivered, result.f1 = False, 0.0
+        result.evidence_recall = 0.0 if probe.evidence else None

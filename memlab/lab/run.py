@@ -1,0 +1,210 @@
+"""A comparison: play every strategy, then have the model answer every probe from the contexts that were kept."""
+
+import inspect
+import json
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import TypeVar
+
+import memlab
+from memlab.agent.ask import ask
+from memlab.errors import CallFailed, ContextOverflow, MemlabError, RunStopped, explain
+from memlab.files import digest
+from memlab.lab.player import Player, overflow
+from memlab.lab.record import ProbeResult, RunRecord, Settings, StrategyResult
+from memlab.lab.scoring import mark
+from memlab.models.embeddings import Embedder, messages_of
+from memlab.models.engine import Engine
+from memlab.models.journal import Journal
+from memlab.scenario import Probe, Scenario
+from memlab.settings import THREADS, home
+from memlab.stores import folders
+from memlab.strategies.registry import Spec, parse_spec
+from memlab.upkeep.protocol import upkeep_for
+
+T = TypeVar("T")
+
+CONCURRENT_CALLS = 4
+_COLOURS = ("#B5651D", "#7A9A01", "#C2549D", "#008B8B", "#8F7EE7")
+_LIBRARIES = ("pydantic-ai-slim", "chromadb", "tiktoken", "genai-prices", "ctranslate2", "onnxruntime")
+
+
+@dataclass(frozen=True)
+class Progress:
+    label: str
+    done: int
+    total: int
+
+    def __str__(self) -> str:
+        return f"{self.label}: {self.done:,} of {self.total:,}"
+
+
+class Run:
+    """`record` fills up while `execute` works, so another thread can show it."""
+
+    def __init__(
+        self,
+        scenario: Scenario,
+        names: Sequence[str],
+        settings: Settings | None = None,
+        engine: Engine | None = None,
+        reuse: Iterable[RunRecord] = (),
+    ) -> None:
+        """Results in `reuse` that this run would only repeat are taken over."""
+        if not names:
+            raise MemlabError("Choose at least one strategy.")
+        self.engine = engine or Engine()
+        connection = self.engine.connection
+        settings = (settings or Settings()).model_copy(
+            update={"model": connection.model, "base_url": connection.base_url}
+        )
+        self._specs = [parse_spec(name) for name in dict.fromkeys(names)]
+        self._basis = digest(scenario.model_dump_json(), settings.model_dump_json(), self.engine.count.name, _code())
+        results = [self._blank(spec) for spec in self._specs]
+        earlier = {r.key: r for record in reuse for r in record.played if not (r.failures or r.error)}
+        self.record = RunRecord(
+            key=digest(*(result.key + result.name for result in results)),
+            started=datetime.now().astimezone(),
+            scenario=scenario,
+            settings=settings,
+            tokenizer=self.engine.count.name,
+            versions=_versions(),
+            results=[_taken_over(earlier[r.key], r.name) if r.key in earlier else r for r in results],
+        )
+
+    @property
+    def progress(self) -> Progress:
+        record = self.record
+        if waiting := [result for result in record.results if not (result.played or result.error)]:
+            turns = len(record.exchanges)
+            left = sum(turns - len(result.turns) for result in waiting)
+            playing = max(waiting, key=lambda result: len(result.turns))
+            return Progress(f"Playing {playing.name}", turns * len(record.results) - left, turns * len(record.results))
+        probes = [probe for result in record.played for probe in result.probes if probe.scorable]
+        return Progress("Answering probes", sum(p.asked or p.verdict == "error" for p in probes), len(probes))
+
+    def cancel(self) -> None:
+        self.engine.cancel()
+
+    def execute(self) -> RunRecord:
+        """Whatever stops it, the record keeps what was finished and says why."""
+        record, account = self.record, self.engine.account
+        if not self.engine.builtin:
+            account.journal = Journal(home() / "journal" / f"{self._basis}.jsonl")
+        try:
+            self._play_all()
+            if record.settings.answers:
+                self._answer_all()
+        except (MemlabError, OSError) as error:
+            record.stopped = explain(error)
+        finally:
+            self.engine.embedder.drop_prefetched()
+            record.finished = True
+        if account.journal and record.clean:
+            account.journal.discard()
+        return record
+
+    def _blank(self, spec: Spec) -> StrategyResult:
+        strategy = spec.strategy
+        return StrategyResult(
+            name=spec.name,
+            id=strategy.id,
+            key=digest(self._basis, strategy.id, json.dumps(spec.chosen, sort_keys=True), _source(strategy)),
+            options=spec.options.model_dump(mode="json"),
+            colour=strategy.colour or _COLOURS[int(digest(strategy.id), 16) % len(_COLOURS)],
+            marker=strategy.marker,
+            rewrites_text=strategy.rewrites_text,
+            survives_restart=strategy.survives_restart or spec.options.persist,
+            ignores_budget=strategy.ignores_budget,
+            upkeep=upkeep_for(self.engine).name,
+        )
+
+    def _play_all(self) -> None:
+        waiting = [(s, r) for s, r in zip(self._specs, self.record.results, strict=True) if not r.played]
+        # Those that need no model go first, so that their charts never wait for a download.
+        waiting.sort(key=lambda pair: pair[0].strategy.embeds_messages or pair[0].strategy.rewrites_text)
+        self._each(waiting, lambda pair: self._play(*pair), 1 if self.engine.builtin else CONCURRENT_CALLS)
+
+    def _play(self, spec: Spec, result: StrategyResult) -> None:
+        self.engine.check()
+        folder = folders.new_folder()
+        try:
+            if spec.strategy.embeds_messages and not self.record.settings.live:
+                _prefetch(self.engine.embedder, self.record)
+            Player(self.record, result, spec, self.engine, folder).play()
+        except RunStopped:
+            raise
+        except Exception as error:  # a strategy, perhaps a plug-in, fails alone
+            result.error = explain(error)
+        finally:
+            result.store = folders.finish(folder)
+
+    def _answer_all(self) -> None:
+        # Probe by probe, so that a run which stops early has asked every strategy the same ones.
+        waiting = [
+            (result, result.probes[number], probe)
+            for number, probe in enumerate(self.record.scenario.probes)
+            for result in self.record.played
+            if result.probes[number].scorable and not result.probes[number].asked
+        ]
+        if waiting:
+            self.engine.get_ready()
+        self._each(waiting, lambda task: self._answer(*task), THREADS if self.engine.builtin else CONCURRENT_CALLS)
+
+    def _answer(self, result: StrategyResult, found: ProbeResult, probe: Probe) -> None:
+        self.engine.check()
+        context = self.record.context(result, found.sent)
+        try:
+            answer = ask(
+                self.engine, self.record.scenario.instructions, context, probe.question, found.calls, result.key
+            )
+        except ContextOverflow as error:
+            overflow(found, probe, str(error))
+        except CallFailed as error:
+            found.verdict, found.note = "error", str(error)
+        else:
+            found.note = ""
+            mark(found, probe, answer)
+
+    def _each(self, tasks: list[T], work: Callable[[T], None], workers: int) -> None:
+        with ThreadPoolExecutor(workers) as pool:
+            try:
+                list(pool.map(work, tasks))
+            except KeyboardInterrupt:
+                self.cancel()
+                raise
+
+
+def _taken_over(result: StrategyResult, name: str) -> StrategyResult:
+    return result.model_copy(update={"name": name, "probes": [probe.model_copy(deep=True) for probe in result.probes]})
+
+
+def _prefetch(embedder: Embedder, record: RunRecord) -> None:
+    embedder.prefetch(text for exchange in record.exchanges for text in messages_of(exchange))
+
+
+@cache
+def _versions() -> dict[str, str]:
+    return {"memlab": memlab.__version__, "embeddings": Embedder.name} | {name: version(name) for name in _LIBRARIES}
+
+
+@cache
+def _code() -> str:
+    """Changed code may give other results, so what older code made is never reused."""
+    package = Path(memlab.__file__).parent
+    parts = ("models", "stores", "upkeep", "learning", "agent", "strategies", "lab")
+    files = sorted([*package.glob("*.py"), *(path for part in parts for path in (package / part).rglob("*.py"))])
+    return digest(*(path.read_text(encoding="utf-8") for path in files), json.dumps(_versions()))
+
+
+@cache
+def _source(strategy: type) -> str:
+    with suppress(OSError, TypeError):
+        return digest(Path(inspect.getfile(strategy)).read_text(encoding="utf-8", errors="replace"))
+    return str(id(strategy))

@@ -1,0 +1,91 @@
+"""Each strategy's totals, on the probes that all of them can be judged by."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from memlab.lab.costs import Cost, cost_of
+from memlab.lab.record import RunRecord, StrategyResult
+from memlab.lab.statistics import Share
+from memlab.models.prices import Price
+from memlab.models.reader import READERS
+from memlab.scenario import Probe
+
+
+@dataclass(frozen=True)
+class Standing:
+    result: StrategyResult
+    input_tokens: int
+    upkeep_tokens: int
+    cost: Cost | None
+    delivered: Share
+    answered: Share
+    abstained: Share
+    """On the probes that have no answer, which are kept apart because `none` would win them."""
+    evidence_recall: Share
+    f1: Share
+    headline: Share
+    """`delivered` or `answered`, as `headline_measure` says."""
+    outcomes: tuple[bool, ...]
+    """The headline, probe by probe, for paired tests."""
+
+    @property
+    def name(self) -> str:
+        return self.result.name
+
+
+def headline_measure(record: RunRecord) -> str:
+    """The built-in reader is weak, so with it a memory is judged by what it delivered."""
+    real = record.settings.model not in READERS and record.settings.answers
+    return "answered" if real and any(p.answer is not None for r in record.played for p in r.probes) else "delivered"
+
+
+def ranked_probes(record: RunRecord) -> list[int]:
+    """A probe that failed or cannot be scored for one strategy counts for none."""
+    played = record.played
+    return [
+        number
+        for number in range(len(record.scenario.probes))
+        if all(r.probes[number].scorable and r.probes[number].verdict != "error" for r in played)
+    ]
+
+
+def standings(
+    record: RunRecord, price: Price | None = None, caching: bool = False, only: Callable[[Probe], bool] | None = None
+) -> list[Standing]:
+    probes, played = record.scenario.probes, record.played
+    ranked = [n for n in ranked_probes(record) if only is None or only(probes[n])]
+    answerable = [n for n in ranked if probes[n].answers]
+    asked = [n for n in ranked if record.settings.answers and all(result.probes[n].asked for result in played)]
+    by_answers = headline_measure(record) == "answered"
+    found = []
+    for result in played:
+        marks = result.probes
+        delivered = [bool(marks[n].delivered) for n in answerable]
+        answered = [marks[n].verdict == "right" for n in asked if probes[n].answers]
+        outcomes = answered if by_answers else delivered
+        found.append(
+            Standing(
+                result,
+                input_tokens=sum(turn.input_tokens for turn in result.turns),
+                upkeep_tokens=sum(call.input_tokens + call.output_tokens for call in result.upkeep_calls),
+                cost=cost_of(result, price, caching) if price else None,
+                delivered=Share.of(delivered),
+                answered=Share.of(answered),
+                abstained=Share.of(marks[n].verdict == "right" for n in asked if not probes[n].answers),
+                evidence_recall=Share.of(marks[n].evidence_recall for n in answerable),
+                f1=Share.of(marks[n].f1 for n in asked),
+                headline=Share.of(outcomes),
+                outcomes=tuple(outcomes),
+            )
+        )
+    return found
+
+
+def frontier(found: list[Standing]) -> list[Standing]:
+    """Those that no other beats on both cost and fidelity, cheapest first."""
+    points = [(s.cost.total, -s.headline.hits, n) for n, s in enumerate(found) if s.cost and s.headline.total]
+    best: list[Standing] = []
+    for _, _, number in sorted(points):
+        if not best or found[number].headline.hits > best[-1].headline.hits:
+            best.append(found[number])
+    return best

@@ -1,0 +1,1 @@
+"""What strategies save, each scoped to one user."""

@@ -1,0 +1,92 @@
+"""A versioned SQLite file from which deleted text is really gone."""
+
+import sqlite3
+import threading
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from memlab.errors import MemlabError, StoreDown
+from memlab.files import cannot_save
+
+
+class Database:
+    def __init__(self, path: Path, migrations: Sequence[str], embedding_model: str = "") -> None:
+        """`migrations[n]` is the SQL that takes version n to n + 1; a new file is version 0."""
+        self.path = path
+        self._lock = threading.RLock()
+        self._depth = 0
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self._connection = sqlite3.connect(path, timeout=20, isolation_level=None, check_same_thread=False)
+        except (OSError, sqlite3.Error) as error:
+            raise cannot_save(path, error) from error
+        try:
+            self._connection.row_factory = sqlite3.Row
+            for pragma in ("journal_mode = WAL", "synchronous = NORMAL", "secure_delete = ON"):
+                self.execute(f"PRAGMA {pragma}")
+            self._migrate(migrations, embedding_model)
+        except BaseException:
+            self._connection.close()
+            raise
+
+    def execute(self, sql: str, *values: Any) -> list[sqlite3.Row]:
+        try:
+            with self._lock:
+                return self._connection.execute(sql, values).fetchall()
+        except sqlite3.OperationalError as error:
+            raise StoreDown(f"The store {self.path} cannot be used: {error}. Check the disk.") from error
+        except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
+            raise
+        except sqlite3.DatabaseError as error:
+            raise StoreDown(f"The store {self.path} is damaged ({error}). Move it away to start anew.") from error
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing. One inside another joins it."""
+        with self._lock:
+            outermost = self._depth == 0
+            if outermost:
+                self.execute("BEGIN IMMEDIATE")
+            self._depth += 1
+            try:
+                yield
+                if outermost:
+                    self.execute("COMMIT")
+            finally:
+                self._depth -= 1
+                if outermost and self._connection.in_transaction:
+                    self._connection.rollback()
+
+    @property
+    def in_transaction(self) -> bool:
+        return self._depth > 0
+
+    def scrub(self) -> None:
+        """Empty the write-ahead log, which still holds what was deleted."""
+        self.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def close(self) -> None:
+        with self._lock:
+            self._connection.close()
+
+    def _migrate(self, migrations: Sequence[str], embedding_model: str) -> None:
+        with self.transaction():
+            version = self.execute("PRAGMA user_version")[0][0]
+            if version > len(migrations):
+                raise MemlabError(f"The store {self.path} was made by a newer memlab (version {version}). Update it.")
+            if version == 0:
+                self.execute("CREATE TABLE about (id TEXT, embedding_model TEXT)")
+                self.execute("INSERT INTO about VALUES (?, ?)", uuid.uuid4().hex, embedding_model)
+            for number, migration in enumerate(migrations[version:], version + 1):
+                for statement in filter(str.strip, migration.split(";")):
+                    self.execute(statement)
+                self.execute(f"PRAGMA user_version = {number}")
+            self.id, made_with = self.execute("SELECT id, embedding_model FROM about")[0]
+        if made_with != embedding_model:
+            raise MemlabError(
+                f"The store {self.path} holds vectors from {made_with}, which cannot be compared with those from "
+                f"{embedding_model}. Use another folder, or move this one away to start anew."
+            )

@@ -1,0 +1,32 @@
+from collections.abc import Sequence
+
+from memlab.context import Context, Exchange
+from memlab.strategies.base import Guide, Strategy
+
+
+class SerializedHistory(Strategy):
+    """Every turn so far, saved and loaded with `ModelMessagesTypeAdapter`."""
+
+    id = "serialized"
+    ignores_budget = survives_restart = compared_by_default = True
+    order, colour, marker = 30, "#5B7FA6", "square"
+    guide = Guide(
+        how="Like full history, but each turn is also written to a file, which is loaded again after a restart.",
+        choose="Users leave and come back, and their history stays short.",
+        fails="Cost grows with the square of the length, across sessions too, then the prompt overflows.",
+        flow=("A turn ends", "Save it as JSON", "Load it after a restart", "Prompt: every turn"),
+    )
+
+    def open(self) -> None:
+        self._log = self.kit.turn_log("messages")
+        for exchange in self._log.read():
+            self.history.append(exchange)
+
+    def remember(self, exchange: Exchange) -> None:
+        self._log.append(exchange)
+
+    def context(self, message: str, budget: int | None) -> Context:
+        return Context(history=self.history[:])
+
+    def restore(self, exchanges: Sequence[Exchange]) -> None:
+        """It has loaded them itself."""

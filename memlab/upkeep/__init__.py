@@ -1,0 +1,1 @@
+"""The work that keeps a memory: summarising, extracting, consolidating, learning."""
