@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from memlab.lab import archive, library, results_json
+    from memlab.lab import archive, library, probes, results_json
     from memlab.lab.estimate import estimate
     from memlab.lab.record import Settings
     from memlab.lab.run import Run
@@ -53,10 +53,18 @@ def execute(args: argparse.Namespace) -> int:
     if args.probes_out and (args.probes_out.is_dir() or args.probes_out.resolve() == Path(args.source).resolve()):
         raise MemlabError(f"--probes-out would overwrite {args.probes_out}. Name a new file.")
     engine = open_engine(args)
-    confirm_spending(args, engine, lambda: estimate(scenario, names, settings, engine.connection.model))
-    run = Run(scenario, names, settings, engine)
+    model = engine.connection.model
+    confirm_spending(
+        args,
+        engine,
+        lambda: probes.with_writing(estimate(probes.with_probes(scenario), names, settings, model), scenario),
+    )
+    with showing_progress(lambda: "Writing probes"):
+        generated = probes.generate(scenario, engine)
+    run = Run(generated.scenario, names, settings, engine)
     with showing_progress(lambda: str(run.progress)):
         record = run.execute()
+    generated.book(record)
     if engine.account.refused:
         raise MemlabError(record.stopped)
 

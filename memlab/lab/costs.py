@@ -43,7 +43,7 @@ class Spent:
 
 
 def spent_on(record: RunRecord) -> Spent:
-    made = [call for result in record.results for call in result.calls if not call.stand_in]
+    made = record.probe_calls + [call for result in record.results for call in result.calls if not call.stand_in]
     sizes = [
         (call.reported_input, call.reported_output or 0)
         if call.reported_input

@@ -90,6 +90,8 @@ def caveats(record: RunRecord, price: Price | None) -> list[str]:
     notes = [CAVEATS.get(record.tokenizer, f"Tokens are counted with {record.tokenizer}.")]
     if price is None:
         notes.append("No price is known for that model. Name another, or type dollars per million tokens as IN/OUT.")
+    if record.probe_note:
+        notes.append(record.probe_note)
     if any(probe.generated for probe in probes):
         notes.append(
             "The probes are generated from the conversation. They reuse its words, which flatters retrieval that "

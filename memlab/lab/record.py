@@ -149,6 +149,9 @@ class RunRecord(BaseModel):
     finished: bool = False
     stopped: str = ""
     """Why it ended early."""
+    probe_note: str = ""
+    """Who wrote the generated probes, or what failed."""
+    probe_calls: list[Call] = []
 
     @cached_property
     def exchanges(self) -> list[Exchange]:

@@ -1,0 +1,71 @@
+"""What makes a generated probe fair, whoever wrote it."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from memlab.scenario import PARTS, Part, Scenario, evidence_texts
+from memlab.text import STOP_WORDS, canonical, mentions
+
+THIRDS = ("early", "middle", "late")
+LONGEST_ANSWER_CHARACTERS, LONGEST_ANSWER_WORDS = 48, 6
+
+
+class Concordance:
+    """Which turns say which words, so that a look-up does not read the whole conversation."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario, self.turns = scenario, scenario.turns
+        # One repeat is normal, since a reply echoes its question; over hundreds of turns, chance adds a few.
+        self.most_turns = max(2, len(self.turns) // 200)
+        self._always_sent = f"{scenario.instructions}\n{scenario.speakers.user}\n{scenario.speakers.assistant}"
+        self._texts: list[str] = []
+        self._turns_of: defaultdict[str, list[int]] = defaultdict(list)
+        for position, turn in enumerate(self.turns):
+            arguments = [str(value) for call in turn.tools for value in call.args.values()]
+            said = " | ".join(map(canonical, [*evidence_texts(turn, PARTS), *arguments]))
+            self._texts.append(f" {said} ")
+            for word in set(said.split()):
+                self._turns_of[word].append(position)
+
+    def third(self, position: int) -> str:
+        return THIRDS[3 * position // len(self.turns)]
+
+    def saying(self, phrase: str, at_most: int | None = None) -> list[int]:
+        """The turns that mention `phrase`, in order."""
+        wanted = canonical(phrase)
+        return self._holding([wanted], wanted.split(), at_most)
+
+    def fitting(self, cue: str, at_most: int) -> list[int]:
+        """The turns that hold every telling word of `cue`, in any order."""
+        telling = [word for word in canonical(cue).split() if word not in STOP_WORDS]
+        return self._holding(telling, telling, at_most)
+
+    def part_with(self, position: int, answer: str) -> Part | None:
+        turn = self.turns[position]
+        return next((p for p in PARTS if any(mentions(text, answer) for text in evidence_texts(turn, (p,)))), None)
+
+    def is_fair(self, answer: str, question: str = "") -> bool:
+        """Short, really said, not said all over, and not to be had from the question or the instructions."""
+        said = canonical(answer).split()
+        return (
+            len(answer) <= LONGEST_ANSWER_CHARACTERS
+            and len(answer.split()) <= LONGEST_ANSWER_WORDS
+            and not set(said) <= STOP_WORDS
+            and 0 < len(self.saying(answer, self.most_turns + 1)) <= self.most_turns
+            and not gives_away(question, answer)
+            and not mentions(self._always_sent, answer)
+        )
+
+    def _holding(self, phrases: list[str], words: Iterable[str], at_most: int | None) -> list[int]:
+        found = []
+        for position in min((self._turns_of.get(word, []) for word in words), key=len, default=[]):
+            if all(f" {phrase} " in self._texts[position] for phrase in phrases):
+                found.append(position)
+                if len(found) == at_most:
+                    break
+        return found
+
+
+def gives_away(question: str, answer: str) -> bool:
+    """Inside a longer word counts too: `cart` is given away by `cart_total`."""
+    return answer.casefold() in question.casefold() or mentions(question, answer)

@@ -1,0 +1,195 @@
+"""Choosing a conversation of one's own: a file or pasted text, then a picker if it holds several."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import pandas as pd
+import streamlit as st
+
+from memlab.errors import MemlabError
+from memlab.formatting import clipped, counted
+from memlab.importers import MAX_BYTES, Imported, join, read_bytes
+from memlab.importers.limits import MEGABYTE
+from memlab.scenario import Scenario, clean_text
+from memlab.ui.text import plain
+
+PRIVACY = "Nothing leaves the machine that runs memlab unless you choose a real model."
+_FILE, _PASTE = "Upload a file", "Paste a transcript"
+_FORMATS = (
+    "A ChatGPT, Claude.ai or Open WebUI export (the zip as downloaded, or all of its parts); messages saved from "
+    "pydantic-ai, OpenAI, Anthropic, Gemini or LangChain; ShareGPT, `llm logs --json`, LoCoMo, LongMemEval; a "
+    "`User:` / `Assistant:` transcript; or a memlab scenario. The format is told from the content."
+)
+_ROWS_SHOWN, _ROW_PIXELS = 5, 35
+
+Source = tuple[str, Callable[[], bytes]]
+
+
+@dataclass
+class _Upload:
+    """What was read, kept in the session so that a rerun parses nothing again."""
+
+    identity: Hashable
+    files: list[Imported] = field(default_factory=list)
+    refusals: list[str] = field(default_factory=list)
+    chosen: set[int] = field(default_factory=set)
+    revision: int = 0
+    _search: tuple[str, list[int]] | None = None
+    _joined: tuple[frozenset[int], Scenario] | None = None
+
+    @cached_property
+    def scenarios(self) -> list[Scenario]:
+        return [scenario for file in self.files for scenario in file.scenarios]
+
+    @cached_property
+    def listing(self) -> pd.DataFrame:
+        """Newest first; the index is the position in `scenarios`."""
+        entries = [(entry.title, entry.date, entry.turns) for file in self.files for entry in file.listing()]
+        table = pd.DataFrame(entries, columns=["Title", "Date", "Turns"])
+        table["Date"] = [date.date().isoformat() if date else "" for _, date, _ in entries]
+        return table.sort_values("Date", ascending=False, kind="stable")
+
+    def matching(self, query: str) -> list[int]:
+        if self._search is None or self._search[0] != query:
+            terms = query.casefold().split()
+            rows = zip(self.listing.index, self.listing["Date"], strict=True)
+            self._search = query, [n for n, date in rows if _holds(self.scenarios[n], date, terms)]
+        return self._search[1]
+
+    def joined(self) -> Scenario:
+        if self._joined is None or self._joined[0] != self.chosen:
+            self._joined = frozenset(self.chosen), join([self.scenarios[n] for n in sorted(self.chosen)])
+        return self._joined[1]
+
+
+def choose_conversation(key: str) -> Scenario | None:
+    """The conversation as now chosen: the same object on every rerun until the choice changes."""
+    way = st.segmented_control(
+        "Source", [_FILE, _PASTE], default=_FILE, required=True, key=f"{key}-way", label_visibility="collapsed"
+    )
+    identity, sources = _pasted(key) if way == _PASTE else _uploaded(key)
+    st.caption(f":material/lock: {PRIVACY}")
+    upload = _read_once(key, identity, sources)
+    for refusal in upload.refusals:
+        st.error(plain(refusal), icon=":material/error:")
+    if not upload.files:
+        return None
+    if len(upload.scenarios) == 1:
+        upload.chosen = {0}
+    else:
+        _picker(key, upload)
+    _left_out(upload)
+    if not upload.chosen:
+        return None
+    try:
+        scenario = upload.joined()
+    except MemlabError as error:
+        st.error(plain(str(error)), icon=":material/error:")
+        return None
+    st.markdown(f"**{plain(clipped(scenario.title, 90)) or 'Untitled'}** · {_size(scenario)}")
+    return scenario
+
+
+def _uploaded(key: str) -> tuple[Hashable, list[Source]]:
+    files = st.file_uploader(
+        "An export, a message dump or a transcript",
+        accept_multiple_files=True,
+        max_upload_size=MAX_BYTES // MEGABYTE,
+        help=_FORMATS,
+        key=f"{key}-files",
+    )
+    return tuple(file.file_id for file in files), [(file.name, file.getvalue) for file in files]
+
+
+def _pasted(key: str) -> tuple[Hashable, list[Source]]:
+    text = st.text_area(
+        "A transcript, with each message after its speaker's name",
+        placeholder="User: I moved to Porto in May.\nAssistant: How do you like it?",
+        height=160,
+        key=f"{key}-text",
+    )
+    # A text area sends its text when it loses the focus, so any button will do.
+    st.button("Read it", key=f"{key}-read")
+    return text, [("Pasted text", lambda: clean_text(text).encode())] if text.strip() else []
+
+
+def _read_once(key: str, identity: Hashable, sources: list[Source]) -> _Upload:
+    slot = f"{key}-upload"
+    kept: _Upload | None = st.session_state.get(slot)
+    if kept is not None and kept.identity == identity:
+        return kept
+    upload = _Upload(identity, revision=kept.revision + 1 if kept else 0)
+    with st.spinner("Reading…", show_time=True):
+        for name, content in sources:
+            try:
+                upload.files.append(read_bytes(content(), name))
+            except MemlabError as error:
+                upload.refusals.append(str(error))
+        st.session_state[slot] = upload
+    return upload
+
+
+def _picker(key: str, upload: _Upload) -> None:
+    query = st.text_input(
+        f"Search {counted(len(upload.scenarios), 'conversation')}",
+        placeholder="Words from a title or a message, or a date such as 2026-03",
+        icon=":material/search:",
+        key=f"{key}-search",
+    )
+    shown = upload.matching(query)
+    if shown:
+        ticked = st.dataframe(
+            upload.listing.loc[shown],
+            height=_ROW_PIXELS * (min(len(shown), _ROWS_SHOWN) + 1) + 2,
+            hide_index=True,
+            column_config={
+                "Title": st.column_config.TextColumn(width="large"),
+                "Turns": st.column_config.NumberColumn(format="localized"),
+            },
+            on_select="rerun",
+            selection_mode="multi-row",
+            selection_default={"selection": {"rows": [row for row, n in enumerate(shown) if n in upload.chosen]}},
+            key=f"{key}-picker-{upload.revision}-{query}",
+        ).selection.rows
+        # What a search hides stays chosen, so conversations from several searches can be joined.
+        upload.chosen = upload.chosen.difference(shown) | {shown[row] for row in ticked}
+    else:
+        st.info("No conversation holds all of those words. Try fewer.")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if not upload.chosen:
+            st.caption("Tick a conversation at the left of its row, or several to join them in date order.")
+        else:
+            hidden = len(upload.chosen.difference(shown))
+            st.caption(f"{len(upload.chosen):,} ticked" + (f", {hidden:,} of them outside this search." * bool(hidden)))
+            st.button("Untick all", type="tertiary", key=f"{key}-untick", on_click=_untick, args=(upload,))
+
+
+def _untick(upload: _Upload) -> None:
+    upload.chosen = set()
+    upload.revision += 1
+
+
+def _holds(scenario: Scenario, date: str, terms: list[str]) -> bool:
+    missing = [term for term in terms if term not in f"{scenario.title} {date}".casefold()]
+    if not missing:
+        return True
+    said = "\n".join(f"{turn.user}\n{turn.assistant}" for turn in scenario.turns).casefold()
+    return all(term in said for term in missing)
+
+
+def _left_out(upload: _Upload) -> None:
+    formats = ", ".join(dict.fromkeys(file.format for file in upload.files))
+    several = len(upload.files) > 1
+    lines = [f"{file.name}: {line}" if several else line for file in upload.files for line in file.skipped]
+    if not lines:
+        st.caption(plain(f"Read as {formats}. Nothing was left out."))
+        return
+    with st.expander(plain(f"Read as {formats}. Left out: {counted(len(lines), 'kind')} of content")):
+        st.markdown("\n".join(f"- {plain(clipped(line, 400))}" for line in lines))
+
+
+def _size(scenario: Scenario) -> str:
+    sessions = f" in {len(scenario.sessions):,} sessions" if len(scenario.sessions) > 1 else ""
+    probes = counted(len(scenario.probes), "probe") if scenario.probes else "no probes yet, so they will be generated"
+    return f"{counted(len(scenario.turns), 'turn')}{sessions}; {probes}."
