@@ -35,6 +35,7 @@ def first_problem(error: ValidationError) -> str:
     problem = next((found for found in problems if found["type"] == "extra_forbidden"), problems[0])
     place = ", ".join(f"item {step + 1}" if isinstance(step, int) else step for step in problem["loc"])
     plain = {"extra_forbidden": "this key is not known; check its spelling", "missing": "this key is missing; add it"}
+    plain |= {"tuple_type": "this should be a list", "model_type": "this should be keys with values"}
     cause = plain.get(problem["type"]) or problem["msg"].removeprefix("Value error, ")
     return f"{place}: {cause}" if place else cause
 

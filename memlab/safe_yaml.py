@@ -71,11 +71,22 @@ def load(text: str, name: str) -> Any:
         return yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        cause = " ".join(filter(None, [error.context, error.problem]))
+        cause = _unseen_cause(text, error) or " ".join(filter(None, [error.context, error.problem]))
         raise MemlabError(f"{name}{line}: the YAML is not valid ({cause}). Mend that line and try again.") from None
     except (yaml.YAMLError, UnicodeError) as error:
         cause = str(error).splitlines()[0]
         raise MemlabError(f"{name}: the YAML is not valid ({cause}). Remove that character.") from None
+
+
+def _unseen_cause(text: str, error: yaml.MarkedYAMLError) -> str:
+    """Two faults that look like ordinary spaces, and for which the parser's own words mislead."""
+    line = error.problem_mark.line if error.problem_mark else 0
+    near = "\n".join(text.split("\n")[max(0, line - 1) : line + 1])
+    if re.search(r"^ *\t", near, re.MULTILINE):
+        return "it is indented with a tab; use spaces"
+    if re.search(r"^ *\xa0|[:-]\xa0", near, re.MULTILINE):
+        return "it, or the line before, has a no-break space; type an ordinary one"
+    return ""
 
 
 def _check_shape(text: str) -> None:

@@ -12,6 +12,7 @@ from memlab.errors import MemlabError, first_problem
 
 FORMAT_VERSION = 1
 END = "end"
+MAX_ARGUMENT_DEPTH = 30  # keeps a saved scenario within the nesting that safe_yaml reads
 Part = Literal["user", "tools", "assistant"]
 PARTS: tuple[Part, ...] = ("user", "tools", "assistant")
 
@@ -44,7 +45,16 @@ def _as_list(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
 
 
+def too_deep(value: Any, levels: int = MAX_ARGUMENT_DEPTH) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    children = value.values() if isinstance(value, dict) else value
+    return levels == 0 or any(too_deep(child, levels - 1) for child in children)
+
+
 def _as_arguments(value: Any) -> Any:
+    if too_deep(value):
+        raise ValueError(f"the arguments are nested more than {MAX_ARGUMENT_DEPTH} levels deep; flatten them")
     text = clean_text(json.dumps(value or {}, ensure_ascii=False, default=str))
     return json.loads(text, parse_constant=str)  # NaN is not JSON, and would be saved as null
 
@@ -57,7 +67,9 @@ def _as_moment(value: Any) -> Any:
     try:
         return datetime.fromisoformat(str(value).strip()) if str(value).strip() else None
     except ValueError:
-        raise ValueError(f"{value!r} is not a date; write it as 2026-03-02 or 2026-03-02 14:30") from None
+        raise ValueError(
+            f"{value!r} is not a date, or can be read two ways; write it as 2026-03-02 or 2026-03-02 14:30"
+        ) from None
 
 
 def _without_zone(moment: datetime | None) -> datetime | None:
@@ -173,7 +185,7 @@ def evidence_texts(turn: Turn, parts: tuple[Part, ...]) -> list[str]:
 
 def parse_scenario(data: Any, name: str) -> Scenario:
     version = data.get("memlab", FORMAT_VERSION) if isinstance(data, dict) else FORMAT_VERSION
-    if str(version) != str(FORMAT_VERSION):
+    if str(version).removesuffix(".0") != str(FORMAT_VERSION):
         raise MemlabError(
             f"{name}: the format version is {version!r}, and this memlab reads version {FORMAT_VERSION}. "
             "Update memlab, or correct the `memlab:` line."
@@ -182,6 +194,10 @@ def parse_scenario(data: Any, name: str) -> Scenario:
         return Scenario.model_validate(data)
     except ValidationError as error:
         raise MemlabError(f"{name} is not a valid scenario. {first_problem(error)}.") from None
+    except RecursionError:
+        raise MemlabError(
+            f"{name} is not a valid scenario. A tool's result is nested too deeply; flatten it."
+        ) from None
 
 
 def _numbered(items: tuple[Any, ...], prefix: str, before: int) -> tuple[Any, ...]:
