@@ -7,6 +7,7 @@ from typing import Any
 from memlab.errors import MemlabError
 from memlab.formatting import clipped
 from memlab.importers import chatgpt, claude_ai, left_out, llm_logs, locomo, longmemeval, messages, open_webui
+from memlab.importers.dates import parse_date
 from memlab.importers.draft import Draft
 from memlab.importers.json_stream import BrokenLine
 from memlab.importers.limits import MAX_STRAY_ENTRIES
@@ -69,8 +70,11 @@ class Findings:
         else:
             self.left_out.add(left_out.EMPTY)
 
-    def add_scenario(self, record: Any) -> None:
+    def add_scenario(self, record: Record) -> None:
         self._seen += 1
+        for session in dicts(record.get("sessions")):
+            if isinstance(session.get("date"), str):
+                session["date"] = parse_date(session["date"]) or session["date"]  # what stays is refused by name
         try:
             self.scenarios.append(parse_scenario(record, self.name))
             self.formats[SCENARIO] = None
@@ -118,8 +122,8 @@ class Findings:
         inner = [value for value in record.values() if isinstance(value, dict | list)] if depth else []
         if sum(self._search(value, beside, depth - 1) for value in inner):
             return True
-        if depth == _MAX_WRAPPERS and (key := next((key for key in _LIST_KEYS[:3] if key in record), None)):
-            self.add(partial(_without_messages, record, key), record.get("title"))
+        if depth == _MAX_WRAPPERS and (keys := [key for key in _LIST_KEYS[:3] if key in record]):
+            self.add(partial(_without_messages, record, keys[0]), record.get("title"))
             return True
         return False
 

@@ -60,6 +60,7 @@ class Draft:
         self._now: datetime | None = None
         self._last_spoken: datetime | None = None
         self._in_request = False
+        self._chunks: list[str] = []  # of the assistant's text, while nothing else has followed it
         self._calls_by_id: dict[str, deque[_Call]] = defaultdict(deque)
         self._calls_by_name: dict[str, deque[_Call]] = defaultdict(deque)  # this turn's; "" lists them all
         self._unknown_role = ""
@@ -93,14 +94,14 @@ class Draft:
         if side == "user":
             turn.user.append(text.strip())
         else:
-            turn.assistant.append([text])
+            self._chunks = [text]
+            turn.assistant.append(self._chunks)
         return f"{turn.id}.{side}"
 
     def say_chunk(self, text: str) -> None:
         """Add what may be the next piece of a streamed reply. Two whole sentences stay two texts."""
-        texts = self._sessions[-1][1][-1].assistant if not self._session_ended else []
-        if text and texts and (text[0].isspace() or not self._ends_sentence(texts[-1][-1], text)):
-            texts[-1].append(text)
+        if text and self._chunks and _continues(self._chunks[-1], text):
+            self._chunks.append(text)
         else:
             self.say("assistant", text)
 
@@ -134,7 +135,7 @@ class Draft:
             self.left_out.add(left_out.LONE_RESULTS)
 
     def unknown_role(self, role: Any) -> None:
-        name = as_text(role).strip() or "(none)"
+        name = keyword(as_text(role)) or "(none)"
         self._unknown_role = self._unknown_role or name
         self.left_out.add(left_out.unknown("Messages with the role", name))
 
@@ -172,7 +173,7 @@ class Draft:
             self._session_ended = self._in_request = False
             self._calls_by_name.clear()
             self._calls_by_id.pop("", None)
-        self._last_spoken = self._now
+        self._last_spoken, self._chunks = self._now, []
         return turn
 
     def _open_call(self, call_id: str, name: str) -> _Call | None:
@@ -201,9 +202,12 @@ class Draft:
             return text.partition("</think>")[2]
         return text
 
-    @staticmethod
-    def _ends_sentence(before: str, after: str) -> bool:
-        return before.endswith(_SENTENCE_ENDS) and not (after[0].islower() or (before[-2:-1] + after[0]).isdigit())
+
+def _continues(before: str, after: str) -> bool:
+    """Whether two texts meet inside a word or a sentence, or bring their own space."""
+    if before[-1].isspace() or after[0].isspace() or (before[-2:-1] + after[0]).isdigit():
+        return True
+    return after[0].islower() or not (after[0].isupper() or before.endswith(_SENTENCE_ENDS))
 
 
 def _fields(turn: _Turn) -> Record:

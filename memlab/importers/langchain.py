@@ -9,7 +9,8 @@ FORMAT = "LangChain messages"
 
 def is_message(message: Record) -> bool:
     kind, fields = _unwrapped(message)
-    return "role" not in message and "content" in fields and (bool(side_of(kind)) or kind == "chat")
+    is_typed = bool(side_of(kind)) or kind == "chat" or "additional_kwargs" in fields
+    return "role" not in message and "content" in fields and is_typed
 
 
 def read_message(message: Record, draft: Draft) -> None:

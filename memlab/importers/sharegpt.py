@@ -15,13 +15,13 @@ def is_message(message: Record) -> bool:
 
 
 def _is_exchange(message: Record) -> bool:
-    return len(message) == 2 and {side_of(key) for key in message} == {"user", "assistant"}
+    return len(message) == 2 and "assistant" in message and ("human" in message or "user" in message)
 
 
 def read_message(message: Record, draft: Draft) -> None:
     if _is_exchange(message):
-        for key in sorted(message, key=side_of, reverse=True):  # the user first
-            blocks.read_content(message[key], side_of(key), draft)
+        blocks.read_content(first(message, "human", "user"), "user", draft)
+        blocks.read_content(message["assistant"], "assistant", draft)
         return
     role, value = first(message, "from", "role"), first(message, "value", "content")
     side = side_of(role)

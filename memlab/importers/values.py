@@ -6,9 +6,9 @@ import unicodedata
 from functools import lru_cache
 from typing import Any
 
-Record = dict[str, Any]
+from memlab.scenario import too_deep
 
-_MAX_ARGUMENT_DEPTH = 30  # so that a scenario saved as YAML stays within the nesting that memlab reads
+Record = dict[str, Any]
 
 
 def as_dict(value: Any) -> Record:
@@ -70,13 +70,6 @@ def as_arguments(value: Any) -> Record:
     arguments = parsed(value)
     if arguments is None or arguments == "":
         return {}
-    if isinstance(arguments, dict) and not _deeper_than(arguments, _MAX_ARGUMENT_DEPTH):
+    if isinstance(arguments, dict) and not too_deep(arguments):
         return arguments
     return {"input": as_text(value)}
-
-
-def _deeper_than(value: Any, levels: int) -> bool:
-    if not isinstance(value, dict | list):
-        return False
-    children = value.values() if isinstance(value, dict) else value
-    return levels == 0 or any(_deeper_than(child, levels - 1) for child in children)

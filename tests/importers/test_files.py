@@ -92,6 +92,11 @@ def test_bad_files_get_the_place_and_the_cause(content, message):
         ("title: Lost\nturns:\n- user: Hello\n  assistant: Hi\n  tools: []", "turns: this key is not known"),
         ("memlab: 1\nsessions:\n  - turns: [\n", "line 4: the YAML is not valid"),
         ("sessions:\n- date: 0001-01-01T00:00+05:00\n  turns: [{user: a}]", "outside the calendar"),
+        ("sessions:\n\t- turns: []", "line 2: the YAML is not valid (it is indented with a tab"),
+        ("memlab:\xa01\nsessions: []", "has a no-break space"),
+        ("sessions: [{date: 01/02/2026, turns: [user: a]}]", "'01/02/2026' is not a date, or can be read two ways"),
+        ("sessions: three", "sessions: this should be a list"),
+        ("sessions: [turns: [tools: [{name: a, args: " + "{a: " * 31 + "}" * 32 + "]]]", "more than 30 levels"),
         ("memlab: 1\na: " + "[" * 50 + "]" * 50, "nested more than 40"),
         ("a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(30)), "aliases expand"),
     ],
@@ -109,6 +114,18 @@ def test_a_scenario_is_not_mistaken_for_a_transcript(name):
     imported = read(text, name)
     assert (imported.format, texts(imported)) == ("memlab scenario", [("Hello", "Hi")])
     assert imported.pick().restart_between_sessions
+
+
+def test_a_scenarios_dates_may_be_spelt_out():
+    scenario = read("memlab: 1.0\nsessions: [{date: 8 May 2023, turns: [user: a]}]", "mine.yaml").pick()
+    assert scenario.sessions[0].date.isoformat() == "2023-05-08T00:00:00"
+
+
+def test_the_manuals_examples_are_read():
+    manual = (SAMPLES.parents[1] / "docs" / "formats.md").read_text(encoding="utf-8")
+    scenario, transcript = (read(manual.split(f"```{kind}\n")[1].split("```")[0]).pick() for kind in ("yaml", "text"))
+    assert (scenario.probes[0].evidence, scenario.turns[0].tools[0].failed) == (("t1.assistant",), True)
+    assert (transcript.instructions, transcript.sessions[0].date.hour) == ("You help people move house.", 9)
 
 
 @pytest.mark.parametrize("position", [0, 1, 2])

@@ -140,12 +140,13 @@ def test_gemini_sdk_dumps_and_streamed_replies():
     imported = read(
         [
             content("user", text="Weigh it"),
+            content("model", text="Checking"),
             content("model", function_call={"id": None, "name": "weigh", "args": None}),
             content("user", function_response={"id": None, "name": "weigh", "response": {"error": "stuck"}}),
-            *(content("model", text=text) for text in ("It wei", "ghs 41.", "5", " ", "kg.", "Anything else?")),
+            *(content("model", text=text) for text in ("it wei", "ghs 41.", "5", " ", "kg.", "Anything else?")),
         ]
     )
-    assert texts(imported) == [("Weigh it", "It weighs 41.5 kg.\n\nAnything else?")]
+    assert texts(imported) == [("Weigh it", "Checking\n\nit weighs 41.5 kg.\n\nAnything else?")]
     assert calls(imported) == [("weigh", {}, '{"error": "stuck"}', True, False)]
 
 
