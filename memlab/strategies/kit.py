@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -43,6 +44,8 @@ class Kit:
     """The conversation's clock, never the wall's."""
     position: int = 0
     events: list[Event] = field(default_factory=list)
+    loaded: dict[Any, Any] = field(default_factory=dict)
+    """Indexes that a store has built from its files, kept so that a restart is cheap. The files still decide."""
     _parsed: dict[bytes, Exchange] = field(default_factory=dict)
 
     @property
