@@ -7,7 +7,7 @@ import json
 import sqlite3
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -24,11 +24,15 @@ SUFFIX = ".vectors.sqlite"
 _MIGRATIONS = [
     """CREATE TABLE items (id INTEGER PRIMARY KEY AUTOINCREMENT, user TEXT NOT NULL, text TEXT NOT NULL,
            turn INTEGER NOT NULL, time TEXT, details TEXT NOT NULL, vector BLOB NOT NULL);
-       CREATE INDEX items_by_user ON items (user, id)"""
+       CREATE INDEX items_by_user ON items (user, id)""",
+    """CREATE TABLE tags (user TEXT, tag TEXT, item INTEGER, PRIMARY KEY (user, tag, item)) WITHOUT ROWID;
+       CREATE INDEX tags_by_item ON tags (item);
+       CREATE TABLE deleted (user TEXT NOT NULL, item INTEGER NOT NULL)""",
 ]
 # An add costs Chroma far more than a search, so new items wait for a batch and are compared directly until then.
 _WAITING_SHARE, _MOST_WAITING = 1 / 4, 64
 _BATCH = 2000
+_AMONG = "IN (SELECT value FROM json_each(?)) AND +user = ?"
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,7 @@ class Item:
     turn: int
     when: datetime | None
     details: dict[str, Any]
+    vector: Vector = field(compare=False, repr=False, default_factory=lambda: np.zeros(0, np.float32))
 
 
 @dataclass(frozen=True)
@@ -48,7 +53,7 @@ class Hit:
 
 
 class VectorStore:
-    """One user's items. An item never changes: to edit one, delete it and add another."""
+    """One user's items. A text never changes: to edit one, delete it and add another."""
 
     def __init__(self, folder: Path, name: str, user_id: str) -> None:
         self.database = Database(folder / f"{name}{SUFFIX}", _MIGRATIONS, Embedder.name)
@@ -69,6 +74,42 @@ class VectorStore:
     def items(self) -> list[Item]:
         return [_item(row) for row in self._rows_after(0)]
 
+    def get(self, ids: Iterable[int]) -> list[Item]:
+        return [_item(row) for row in self._rows_among(ids)]
+
+    def renew(self, item: Item, turn: int, when: datetime | None, **details: Any) -> None:
+        """The same text was said again."""
+        changed = (turn, when and when.isoformat(), json.dumps(item.details | details, ensure_ascii=False))
+        self.database.execute(
+            "UPDATE items SET turn = ?, time = ?, details = ? WHERE id = ? AND user = ?",
+            *changed,
+            item.id,
+            self.user_id,
+        )
+
+    def tag(self, item_id: int, tags: Iterable[str]) -> None:
+        """File an item under words or labels, which go when it does."""
+        self.database.execute(
+            "INSERT OR IGNORE INTO tags SELECT ?, value, ? FROM json_each(?)",
+            self.user_id,
+            item_id,
+            json.dumps(sorted(tags)),
+        )
+
+    def untag(self, tag: str, ids: Iterable[int]) -> None:
+        self.database.execute(
+            f"DELETE FROM tags WHERE tag = ? AND item {_AMONG}", tag, json.dumps(list(ids)), self.user_id
+        )
+
+    def tagged(self, tag: str, most: int = -1) -> list[int]:
+        """The ids under a tag, newest first."""
+        sql = "SELECT item FROM tags WHERE user = ? AND tag = ? ORDER BY item DESC LIMIT ?"
+        return [row[0] for row in self.database.execute(sql, self.user_id, tag, most)]
+
+    def tagged_before(self, tag: str, moment: datetime) -> list[int]:
+        sql = "SELECT id FROM tags JOIN items ON id = item WHERE tags.user = ? AND tag = ? AND time < ?"
+        return [row[0] for row in self.database.execute(sql, self.user_id, tag, moment.isoformat())]
+
     def nearest(self, vector: Vector, k: int) -> list[Hit]:
         """Best first; of two equally near, the newer."""
         if k <= 0:
@@ -84,39 +125,40 @@ class VectorStore:
             if index.size:
                 found = collection.query(query_embeddings=vector[None], n_results=min(k, index.size), include=[])
                 ids = [int(text) for text in found["ids"][0]]
-        rows = waiting + self.database.execute(
-            "SELECT * FROM items WHERE id IN (SELECT value FROM json_each(?)) AND +user = ?",
-            json.dumps(ids),
-            self.user_id,
-        )
+        rows = waiting + self._rows_among(ids)
         scored = [(round(float(_vector(row) @ vector), 5), row["id"], row) for row in rows]
         return [Hit(_item(row), score) for score, _, row in sorted(scored, reverse=True)[:k]]
 
     def delete(self, ids: Iterable[int]) -> None:
         """Inside a transaction, call `tidy` once it has ended."""
-        self.database.execute(
-            "DELETE FROM items WHERE id IN (SELECT value FROM json_each(?)) AND +user = ?",
-            json.dumps(list(ids)),
-            self.user_id,
-        )
+        among = (json.dumps(list(ids)), self.user_id)
+        with self.database.transaction():
+            self.database.execute(f"INSERT INTO deleted SELECT user, id FROM items WHERE id {_AMONG}", *among)
+            self.database.execute(f"DELETE FROM tags WHERE item {_AMONG}", *among)
+            self.database.execute(f"DELETE FROM items WHERE id {_AMONG}", *among)
         if not self.database.in_transaction:
             self.tidy()
 
     def tidy(self) -> None:
-        """Clear deleted items out of the files and the index."""
+        """Clear deleted items out of the files and the index. If the index is down, the next call catches up."""
+        gone = [row[0] for row in self.database.execute("SELECT item FROM deleted WHERE user = ?", self.user_id)]
+        if not gone:
+            return
         self.database.scrub()
-        kept = {str(row[0]) for row in self.database.execute("SELECT id FROM items WHERE user = ?", self.user_id)}
         with self._index.collection() as collection:
-            if gone := [text for text in collection.get(include=[])["ids"] if text not in kept]:
-                for start in range(0, len(gone), _BATCH):
-                    collection.delete(ids=gone[start : start + _BATCH])
-                self._index.size -= len(gone)
+            for start in range(0, len(gone), _BATCH):
+                collection.delete(ids=[str(number) for number in gone[start : start + _BATCH]])
+            self._index.size = collection.count()
+        self.database.execute(f"DELETE FROM deleted WHERE item {_AMONG}", json.dumps(gone), self.user_id)
 
     def erase(self) -> None:
         """Everything of this user's, the collection included."""
-        self.database.execute("DELETE FROM items WHERE user = ?", self.user_id)
+        with self.database.transaction():
+            self.delete(row["id"] for row in self._rows_after(0))
         self.database.scrub()
         self._index.drop()
+        self.database.execute("DELETE FROM deleted WHERE user = ?", self.user_id)
+        self.database.scrub()
 
     def close(self) -> None:
         if self._closed:
@@ -124,9 +166,13 @@ class VectorStore:
         self._closed = True
         if self._index.url:
             with suppress(StoreDown), self._index.collection():  # what is left over is indexed on the next search
+                self.tidy()
                 self._index_rows(self._rows_after(self._index.newest))
         self.database.close()
         chroma.release(self._index)
+
+    def _rows_among(self, ids: Iterable[int]) -> list[sqlite3.Row]:
+        return self.database.execute(f"SELECT * FROM items WHERE id {_AMONG}", json.dumps(list(ids)), self.user_id)
 
     def _rows_after(self, newest: int) -> list[sqlite3.Row]:
         return self.database.execute("SELECT * FROM items WHERE user = ? AND id > ? ORDER BY id", self.user_id, newest)
@@ -158,4 +204,4 @@ def _vector(row: sqlite3.Row) -> Vector:
 
 def _item(row: sqlite3.Row) -> Item:
     when = datetime.fromisoformat(row["time"]) if row["time"] else None
-    return Item(row["id"], row["text"], row["turn"], when, json.loads(row["details"]))
+    return Item(row["id"], row["text"], row["turn"], when, json.loads(row["details"]), _vector(row))

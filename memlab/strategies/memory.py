@@ -1,15 +1,20 @@
-"""A strategy in use, with what holds for all of them: `persist`, `prune`, the budget, and failures."""
+"""A strategy in use, with what holds for all of them: `persist`, `prune`, the budget, forgetting, failures."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from memlab.context import Context, Exchange, Note
+from memlab.context import Context, Exchange, History, Note
 from memlab.errors import CallFailed, StoreDown
+from memlab.strategies.base import Strategy
+from memlab.strategies.forgetting import REDACTED, forget_in_log
 from memlab.strategies.kit import Kit
 from memlab.strategies.packing import within_budget
 from memlab.strategies.registry import Spec
+from memlab.upkeep.commands import forget_requests, other_names
+from memlab.upkeep.redact import Unwanted, about, turns_without, without_requests
 
 TURNS_WITHOUT_MEMORY = 3
+FORGOT = "forgot"
 
 
 class Memory:
@@ -22,13 +27,22 @@ class Memory:
         self._log = kit.turn_log("persisted") if spec.options.persist and not spec.strategy.wraps_another else None
         if self._log:
             self.strategy.restore(self._log.read())
+        if (kit.folder / REDACTED).exists():
+            self.strategy.history.as_remembered = False
+        self.has_store = bool(self._log) or spec.strategy.forget is not Strategy.forget
+        """Without one, all that it sends is the transcript, which a request to forget does not change."""
 
     def as_kept(self, exchange: Exchange) -> Exchange:
+        exchange = without_requests(exchange) if self.has_store else exchange
         return exchange.pruned() if self.spec.options.prune else exchange
 
     def remember(self, exchange: Exchange) -> None:
         self.kit.position, self.kit.now = exchange.position, exchange.when or self.kit.now
-        kept = exchange if self.strategy.wraps_another else self.as_kept(exchange)
+        for topic in forget_requests(exchange.user)[0] if self.has_store else []:
+            with self._going_on("A request to forget was not carried out in full"):
+                self.forget(topic)
+                self.kit.report(FORGOT, "The user asked to have something forgotten, and it was removed.")
+        kept = without_requests(exchange) if self.strategy.wraps_another and self.has_store else self.as_kept(exchange)
         if self._log:
             self._log.append(kept)
         self.strategy.history.append(kept)
@@ -43,6 +57,32 @@ class Memory:
         if context is None:
             context = Context(history=self.strategy.history.last(TURNS_WITHOUT_MEMORY, budget))
         return within_budget(context, budget, self.kit.count)
+
+    def names_of(self, topic: str) -> list[str]:
+        """The topic, and what the memory knows it by."""
+        texts = [note.text for note in self.stored()] + [turn.text for turn in self.strategy.history]
+        return [topic, *other_names(topic, texts)]
+
+    def forget(self, topic: str) -> None:
+        """From its stores, and from the turns that it holds, so that nothing can extract it again."""
+        down = None
+        for name in self.names_of(topic):
+            self.redact(about(name, self.kit.embedder))
+            try:
+                self.strategy.forget(name)
+            except StoreDown as error:  # the text is deleted before the index is asked, so go on with the rest
+                down = error
+        if down:
+            raise down
+
+    def redact(self, unwanted: Unwanted) -> None:
+        if self._log:
+            forget_in_log(self._log, unwanted)
+        held = list(self.strategy.history)
+        if (kept := turns_without(held, unwanted)) != held:
+            self.strategy.history = History(self.kit.count)
+            for exchange in kept:
+                self.strategy.history.append(exchange)
 
     def end_session(self) -> None:
         with self._going_on("Upkeep at the session's end failed"):

@@ -2,6 +2,8 @@ from collections.abc import Sequence
 
 from memlab.context import Context, Exchange
 from memlab.strategies.base import Guide, Strategy
+from memlab.strategies.forgetting import forget_in_log
+from memlab.upkeep.redact import about
 
 
 class SerializedHistory(Strategy):
@@ -27,6 +29,9 @@ class SerializedHistory(Strategy):
 
     def context(self, message: str, budget: int | None) -> Context:
         return Context(history=self.history[:])
+
+    def forget(self, topic: str) -> None:
+        forget_in_log(self._log, about(topic, self.kit.embedder))
 
     def restore(self, exchanges: Sequence[Exchange]) -> None:
         """It has loaded them itself."""

@@ -7,6 +7,7 @@ from memlab.context import Context, Exchange, Note, notes_tokens
 from memlab.files import safe_name, write_atomic
 from memlab.strategies.base import Guide, Options, Strategy
 from memlab.strategies.packing import cut_to_fit, less
+from memlab.upkeep.redact import about, text_without
 from memlab.upkeep.summarise import Summarise
 
 FORMAT_VERSION = 1
@@ -57,6 +58,13 @@ class RunningSummary(Strategy):
             stable = cut_to_fit(Note(f"{HEADING}\n{self._summary}", covered), budget and budget * 3 // 4, count)
         turns = None if self.limit("keep", budget) is None else len(self.history) - self._summarised
         return Context(stable, self.history.last(turns, less(budget, notes_tokens(stable, count))))
+
+    def forget(self, topic: str) -> None:
+        self.rewrite(text_without(self._summary, about(topic, self.kit.embedder)))
+
+    def rewrite(self, summary: str) -> None:
+        self._summary = summary
+        self._save()
 
     def restore(self, exchanges: Sequence[Exchange]) -> None:
         for exchange in exchanges:

@@ -4,10 +4,11 @@ from typing import Literal
 from pydantic import Field
 
 from memlab.context import Context, Exchange, Note, history_tokens, line
-from memlab.scenario import Speakers, Turn
-from memlab.stores.vectors import Item, VectorStore
+from memlab.stores.vectors import VectorStore
 from memlab.strategies.base import Guide, Options, Strategy
+from memlab.strategies.forgetting import add_exchange, exchange_of, forget_in_exchanges
 from memlab.strategies.packing import headed, in_order, less, retrieved_turn
+from memlab.upkeep.redact import about
 
 HEADING = "From earlier conversation:"
 _SMALLEST_ITEM_TOKENS = 12
@@ -41,10 +42,7 @@ class VectorSearch(Strategy):
         if self.options.unit == "message":
             parts = [replace(exchange, tools=(), assistant=""), replace(exchange, user="")]
         for part in parts:
-            if part.body:
-                vector = self.kit.embedder.exchange(part)
-                said = {"said": part.turn().model_dump(), "speakers": part.speakers.model_dump()}
-                self.store.add(part.note().text, vector, part.position, part.when, **said)
+            add_exchange(self.store, part, self.kit.embedder)
 
     def context(self, message: str, budget: int | None) -> Context:
         history = self.history.last(self.options.keep, budget)
@@ -61,16 +59,14 @@ class VectorSearch(Strategy):
         notes = [Note(item.text, (item.turn,)) for item in items]
         room = less(budget, count(line(HEADING)))
         if room is not None and notes and count(line(notes[0].text)) > room:
-            notes[:1] = retrieved_turn(_exchange(items[0]), room, count)
+            notes[:1] = retrieved_turn(exchange_of(items[0]), room, count)
         return in_order(headed(HEADING, notes, budget, count))
 
     def stored(self) -> list[Note]:
         return [Note(item.text, (item.turn,)) for item in self.store.items()]
 
+    def forget(self, topic: str) -> None:
+        forget_in_exchanges(self.store, about(topic, self.kit.embedder), self.kit.embedder)
+
     def close(self) -> None:
         self.store.close()
-
-
-def _exchange(item: Item) -> Exchange:
-    place = Exchange(item.turn, when=item.when, speakers=Speakers(**item.details["speakers"]))
-    return place.saying(Turn(**item.details["said"]))

@@ -1,0 +1,57 @@
+"""Taking what is to be forgotten out of turns and texts, and leaving the rest."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from memlab.context import Exchange
+from memlab.models.embeddings import Embedder
+from memlab.text import sentences
+from memlab.upkeep.commands import concerns, forget_requests
+
+Unwanted = Callable[[str], bool]
+
+_GOES_ON = re.compile(r"(?:it|its|he|she|they|his|her|their|that)\b", re.IGNORECASE)
+
+
+def about(topic: str, embedder: Embedder) -> Unwanted:
+    return lambda text: bool(text) and concerns(topic, text, embedder)
+
+
+def text_without(text: str, unwanted: Unwanted) -> str:
+    """Without its unwanted sentences, and those that go on about them ("It is 4417")."""
+    lines = []
+    for old in text.split("\n"):
+        said, kept, dropped = sentences(old), [], False
+        for sentence in said:
+            dropped = unwanted(sentence) or (dropped and bool(_GOES_ON.match(sentence)))
+            kept += [] if dropped else [sentence]
+        if kept == said:
+            lines += [] if len(said) > 1 and unwanted(old) else [old]
+        elif kept:
+            lines.append(" ".join(kept))
+    return "\n".join(lines)
+
+
+def turn_without(exchange: Exchange, unwanted: Unwanted, before: Exchange | None = None) -> Exchange:
+    """The same object if nothing in it is unwanted. A reply goes with what it answered, which it may well repeat."""
+    asked = sentences(before.assistant)[-1:] if before and before.position == exchange.position - 1 else []
+    answers = bool(asked) and asked[0].endswith("?") and not exchange.opens_session and unwanted(asked[0])
+    user = text_without(" ".join(sentences(exchange.user)[1:]) if answers else exchange.user, unwanted)
+    if user != exchange.user:
+        return replace(exchange, user=user, tools=(), assistant="")
+    tools = tuple(call for call in exchange.tools if not unwanted(f"{call.name} {call.args} {call.result}"))
+    assistant = text_without(exchange.assistant, unwanted)
+    same = tools == exchange.tools and assistant == exchange.assistant
+    return exchange if same else replace(exchange, tools=tools, assistant=assistant)
+
+
+def turns_without(exchanges: list[Exchange], unwanted: Unwanted) -> list[Exchange]:
+    """Every turn keeps its place, even one of which nothing is left."""
+    return [turn_without(turn, unwanted, before) for before, turn in zip([None, *exchanges], exchanges, strict=False)]
+
+
+def without_requests(exchange: Exchange) -> Exchange:
+    """A request to forget names its topic, and so does the reply to it: neither is kept."""
+    topics, rest = forget_requests(exchange.user)
+    return replace(exchange, user=rest, tools=(), assistant="") if topics else exchange
