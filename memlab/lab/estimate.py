@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from memlab.context import line
 from memlab.formatting import counted, listed, money
-from memlab.lab.record import Settings
+from memlab.lab.record import RunRecord, Settings
 from memlab.lab.run import Run
 from memlab.models.prices import find_price
+from memlab.models.tokens import TokenCounter
 from memlab.scenario import Scenario
 
 _QUESTION_OVERHEAD, _ANSWER_TOKENS, _UNSCRIPTED_REPLY_TOKENS = 25, 40, 150
@@ -22,6 +23,11 @@ class Estimate:
     left_out: list[str]
     """Strategies that could not be rehearsed."""
 
+    def __add__(self, other: "Estimate") -> "Estimate":
+        usd = None if self.usd is None or other.usd is None else self.usd + other.usd
+        left_out = list(dict.fromkeys(self.left_out + other.left_out))
+        return Estimate(self.model, self.calls + other.calls, self.tokens + other.tokens, usd, left_out)
+
     def __str__(self) -> str:
         cost = f"about {money(self.usd)}" if self.usd is not None else "and no price is known for that model"
         rest = f" That leaves out {listed(self.left_out)}, which could not be rehearsed." if self.left_out else ""
@@ -30,8 +36,12 @@ class Estimate:
 
 
 def estimate(scenario: Scenario, names: Sequence[str], settings: Settings, model: str) -> Estimate:
-    rehearsal = Run(scenario, names, settings.model_copy(update={"answers": False, "live": False}))
-    record, count = rehearsal.execute(), rehearsal.engine.count
+    rehearsal = Run(scenario, names, settings.model_copy(update={"answers": False, "live": False}), keep_stores=False)
+    return from_rehearsal(rehearsal.execute(), settings, model)
+
+
+def from_rehearsal(record: RunRecord, settings: Settings, model: str) -> Estimate:
+    scenario, count = record.scenario, TokenCounter()
     sizes = []
     for result in record.played:
         sizes += [(call.input_tokens, call.output_tokens) for call in result.upkeep_calls]

@@ -55,8 +55,10 @@ class Run:
         settings: Settings | None = None,
         engine: Engine | None = None,
         reuse: Iterable[RunRecord] = (),
+        keep_stores: bool = True,
     ) -> None:
-        """Results in `reuse` that this run would only repeat are taken over."""
+        """Results in `reuse` that this run would only repeat are taken over. Kept stores push out the oldest."""
+        self._keep_stores = keep_stores
         if not names:
             raise MemlabError("Choose at least one strategy.")
         self.engine = engine or Engine()
@@ -143,7 +145,10 @@ class Run:
         except Exception as error:  # a strategy, perhaps a plug-in, fails alone
             result.error = explain(error)
         finally:
-            result.store = folders.finish(folder)
+            if self._keep_stores:
+                result.store = folders.finish(folder)
+            else:
+                folders.remove(folder)
 
     def _answer_all(self) -> None:
         # Probe by probe, so that a run which stops early has asked every strategy the same ones.

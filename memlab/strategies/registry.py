@@ -29,6 +29,10 @@ def register(strategy: type[Strategy]) -> None:
     _registered[name] = strategy
 
 
+def unregister(name: str) -> None:
+    _registered.pop(name, None)
+
+
 def register_all_in(module: ModuleType) -> list[type[Strategy]]:
     found = [
         member
@@ -47,7 +51,10 @@ def _register_built_in() -> None:
 
 
 def strategies() -> dict[str, type[Strategy]]:
+    from memlab.strategies import plugins  # it registers through this module
+
     _register_built_in()
+    plugins.refresh()
     return dict(sorted(_registered.items(), key=lambda entry: (entry[1].order, entry[0])))
 
 
