@@ -124,6 +124,12 @@ class StrategyResult(BaseModel):
     replies: list[Call] = []
     """The calls that wrote the replies of a live run."""
 
+    def frozen_copy(self, **changes: Any) -> "StrategyResult":
+        """A copy that a run still going will not change."""
+        lists = {"turns": [*self.turns], "events": [*self.events]}
+        probes = [probe.model_copy(deep=True) for probe in self.probes]
+        return self.model_copy(update={**lists, "probes": probes, **changes})
+
     @property
     def failures(self) -> list[Event]:
         return [event for event in self.events if event.kind == FAILURE]

@@ -77,7 +77,7 @@ class Run:
             settings=settings,
             tokenizer=self.engine.count.name,
             versions=_versions(),
-            results=[_taken_over(earlier[r.key], r.name) if r.key in earlier else r for r in results],
+            results=[earlier[r.key].frozen_copy(name=r.name) if r.key in earlier else r for r in results],
         )
 
     @property
@@ -184,10 +184,6 @@ class Run:
             except KeyboardInterrupt:
                 self.cancel()
                 raise
-
-
-def _taken_over(result: StrategyResult, name: str) -> StrategyResult:
-    return result.model_copy(update={"name": name, "probes": [probe.model_copy(deep=True) for probe in result.probes]})
 
 
 def _prefetch(embedder: Embedder, record: RunRecord) -> None:

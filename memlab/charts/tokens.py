@@ -1,0 +1,108 @@
+"""Input tokens, turn by turn."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import Any
+
+import plotly.graph_objects as go
+
+from memlab.charts.style import FONT_SIZE, GREY, figure, glyph, label, label_lines, line
+from memlab.lab.record import RunRecord, StrategyResult
+
+MOST_LINES = 8
+MOST_POINTS = 300
+MOST_MARKED_RESTARTS = 30
+_PANELS_ACROSS = 4
+_HOVER = "turn %{x:,}: %{y:,} tokens"
+
+
+def token_growth(
+    record: RunRecord,
+    cumulative: bool = False,
+    until: int | None = None,
+    results: Sequence[StrategyResult] | None = None,
+    height: int = 330,
+) -> go.Figure:
+    """A line per strategy, drawn up to the position `until`; more than a few get a panel each."""
+    results = [result for result in results or record.results if result.turns and (result.played or record.finished)]
+    series = [_tokens(result, cumulative) for result in results]
+    top = 1.05 * max((max(values) for values in series), default=0) or 1
+    shown = [_thinned(values if until is None else values[: until + 1]) for values in series]
+    y_title = "input tokens so far" if cumulative else "input tokens"
+    x_range = [0.5, len(record.exchanges) + 0.5]
+    if len(results) > MOST_LINES:
+        return _panels(record, results, shown, top, y_title)
+    traces = [line(result, x, y, results, _HOVER) for result, (x, y) in zip(results, shown, strict=True)]
+    chart = figure(traces, "turn", y_title, height, xaxis_range=x_range, shapes=_restarts(record, named=True))
+    if len(record.exchanges) < 12:
+        chart.update_layout(xaxis_dtick=1)
+    return label_lines(chart, [(result, y[-1]) for result, (_, y) in zip(results, shown, strict=True)], top)
+
+
+def _tokens(result: StrategyResult, cumulative: bool) -> list[int]:
+    per_turn = [turn.input_tokens for turn in result.turns]
+    return list(accumulate(per_turn)) if cumulative else per_turn
+
+
+def _thinned(values: list[int]) -> tuple[list[int], list[int]]:
+    """Turn numbers and values. A long run keeps the peak of each stretch, so that the browser stays quick."""
+    step = -(-len(values) // MOST_POINTS)
+    stretches = (range(start, min(start + step, len(values))) for start in range(0, len(values), step))
+    kept = sorted({0, len(values) - 1, *(max(stretch, key=values.__getitem__) for stretch in stretches)})
+    return [n + 1 for n in kept], [values[n] for n in kept]
+
+
+def _restarts(record: RunRecord, named: bool, axis: str = "") -> list[dict[str, Any]]:
+    marked = record.restarts[:: -(-len(record.restarts) // MOST_MARKED_RESTARTS) or 1]
+    text = "restart" if len(marked) == len(record.restarts) else f"some of {len(record.restarts)} restarts"
+    caption = {"text": text, "textposition": "end", "textangle": 0, "yanchor": "bottom", "font": {"color": GREY}}
+    return [
+        {
+            "type": "line",
+            "xref": f"x{axis}",
+            "yref": f"y{axis} domain",
+            "x0": position + 0.5,
+            "x1": position + 0.5,
+            "y0": 0,
+            "y1": 1,
+            "line": {"color": GREY, "width": 1.5, "dash": "dot"},
+            "label": caption if named and n == 0 else None,
+        }
+        for n, position in enumerate(marked)
+    ]
+
+
+def _panels(
+    record: RunRecord, results: list[StrategyResult], shown: list[tuple[list[int], list[int]]], top: float, y_title: str
+) -> go.Figure:
+    """Small multiples on one scale, each with the largest line behind it for comparison."""
+    rows = -(-len(results) // _PANELS_ACROSS)
+    largest = max(range(len(results)), key=lambda n: sum(shown[n][1]))
+    behind = {"type": "scatter", "mode": "lines", "line": {"color": GREY, "width": 1}, "hoverinfo": "skip"}
+    traces, layout, titles, shapes = [], {}, [], []
+    for n, (result, (x, y)) in enumerate(zip(results, shown, strict=True)):
+        axis = str(n + 1) if n else ""
+        place = {"xaxis": f"x{axis}", "yaxis": f"y{axis}"}
+        traces.append({**behind, **place, "x": shown[largest][0], "y": shown[largest][1], "opacity": 0.5})
+        traces.append({**line(result, x, y, hover=_HOVER), **place, "mode": "lines", "fill": "tozeroy"})
+        lowest = n + _PANELS_ACROSS >= len(results)
+        layout[f"xaxis{axis}"] = {"range": [1, len(record.exchanges)], "showticklabels": lowest, "nticks": 4}
+        layout[f"yaxis{axis}"] = {"range": [0, top], "showticklabels": n % _PANELS_ACROSS == 0, "nticks": 3}
+        titles.append(
+            {
+                "text": f"{glyph(result)} <b>{label(result.name, 20)}</b>",
+                "font": {"color": result.colour, "size": FONT_SIZE},
+                "xref": f"x{axis} domain",
+                "yref": f"y{axis} domain",
+                "x": 0,
+                "y": 1,
+                "yanchor": "bottom",
+                "showarrow": False,
+            }
+        )
+        shapes += _restarts(record, named=False, axis=axis) if len(record.restarts) < 8 else []
+    key = f"{y_title} by turn; the thin line is {label(results[largest].name)}"
+    key += ", and dots mark a restart" if shapes else ""
+    titles.append({"text": key, "xref": "paper", "yref": "paper", "x": 1, "y": 0, "yshift": -48, "showarrow": False})
+    grid = {"rows": rows, "columns": _PANELS_ACROSS, "pattern": "independent", "ygap": 0.35, "xgap": 0.08}
+    return figure(traces, height=110 * rows + 70, grid=grid, annotations=titles, shapes=shapes, margin_b=52, **layout)

@@ -1,0 +1,65 @@
+"""A run's standings as rows to show, and the groups of probes that they can be narrowed to."""
+
+from collections.abc import Callable
+from functools import partial
+
+from memlab.formatting import money
+from memlab.lab.costs import turn_cost
+from memlab.lab.record import RunRecord
+from memlab.lab.standings import Standing, ranked_probes
+from memlab.lab.statistics import Share
+from memlab.models.prices import Price
+from memlab.scenario import Probe
+
+
+def figures_table(found: list[Standing]) -> list[dict[str, str]]:
+    rows = []
+    for standing in found:
+        bound = "≥ " if standing.result.rewrites_text else ""
+        recall = standing.evidence_recall
+        rows.append(
+            {
+                "strategy": standing.name,
+                "input tokens": f"{standing.input_tokens:,}",
+                "upkeep": f"{standing.upkeep_tokens:,}",
+                "cost": money(standing.cost.total if standing.cost else None),
+                "delivered (95%)": (bound if standing.delivered.total else "") + standing.delivered.in_full(),
+                "answered (95%)": standing.answered.in_full(),
+                "evidence recall": (bound if recall.total else "") + recall.in_full(counted=False),
+                "said “not known”": standing.abstained.in_full(),
+            }
+        )
+    return rows
+
+
+def so_far_table(record: RunRecord, position: int, price: Price | None, caching: bool) -> list[dict[str, str]]:
+    """What each strategy sent at one turn, and its totals up to there."""
+    probes = record.scenario.probes
+    asked = [n for n in ranked_probes(record) if record.asked_after(probes[n]) <= position]
+    rows = []
+    for result in record.played:
+        turn = result.turns[position]
+        cost = sum(turn_cost(past, price, caching).total for past in result.turns[: position + 1]) if price else None
+        rows.append(
+            {
+                "strategy": result.name,
+                **{part: f"{getattr(turn, part):,}" for part in ("instructions", "memory", "history", "message")},
+                "cost so far": money(cost),
+                "delivered so far": str(Share.of(result.probes[n].delivered for n in asked)),
+            }
+        )
+    return rows
+
+
+def probe_groups(record: RunRecord) -> dict[str, Callable[[Probe], bool]]:
+    groups: dict[str, Callable[[Probe], bool]] = {"All probes": lambda probe: True}
+    answerable = [probe for probe in record.scenario.probes if probe.answers]
+    if len(set(map(record.follows_restart, answerable))) > 1:
+        groups["Before any restart"] = lambda probe: not record.follows_restart(probe)
+        groups["After a restart"] = record.follows_restart
+    kinds = dict.fromkeys(probe.kind for probe in answerable)
+    return groups | {f"Kind: {kind}": partial(_of_kind, kind) for kind in kinds if len(kinds) > 1}
+
+
+def _of_kind(kind: str, probe: Probe) -> bool:
+    return probe.kind == kind

@@ -1,0 +1,78 @@
+"""What surrounds every page: the navigation, the sidebar, and errors in plain words."""
+
+import importlib
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+import streamlit as st
+
+from memlab.errors import MemlabError, explain
+from memlab.settings import APP_ROOT, load_env_file
+from memlab.ui.text import PageDone, guarded, plain
+
+PAGES = {
+    "Start here": [
+        ("compare", "Compare", "compare_arrows"),
+        ("tour", "Guided tour", "school"),
+        ("strategies", "Strategies", "account_tree"),
+    ],
+    "Look inside": [
+        ("chat", "Chat", "chat"),
+        ("learning", "Learning", "psychology"),
+        ("memory", "Memory", "database"),
+    ],
+    "Decide": [("decide", "Recommend", "recommend"), ("benchmark", "Benchmark", "leaderboard")],
+    "Your data": [
+        ("scenarios", "Scenarios", "edit_note"),
+        ("runs", "Past runs", "history"),
+        ("models", "Models", "memory"),
+    ],
+}
+
+_importing = threading.Lock()
+
+
+def _import_core() -> None:
+    # One thread at a time: libraries with circular imports break when two threads import them at once.
+    with _importing:
+        for module in ("memlab.ui.state", "memlab.ui.chart"):
+            importlib.import_module(module)
+
+
+@asynccontextmanager
+async def lifespan(_: object) -> AsyncIterator[None]:
+    """Start on the slow imports while the browser is still opening."""
+    with suppress(MemlabError):  # the first page shows it
+        load_env_file()
+    threading.Thread(target=_import_core, daemon=True).start()
+    yield
+
+
+def main() -> None:
+    st.set_page_config("memlab", APP_ROOT / "assets" / "icon.svg", layout="wide", initial_sidebar_state=340)
+    st.logo(str(APP_ROOT / "assets" / "logo.svg"), icon_image=str(APP_ROOT / "assets" / "icon.svg"))
+    groups = {
+        group: [
+            st.Page(path, title=title, icon=f":material/{icon}:", default=name == "compare")
+            for name, title, icon in pages
+            if (path := APP_ROOT / "pages" / f"{name}.py").exists()
+        ]
+        for group, pages in PAGES.items()
+    }
+    page = st.navigation(groups, position="top")
+    _import_core()
+    with suppress(PageDone), guarded():
+        load_env_file()
+        page.run()
+    with suppress(ImportError), st.sidebar, guarded():
+        from memlab.ui import sidebar
+
+        sidebar.draw()
+
+
+def show_error(error: Exception) -> bool:
+    """What no page expected. The traceback goes to the terminal."""
+    advice = "" if isinstance(error, MemlabError) else " Nothing that was saved is lost; reload the page to go on."
+    st.error(plain(explain(error) + advice), icon=":material/error:")
+    return True

@@ -1,0 +1,92 @@
+"""The sections of Compare, from the answer down to the evidence. Each redraws alone when clicked."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import streamlit as st
+
+from memlab.charts.cost import cost_bars, fidelity_against_cost
+from memlab.charts.fidelity import fidelity_bars
+from memlab.charts.tokens import token_growth
+from memlab.lab.findings import caveats, findings
+from memlab.lab.record import RunRecord
+from memlab.lab.standings import Standing, headline_measure, standings
+from memlab.lab.tables import figures_table, probe_groups
+from memlab.ui import chart, state
+from memlab.ui.text import plain
+
+T = TypeVar("T")
+
+
+def kept(name: str, record: RunRecord, make: Callable[[], T], *choices: object, answers: bool = True) -> T:
+    """Made again only when the record, the price or one of `choices` has moved on."""
+    marks = [probe.verdict for result in record.played for probe in result.probes] if answers else None
+    version = (record.key, record.started, record.finished, len(record.played), marks)
+    return state.remembered(name, (version, state.view().price_model, state.caching(), choices), make)
+
+
+def _standings(record: RunRecord) -> list[Standing]:
+    return kept("standings", record, lambda: standings(record, state.price(), state.caching()))
+
+
+def summary(record: RunRecord) -> None:
+    sentences = kept("findings", record, lambda: findings(record, state.price(), state.caching()))
+    st.markdown("\n".join(f"- {plain(sentence)}" for sentence in sentences))
+
+
+@st.fragment
+def tokens(record: RunRecord) -> None:
+    with st.container(border=True, gap=None):
+        with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+            st.subheader("Token growth", anchor=False, width="content")
+            cumulative = _switch("token-view", ["Per turn", "Cumulative"]) == "Cumulative"
+        figure = kept("tokens", record, lambda: token_growth(record, cumulative), cumulative, answers=False)
+        chart.show(figure, "tokens", alt="Input tokens by turn, a line per strategy")
+
+
+@st.fragment
+def cost(record: RunRecord) -> None:
+    price = state.price()
+    st.subheader("Cost", anchor=False)
+    if price is None:
+        st.info(f"{plain(state.view().price_model)} is unpriced. Choose a model, or type a price, under Settings.")
+        return
+    many = 1000 if _switch("cost-view", ["One conversation", "1,000"]) == "1,000" else 1
+    figure = kept("cost", record, lambda: cost_bars(_standings(record), many), many, answers=False)
+    chart.show(figure, "cost", alt="Cost per strategy, split into conversation and upkeep")
+    st.caption(f"If it ran on {plain(price.model)}, {'with' if state.caching() else 'without'} prompt caching.")
+
+
+@st.fragment
+def fidelity(record: RunRecord) -> None:
+    st.subheader("Fidelity", anchor=False)
+    groups = probe_groups(record)
+    group = st.selectbox("Probes", list(groups), label_visibility="collapsed", key="probe-group") or ""
+    found = kept("group", record, lambda: standings(record, only=groups[group]), group)
+    if not any(standing.headline.total for standing in found):
+        st.info("None of these probes has an answer that can be scored. The Scenarios page adds probes.")
+        return
+    figure = kept("fidelity", record, lambda: fidelity_bars(found, headline_measure(record)), group)
+    chart.show(figure, "fidelity", alt="Probes delivered and answered per strategy")
+    st.caption("Delivered: the context held the fact. Answered: the reply gave it.")
+
+
+def value_for_money(record: RunRecord) -> None:
+    found = _standings(record)
+    if len(found) > 1 and found[0].cost and found[0].headline.total:
+        with st.container(border=True, gap=None):
+            st.subheader("Fidelity against cost", anchor=False)
+            figure = kept("frontier", record, lambda: fidelity_against_cost(found, headline_measure(record)))
+            chart.show(figure, "frontier", alt="Fidelity against cost, with the frontier")
+
+
+def figures(record: RunRecord) -> None:
+    st.subheader("The figures", anchor=False)
+    st.dataframe(kept("table", record, lambda: figures_table(_standings(record))), hide_index=True, height="content")
+    st.caption(
+        "\n".join(f"- {plain(note)}" for note in kept("caveats", record, lambda: caveats(record, state.price())))
+    )
+
+
+def _switch(key: str, choices: list[str]) -> str:
+    return st.segmented_control(key, choices, default=choices[0], required=True, label_visibility="collapsed", key=key)

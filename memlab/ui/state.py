@@ -1,0 +1,111 @@
+"""What one browser tab has chosen. Nothing here is shared between tabs."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NoReturn, TypeVar
+
+import streamlit as st
+
+from memlab.lab.comparisons import Ticket
+from memlab.lab.record import RunRecord, Settings
+from memlab.lab.view import View, view_at
+from memlab.models.connection import Connection
+from memlab.models.engine import Engine
+from memlab.models.prices import Price, find_price
+from memlab.scenario import Scenario
+from memlab.settings import APP_ROOT
+
+T = TypeVar("T")
+
+
+def view() -> View:
+    """Read from the address once, when the tab opens."""
+    if "view" not in st.session_state:
+        address = {key: st.query_params.get_all(key) for key in st.query_params}
+        st.session_state.view, st.session_state.address_notes = view_at(address)
+    found: View = st.session_state.view
+    return found
+
+
+def ticket() -> Ticket | None:
+    return st.session_state.get("ticket")
+
+
+def current_record() -> RunRecord | None:
+    """The comparison that this tab is looking at. It may still be running."""
+    held = ticket()
+    return held.record if held else None
+
+
+def viewed_turn() -> int | None:
+    """The position being played on Compare, or None at the run's end."""
+    return view().turn
+
+
+def price() -> Price | None:
+    return find_price(view().price_model)
+
+
+def caching() -> bool:
+    return view().caching
+
+
+def connection() -> Connection:
+    chosen: Connection | None = st.session_state.get("connection")
+    return chosen or Connection.configured()
+
+
+def new_engine() -> Engine:
+    return Engine(connection())
+
+
+def go_to(page: str) -> NoReturn:
+    st.switch_page(APP_ROOT / "pages" / f"{page}.py")
+
+
+def compare(scenario: Scenario | str | None = None, names: Sequence[str] | None = None, **settings: Any) -> NoReturn:
+    """Switch to Compare with a scenario (or the name of one), strategies or settings changed."""
+    shown = view()
+    if isinstance(scenario, str):
+        shown.scenario_name, shown.own_scenario = scenario, None
+    elif scenario:
+        shown.own_scenario = scenario
+    shown.names = list(names or shown.names)
+    shown.change(**settings)
+    shown.turn = None
+    go_to("compare")
+
+
+def open_record(record: RunRecord) -> NoReturn:
+    """Show a saved run on Compare. No model is called until something is changed."""
+    shown = view()
+    shown.own_scenario, shown.names, shown.turn = record.scenario, [result.name for result in record.results], None
+    shown.settings = Settings(**record.settings.model_dump(exclude={"model", "base_url"}))
+    hold(Ticket(record), request())
+    go_to("compare")
+
+
+def request() -> tuple[object, ...]:
+    """All that a new run would be made from."""
+    shown = view()
+    return shown.scenario, tuple(shown.names), shown.settings, connection()
+
+
+def hold(held: Ticket, wanted: tuple[object, ...]) -> None:
+    if earlier := ticket():
+        earlier.cancel()
+    st.session_state.ticket, st.session_state.held_for = held, wanted
+
+
+def remembered(name: str, depends_on: object, make: Callable[[], T]) -> T:
+    """`make()`, done again only when `depends_on` changes. One value is kept per name."""
+    kept = st.session_state.setdefault("remembered", {})
+    if name not in kept or kept[name][0] != depends_on:
+        kept[name] = (depends_on, make())
+    value: T = kept[name][1]
+    return value
+
+
+def synced(key: str, value: T, change: Callable[[T], object]) -> dict[str, Any]:
+    """Arguments for a widget that shows `value`, which lives elsewhere, and hands the user's choice to `change`."""
+    st.session_state[key] = value
+    return {"key": key, "on_change": lambda: change(st.session_state[key])}

@@ -1,0 +1,36 @@
+import streamlit as st
+
+from memlab.ui import compare_probes, compare_results, state
+from memlab.ui.compare_controls import controls
+from memlab.ui.compare_play import play
+from memlab.ui.runs import viewed_run
+from memlab.ui.text import end_page, heading
+
+view = state.view()
+heading("Compare", "Which memory should my agent have, and what will it cost me?")
+controls(view)
+st.query_params.from_dict(view.address())
+
+record = viewed_run()
+if record is None or not (record.played or record.finished):
+    end_page()
+
+if view.turn is not None and record.played:
+    play(record, view)
+    end_page()
+
+compare_results.summary(record)
+compare_results.tokens(record)
+if not record.played:
+    end_page()
+
+left, right = st.columns(2, border=True)
+with left:
+    compare_results.cost(record)
+with right:
+    compare_results.fidelity(record)
+compare_results.value_for_money(record)
+if record.scenario.probes:
+    with st.container(border=True):
+        compare_probes.grid(record)
+compare_results.figures(record)

@@ -1,0 +1,97 @@
+"""A real server and a real Chromium."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.conftest import make_home
+
+PATIENCE_MS = 90_000
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@dataclass
+class App:
+    url: str
+    home: Path
+    process: subprocess.Popen
+    log: Path
+
+
+@contextmanager
+def serving(home, command=(sys.executable, "-m", "memlab"), **environment):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    log = home.parent / f"server-{port}.log"
+    with log.open("wb") as output:
+        process = subprocess.Popen(
+            [*command, "app", "--no-browser", "--port", str(port)],
+            env={**os.environ, "MEMLAB_HOME": str(home), **environment},
+            cwd=home.parent,
+            stdout=output,
+            stderr=subprocess.STDOUT,
+        )
+    try:
+        url, deadline = f"http://127.0.0.1:{port}", time.monotonic() + PATIENCE_MS / 1000
+        while not _healthy(url):
+            assert process.poll() is None and time.monotonic() < deadline, log.read_text(encoding="utf-8")
+            time.sleep(0.1)
+        yield App(url, home, process, log)
+    finally:
+        process.kill()
+        process.wait()
+
+
+def _healthy(url):
+    try:
+        return urllib.request.urlopen(f"{url}/_stcore/health", timeout=2).status == 200
+    except OSError:
+        return False
+
+
+@pytest.fixture(scope="session")
+def app(tmp_path_factory):
+    """One server for all the tests that need no fresh one; `serving` starts another."""
+    with serving(make_home(tmp_path_factory.mktemp("app") / "home")) as served:
+        yield served
+
+
+@pytest.fixture(scope="module")
+def browser():
+    # Per module, because Playwright keeps an event loop running, which other tests must not inherit.
+    with sync_playwright() as playwright:
+        found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+        chromium = playwright.chromium.launch(executable_path=found)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def page(browser):
+    context = browser.new_context(viewport={"width": 1280, "height": 720})
+    context.set_default_timeout(PATIENCE_MS)
+    yield context.new_page()
+    context.close()
+
+
+def settled(page):
+    """Wait until the script has run to its end."""
+    page.wait_for_timeout(150)
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+
+def choose(page, label, option):
+    """Pick an option of the select box with this label."""
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option).first.click()
