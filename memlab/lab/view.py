@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from memlab.errors import MemlabError
 from memlab.formatting import clipped
 from memlab.lab import library
+from memlab.lab.probes import with_probes
 from memlab.lab.record import Settings
 from memlab.models.prices import DEFAULT_PRICE_MODEL
 from memlab.scenario import Scenario
@@ -25,13 +26,16 @@ class View:
     caching: bool = False
     turn: int | None = None
     """The position being played, or None for the results."""
+    _probed: tuple[Scenario, Scenario] | None = None
 
     @property
     def scenario(self) -> Scenario:
-        if self.own_scenario:
-            return self.own_scenario
+        """With generated probes, if it has none."""
         known = library.listed()
-        return known.get(self.scenario_name, known[library.DEFAULT]).load()
+        chosen = self.own_scenario or known.get(self.scenario_name, known[library.DEFAULT]).load()
+        if self._probed is None or self._probed[0] is not chosen:
+            self._probed = chosen, with_probes(chosen)
+        return self._probed[1]
 
     def change(self, **settings: object) -> None:
         self.settings = Settings.model_validate({**dict(self.settings), **settings})

@@ -71,6 +71,10 @@ def o200k_path() -> Path:
     return models_folder() / "tiktoken" / _CACHED_AS
 
 
+def gpt2_path() -> Path:
+    return hub_path(*_GPT2)
+
+
 def download_o200k() -> Path:
     return fetch(_URL, o200k_path(), "the o200k_base vocabulary")
 
@@ -94,7 +98,7 @@ def cached_o200k() -> Path | None:
 def _on_disk() -> Vocabulary | None:
     if path := cached_o200k():
         return _load_o200k(path.parent)
-    if (path := hub_path(*_GPT2)).is_file():
+    if (path := gpt2_path()).is_file():
         with suppress(MemlabError):
             tokenizer = load_once(path.parent, lambda: load_tokenizer(path))
             return Vocabulary(GPT2, lambda text: len(tokenizer.encode(text, add_special_tokens=False).ids))

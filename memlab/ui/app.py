@@ -62,6 +62,7 @@ def main() -> None:
     }
     page = st.navigation(groups, position="top")
     _import_core()
+    st.session_state.page_run = None
     with suppress(PageDone), guarded():
         load_env_file()
         page.run()

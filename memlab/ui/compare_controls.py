@@ -6,7 +6,6 @@ import streamlit as st
 
 from memlab.errors import MemlabError
 from memlab.lab import library
-from memlab.lab.probes import with_probes
 from memlab.lab.view import MOST_BUDGET, MOST_STRATEGIES, View
 from memlab.models.prices import DEFAULT_PRICE_MODEL
 from memlab.strategies.registry import parse_spec, strategies
@@ -66,10 +65,10 @@ def _scenario_picker(view: View) -> None:
 @st.dialog("Compare on your own conversation", width="medium")
 def _upload() -> None:
     with guarded():
-        if scenario := choose_conversation("compare"):
-            with st.spinner("Writing probes"):
-                view = state.view()
-                view.own_scenario, view.turn = with_probes(scenario), None
+        scenario = choose_conversation("compare")
+        if scenario and st.button("Compare on it", type="primary"):
+            view = state.view()
+            view.own_scenario, view.turn = scenario, None
             st.rerun()
 
 

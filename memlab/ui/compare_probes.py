@@ -28,10 +28,11 @@ def grid(record: RunRecord) -> None:
         st.info("The strategies agree on every probe.")
         return
     if len(numbers) > ROWS_PER_PAGE:
+        total = len(numbers)
         start = st.select_slider(
             "Probes shown",
             range(0, len(numbers), ROWS_PER_PAGE),
-            format_func=lambda first, total=len(numbers): f"{first + 1}–{min(first + ROWS_PER_PAGE, total)}",
+            format_func=lambda first: f"{first + 1}–{min(first + ROWS_PER_PAGE, total)}",
         )
         numbers = numbers[start : start + ROWS_PER_PAGE]
 

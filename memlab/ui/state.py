@@ -30,15 +30,24 @@ def ticket() -> Ticket | None:
     return st.session_state.get("ticket")
 
 
+def show_in_sidebar(record: RunRecord, position: int | None) -> None:
+    """For this rerun, the sidebar follows a page's own run and not the tab's comparison."""
+    st.session_state.page_run = record, position
+
+
 def current_record() -> RunRecord | None:
     """The comparison that this tab is looking at. It may still be running."""
+    if page_run := st.session_state.get("page_run"):
+        record: RunRecord = page_run[0]
+        return record
     held = ticket()
     return held.record if held else None
 
 
 def viewed_turn() -> int | None:
     """The position being played on Compare, or None at the run's end."""
-    return view().turn
+    position: int | None = (st.session_state.get("page_run") or (None, view().turn))[1]
+    return position
 
 
 def price() -> Price | None:

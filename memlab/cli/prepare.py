@@ -1,0 +1,29 @@
+"""Fetch the built-in models, so that everything works with no network; or carry them in one file."""
+
+import argparse
+from pathlib import Path
+
+from memlab.cli._shared import showing_progress
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--to", type=Path, metavar="FILE", help="also pack them, converted, for other machines")
+    parser.add_argument("--from", type=Path, metavar="FILE", dest="source", help="take them from such a file")
+    parser.add_argument("--base", action="store_true", help="also fetch the larger reader, builtin-base (992 MB)")
+
+
+def execute(args: argparse.Namespace) -> int:
+    from memlab.models.supplies import pack, supplies, unpack
+
+    if args.source:
+        unpack(args.source)
+    for number, supply in enumerate(supplies()):
+        if (supply.needed or args.base) and (supply.loads or not (args.source and supply.present)):
+            with showing_progress():
+                supply.fetch()
+        if (found := supplies()[number]).present:
+            print(f"Ready: {found.name}, which {found.purpose}.")
+    if args.to:
+        pack(args.to)
+        print(f"Packed into {args.to} ({args.to.stat().st_size / 1e6:.0f} MB). Unpack it with `memlab prepare --from`.")
+    return 0

@@ -1,0 +1,89 @@
+"""The parts of the Models page."""
+
+import streamlit as st
+
+from memlab.errors import MemlabError
+from memlab.lab.doctor import try_connection
+from memlab.models.connection import Connection
+from memlab.models.supplies import supplies
+from memlab.ui import background, state
+from memlab.ui.text import guarded, plain
+
+_REAL = "real"
+_KINDS = {"builtin": "Built-in", "builtin-base": "Built-in, larger", _REAL: "A real model"}
+_ABOUT = [
+    "No key, no cost, nothing leaves this machine",
+    "Reads a little better, three times slower",
+    "Writes real summaries; is sent your conversation",
+]
+
+
+def choice() -> None:
+    try:
+        current = state.connection()
+    except MemlabError as error:
+        st.error(plain(f"The model in the environment cannot be used. {error}"))
+        current = Connection()
+    kinds = list(_KINDS)
+    kind = st.radio(
+        f"This tab uses **{plain(current.model)}**",
+        kinds,
+        kinds.index(current.model if current.builtin else _REAL),
+        format_func=_KINDS.__getitem__,
+        captions=_ABOUT,
+        horizontal=True,
+    )
+    if kind == _REAL:
+        _real_model(current)
+    elif kind != current.model:
+        st.session_state.connection = Connection(kind)
+        st.rerun()
+
+
+def _real_model(current: Connection) -> None:
+    with st.form("real-model", border=False):
+        left, middle, right = st.columns(3)
+        name = left.text_input(
+            "Model", "" if current.builtin else current.model, placeholder="anthropic:claude-haiku-4-5"
+        )
+        address = middle.text_input(
+            "Base URL (optional)",
+            current.base_url or "",
+            placeholder="http://localhost:11434/v1",
+            help="Any OpenAI-compatible server: a LiteLLM proxy, Ollama, llama.cpp or vLLM.",
+        )
+        key = right.text_input("API key", type="password", autocomplete="off")
+        st.caption(
+            "A key typed here stays in this tab's memory. Without a base URL, the provider's usual variable is used. "
+            "No key from the environment is sent to an address typed here. Every run asks before it spends."
+        )
+        if st.form_submit_button("Test and use it", type="primary", help="Sends one very short question."):
+            with guarded():
+                chosen = Connection.typed(name, address, key)
+                background.start("connection", lambda: (try_connection(chosen), chosen), lambda: "Asking the model")
+    if trial := background.task("connection"):
+        background.follow(trial, key="connection")
+        if trial.error:
+            st.error(plain(trial.error), icon=":material/error:")
+        elif trial.result:
+            st.session_state.connection = trial.result[1]
+            del st.session_state["task:connection"]
+            st.rerun()
+
+
+def local_files() -> None:
+    st.subheader("The built-in engine's files", anchor=False)
+    fetching = background.task("supplies")
+    busy = bool(fetching and not fetching.done)
+    for supply in supplies():
+        with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+            st.markdown(f"**{plain(supply.name)}** {supply.purpose}")
+            if supply.present:
+                st.badge("ready", color="green", icon=":material/check:")
+            elif st.button(f"Download {supply.download_mb} MB", key=f"fetch:{supply.name}", disabled=busy):
+                fetching = background.start("supplies", supply.fetch, lambda: "Preparing")
+    if fetching:
+        background.follow(fetching, key="supplies")
+        if fetching.error:
+            st.error(plain(fetching.error), icon=":material/error:")
+    st.caption("They download on first use. For a class with bad Wi-Fi, carry them with `memlab prepare --to FILE`.")

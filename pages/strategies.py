@@ -1,0 +1,43 @@
+from functools import partial
+
+import streamlit as st
+
+from memlab.lab.record import Settings
+from memlab.strategies.registry import parse_spec, strategies
+from memlab.ui import state, strategy_parts
+from memlab.ui.options_form import options_form
+from memlab.ui.runs import free_run
+from memlab.ui.text import heading, plain
+
+view, known = state.view(), strategies()
+heading("Strategies", "How does each one work, and when does it fail?")
+chosen = st.pills(
+    "Strategy",
+    known,
+    default="window",
+    required=True,
+    label_visibility="collapsed",
+    key="strategy",
+    bind="query-params",
+)
+tuned = st.session_state.setdefault("tuned-strategies", {})
+spec = parse_spec(tuned.get(chosen, chosen))
+
+strategy_parts.diagram(spec.strategy)
+strategy_parts.guide(spec.strategy)
+
+with st.container(border=True, gap="xsmall"):
+    scenario = view.scenario
+    record = free_run(scenario, [spec.name], Settings(answers=False, budget=view.settings.budget), "strategies")
+    if record.played:
+        last = len(record.exchanges) - 1
+        position = min(st.session_state.get("strategies-turn", last * 2 // 3), last)
+        state.show_in_sidebar(record, position)
+        strategy_parts.at_a_turn(record, position, partial(setattr, st.session_state, "strategies-turn"))
+    st.caption(f"{plain(scenario.title)}, the scenario chosen on Compare, on the built-in engine.")
+
+st.subheader("Options", anchor=False)
+options_form(spec.name, "strategies", partial(tuned.__setitem__, chosen))
+if st.button(f"Add {plain(spec.name)} to the comparison", disabled=spec.name in view.names, icon=":material/add:"):
+    state.compare(names=[*view.names, spec.name])
+strategy_parts.recipe(spec.strategy)
