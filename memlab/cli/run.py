@@ -30,15 +30,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--price", metavar="MODEL", help="the model to price on, or IN/OUT dollars per million tokens")
     add("--json", action="store_true", help="print the figures as JSON")
     add("--probes-out", type=Path, metavar="FILE.jsonl", help="write each probe's context, answer and verdict")
+    add("--out", type=Path, metavar="FILE", help="write the run as a .json record, a .csv table or an .html report")
     add_model_arguments(parser)
 
 
 def execute(args: argparse.Namespace) -> int:
+    from memlab import reports
     from memlab.lab import archive, library, probes, results_json
     from memlab.lab.estimate import estimate
     from memlab.lab.record import Settings
     from memlab.lab.run import Run
-    from memlab.models.prices import DEFAULT_PRICE_MODEL
+    from memlab.models.prices import DEFAULT_PRICE_MODEL, find_price
     from memlab.strategies.registry import default_names, parse_spec
 
     scenario = library.find(args.source, args.conversation)
@@ -50,14 +52,19 @@ def execute(args: argparse.Namespace) -> int:
         restarts=not args.no_restarts,
         context_limit=args.context_limit,
     )
-    if args.probes_out and (args.probes_out.is_dir() or args.probes_out.resolve() == Path(args.source).resolve()):
-        raise MemlabError(f"--probes-out would overwrite {args.probes_out}. Name a new file.")
+    for flag, path in (("--probes-out", args.probes_out), ("--out", args.out)):
+        if path and (path.is_dir() or path.resolve() == Path(args.source).resolve()):
+            raise MemlabError(f"{flag} would overwrite {path}. Name a new file.")
+    if args.out:
+        reports.check_suffix(args.out)
     engine = open_engine(args)
     model = engine.connection.model
     confirm_spending(
         args,
         engine,
-        lambda: probes.with_writing(estimate(probes.with_probes(scenario), names, settings, model), scenario),
+        lambda: (
+            estimate(probes.with_probes(scenario), names, settings, model) + probes.writing_estimate(scenario, model)
+        ),
     )
     with showing_progress(lambda: "Writing probes"):
         generated = probes.generate(scenario, engine)
@@ -76,6 +83,8 @@ def execute(args: argparse.Namespace) -> int:
     print(json.dumps(results_json.summary(record, price_model)) if args.json else _report(record, price_model))
     if args.probes_out:
         write_atomic(args.probes_out, "".join(f"{json.dumps(row)}\n" for row in results_json.probe_rows(record)))
+    if args.out:
+        write_atomic(args.out, reports.content_for(args.out, record, find_price(price_model)))
     return _status(record)
 
 
@@ -89,6 +98,7 @@ def _status(record: "RunRecord") -> int:
 
 def _report(record: "RunRecord", price_model: str) -> str:
     from memlab.lab.findings import caveats, findings
+    from memlab.lab.live_scores import live_table
     from memlab.lab.standings import standings
     from memlab.models.prices import find_price
 
@@ -101,4 +111,5 @@ def _report(record: "RunRecord", price_model: str) -> str:
         rows.append([found.name, *figures, bound + found.delivered.in_full(), found.answered.in_full()])
     size = f"{counted(len(record.exchanges), 'turn')}, {counted(len(record.scenario.probes), 'probe')}"
     heading = f"{record.scenario.title}: {size}, priced on {price_model}"
-    return "\n\n".join([heading, table(rows), "\n".join(findings(record, price)), "\n".join(caveats(record, price))])
+    tables = [table(rows), *([table(live_table(record))] if record.settings.live else [])]
+    return "\n\n".join([heading, *tables, "\n".join(findings(record, price)), "\n".join(caveats(record, price))])

@@ -1,17 +1,25 @@
 """Past runs, saved in the data folder."""
 
 import json
+from collections.abc import Collection
 from contextlib import suppress
-from datetime import datetime
 from pathlib import Path
 
-from pydantic import BaseModel, ValidationError
+from pydantic import AwareDatetime, BaseModel, ValidationError
 
 from memlab.errors import MemlabError, first_problem
-from memlab.files import decode, write_atomic
+from memlab.files import decode, digest, write_atomic
+from memlab.formatting import clipped
+from memlab.lab import library
+from memlab.lab.archive_checks import PLAIN_NAME, damage
+from memlab.lab.costs import spent_on
 from memlab.lab.record import FORMAT_VERSION, RunRecord
+from memlab.models.reader import READERS
 from memlab.settings import home
 from memlab.stores import folders
+
+KEPT_FREE_RUNS = 50
+"""Of bundled scenarios on the built-in engine, which cost nothing to run again. All other runs stay."""
 
 
 class PastRun(BaseModel):
@@ -20,13 +28,19 @@ class PastRun(BaseModel):
     memlab_run: int = FORMAT_VERSION
     key: str
     title: str
-    started: datetime
+    started: AwareDatetime
     model: str
     strategies: list[str]
     turns: int
     clean: bool
     stores: dict[str, str]
     """The store folder of each strategy that has one."""
+    budget: int | None = None
+    live: bool = False
+    spent_usd: float | None = 0
+    size_bytes: int = 0
+    repeatable: bool = False
+    """A free run of a bundled scenario: the only kind that makes room for newer ones."""
 
 
 def to_json(record: RunRecord) -> str:
@@ -37,22 +51,53 @@ def to_json(record: RunRecord) -> str:
 def from_json(data: bytes, name: str) -> RunRecord:
     try:
         fields = json.loads(decode(data, name))
+        json.dumps(fields, ensure_ascii=False).encode()  # half of a surrogate pair could be neither shown nor saved
     except (ValueError, RecursionError) as error:
         raise MemlabError(f"{name} is not whole JSON ({error}). Download the run again.") from None
     if not isinstance(fields, dict) or "memlab_run" not in fields:
         raise MemlabError(f"{name} is not a memlab run record. Choose the JSON that a run's download gave you.")
     if fields["memlab_run"] != FORMAT_VERSION:
-        raise MemlabError(f"{name} is a run record of version {fields['memlab_run']}. Update memlab to open it.")
+        version = clipped(str(fields["memlab_run"]), 20)
+        raise MemlabError(f"{name} is a run record of version {version}. Update memlab to open it.")
     try:
-        return RunRecord.model_validate(fields)
+        record = RunRecord.model_validate(fields)
     except ValidationError as error:
-        raise MemlabError(f"{name} is a damaged run record. {first_problem(error)}.") from None
+        fault = first_problem(error)
+    else:
+        if not (fault := damage(record)):
+            return record
+    raise MemlabError(f"{name} is a damaged run record. {fault}. Download the run again, or run it anew.")
 
 
 def save(record: RunRecord) -> None:
     """A run that ended early never replaces the same run done in full."""
     if not record.played or (not record.clean and any(run.key == record.key and run.clean for run in past_runs())):
         return
+    _write(record, repeatable=record.settings.model in READERS and library.is_bundled(record.scenario))
+    older = [run.key for run in past_runs() if run.repeatable and run.key != record.key]
+    if surplus := older[KEPT_FREE_RUNS - 1 :]:
+        with suppress(MemlabError):  # the run is saved, which matters more
+            delete_many(surplus)
+
+
+def take_in(data: bytes, name: str) -> RunRecord:
+    """Add a downloaded record to the past runs. It replaces none of them, and no later run reuses its results."""
+    record = from_json(data, name)
+    if not record.played:
+        raise MemlabError(f"{name} holds no strategy that was played to the end, so there is nothing to show.")
+    content = to_json(record)
+    with suppress(MemlabError):
+        if to_json(load(record.key)) == content:
+            return record
+    record.key, record.finished = digest("taken in", content), True
+    for result in record.results:
+        result.key, result.store = digest(record.key, result.name), ""
+    _write(record, repeatable=False)
+    return record
+
+
+def _write(record: RunRecord, repeatable: bool) -> None:
+    content = to_json(record).encode()
     label = PastRun(
         key=record.key,
         title=record.scenario.title,
@@ -62,8 +107,13 @@ def save(record: RunRecord) -> None:
         turns=len(record.exchanges),
         clean=record.clean,
         stores={result.name: result.store for result in record.results if result.store},
+        budget=record.settings.budget,
+        live=record.settings.live,
+        spent_usd=spent_on(record).usd,
+        size_bytes=len(content),
+        repeatable=repeatable,
     )
-    write_atomic(_path(record.key, "json"), to_json(record))
+    write_atomic(_path(record.key, "json"), content)
     write_atomic(_path(record.key, "label"), label.model_dump_json())
 
 
@@ -86,19 +136,30 @@ def past_runs() -> list[PastRun]:
 
 def delete(key: str) -> None:
     """The run, and the stores that no other run shares."""
-    runs = past_runs()
-    shared = {store for run in runs if run.key != key for store in run.stores.values()}
+    delete_many([key])
+
+
+def delete_many(keys: Collection[str]) -> None:
+    runs, going = past_runs(), set(keys)
+    shared = {store for run in runs if run.key not in going for store in run.stores.values()}
     try:
-        for suffix in ("json", "label"):
-            _path(key, suffix).unlink(missing_ok=True)
+        for key in going:
+            for suffix in ("json", "label"):
+                _path(key, suffix).unlink(missing_ok=True)
     except OSError as error:
-        raise MemlabError(f"The run could not be deleted: {error.strerror}. Check the folder's permissions.") from None
-    for store in {store for run in runs if run.key == key for store in run.stores.values()} - shared:
-        if store.isalnum():
+        raise MemlabError(f"A run could not be deleted: {error.strerror}. Check the folder's permissions.") from None
+    for store in {store for run in runs if run.key in going for store in run.stores.values()} - shared:
+        if PLAIN_NAME.fullmatch(store):
             folders.remove(folders.stores_folder() / store)
 
 
+def delete_all() -> None:
+    """Records whose labels are lost or damaged go too."""
+    stems = {path.stem for suffix in ("json", "label") for path in (home() / "runs").glob(f"*.{suffix}")}
+    delete_many([stem for stem in stems if PLAIN_NAME.fullmatch(stem)])
+
+
 def _path(key: str, suffix: str) -> Path:
-    if not key.isalnum():
+    if not PLAIN_NAME.fullmatch(key):
         raise MemlabError("That is not the key of a run.")
     return home() / "runs" / f"{key}.{suffix}"

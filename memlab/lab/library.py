@@ -1,15 +1,22 @@
 """Scenarios by name: the bundled ones, and those that the user saved."""
 
+import re
+import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import count
 from pathlib import Path
 
 from memlab.errors import MemlabError
+from memlab.files import locked, write_atomic
 from memlab.importers import read_file
+from memlab.importers.limits import MAX_PLAIN_BYTES, MEGABYTE
 from memlab.scenario import Scenario
 from memlab.settings import ASSETS, home
 
 DEFAULT = "sales-analyst"
+_RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
 
 @dataclass(frozen=True)
@@ -19,8 +26,23 @@ class Listed:
     bundled: bool
 
     def load(self) -> Scenario:
-        status = self.path.stat()
-        return _load(self.path, status.st_mtime_ns, status.st_size)
+        return _load(self.path, *self._version())
+
+    def load_with_probes(self) -> Scenario:
+        """With generated ones, if the file has none."""
+        return _with_probes(self.path, *self._version())
+
+    def holds(self, scenario: Scenario) -> bool:
+        with suppress(MemlabError):
+            return self.load() == scenario
+        return False
+
+    def _version(self) -> tuple[int, int]:
+        try:
+            status = self.path.stat()
+        except OSError:
+            raise MemlabError(f"The scenario {self.name} is no longer in the library. Choose another.") from None
+        return status.st_mtime_ns, status.st_size
 
 
 def user_folder() -> Path:
@@ -45,6 +67,55 @@ def find(source: str, conversation: int | None = None) -> Scenario:
     return read_file(Path(source)).pick(conversation)
 
 
+def is_bundled(scenario: Scenario) -> bool:
+    """Whether it is one of those that ship with memlab, unchanged."""
+    return any(entry.bundled and entry.holds(scenario) for entry in listed().values())
+
+
+def save(scenario: Scenario, replacing: str | None = None) -> str:
+    """Put it in the user's library, and return its name. Nothing but the user's own `replacing` is overwritten."""
+    content = scenario.to_yaml().encode()
+    if len(content) > MAX_PLAIN_BYTES:
+        raise MemlabError(
+            f"This scenario is over {MAX_PLAIN_BYTES // MEGABYTE} MB as YAML, too large to open again. "
+            "Join fewer conversations."
+        )
+    with locked(user_folder() / "library"):
+        known = listed()
+        if replacing is None or replacing not in known or known[replacing].bundled:
+            taken, stem = {name.casefold() for name in known}, file_stem(scenario.title)
+            replacing = next(name for n in count(1) if (name := f"{stem}-{n}" if n > 1 else stem) not in taken)
+        write_atomic(user_folder() / f"{replacing}.yaml", content)
+    return replacing
+
+
+def delete(name: str) -> None:
+    entry = listed().get(name)
+    if entry and entry.bundled:
+        raise MemlabError(f"{name} comes with memlab, and cannot be deleted.")
+    try:
+        if entry:
+            entry.path.unlink(missing_ok=True)
+    except OSError as error:
+        raise MemlabError(f"{name} could not be deleted: {error.strerror}. Check the folder's permissions.") from None
+    _load.cache_clear()
+    _with_probes.cache_clear()
+
+
+def file_stem(title: str) -> str:
+    """A name that is easy to type, and legal on every system."""
+    letters = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
+    stem = re.sub(r"[^a-z0-9]+", "-", letters)[:40].strip("-") or "scenario"
+    return f"{stem}-scenario" if _RESERVED_ON_WINDOWS.fullmatch(stem) else stem
+
+
 @lru_cache(maxsize=32)
 def _load(path: Path, *version: int) -> Scenario:
     return read_file(path).pick(None)
+
+
+@lru_cache(maxsize=8)
+def _with_probes(path: Path, *version: int) -> Scenario:
+    from memlab.lab.probes import with_probes  # slow to import, and listing does not need it
+
+    return with_probes(_load(path, *version))

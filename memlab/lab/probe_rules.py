@@ -117,12 +117,8 @@ def _question(said: Concordance, detail: _Detail) -> str:
     for opening in ("", lead_in):
         cue = f"{opening} {before} {after}"
         if GAP not in cue and len(set(keywords(cue))) >= _LEAST_CUE_WORDS and len(said.fitting(cue, 2)) == 1:
-            return phrased(opening, before, after)
+            return "Complete: " + f"{opening} {before}{GAP}{after}".strip()
     return ""
-
-
-def phrased(opening: str, before: str, after: str) -> str:
-    return f"{opening} {before}{GAP}{after}".strip()
 
 
 def _last_words(text: str, count: int) -> str:

@@ -13,7 +13,7 @@ from memlab.scenario import Probe, Scenario, clean_text
 from memlab.text import STOP_WORDS, canonical, keywords, mentions
 from memlab.upkeep.write_probes import Change, Question, Traps, Unanswerable, WriteQuestions, WriteTraps
 
-CHANGED, UNANSWERABLE = "changed", "unanswerable"
+CHANGED, UNANSWERABLE = "changed value", "never said"
 TRAPS = 3
 SPARE_QUESTIONS = 2  # a call asks for more than it needs, since some fail the checks
 _PROMPT_TOKENS = 2400  # with the reply, within the 4,096 that local servers often allow

@@ -1,6 +1,6 @@
 """Probes for a conversation that has none: written by a real model, or made by rules."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import islice
 from math import ceil
 
@@ -43,7 +43,7 @@ class Generated:
 
 
 def with_probes(scenario: Scenario, engine: Engine | None = None, seed: int = 0) -> Scenario:
-    """The scenario itself if it has probes. `generate` also tells what a real model's writing cost, or why it failed."""
+    """The scenario itself if it has probes. `generate` also tells what a model's writing cost, or why it failed."""
     return generate(scenario, engine, seed).scenario
 
 
@@ -74,19 +74,19 @@ def generate(scenario: Scenario, engine: Engine | None = None, seed: int = 0, co
     return Generated(scenario.changed(probes=[*written, *made]), note, upkeep.calls, journal)
 
 
-def with_writing(estimate: Estimate, scenario: Scenario, seed: int = 0, count: int = COUNT) -> Estimate:
-    """A run's estimate, plus the calls that will write the probes if `scenario` has none."""
+def writing_estimate(scenario: Scenario, model: str, seed: int = 0, count: int = COUNT) -> Estimate:
+    """What `generate` will cost on a real model: nothing if the scenario has probes."""
     if scenario.probes:
-        return estimate
-    tokens, price = TokenCounter(), find_price(estimate.model)
+        return Estimate(model, 0, 0, 0, [])
+    tokens, price = TokenCounter(), find_price(model)
     sizes = [
         (tokens(job.instructions) + tokens(job.turns) + _SCHEMA_TOKENS, job.count * _TOKENS_A_QUESTION)
         for job in probe_writer.question_jobs(scenario, count, seed, tokens)
     ]
     traps = probe_writer.trap_job(scenario, seed, tokens)
     sizes.append((tokens(traps.instructions + traps.turns) + 2 * _SCHEMA_TOKENS, 2 * traps.count * _TOKENS_A_QUESTION))
-    usd = (estimate.usd or 0) + sum(price.cost(*size) for size in sizes) if price else None
-    return replace(estimate, calls=estimate.calls + len(sizes), tokens=estimate.tokens + sum(map(sum, sizes)), usd=usd)
+    usd = sum(price.cost(*size) for size in sizes) if price else None
+    return Estimate(model, len(sizes), sum(map(sum, sizes)), usd, [])
 
 
 def _write(said: Concordance, upkeep: ModelUpkeep, written: list[Probe], count: int, seed: int) -> None:

@@ -12,7 +12,7 @@ from memlab.formatting import clipped, counted
 from memlab.importers import MAX_BYTES, Imported, join, read_bytes
 from memlab.importers.limits import MEGABYTE
 from memlab.scenario import Scenario, clean_text
-from memlab.ui.text import plain
+from memlab.ui.text import guarded, plain
 
 PRIVACY = "Nothing leaves the machine that runs memlab unless you choose a real model."
 _FILE, _PASTE = "Upload a file", "Paste a transcript"
@@ -36,7 +36,6 @@ class _Upload:
     chosen: set[int] = field(default_factory=set)
     revision: int = 0
     _search: tuple[str, list[int]] | None = None
-    _joined: tuple[frozenset[int], Scenario] | None = None
 
     @cached_property
     def scenarios(self) -> list[Scenario]:
@@ -57,14 +56,9 @@ class _Upload:
             self._search = query, [n for n, date in rows if _holds(self.scenarios[n], date, terms)]
         return self._search[1]
 
-    def joined(self) -> Scenario:
-        if self._joined is None or self._joined[0] != self.chosen:
-            self._joined = frozenset(self.chosen), join([self.scenarios[n] for n in sorted(self.chosen)])
-        return self._joined[1]
-
 
 def choose_conversation(key: str) -> Scenario | None:
-    """The conversation as now chosen: the same object on every rerun until the choice changes."""
+    """The conversation comes back on the rerun in which its button is pressed, so what was left out is seen first."""
     way = st.segmented_control(
         "Source", [_FILE, _PASTE], default=_FILE, required=True, key=f"{key}-way", label_visibility="collapsed"
     )
@@ -80,15 +74,19 @@ def choose_conversation(key: str) -> Scenario | None:
     else:
         _picker(key, upload)
     _left_out(upload)
-    if not upload.chosen:
-        return None
-    try:
-        scenario = upload.joined()
-    except MemlabError as error:
-        st.error(plain(str(error)), icon=":material/error:")
-        return None
-    st.markdown(f"**{plain(clipped(scenario.title, 90)) or 'Untitled'}** · {_size(scenario)}")
-    return scenario
+    with st.container(horizontal=True, vertical_alignment="center"):
+        label = f"Join these {len(upload.chosen):,}" if len(upload.chosen) > 1 else "Use this conversation"
+        pressed = st.button(label, type="primary", disabled=not upload.chosen, key=f"{key}-use")
+        chosen = [upload.scenarios[number] for number in sorted(upload.chosen)]
+        st.caption(_about(chosen) if chosen else "Tick one at the left of its row, or several to join them by date.")
+        if chosen and len(upload.scenarios) > 1:
+            st.button("Untick all", type="tertiary", key=f"{key}-untick", on_click=_untick, args=(upload,))
+    if pressed:
+        with guarded():
+            scenario = join(chosen)
+            del st.session_state[f"{key}-upload"]  # an export may be large, and only this part is wanted
+            return scenario
+    return None
 
 
 def _uploaded(key: str) -> tuple[Hashable, list[Source]]:
@@ -156,13 +154,6 @@ def _picker(key: str, upload: _Upload) -> None:
         upload.chosen = upload.chosen.difference(shown) | {shown[row] for row in ticked}
     else:
         st.info("No conversation holds all of those words. Try fewer.")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if not upload.chosen:
-            st.caption("Tick a conversation at the left of its row, or several to join them in date order.")
-        else:
-            hidden = len(upload.chosen.difference(shown))
-            st.caption(f"{len(upload.chosen):,} ticked" + (f", {hidden:,} of them outside this search." * bool(hidden)))
-            st.button("Untick all", type="tertiary", key=f"{key}-untick", on_click=_untick, args=(upload,))
 
 
 def _untick(upload: _Upload) -> None:
@@ -189,7 +180,8 @@ def _left_out(upload: _Upload) -> None:
         st.markdown("\n".join(f"- {plain(clipped(line, 400))}" for line in lines))
 
 
-def _size(scenario: Scenario) -> str:
-    sessions = f" in {len(scenario.sessions):,} sessions" if len(scenario.sessions) > 1 else ""
-    probes = counted(len(scenario.probes), "probe") if scenario.probes else "no probes yet, so they will be generated"
-    return f"{counted(len(scenario.turns), 'turn')}{sessions}; {probes}."
+def _about(chosen: list[Scenario]) -> str:
+    titles = ", ".join(clipped(scenario.title, 50) for scenario in chosen[:2]) + ", …" * (len(chosen) > 2)
+    turns, probes = sum(len(scenario.turns) for scenario in chosen), sum(len(scenario.probes) for scenario in chosen)
+    asked = counted(probes, "probe") if probes else "probes will be generated"
+    return plain(f"{titles}: {counted(turns, 'turn')}; {asked}.")

@@ -75,9 +75,9 @@ class WriteTraps(Job[Traps]):
 
     def __post_init__(self) -> None:
         self.instructions = (
-            f"{_PURPOSE}Under `changes`, give up to {self.count} values that one turn states and a later turn replaces; "
-            f"give none if nothing changes. Under `unanswerable`, give {self.count} questions that sound as if the "
-            "conversation might answer them, but it does not."
+            f"{_PURPOSE}Under `changes`, give up to {self.count} values that one turn states and a later turn "
+            f"replaces; give none if nothing changes. Under `unanswerable`, give {self.count} questions that sound "
+            "as if the conversation might answer them, but it does not."
         )
 
     def prompt(self) -> str:

@@ -1,0 +1,94 @@
+"""Whether a run record hangs together. Its types are checked already; these are the faults that would crash a page."""
+
+import re
+from collections.abc import Iterator
+
+from memlab.formatting import clipped
+from memlab.lab.record import Ranges, RunRecord, Sent, StrategyResult
+
+PLAIN_NAME = re.compile(r"[A-Za-z0-9]{1,64}")
+_COLOUR = re.compile(r"#[0-9A-Fa-f]{6}")
+_MOST_TOKENS = 10**10
+_YEARS = range(2000, 3000)
+_REPEATS = 4  # a context may show a turn again, but not without end
+
+
+def damage(record: RunRecord) -> str:
+    """The first fault, or nothing."""
+    return next(_faults(record), "")
+
+
+def _faults(record: RunRecord) -> Iterator[str]:
+    if not PLAIN_NAME.fullmatch(record.key):
+        yield "Its key is not letters and digits"
+    if record.started.tzinfo is None or record.started.year not in _YEARS:
+        yield "Its start is not a date of our time, with a time zone"
+    names = [result.name for result in record.results]
+    if not names or len(set(names)) < len(names) or not all(names):
+        yield "It must hold at least one strategy, each with its own name"
+    if not _plausible(_call_sizes(record)):
+        yield "A model call has a negative or impossible number of tokens"
+    for result in record.results:
+        for check in (_looks, _lengths, _references, _figures):
+            yield from (f"{clipped(result.name, 40)}: {fault}" for fault in check(record, result))
+
+
+def _looks(record: RunRecord, result: StrategyResult) -> Iterator[str]:
+    from plotly.graph_objects import scatter
+
+    if result.store and not PLAIN_NAME.fullmatch(result.store):
+        yield "its store is not a plain name"
+    if not _COLOUR.fullmatch(result.colour):
+        yield f"{clipped(result.colour, 30)!r} is not a colour such as #008B8B"
+    try:
+        scatter.Marker(symbol=result.marker)
+    except ValueError:
+        yield f"{clipped(result.marker, 30)!r} is not a marker such as diamond"
+
+
+def _lengths(record: RunRecord, result: StrategyResult) -> Iterator[str]:
+    turns = len(record.exchanges)
+    if len(result.turns) > turns or (result.played and len(result.turns) < turns):
+        yield f"it has figures for {len(result.turns):,} turns, and the conversation has {turns:,}"
+    same_probes = [found.probe for found in result.probes] == [probe.id for probe in record.scenario.probes]
+    if (result.played or result.probes) and not same_probes:
+        yield "its probes are not those of the scenario"
+    if not all(turn.requests for turn in result.turns):
+        yield "a turn has no request"
+
+
+def _references(record: RunRecord, result: StrategyResult) -> Iterator[str]:
+    turns = len(record.exchanges)
+    named = [*result.held, *(source for source, _ in result.shortened), *(event.turn for event in result.events)]
+    if not all(0 <= position < turns for position in named) or not all(_within(n.turns, turns) for n in result.notes):
+        yield "it refers to a turn that the conversation does not have"
+    contexts: list[Sent] = [*(turn.sent for turn in result.turns), *(probe.sent for probe in result.probes)]
+    if not all(_within(sent.history, turns + len(result.shortened)) for sent in contexts):
+        yield "a context refers to a turn that the conversation does not have"
+    if not all(0 <= note < len(result.notes) for sent in contexts for note in (*sent.stable, *sent.retrieved)):
+        yield "a context refers to a memory that the record does not hold"
+
+
+def _figures(record: RunRecord, result: StrategyResult) -> Iterator[str]:
+    sizes = [probe.context_tokens for probe in result.probes]
+    for turn in result.turns:
+        sizes += [turn.instructions, turn.memory, turn.history, turn.message, turn.unchanged_prefix]
+        sizes += [size for request in turn.requests for size in request]
+    if not _plausible(sizes):
+        yield "a number of tokens is negative or impossible"
+    if not all(0 <= share <= 1 for p in result.probes for share in (p.evidence_recall, p.f1) if share is not None):
+        yield "a score is not between 0 and 1"
+
+
+def _call_sizes(record: RunRecord) -> list[int]:
+    calls = record.probe_calls + [call for result in record.results for call in result.calls]
+    return [n or 0 for c in calls for n in (c.input_tokens, c.output_tokens, c.reported_input, c.reported_output)]
+
+
+def _plausible(sizes: list[int]) -> bool:
+    return all(0 <= size < _MOST_TOKENS for size in sizes)
+
+
+def _within(ranges: Ranges, end: int) -> bool:
+    in_bounds = all(0 <= start <= stop <= end for start, stop in ranges)
+    return in_bounds and sum(stop - start for start, stop in ranges) <= _REPEATS * end
