@@ -1,0 +1,35 @@
+"""What the built-in learner finds in some turns."""
+
+from dataclasses import dataclass, field
+
+from memlab.learning.changes import PassedOver
+from memlab.learning.starting_points import Kind
+
+LONGEST_CANDIDATE = 280
+
+
+@dataclass(frozen=True)
+class Candidate:
+    kind: Kind
+    text: str
+    turns: tuple[int, ...]
+    confidence: float
+    evidence: str = ""
+    key: str = ""
+    told: bool = False
+    """The user said it; it was not worked out from tool calls."""
+    corrects: bool = False
+    """It was said as a change of mind."""
+    only_corrects: bool = False
+    """It lasts only if it changes an entry that there is, as "make that three" may."""
+
+
+@dataclass
+class Reading:
+    candidates: list[Candidate] = field(default_factory=list)
+    passed_over: list[PassedOver] = field(default_factory=list)
+
+    def __iadd__(self, other: "Reading") -> "Reading":
+        self.candidates += other.candidates
+        self.passed_over += other.passed_over
+        return self

@@ -1,0 +1,40 @@
+"""The built-in engine's learner: no model writes anything, so entries are picked from the turns themselves."""
+
+from collections.abc import Sequence
+
+from memlab.context import Exchange
+from memlab.learning import outcomes
+from memlab.learning.candidates import Reading
+from memlab.learning.changes import PassedOver
+from memlab.learning.starting_points import StartingPoint
+from memlab.learning.statements import read_message
+from memlab.learning.tool_lessons import read_calls
+from memlab.models.embeddings import Embedder
+
+EARLIER_TURNS = 3
+
+
+def read_turns(
+    turns: Sequence[Exchange],
+    earlier: Sequence[Exchange],
+    start: StartingPoint,
+    embedder: Embedder,
+    with_facts: bool = False,
+) -> Reading:
+    found, every = Reading(), [*earlier, *turns]
+    for n, turn in enumerate(turns, len(earlier)):
+        before, said = every[max(n - EARLIER_TURNS, 0) : n], read_message(turn, embedder)
+        if start.holds("feedback"):
+            said.candidates += outcomes.feedback(turn, before, [c for c in said.candidates if not c.only_corrects])
+        if start.holds("resolution"):
+            said.candidates += outcomes.resolution(turn, before)
+        found += said
+    found += read_calls(turns, earlier)
+    reading = Reading([], found.passed_over)
+    for candidate in sorted(found.candidates, key=lambda candidate: candidate.turns[-1]):
+        if candidate.kind == "fact" and not (with_facts or start.holds("fact")):
+            why = "A fact about the user, which Improve files"
+            reading.passed_over.append(PassedOver(candidate.text, why, candidate.turns[-1]))
+        elif candidate.kind not in ("query", "schema") or start.holds(candidate.kind):
+            reading.candidates.append(candidate)
+    return reading

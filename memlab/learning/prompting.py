@@ -1,0 +1,34 @@
+"""A mental model as the working agent reads it."""
+
+from collections.abc import Mapping, Sequence
+
+from memlab.context import Count, Note, line
+from memlab.learning.document import Document, Entry
+
+HEADING = "Your mental model. These are hints to check, not a source of truth:"
+
+
+def as_notes(
+    document: Document, count: Count, budget: int | None = None, sources: Mapping[str, Sequence[int]] | None = None
+) -> list[Note]:
+    """One note for each entry, under its section's name. A budget is shared out by turns, in whole entries."""
+    kept = set(document.entries) if budget is None else _fitting(document, budget - count(line(HEADING)), count)
+    notes = []
+    for name, section in document.sections.items():
+        entries = [Note(f"- {e.text}", tuple((sources or {}).get(e.id, ()))) for e in section.entries if e in kept]
+        notes += [Note(f"{name}:"), *entries] if entries else []
+    return [Note(HEADING), *notes] if notes else []
+
+
+def _fitting(document: Document, room: int, count: Count) -> set[Entry]:
+    """The newest entry of each section, then the next newest of each, and so on."""
+    places = {e: n for section in document.sections.values() for n, e in enumerate(reversed(section.entries))}
+    kept: set[Entry] = set()
+    opened: set[str] = set()
+    for entry in sorted(places, key=places.__getitem__):
+        size = count(line(f"- {entry.text}")) + (0 if entry.section in opened else count(line(f"{entry.section}:")))
+        if size <= room:
+            room -= size
+            kept.add(entry)
+            opened.add(entry.section)
+    return kept

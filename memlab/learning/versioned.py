@@ -1,0 +1,30 @@
+"""Reading the small JSON files that stand beside a mental model."""
+
+import json
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel
+
+from memlab.errors import MemlabError
+
+FORMAT_VERSION = 1
+
+M = TypeVar("M", bound=BaseModel)
+
+
+def read_versioned(path: Path, shape: type[M]) -> M | None:
+    """None if there is no such file."""
+    try:
+        return parse_versioned(path.read_bytes(), shape, path)
+    except FileNotFoundError:
+        return None
+    except ValueError:
+        raise MemlabError(f"{path} is damaged. Move it away; the mental model itself is not in it.") from None
+
+
+def parse_versioned(data: bytes | str, shape: type[M], path: Path) -> M:
+    saved = json.loads(data)
+    if isinstance(saved, dict) and saved.get("memlab", FORMAT_VERSION) != FORMAT_VERSION:
+        raise MemlabError(f"{path} was saved by a newer memlab. Update memlab.")
+    return shape.model_validate(saved)
