@@ -1,21 +1,18 @@
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 from pydantic import Field
 
 from memlab.context import Context, Exchange, Note, history_tokens
-from memlab.models.embeddings import messages_of
-from memlab.scenario import PARTS
-from memlab.stores.messages import Message, MessageStore
+from memlab.stores.messages import MessageStore
 from memlab.strategies.base import Guide, Options, Strategy
 from memlab.strategies.fused_packing import pack
 from memlab.strategies.fused_ranking import Query, Signal, relevance
-from memlab.upkeep.commands import concerns
+from memlab.upkeep.redact import about, turns_without
 
-LAST_TURN_SHARE = 1 / 4
-"""The most of the budget that the last turn may take without being asked about."""
+LAST_TURN_SHARE, FOLLOW_UP_SHARE = 1 / 8, 1 / 2
+"""The most of the budget that is set aside for the last turn: within a session, and for a follow-up."""
 
 
 class FusedOptions(Options):
@@ -41,12 +38,13 @@ class Fused(Strategy):
     )
 
     def open(self) -> None:
-        self.store = MessageStore(self.kit.folder, self.kit.user_id, self.kit.count, self.kit.loaded)
+        kit = self.kit
+        self.store = MessageStore(kit.folder, kit.user_id, kit.embedder, kit.count, kit.loaded)
         self._mid_session = False
 
     def remember(self, exchange: Exchange) -> None:
         self._mid_session = True
-        self.store.add(zip(_messages(exchange), self.kit.embedder.many(messages_of(exchange)), strict=True))
+        self.store.add(exchange)
 
     def end_session(self) -> None:
         self._mid_session = False
@@ -60,35 +58,24 @@ class Fused(Strategy):
         query = Query.of(message, index, by_speaker=without != "speaker")
         history = () if without == "recency" else self._last_turn(query, allowance)
         scores = relevance(query, index, kit.embedder, kit.now, self._mid_session, without)
-        for exchange in history:
-            scores[index.turns() == exchange.position] = -np.inf
+        if history and index.messages[-1].turn == history[0].position:
+            scores[index.turn_of(-1)] = -np.inf
         room = allowance - history_tokens(history, kit.count)
         return Context(history=history, retrieved=pack(index, scores, query.keywords, room, kit.count))
 
     def _last_turn(self, query: Query, allowance: int) -> Sequence[Exchange]:
         """A last turn that is left out here still competes for room, message by message."""
         last = self.history.last(1)
-        most = allowance if query.follow_up else allowance * LAST_TURN_SHARE * self._mid_session
-        return last if history_tokens(last, self.kit.count) <= most else ()
+        share = FOLLOW_UP_SHARE if query.follow_up else LAST_TURN_SHARE * self._mid_session
+        return last if history_tokens(last, self.kit.count) <= share * allowance else ()
 
     def stored(self) -> list[Note]:
-        return [Note(message.shown, (message.turn,)) for message in self.store.index().messages]
+        return [message.note() for message in self.store.index().messages]
 
     def forget(self, topic: str) -> None:
-        """Whole turns go, since a reply often repeats what it answers in other words."""
-        messages = self.store.index().messages
-        if turns := {message.turn for message in messages if concerns(topic, message.text, self.kit.embedder)}:
-            self.store.delete_turns(turns)
+        saved = self.store.exchanges()
+        kept = turns_without(list(saved.values()), about(topic, self.kit.embedder))
+        self.store.rewrite((number, new) for number, new in zip(saved, kept, strict=True) if new != saved[number])
 
     def close(self) -> None:
         self.store.close()
-
-
-def _messages(exchange: Exchange) -> list[Message]:
-    tools = replace(exchange, user="", assistant="").body.removesuffix("\n")
-    speakers = (exchange.speakers.user, exchange.speakers.assistant, exchange.speakers.assistant)
-    return [
-        Message(exchange.position, exchange.session, exchange.when, part, speaker, text)
-        for part, speaker, text in zip(PARTS, speakers, (exchange.user, tools, exchange.assistant), strict=True)
-        if text
-    ]

@@ -7,13 +7,16 @@ import numpy as np
 
 from memlab.context import Count, Note, line
 from memlab.formatting import day
-from memlab.models.embeddings import Vector
-from memlab.stores.messages import Message, MessageIndex
+from memlab.stores.message_index import Message, MessageIndex
+from memlab.strategies.fused_ranking import Scores
 from memlab.strategies.packing import cut_to_fit
 from memlab.text import keywords, sentences
 
 HEADING = "Said earlier, oldest first:"
-PER_TOKEN = 1.0
+PER_TOKEN = 0.5
+"""What a message loses for being e times as long. Less than 1, since a longer one also says more."""
+COMPANION_TOKENS = 16
+"""So short a message comes with the rest of its turn: "Yes, do." is cheap, and may be what settles it."""
 _EXCERPTS = 3
 """Only so many of the best messages are worth an excerpt when they do not fit."""
 _SMALLEST_EXCERPT = 16
@@ -22,34 +25,39 @@ _PASSAGE = re.compile(r"(?s).{1,240}$|.{120,240}[,;](?=\s)|.{1,240}(?=\s)|.{1,24
 _GAP = " … "
 
 
-def pack(index: MessageIndex, scores: Vector, wanted: list[str], budget: int, count: Count) -> list[Note]:
+def pack(index: MessageIndex, scores: Scores, wanted: list[str], budget: int, count: Count) -> list[Note]:
     """`scores` has one for each message, and minus infinity for those that must not be sent."""
     room = budget - count(line(HEADING))
     if room <= 0:
         return []
     tokens, days = index.tokens(), index.days()
-    worth = scores - PER_TOKEN * np.log(np.minimum(tokens, room))
+    best = _best(scores - PER_TOKEN * np.log(np.minimum(tokens, room)), room // _SMALLEST_MESSAGE + _EXCERPTS)
     chosen: dict[int, Note] = {}
-    dated: set[int] = {0}
-    for rank, row in enumerate(_best(worth, room // _SMALLEST_MESSAGE + _EXCERPTS)):
-        message, size = index.messages[row], int(tokens[row])
-        date = 0 if days[row] in dated else count(line(_date(message)))
-        if size + date <= room:
-            note = Note(message.shown, (message.turn,))
-        elif rank < _EXCERPTS and room - date >= _SMALLEST_EXCERPT:
-            share = max((room - date) // 2, _SMALLEST_EXCERPT)
-            if not (notes := _excerpt(message, {word: index.keywords.rarity(word) for word in wanted}, share, count)):
+    dates: dict[int, int] = {}  # by day, the tokens that its date has yet to take
+    waiting = best[::-1]
+    while waiting:
+        row = waiting.pop()
+        message, size, today = index.messages[row], int(tokens[row]), int(days[row])
+        if today not in dates:
+            dates[today] = count(line(_date(message)))
+        free = room - dates[today]
+        if row in chosen:
+            continue
+        if size <= free:
+            chosen[row] = message.note()
+        elif row in best[:_EXCERPTS] and free >= _SMALLEST_EXCERPT:
+            rarity = {word: index.keywords.rarity(word) for word in wanted}
+            if not (excerpt := _excerpt(message, rarity, max(free // 2, _SMALLEST_EXCERPT), count)):
                 continue
-            note, size = notes[0], count(line(notes[0].text))
+            chosen[row], size = excerpt[0], count(line(excerpt[0].text))
         else:
             continue
-        chosen[row] = note
-        dated.add(int(days[row]))
-        room -= size + date
+        room, dates[today] = free - size, 0
+        waiting += [other for other in index.turn_of(row) if tokens[other] <= COMPANION_TOKENS]
     return _in_order(index, chosen)
 
 
-def _best(worth: Vector, most: int) -> list[int]:
+def _best(worth: Scores, most: int) -> list[int]:
     """Best first; of two equally good, the newer."""
     worth = worth.round(4)
     least = np.partition(worth, -most)[-most] if most < len(worth) else -np.inf
@@ -79,7 +87,7 @@ def _excerpt(message: Message, rarity: dict[str, float], budget: int, count: Cou
     matches = [sum(rarity[word] for word in sorted(rarity.keys() & keywords(passage))) for passage in passages]
     for number in range(1, len(matches)):
         matches[number] = max(matches[number], matches[number - 1] / 2)
-    room, taken = budget - count(line(message.label + _GAP)), []
+    room, taken = budget - count(line(f"{message.speaker}:{_GAP}")), []
     for number in sorted(range(len(passages)), key=lambda number: -matches[number]):
         room -= count(passages[number] + _GAP)
         if taken and room < 0:
@@ -89,4 +97,4 @@ def _excerpt(message: Message, rarity: dict[str, float], budget: int, count: Cou
     for number in sorted(taken):
         text += (" " if number == 0 or number - 1 in taken else _GAP) + passages[number]
     text += "" if len(passages) - 1 in taken else _GAP
-    return cut_to_fit(Note(replace(message, text=text.strip()).shown, (message.turn,)), budget, count)
+    return cut_to_fit(replace(message, text=text.strip()).note(), budget, count)

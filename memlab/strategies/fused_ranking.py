@@ -1,39 +1,39 @@
-"""How likely each stored message is to be needed. Scores add up like log odds: one point is a factor of e."""
+"""How likely each stored message is to be needed. Scores add up like log odds, in units of BM25's points."""
 
 import re
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
-from memlab.models.embeddings import Embedder, Vector, unit
-from memlab.stores.messages import MessageIndex
+from memlab.models.embeddings import Embedder
+from memlab.scenario import Speakers
+from memlab.stores.message_index import MessageIndex
 from memlab.stores.times import asks_when, periods
 from memlab.text import keywords, words
 
 Signal = Literal["words", "meaning", "neighbours", "session", "speaker", "dates", "novelty", "recency"]
+Scores = NDArray[Any]
 
-WORDS = 0.75
-MEANING = 0.75
-NEIGHBOURS = {1: 0.8, 2: 0.6, -1: 0.6}
-"""The share of a match that reaches the message so many places later. An answer follows its question."""
-SPREAD = 0.25
-SESSION_WORDS = 0.3
-SESSION_MEANING = 0.5
-SPEAKER = 2.0
-DATE = 2.0
-WHEN = 1.5
+NEIGHBOURS = {1: 0.9, 2: 0.75, -1: 0.75, -2: 0.5}
+"""The share of a word's match that reaches the message so many places later. An answer follows its question."""
+TURN, SESSION = 10, 5
+"""For a cosine of 1 with the message's turn, and with the nearest message of its session."""
+SPEAKER = 3
+DATE = 3
 DAYS_UNTIL_TOLD = 7
-NOVELTY = 0.5
-RECENT = 2.0
-FOLLOW_UP = 6.0
+WHEN = 1.5
+NOVELTY = 0.75
+RECENT, FOLLOW_UP = 1, 6
 RECENT_TURNS = 3
 
 _MOST_KEYWORDS = 24
 _FOLLOW_UP_KEYWORDS = 4
-_POINTING = frozenset("that it this those these them they there he she him her his its their one same".split())  # noqa: SIM905
-_CONTINUING = re.compile(r"\W*(?:and|but|so|then|also|(?:what|how) about)\b", re.IGNORECASE)
+_POINTING = frozenset("that it this those these them they he she him her his its their again".split())  # noqa: SIM905
+_CONTINUING = re.compile(r"\W*(?:and|but|so|then|(?:what|how) about)\b", re.IGNORECASE)
+_NOT_NAMES = ("", Speakers().user, Speakers().assistant)
 
 
 @dataclass(frozen=True)
@@ -44,81 +44,71 @@ class Query:
     """Without the speakers' names, which would find those who greet them and not what they said."""
     speakers: list[int]
     keywords: list[str]
+    """Those that some stored message has, rarest first."""
     follow_up: bool
+    """It is short and leans on what came before, as "and that?" does."""
 
     @classmethod
     def of(cls, message: str, index: MessageIndex, by_speaker: bool = True) -> "Query":
         text, speakers = message, []
-        for (_, name), number in index.speaker_numbers.items() if by_speaker else ():
-            pattern = rf"\s*(?<!\w)(?:{re.escape(name)}|{re.escape(name.split()[0])})(?:['’]s)?(?!\w)"
-            if name not in ("User", "Assistant") and re.search(pattern, message):
-                text = re.sub(pattern, "", text).strip()
+        for name, number in index.names.items():
+            if by_speaker and name not in _NOT_NAMES and (pattern := _naming(name)).search(message):
+                text = pattern.sub("", text).strip()
                 speakers.append(number)
         wanted = list(dict.fromkeys(keywords(text)))
+        known = sorted((word for word in wanted if word in index.keywords), key=index.keywords.rarity, reverse=True)
         leans = bool(_POINTING.intersection(words(text)) or _CONTINUING.match(text)) or not wanted
         follow_up = leans and len(wanted) <= _FOLLOW_UP_KEYWORDS and not speakers
-        known = sorted((word for word in wanted if word in index.keywords), key=index.keywords.rarity, reverse=True)
         return cls(text if wanted else message, speakers, known[:_MOST_KEYWORDS], follow_up)
 
 
 def relevance(
     query: Query, index: MessageIndex, embedder: Embedder, now: datetime | None, mid_session: bool, without: str
-) -> Vector:
+) -> Scores:
     """A score for each message. `without` names a signal to leave out."""
-    sittings = index.sittings()
-    starts = np.flatnonzero(np.diff(sittings, prepend=-1))
-    reach = {} if without == "neighbours" else NEIGHBOURS
-    shares = {step: share * (np.roll(sittings, step) == sittings) for step, share in reach.items()}
     score = np.zeros(len(index))
-
     if without != "words" and query.keywords:
         matches = index.keywords.scores(query.keywords)
-        score += WORDS * _standard(_spread(matches, shares).sum(axis=0))
-        if without != "session":
-            score += SESSION_WORDS * _standard(np.maximum.reduceat(matches, starts, axis=1).sum(axis=0)[sittings])
+        score += (matches if without == "neighbours" else _spread(matches, index.sittings())).sum(axis=0)
     if without != "meaning":
-        nearness = _standard(np.einsum("ij,j->i", index.vectors(), embedder(query.text)))
-        score += MEANING * nearness + SPREAD * sum(_later(nearness, step) * share for step, share in shares.items())
+        near = index.nearness(embedder(query.text))
+        turn = np.bincount(index.turns(), near)[index.turns()] / index.turn_lengths()
+        score += TURN * (near if without == "neighbours" else turn)
         if without != "session":
-            score += SESSION_MEANING * np.maximum.reduceat(nearness, starts)[sittings]
+            score += SESSION * _best_in_sitting(near, index.sittings())
     if query.speakers:
         score += SPEAKER * np.isin(index.speakers(), query.speakers)
     if without != "dates":
-        score += DATE * _told_around(query.text, index, now) + WHEN * asks_when(query.text) * index.tells_when()
+        score += DATE * _told_around(query.text, index.days(), now) + WHEN * asks_when(query.text) * index.tells_when()
     if without != "novelty":
         score += NOVELTY * np.log1p(index.new_words())
     if without != "recency" and (query.follow_up or mid_session):
-        turns = index.turns()
-        score += (FOLLOW_UP if query.follow_up else RECENT) * np.exp((turns - turns[-1]) / RECENT_TURNS)
+        turns_ago = index.turns()[-1] - index.turns()
+        score += (FOLLOW_UP if query.follow_up else RECENT) * np.exp(-turns_ago / RECENT_TURNS)
     return score
 
 
-def _standard(values: Vector) -> Vector:
-    """z-scores, which put BM25 and cosines on one scale."""
-    return (values - values.mean()) / max(float(values.std()), 1e-6)
+def _naming(name: str) -> re.Pattern[str]:
+    """The name or its first word, spelt as it is, so that Will and May are not found in every question."""
+    return re.compile(rf"(?<!\w)(?:{re.escape(name)}|{re.escape(name.split()[0])})(?:['’]s)?(?!\w) ?")
 
 
-def _later(values: Vector, step: int) -> Vector:
-    """Each message's value, moved on by `step` places."""
-    moved = np.zeros_like(values)
-    if step > 0:
-        moved[..., step:] = values[..., :-step]
-    else:
-        moved[..., :step] = values[..., -step:]
-    return moved
-
-
-def _spread(matches: Vector, shares: dict[int, Vector]) -> Vector:
+def _spread(matches: Scores, sittings: Scores) -> Scores:
     """For each word, the best match at or near each message, so that a word said all around counts once."""
-    best = matches
-    for step, share in shares.items():
-        best = np.maximum(best, _later(matches, step) * share)
+    best = matches.copy()
+    for step, share in NEIGHBOURS.items():
+        source, target = (slice(None, -step), slice(step, None)) if step > 0 else (slice(-step, None), slice(step))
+        shares = np.float32(share) * (sittings[source] == sittings[target])
+        np.maximum(best[:, target], matches[:, source] * shares, out=best[:, target])
     return best
 
 
-def _told_around(text: str, index: MessageIndex, now: datetime | None) -> Vector:
+def _best_in_sitting(values: Scores, sittings: Scores) -> Scores:
+    return np.maximum.reduceat(values, np.searchsorted(sittings, np.arange(sittings[-1] + 1)))[sittings]
+
+
+def _told_around(text: str, days: Scores, now: datetime | None) -> Scores:
     """1 for a message from a time that the text names, fading over the days after, when it may yet be told."""
-    days = index.days()
     found = np.zeros(len(days))
     for start, stop in periods(text, now.date()) if now else ():
         late = np.maximum(days - stop.toordinal() + 1, 0)

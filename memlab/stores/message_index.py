@@ -1,0 +1,113 @@
+"""Single messages as arrays, so that every one of them can be scored at once."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memlab.context import Count, Exchange, Note, line
+from memlab.models.embeddings import DIMENSIONS, Vector
+from memlab.stores.keyword_index import KeywordIndex
+from memlab.stores.times import tells_when
+from memlab.text import keywords
+
+
+@dataclass(frozen=True)
+class Message:
+    """One side of a turn, or all of its tool calls."""
+
+    turn: int
+    when: datetime | None
+    speaker: str
+    """Empty for tool calls, which have labels of their own."""
+    text: str
+
+    def note(self) -> Note:
+        return Note(f"{self.speaker}: {self.text}" if self.speaker else self.text, (self.turn,))
+
+
+class Column:
+    """An array that grows by doubling, so that adding to it does not copy it. Call it for its values."""
+
+    def __init__(self, kind: type, *shape: int) -> None:
+        self._array: NDArray[Any] = np.zeros((64, *shape), kind)
+        self._used = 0
+
+    def append(self, value: Any) -> None:
+        if self._used == len(self._array):
+            self._array = np.concatenate([self._array, np.zeros_like(self._array)])
+        self._array[self._used] = value
+        self._used += 1
+
+    def __call__(self) -> NDArray[Any]:
+        return self._array[: self._used]
+
+
+class MessageIndex:
+    """Oldest first. Every column has a row for each message."""
+
+    def __init__(self, count: Count) -> None:
+        self._count = count
+        self._sitting: tuple[int, int] | None = None
+        self._sittings = 0
+        self._turns: list[range] = []
+        self.messages: list[Message] = []
+        self.keywords = KeywordIndex()
+        self.names: dict[str, int] = {}
+        self.speakers = Column(np.int64)
+        """As numbered in `names`."""
+        self.vectors = Column(np.float32, DIMENSIONS)
+        self.turns = Column(np.int64)
+        """Numbered from 0, like `sittings`."""
+        self.turn_lengths = Column(np.float32)
+        """The length of the sum of its turn's vectors."""
+        self.sittings = Column(np.int64)
+        """A sitting is a session, or one day of it."""
+        self.days = Column(np.int64)
+        """As ordinals; 0 for no date."""
+        self.tokens = Column(np.int64)
+        self.new_words = Column(np.float32)
+        """How many of its keywords no earlier message has."""
+        self.tells_when = Column(np.bool_)
+
+    def __len__(self) -> int:
+        return len(self.messages)
+
+    def add(self, exchange: Exchange, vectors: Vector) -> None:
+        """`vectors` has a row for each of the user's message, the tool calls and the reply, where there is one."""
+        if not (messages := _messages(exchange)):
+            return
+        day = exchange.when.toordinal() if exchange.when else 0
+        self._turns.append(range(len(self), len(self) + len(messages)))
+        self._sittings += self._sitting != (exchange.session, day)
+        self._sitting = (exchange.session, day)
+        turn_length = max(float(np.linalg.norm(vectors.sum(axis=0))), 1e-9)
+        for message, vector in zip(messages, vectors, strict=True):
+            said = keywords(message.text)
+            self.new_words.append(sum(word not in self.keywords for word in set(said)))
+            self.keywords.add(said)
+            self.speakers.append(self.names.setdefault(message.speaker, len(self.names)))
+            self.vectors.append(vector)
+            self.turns.append(len(self._turns) - 1)
+            self.turn_lengths.append(turn_length)
+            self.sittings.append(self._sittings - 1)
+            self.days.append(day)
+            self.tokens.append(self._count(line(message.note().text)))
+            self.tells_when.append(tells_when(message.text))
+            self.messages.append(message)
+
+    def turn_of(self, row: int) -> range:
+        """The rows of all the messages of this one's turn."""
+        return self._turns[int(self.turns()[row])]
+
+    def nearness(self, vector: Vector) -> Vector:
+        """Each message's cosine. Not through BLAS, whose threads cost more than they save on a busy machine."""
+        return np.asarray(np.einsum("ij,j->i", self.vectors(), vector))
+
+
+def _messages(exchange: Exchange) -> list[Message]:
+    tools = replace(exchange, user="", assistant="").body.removesuffix("\n")
+    sides = ((exchange.speakers.user, exchange.user), ("", tools), (exchange.speakers.assistant, exchange.assistant))
+    return [Message(exchange.position, exchange.when, speaker, text) for speaker, text in sides if text]
