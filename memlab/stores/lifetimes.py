@@ -1,0 +1,46 @@
+"""How long each type of memory lasts, and how it fades. The clock is the conversation's; without dates nothing ages."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Literal
+
+Kind = Literal["profile", "preference", "goal", "other", "transient"]
+DAYS: dict[Kind, int] = {"profile": 1826, "preference": 365, "goal": 180, "other": 90, "transient": 7}
+"""Longest first."""
+HALF_LIFE_DAYS = 90
+DECAY_WEIGHT = 0.05
+
+
+@dataclass(frozen=True)
+class Lifetimes:
+    """Zero days means never."""
+
+    days: Mapping[Kind, int] = field(default_factory=lambda: DAYS)
+    half_life_days: int = HALF_LIFE_DAYS
+    decay_weight: float = DECAY_WEIGHT
+
+    def cutoff(self, kind: Kind, now: datetime | None) -> datetime | None:
+        """What was last said before this moment has expired."""
+        days = self.days.get(kind, 0)
+        return now - timedelta(days) if now and 0 < days < now.toordinal() else None
+
+    def expired(self, kind: Kind, when: datetime | None, now: datetime | None) -> bool:
+        cutoff = self.cutoff(kind, now)
+        return bool(when and cutoff and when < cutoff)
+
+    def relevance(self, when: datetime | None, now: datetime | None) -> float:
+        if not (when and now and self.half_life_days):
+            return 1.0
+        return float(0.5 ** (max(now - when, timedelta()) / timedelta(self.half_life_days)))
+
+    def score(self, match: float, when: datetime | None, now: datetime | None) -> float:
+        """Good and poor matches lie close together, so relevance at full weight would rank by age alone."""
+        return round(match * float(self.relevance(when, now) ** self.decay_weight), 5)
+
+
+FOREVER = Lifetimes({}, 0)
+
+
+def most_lasting(*kinds: Kind) -> Kind:
+    return min(kinds, key=list(DAYS).index)

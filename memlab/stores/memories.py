@@ -1,0 +1,102 @@
+"""One user's typed memories: found by words and meaning, fading with age, and gone when they expire."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from memlab.models.embeddings import Vector
+from memlab.stores.lifetimes import DAYS, FOREVER, Kind, Lifetimes
+from memlab.stores.ranking import Ranked, word_matches
+from memlab.stores.vectors import Item, VectorStore
+
+WORDS_WEIGHT = 0.3
+_CANDIDATES = 24
+_MOST_SOURCES = 12
+
+
+@dataclass(frozen=True)
+class Remembered:
+    text: str
+    kind: Kind
+    turns: tuple[int, ...]
+    """The turns that it came from, oldest first."""
+    when: datetime | None
+    """When it was last said."""
+    vector: Vector = field(compare=False, repr=False)
+    extras: dict[str, Any] = field(default_factory=dict)
+    id: int = 0
+
+
+class MemoryStore:
+    def __init__(self, folder: Path, name: str, user_id: str, lifetimes: Lifetimes = FOREVER) -> None:
+        self.vectors = VectorStore(folder, name, user_id)
+        self.transaction = self.vectors.database.transaction
+        self.lifetimes = lifetimes
+
+    def add(self, memory: Remembered, tags: Iterable[str]) -> int:
+        details = {"kind": memory.kind, "turns": _sources(memory.turns), **memory.extras}
+        with self.transaction():
+            number = self.vectors.add(memory.text, memory.vector, memory.turns[-1], memory.when, **details)
+            self.vectors.tag(number, [*tags, f"!{memory.kind}"])
+        return number
+
+    def renew(self, memory: Remembered, turns: tuple[int, ...], when: datetime | None) -> None:
+        """It was said again, so its lifetime starts anew."""
+        for item in self.vectors.get([memory.id]):
+            self.vectors.renew(item, turns[-1], when or item.when, turns=_sources(memory.turns + turns))
+
+    def all(self) -> list[Remembered]:
+        return [_remembered(item) for item in self.vectors.items()]
+
+    def alive(self, now: datetime | None) -> list[Remembered]:
+        return [memory for memory in self.all() if not self.lifetimes.expired(memory.kind, memory.when, now)]
+
+    def tagged(self, tag: str, most: int = -1) -> list[Remembered]:
+        """Newest first."""
+        items = self.vectors.get(self.vectors.tagged(tag, most))
+        return sorted(map(_remembered, items), key=lambda memory: -memory.id)
+
+    def at_least(self, count: int) -> bool:
+        return sum(len(self.vectors.tagged(f"!{kind}", count)) for kind in DAYS) >= count
+
+    def neighbours(self, memory: Remembered, count: int, least: float) -> list[Remembered]:
+        hits = self.vectors.nearest(memory.vector, count + 1)
+        return [_remembered(hit.item) for hit in hits if hit.score >= least and hit.item.id != memory.id]
+
+    def search(self, vector: Vector, terms: Iterable[str], k: int, now: datetime | None) -> list[Ranked[Remembered]]:
+        """Best first; of two equally good, the newer. It changes nothing."""
+        pool = max(k, _CANDIDATES)
+        by_words = word_matches(terms, self.vectors.tagged)
+        items = {hit.item.id: hit.item for hit in self.vectors.nearest(vector, pool)}
+        wanted = [number for number, _ in by_words.most_common(_CANDIDATES) if number not in items]
+        found = []
+        for memory in map(_remembered, [*items.values(), *self.vectors.get(wanted)]):
+            if not self.lifetimes.expired(memory.kind, memory.when, now):
+                meaning = max(float(memory.vector @ vector), 0)
+                match = round((1 - WORDS_WEIGHT) * meaning + WORDS_WEIGHT * by_words[memory.id], 5)
+                found.append(Ranked(memory, match, self.lifetimes.score(match, memory.when, now)))
+        return sorted(found, key=lambda hit: (-hit.score, -hit.item.id))[:k]
+
+    def expire(self, now: datetime | None) -> int:
+        """Delete what has outlived its type, and say how many."""
+        cutoffs = {kind: cutoff for kind in DAYS if (cutoff := self.lifetimes.cutoff(kind, now))}
+        old = [number for kind, cutoff in cutoffs.items() for number in self.vectors.tagged_before(f"!{kind}", cutoff)]
+        self.vectors.delete(old)
+        return len(old)
+
+    def close(self) -> None:
+        self.vectors.close()
+
+
+def _sources(turns: Iterable[int]) -> list[int]:
+    """The first and the latest, so that something said daily does not grow for ever."""
+    first, *later = sorted(set(turns))
+    return [first, *later[1 - _MOST_SOURCES :]]
+
+
+def _remembered(item: Item) -> Remembered:
+    extras = dict(item.details)
+    kind, turns = extras.pop("kind"), tuple(extras.pop("turns"))
+    return Remembered(item.text, kind, turns, item.when, item.vector, extras, item.id)

@@ -1,0 +1,59 @@
+from pydantic import Field
+
+from memlab.context import Context, Exchange, Note
+from memlab.strategies.base import Guide
+from memlab.strategies.long_term import LongTerm, LongTermOptions
+from memlab.strategies.memory_bank import HEADING, MemoryBank, as_notes
+from memlab.strategies.packing import headed
+from memlab.upkeep.extract import Extract, Memories
+from memlab.upkeep.redact import about
+
+
+class SemanticOptions(LongTermOptions):
+    k: int = Field(5, ge=0, le=1000, description="How many of the nearest memories to send.")
+    consolidate: bool = Field(True, description="At a session's end, merge duplicates and retire what is outdated.")
+
+
+class SemanticMemory(LongTerm):
+    """The nearest extracted memories, and the last turns."""
+
+    id = "semantic"
+    Options = SemanticOptions
+    order, colour, marker = 70, "#CC79A7", "triangle-down"
+    guide = Guide(
+        how="After each exchange, a model writes down what is worth keeping as short memories, which go into Chroma. "
+        "A new message fetches the nearest. Each extraction is a paid call.",
+        choose="An assistant should know its user for months, and most of what is said is not worth keeping.",
+        fails="The answer was in the assistant's reply, or the message shares no meaning with the memory it needs.",
+        flow=("A turn ends", "Extract memories into Chroma", "Search with the new message", "Prompt: the nearest"),
+    )
+
+    def open(self) -> None:
+        self.memories = MemoryBank(self.kit, self.options.lifetimes)
+
+    def remember(self, exchange: Exchange) -> None:
+        found = Memories(memories=[])
+        try:
+            if exchange.body:
+                found = self.kit.upkeep.do(Extract(exchange, self.previous, Memories))
+            self.memories.keep(found.memories, exchange, self.previous)
+        finally:
+            self.memories.keep_asked_for(exchange, found.memories)
+
+    def recall(self, message: str, budget: int | None, already_sent: set[int]) -> Context:
+        nearest = self.memories.best(message, self.most("k", budget), already_sent)
+        return Context(retrieved=headed(HEADING, as_notes(nearest), budget, self.kit.count))
+
+    def end_session(self) -> None:
+        self.report_expired(self.memories.store.expire(self.kit.now))
+        if self.options.consolidate:
+            self.memories.consolidate_and_report()
+
+    def stored(self) -> list[Note]:
+        return self.memories.stored()
+
+    def forget(self, topic: str) -> None:
+        self.memories.forget(topic, about(topic, self.kit.embedder))
+
+    def close(self) -> None:
+        self.memories.store.close()

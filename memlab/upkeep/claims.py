@@ -1,0 +1,231 @@
+"""Keyed facts read from plain statements, by the general patterns of English."""
+
+import re
+from dataclasses import dataclass
+
+from memlab.models.embeddings import Embedder
+from memlab.stores.facts import FactType
+from memlab.text import STOP_WORDS, sentences, words
+from memlab.upkeep.statements import SMALL_TALK, cue, is_question
+from memlab.upkeep.vocabulary import PEOPLE, stems_of
+
+_ADVERBS = (
+    r"(?:(?:really|just|now|still|also|currently|recently|finally|actually|absolutely|always|usually|mostly|officially"
+    r"|already|much|do|been|severely|very|probably|definitely) )*"
+)
+_I = rf"(?:(?:i|we)(?:'?m|'?ve|'re|'d| am| are| have| would)? )?{_ADVERBS}"
+_I_AM = rf"(?:i'?m|i am|we're|we are|i've been|i have been) {_ADVERBS}"
+_NAME = r"(?-i:[A-Z][^\W\d_]+(?:[ -][A-Z][^\W\d_]+)*)"
+# A key with one value, which a new one replaces; a pattern; the type.
+_SINGLE: list[tuple[str, str]] = [
+    ("name", rf"(?:my name(?:'s| is)|name's|(?:you can |please )?call me|i go by|(?:i'?m|i am)(?= {_NAME}\W*$)) (.+)"),
+    ("address", _I + r"(?:lives?|living|moved) (?:at|to|on) (\d+\w? \w.+)"),
+    ("home", _I + r"(?:lives?|living|based|settled(?: in)?|reside) in (.+)"),
+    ("home", _I + r"(?:moved|relocated)(?: house| back| over| out| here)?(?: from [\w ]+?)? to (.+)"),
+    ("employer", _I + r"(?:works?|working)(?: as an? [\w -]+?)? (?:at|for) (.+)"),
+    ("employer", _I + r"(?:started|got|took|accepted|have) (?:a |my )?(?:new )?(?:job|role)(?: as [\w -]+?)? at (.+)"),
+    ("job", _I + r"(?:works?|working|(?:job|role)|(?:started|got) (?:a |my )?(?:new )?job) as (.+?)(?: at .*)?$"),
+    ("age", rf"(?:{_I_AM}|{_I}turned )(\d\d)(?: years old)?(?: now| today| last \w+)?$"),
+    ("birthday", _I + r"(?:was )?born on (.+)"),
+    ("car", _I + r"drives? (an? .+)"),
+]
+# A key that can have many values at once.
+_MANY: list[tuple[FactType, str, str]] = [
+    ("profile", "allergic to", _I + r"allergic to (.+)"),
+    ("profile", "comes from", rf"(?:{_I_AM}(?:originally )?from|originally from|{_I}(?:grew up|was born) in) (.+)"),
+    ("goal", "goal", r"(?:my|our|the) (?:\w+ )?(?:goal|aim|plan|dream|resolution)(?: [\w ]+?)? is (?:to )?(.+)"),
+    ("goal", "goal", _I + r"(?:want|hope|hoping|plan|planning|aim|aiming|intend|trying) to (?!know|ask|see)(.+)"),
+    ("goal", "goal", _I + r"((?:training|saving(?: up)?|preparing|studying) (?:for|to) .+|learning .+)"),
+    ("preference", "dislikes", _I + r"(?:hate|dislike|detest|can'?t stand|(?:don'?t|do not) (?:like|enjoy)) (.+)"),
+    ("preference", "dislikes", _I + r"not (?:a (?:big )?fan of|keen on) (.+)"),
+    ("preference", "prefers", _I + r"(?:prefer|rather) (.+)"),
+    ("preference", "likes", rf"(?:(?:i|we) {_ADVERBS}like|{_I}(?:love|enjoy|adore|(?:a )?(?:big|huge) fan of)) (.+)"),
+    ("preference", "avoids", _I + r"(?:don'?t|do not|can'?t|cannot|never) (?:eat|drink) (.+)"),
+    ("profile", "speaks", _I + r"(?:speak|fluent in) (.+)"),
+    ("profile", "plays", rf"(?:i|we) {_ADVERBS}play (.+)"),
+    ("profile", "takes", rf"i {_ADVERBS}take (.+)"),
+    ("profile", "studied", _I + r"(?:study|studied|majored in) (.+)"),
+    (
+        "profile",
+        "has",
+        rf"(?:i|we)(?:'ve)? {_ADVERBS}(?:have got|got|have|own|bought|adopted) (?!to |\w+ed |been )(.+)",
+    ),
+    ("profile", "is", _I_AM + r"((?:an?|the) (?!bit|little|lot).+|\w+(?:an|ic|ed|ish|nt|ac|ind)$|\w+-\w+$)"),
+]
+_MINE = re.compile(
+    r"(?:my|our) (?P<what>[\w'-]+(?: [\w'-]+){0,3}?)"
+    rf"(?: is| are|'s(?= an? |(?-i: [A-Z\d]))"
+    rf"| has changed to| changed to| (?:has |was |got )?moved to) {_ADVERBS}(?P<value>.+)",
+    re.IGNORECASE,
+)
+_RELATIVE = re.compile(
+    rf"(?:my|our) (?:new )?(?P<who>(?:[\w-]+ )??(?:{PEOPLE})(?:-in-law)?)(?!\w)(?:'s name)?"
+    rf"(?:,? (?:is (?:called |named |now )?)?(?P<name>{_NAME}),?)?(?P<rest>.*)",
+    re.IGNORECASE,
+)
+_ONLY_ONE = cue(r"wife|husband|partner|spouse|girlfriend|boyfriend|boss|manager|doctor|dentist|therapist|landlord")
+_SLOT = cue(r"favou?rite .+|(?:name|address|e-?mail|birthday|size|type|password|username|title|zone|pronouns|major)$")
+_STOPS = re.compile(
+    _I + r"(?:(?:gave|given|giving) up(?: on)?|quit|stopped(?= \w+ing)|dropped(?: out of)?|abandoned|cancell?ed|sold"
+    r"|called off|no longer|(?:don'?t|do not|not)(?=.* any ?more)) (?P<what>.+)|(?:the|my|our) (?P<off>.+) is off$",
+    re.IGNORECASE,
+)
+_ASKED = [
+    (r"\b(?:what|when|who)(?:'s| is| are) your ([\w' -]+)\?", r"My \1 is "),
+    (r"\bwhere (?:do you live|are you (?:based|living))", "I live in "),
+    (r"\b(?:where do you work|who do you work for)", "I work at "),
+    (r"\bwhat do you do(?:\?| for (?:work|a living))", "I work as "),
+    (r"\bhow old are you", "I am "),
+]
+_VERBS = r"live|work|have|love|like|hate|prefer|drive|play|speak|want|am|own|take"
+_CLAUSE = re.compile(
+    rf"\s*(?:[;:()—–]\s|[()—–]|\s-\s"
+    rf"|,? (?:and|but|so|because|since|though|as|given(?: that)?) (?=(?:i|i'?m|my|we|our)\b)"
+    rf"|, (?:and |but )?(?=(?:i|i'?m|my|we|our|what|how|can|any|so)\b)|,? and (?=(?:{_VERBS}) ))\s*",
+    re.IGNORECASE,
+)
+_OPENING = re.compile(r"(?i)^(?:(?:actually|update|correction|well|yes|no|but|now|these days|since|as|given)[,:]? )+")
+_TAIL = re.compile(
+    r",| (?:with|since|because|and|but|now|these days|last|this|next|for|as|after|yesterday|today|recently|instead"
+    r"|any ?more|in (?:january|february|march|april|may|june|july|august|september|october|november|december))\b",
+    re.IGNORECASE,
+)
+_HEDGE = cue(r"maybe|might|perhaps|probably|possibly|i think|i guess|not sure")
+_LONG_AGO = cue(r"(?:19|20)\d\d|years ago|when i was|as a (?:child|kid|teenager)|back then")
+_DOING = frozenset(stems_of("eat drink play train live work plan learn drive use"))
+_LONGEST_VALUE = 120
+SURE, LIKELY, UNSURE = 0.9, 0.7, 0.4
+
+
+@dataclass(frozen=True)
+class Claim:
+    type: FactType
+    key: str
+    value: str
+    confidence: float
+    clause: str
+    """The words that it was read from."""
+
+    @property
+    def replaces(self) -> bool:
+        """Whether its key has room for only one value."""
+        return "(" not in self.key
+
+
+def clauses(text: str) -> list[str]:
+    return [part for sentence in sentences(text) for part in _CLAUSE.split(sentence) if part]
+
+
+def claims(text: str, embedder: Embedder, question: str = "") -> list[Claim]:
+    """`question` is what the text answers: "Porto" says nothing without "Where do you live?"."""
+    found = []
+    if question and not re.match(r"(?i)(?:i|i'?m|my|we|our|yes|no|not)\b", text):
+        for asks, opening in _ASKED:
+            if asked := re.search(asks, question.replace("’", "'"), re.IGNORECASE):
+                text = asked.expand(opening) + re.sub(r"(?i)^(?:it'?s|it is|that'?s|in|at) ", "", text)
+                break
+    for clause in clauses(text):
+        plain = re.sub(r"(?i)^(?:i think|i guess|maybe) (?:that )?", "", _bare(clause))
+        if not is_question(plain):
+            sure = min(SURE, UNSURE if _HEDGE.search(clause) else 1)
+            found += [Claim(*new[:3], min(new[3], sure), clause) for new in _read(plain, embedder) if _says(new[2])]
+    return found
+
+
+def withdrawn(text: str) -> list[frozenset[str]]:
+    """The stems of each thing that the speaker has stopped doing, having, wanting or liking."""
+    found = []
+    for plain in map(_bare, clauses(text)):
+        stop = _STOPS.match(plain) or re.match(_I + r"(?:hate|dislike|can'?t stand) (?P<what>.+)()", plain, re.I)
+        if stop and not _HEDGE.search(plain) and not _LONG_AGO.search(plain):
+            what = _TAIL.split(re.sub(r"\b(ing) for\b|(?<=ing) for\b", "", stop["what"] or stop[2]))[0]
+            found.append(frozenset(stems_of(what)) - SMALL_TALK - _DOING - set(stems_of("love enjoy")))
+    return [stems for stems in found if stems]
+
+
+def ends(stems: frozenset[str], key: str, value: str) -> bool:
+    """Whether withdrawing `stems` ends this fact. Giving up coffee says nothing of a husband who roasts it."""
+    own = re.match(r"(?:.*, )?(?:goal|likes|prefers|plays|takes|has|is|car|employer|home)(?: \(|$)", key)
+    return bool(own) and stems <= set(stems_of(value))
+
+
+def _read(clause: str, embedder: Embedder) -> list[tuple[FactType, str, str, float]]:
+    if stop := _STOPS.match(clause):
+        return [_one_of_many("profile", "no longer", stop["what"] or stop["off"], LIKELY)]
+    if single := _single(clause, embedder):
+        return [("profile", key, value, SURE) for key, value in single]
+    for fact_type, label, pattern in _MANY:
+        if found := re.match(pattern, clause, re.IGNORECASE):
+            return [_one_of_many(fact_type, label, found[1], LIKELY if label in ("is", "has") else SURE)]
+    mine = _MINE.match(clause)
+    if (relative := _RELATIVE.match(clause)) and not (
+        mine and relative["rest"].startswith("'s ") and "'s " in mine["what"]
+    ):
+        return _about_relative(relative["who"].lower(), relative["name"], relative["rest"].strip(), embedder)
+    if mine:
+        what, value = (
+            re.sub(r"^(?:new|current) ", "", mine["what"].lower()).replace("favorite", "favourite"),
+            mine["value"],
+        )
+        fact_type = "preference" if "favourite" in what else "relationship" if relative else "profile"
+        if _SLOT.search(what) or re.search(r"\d", value.split()[0]):
+            return [(fact_type, what, re.split(r", (?!\d)| now$| these days$", value)[0][:_LONGEST_VALUE], SURE)]
+        return [_one_of_many(fact_type, what, value, LIKELY)]
+    return []
+
+
+def _single(clause: str, embedder: Embedder) -> list[tuple[str, str]]:
+    found: dict[str, str] = {}
+    for key, pattern in _SINGLE:
+        if not (match := re.match(pattern, clause, re.IGNORECASE)) or "address" in found:
+            continue
+        value = match[1] if key in ("address", "birthday") else _TAIL.split(match[1])[0]
+        # "A small flat" and "at night" do not replace a town or an employer, nor does a move of long ago.
+        vague = key in ("home", "employer", "name") and (not words(value) or words(value)[0] in STOP_WORDS)
+        vague |= key == "employer" and value.islower() and value.split()[0] in ("home", "night", "weekends", "myself")
+        if key == "home" and "moved" in pattern and not vague and not _is_place(value, embedder):
+            continue
+        if vague or (key == "home" and "moved" in pattern and _LONG_AGO.search(clause)):
+            key, value = f"{key} ({_qualifier(match[1])})", match[1]
+        found[key] = value[:_LONGEST_VALUE]
+    return [(key, value) for key, value in found.items() if not key.startswith("name (")]
+
+
+def _about_relative(
+    who: str, name: str | None, rest: str, embedder: Embedder
+) -> list[tuple[FactType, str, str, float]]:
+    found: list[tuple[FactType, str, str, float]] = []
+    only_one = bool(_ONLY_ONE.fullmatch(who))
+    if name:
+        found.append(("relationship", who if only_one else f"{who} ({name.lower()})", name, SURE))
+    whose = f"{who} {name}" if name else who
+    rest = re.sub(r"^(?:who|has(?= \w+ed )) ", "", rest)
+    single = _single(rest, embedder) if name or only_one or who in ("mother", "mum", "mom", "father", "dad") else []
+    found += [("relationship", f"{whose}'s {key}", value, SURE) for key, value in single]
+    if rest and not single:
+        found.append(_one_of_many("relationship", whose, re.sub(r"^'s ", "is ", rest), LIKELY))
+    return found
+
+
+def _one_of_many(fact_type: FactType, label: str, value: str, confidence: float) -> tuple[FactType, str, str, float]:
+    value = re.sub(r",? (?:too|as well|any ?more|now)$", "", value)[:_LONGEST_VALUE]
+    return fact_type, f"{label} ({_qualifier(value)})", value, confidence
+
+
+def _qualifier(value: str) -> str:
+    return " ".join([word for word in words(value) if word not in STOP_WORDS][:6])
+
+
+def _is_place(name: str, embedder: Embedder) -> bool:
+    """People move to Android and to marketing, too."""
+    place, other = embedder.many(["a city, town or country", "a product, software, company or department"])
+    return bool(embedder(name) @ place > embedder(name) @ other)
+
+
+def _says(value: str) -> bool:
+    pointing = re.match(r"(?i)(?:it|that|this|them|those|you|your|how|what|when)\b", value)
+    return not pointing and bool(set(stems_of(value)) - SMALL_TALK - {"question"})
+
+
+def _bare(clause: str) -> str:
+    return _OPENING.sub("", clause.replace("’", "'")).strip(" .,!?")

@@ -1,0 +1,132 @@
+"""Finding what is worth keeping in one exchange: memories, facts, or both in one call."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pydantic import BaseModel, Field, field_validator
+
+from memlab.context import Exchange, cut
+from memlab.formatting import day
+from memlab.models.engine import Engine
+from memlab.scenario import clean_text
+from memlab.stores.facts import Fact, FactType
+from memlab.stores.lifetimes import Kind
+from memlab.upkeep.claims import claims, ends, withdrawn
+from memlab.upkeep.protocol import Job, quoted
+from memlab.upkeep.statements import Statement, statements, two_people
+
+_LONGEST_REPLY, _LONGEST_MESSAGE, _LONGEST_MEMORY = 600, 8000, 600  # characters
+
+
+class NewMemory(BaseModel):
+    text: str
+    type: Kind
+
+
+class NewFact(BaseModel):
+    type: FactType
+    key: str
+    value: str
+    confidence: float = Field(ge=0, le=1)
+
+    @field_validator("key")
+    @classmethod
+    def _one_spelling(cls, key: str) -> str:
+        return " ".join(clean_text(key).replace("_", " ").split())
+
+
+class Memories(BaseModel):
+    memories: list[NewMemory]
+
+
+class Facts(BaseModel):
+    facts: list[NewFact]
+    ended: list[str] = []
+
+
+class Both(Facts, Memories):
+    pass
+
+
+_ABOUT = {
+    Memories: "memories: short sentences that each make sense alone, with names and dates in place of pronouns and "
+    "words like 'tomorrow'. Type each by how long it holds: profile (who someone is, their people, health and "
+    "history), preference, goal, transient (a few days) or other.",
+    Facts: "facts: a key and a value each, with your confidence from 0 to 1. A value replaces the old one of its key, "
+    "so reuse a known key for a change, and give things that can both be true their own keys, as in 'likes (tea)'. "
+    "ended: the known keys that no longer hold.",
+}
+
+
+@dataclass
+class Extract(Job[Any]):
+    exchange: Exchange
+    previous: Exchange | None
+    wanted: type[Memories] | type[Facts]
+    known: Sequence[Fact] = ()
+    """The stored facts that this exchange is most likely to change."""
+
+    role = "extract"
+    max_output_tokens = 1200
+
+    def __post_init__(self) -> None:
+        self.output = self.wanted
+        speakers = self.exchange.speakers
+        self._named = two_people(speakers)
+        who = f"{speakers.user} and {speakers.assistant} (name whom each is about)" if self._named else "the user"
+        self.instructions = " ".join(
+            [
+                f"From the exchange, note what is worth remembering about {who} in later conversations. Note only "
+                "what was said; small talk and general questions give empty lists.",
+                *(text for part, text in _ABOUT.items() if issubclass(self.wanted, part)),
+            ]
+        )
+
+    def prompt(self) -> str:
+        turn, before = self.exchange, None if self.exchange.opens_session else self.previous
+        reply = cut(turn.assistant, _LONGEST_MESSAGE if self._named else _LONGEST_REPLY)
+        body = replace(turn, user=cut(turn.user, _LONGEST_MESSAGE), tools=(), assistant=reply).body
+        parts = {
+            "known_facts": "\n".join(f"{fact.key}: {fact.value}" for fact in self.known),
+            "said_just_before": before.assistant[-_LONGEST_REPLY // 2 :] if before else "",
+            "exchange": (f"[{day(turn.when)}]\n" if turn.when else "") + body,
+        }
+        return "".join(quoted(name, text) for name, text in parts.items() if text)
+
+    def extract(self, engine: Engine) -> Memories | Facts:
+        found = statements(self.exchange, self.previous)
+        memories = [NewMemory(text=self._label(new, ": ") + new.text, type=new.kind) for new in found]
+        if self.wanted is Memories:
+            return Memories(memories=memories)
+        facts = [fact for new in found if new.kind != "transient" for fact in self._facts(new, engine)]
+        ended = [
+            fact.key
+            for new in found
+            for stems in withdrawn(new.said)
+            for fact in self.known
+            if fact.key.startswith(self._label(new, ", ")) and ends(stems, fact.key, fact.value)
+        ]
+        return self.wanted.model_validate({"memories": memories, "facts": facts, "ended": ended})
+
+    def check(self, result: Any) -> Any:
+        if isinstance(result, Memories):
+            texts = [(cut(" ".join(clean_text(new.text).split()), _LONGEST_MEMORY), new) for new in result.memories]
+            result.memories = [new.model_copy(update={"text": text}) for text, new in texts if text]
+        if isinstance(result, Facts):
+            for fact in result.facts:
+                fact.value = cut(" ".join(clean_text(fact.value).split()), _LONGEST_MEMORY)
+            result.facts = [fact for fact in result.facts if fact.key and fact.value]
+            known = {fact.key.lower() for fact in self.known}
+            result.ended = [key for key in result.ended if key.lower() in known]
+        return result
+
+    def _facts(self, statement: Statement, engine: Engine) -> list[NewFact]:
+        whose = self._label(statement, ", ")
+        return [
+            NewFact(type=claim.type, key=whose + claim.key, value=claim.value, confidence=claim.confidence)
+            for claim in claims(statement.said, engine.embedder, statement.lead)
+        ]
+
+    def _label(self, statement: Statement, separator: str) -> str:
+        return statement.speaker + separator if self._named else ""
