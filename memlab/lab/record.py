@@ -55,6 +55,22 @@ class Sent(BaseModel):
     retrieved: list[int] = []
 
 
+class LiveTurn(BaseModel):
+    """How the agent's own reply went."""
+
+    ending: str
+    """`answered`, a limit that ended it, `overflow`, or `error` for a call that failed."""
+    note: str = ""
+    steps: int = 0
+    retries: int = 0
+    tools: list[str] = []
+    """The calls that worked, in order."""
+    memory_searches: int = 0
+    choice: bool | None = None
+    order: float | None = None
+    """Both against the script's tools; None where it expects nothing, or a call failed."""
+
+
 class TurnResult(BaseModel):
     instructions: int
     """Tokens of the instructions and tool schemas. With the next three, they make up the first request."""
@@ -67,6 +83,7 @@ class TurnResult(BaseModel):
     """How much of the first request a provider could have cached from the turn before."""
     sent: Sent
     upkeep: list[Call] = []
+    live: LiveTurn | None = None
 
     @property
     def input_tokens(self) -> int:

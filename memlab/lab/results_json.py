@@ -6,6 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from memlab.lab.costs import cost_of, spent_on
+from memlab.lab.live_scores import live_totals
 from memlab.lab.record import RunRecord, StrategyResult
 from memlab.lab.standings import Standing, headline_measure, standings
 from memlab.models.prices import Price, find_price
@@ -22,6 +23,7 @@ _SHARES = {
 
 def summary(record: RunRecord, price_model: str) -> dict[str, Any]:
     price = find_price(price_model)
+    live = {totals.name: {"live": totals.as_data()} for totals in live_totals(record)}
     by_name = {standing.name: standing for standing in standings(record, price)}
     return {
         "memlab": record.memlab_run,
@@ -39,7 +41,9 @@ def summary(record: RunRecord, price_model: str) -> dict[str, Any]:
         "spent": asdict(spent_on(record)),
         "stopped": record.stopped or None,
         "versions": record.versions,
-        "strategies": [_strategy(result, by_name.get(result.name), price) for result in record.results],
+        "strategies": [
+            _strategy(result, by_name.get(result.name), price) | live.get(result.name, {}) for result in record.results
+        ],
     }
 
 

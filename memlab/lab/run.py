@@ -14,8 +14,10 @@ from typing import TypeVar
 
 import memlab
 from memlab.agent.ask import ask
+from memlab.agent.toolsets import toolset
 from memlab.errors import CallFailed, ContextOverflow, MemlabError, RunStopped, explain
 from memlab.files import digest
+from memlab.lab.live import LivePlayer
 from memlab.lab.player import Player, overflow
 from memlab.lab.record import ProbeResult, RunRecord, Settings, StrategyResult
 from memlab.lab.scoring import mark
@@ -66,6 +68,8 @@ class Run:
         settings = (settings or Settings()).model_copy(
             update={"model": connection.model, "base_url": connection.base_url}
         )
+        if settings.live:
+            toolset(scenario.toolset)  # an unknown one is refused before anything is spent
         self._specs = [parse_spec(name) for name in dict.fromkeys(names)]
         self._basis = digest(scenario.model_dump_json(), settings.model_dump_json(), self.engine.count.name, _code())
         results = [self._blank(spec) for spec in self._specs]
@@ -139,7 +143,8 @@ class Run:
         try:
             if spec.strategy.embeds_messages and not self.record.settings.live:
                 _prefetch(self.engine.embedder, self.record)
-            Player(self.record, result, spec, self.engine, folder).play()
+            player = LivePlayer if self.record.settings.live else Player
+            player(self.record, result, spec, self.engine, folder).play()
         except RunStopped:
             raise
         except Exception as error:  # a strategy, perhaps a plug-in, fails alone

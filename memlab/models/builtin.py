@@ -17,7 +17,7 @@ class BuiltinModel(Model):
     def __init__(self, repository: str, check: Callable[[], None] = lambda: None) -> None:
         super().__init__()
         self._repository = repository
-        self._check = check
+        self.check = check
 
     @property
     def model_name(self) -> str:
@@ -34,12 +34,11 @@ class BuiltinModel(Model):
         model_request_parameters: ModelRequestParameters,
     ) -> ModelResponse:
         question, lines = question_and_rest(messages, model_request_parameters)
-        return ModelResponse([TextPart(await self.read(question, lines))], model_name=self.model_name)
+        answer = await asyncio.to_thread(self.read, question, lines)
+        return ModelResponse([TextPart(answer)], model_name=self.model_name)
 
-    async def read(self, question: str, lines: list[str]) -> str:
-        return await asyncio.to_thread(
-            lambda: load_reader(self._repository, self._check).answer(question, lines, self._check)
-        )
+    def read(self, question: str, lines: list[str]) -> str:
+        return load_reader(self._repository, self.check).answer(question, lines, self.check)
 
     @asynccontextmanager
     async def request_stream(

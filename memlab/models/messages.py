@@ -74,9 +74,9 @@ def from_messages(messages: Sequence[ModelMessage], place: Exchange) -> Exchange
     for message in messages:
         calls = [part for part in message.parts if isinstance(part, ToolCallPart) and part.tool_call_id in results]
         for n, call in enumerate(calls):
-            result, failed = _result(results[call.tool_call_id])
+            result, failed = result_of(results[call.tool_call_id])
             tools.append(
-                ToolCall(name=call.tool_name, args=_arguments(call), result=result, failed=failed, parallel=n > 0)
+                ToolCall(name=call.tool_name, args=arguments_of(call), result=result, failed=failed, parallel=n > 0)
             )
         said += [text for part in message.parts if isinstance(part, UserPromptPart) for text in prompt_texts(part)[-1:]]
         replies += [part.content for part in message.parts if isinstance(part, TextPart)]
@@ -105,9 +105,9 @@ def message_lines(messages: Sequence[ModelMessage]) -> list[str]:
             elif isinstance(part, SystemPromptPart):
                 lines.append(line(part.content))
             elif isinstance(part, ToolCallPart):
-                lines.append(call_line(part.tool_name, _arguments(part)))
+                lines.append(call_line(part.tool_name, arguments_of(part)))
             elif isinstance(part, ToolReturnPart | RetryPromptPart):
-                lines.append(result_line(*_result(part)))
+                lines.append(result_line(*result_of(part)))
             elif part.part_kind == "retry-feedback":
                 lines.append(line(str(part.content)))
     return lines
@@ -131,14 +131,14 @@ def schema_line(name: str, description: str | None, parameters: object) -> str:
     return line(json.dumps(definition, ensure_ascii=False, separators=(",", ":")))
 
 
-def _arguments(call: ToolCallPart) -> dict[str, object]:
+def arguments_of(call: ToolCallPart) -> dict[str, object]:
     try:
         return call.args_as_dict()
     except (ValueError, AssertionError):
         return {"arguments": call.args}
 
 
-def _result(part: ToolReturnPart | RetryPromptPart) -> tuple[str, bool]:
+def result_of(part: ToolReturnPart | RetryPromptPart) -> tuple[str, bool]:
     failed = not isinstance(part, ToolReturnPart) or part.outcome != "success"
     content = part.content
     return content if isinstance(content, str) else json.dumps(content, ensure_ascii=False, default=str), failed

@@ -2,17 +2,19 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
+from pydantic_ai.exceptions import ModelAPIError
 from pydantic_ai.messages import ModelMessage, ModelResponse
 from pydantic_ai.models import Model, ModelRequestParameters, StreamedResponse
 from pydantic_ai.models.wrapper import WrapperModel
 from pydantic_ai.settings import ModelSettings
+from pydantic_ai.tools import ToolDefinition
 
 from memlab.context import Count
-from memlab.errors import ContextOverflow, MemlabError, RunStopped
+from memlab.errors import CallFailed, ContextOverflow, MemlabError, RunStopped
 from memlab.files import digest
 from memlab.formatting import money
 from memlab.models.calls import Call
@@ -63,9 +65,21 @@ class Account:
 
 
 class Meter(WrapperModel):
-    def __init__(self, wrapped: Model, account: Account, role: str, calls: list[Call], owner: str = "") -> None:
+    def __init__(
+        self,
+        wrapped: Model,
+        account: Account,
+        role: str,
+        calls: list[Call],
+        owner: str = "",
+        context_limit: int | None = None,
+    ) -> None:
+        """A prompt above `context_limit` overflows, as it would on a smaller model."""
         super().__init__(wrapped)
         self._account, self._role, self._calls, self._owner = account, role, calls, owner
+        self._context_limit = context_limit
+        self.offered: list[ToolDefinition] = []
+        """The tools of its latest request."""
 
     async def request(
         self,
@@ -73,8 +87,7 @@ class Meter(WrapperModel):
         model_settings: ModelSettings | None,
         model_request_parameters: ModelRequestParameters,
     ) -> ModelResponse:
-        prompt = _prompt(messages, model_request_parameters)
-        tokens = sum(map(self._account.count, prompt))
+        prompt, tokens = self._measure(messages, model_request_parameters)
         journal, key = self._account.journal, digest(self._owner, self._role, *prompt)
         if journal and (earlier := journal.take(key)):
             return self._record(tokens, earlier, resumed=True)
@@ -93,7 +106,7 @@ class Meter(WrapperModel):
         model_request_parameters: ModelRequestParameters,
         run_context: Any = None,
     ) -> AsyncGenerator[StreamedResponse]:
-        tokens = sum(map(self._account.count, _prompt(messages, model_request_parameters)))
+        _, tokens = self._measure(messages, model_request_parameters)
         settings: ModelSettings = {"timeout": timeout_seconds(), **(model_settings or {})}
         async with AsyncExitStack() as stack:
             stream = await self._send(
@@ -102,8 +115,33 @@ class Meter(WrapperModel):
                     self.wrapped.request_stream(messages, settings, model_request_parameters, run_context)
                 ),
             )
-            yield stream
+            try:
+                yield stream
+                if self._cut_short(stream.get()):
+                    raise CallFailed("The reply was cut off before its end. Try again.")
+            except BaseException as error:
+                with suppress(ContextOverflow):  # the provider charges for a broken reply too
+                    self._record(tokens, stream.get())
+                if isinstance(error, (ModelAPIError, *stream.get_stream_cancel_errors())):
+                    raise plain_error(cast(Exception, error), self._account.connection) from None
+                raise
         self._record(tokens, stream.get())
+
+    def _measure(self, messages: list[ModelMessage], parameters: ModelRequestParameters) -> tuple[list[str], int]:
+        self.offered = parameters.function_tools
+        prompt = [instructions_of(parameters), schemas_of(parameters), *message_lines(messages)]
+        tokens = sum(map(self._account.count, prompt))
+        if self._context_limit and tokens > self._context_limit:
+            raise ContextOverflow(f"The prompt of {tokens:,} tokens is over the limit of {self._context_limit:,}.")
+        return prompt, tokens
+
+    def _cut_short(self, response: ModelResponse) -> bool:
+        """A stream can end without an error and without its last events."""
+        if response.state == "incomplete" and not response.finish_reason:
+            return True
+        # pydantic-ai fills in a missing finish reason for OpenAI's format; the server's own is in the details.
+        said_why = "finish_reason" in (response.provider_details or {})
+        return not (self._account.connection.builtin or said_why or response.usage.input_tokens)
 
     async def _send(self, tokens: int, attempt: Callable[[], Awaitable[T]]) -> T:
         account = self._account
@@ -177,7 +215,3 @@ class Meter(WrapperModel):
                 "Raise its context size (num_ctx in Ollama)."
             )
         return response
-
-
-def _prompt(messages: list[ModelMessage], parameters: ModelRequestParameters) -> list[str]:
-    return [instructions_of(parameters), schemas_of(parameters), *message_lines(messages)]

@@ -1,0 +1,79 @@
+"""One reply of the agent: its text, its messages, and the trace of how it came about."""
+
+from dataclasses import replace
+from typing import Any, Literal
+
+from pydantic import BaseModel
+from pydantic_ai.messages import ModelMessage, ModelMessagesTypeAdapter, ToolCallPart, ToolReturnPart
+
+from memlab.agent import recall
+from memlab.context import Exchange
+from memlab.models.calls import Call
+from memlab.models.messages import arguments_of, from_messages, result_of
+from memlab.scenario import Text
+
+Ending = Literal["answered", "waiting", "step-limit", "repeated-call", "retries-used-up"]
+
+
+class ToolUse(BaseModel):
+    id: str
+    name: str
+    args: dict[str, Any]
+    result: str = ""
+    outcome: str = "waiting"
+    """pydantic-ai's: `success`, `retried`, `failed`, `denied`, or `interrupted` where the run was ended first."""
+
+    @classmethod
+    def of(cls, call: ToolCallPart) -> "ToolUse":
+        return cls(id=call.tool_call_id, name=call.tool_name, args=arguments_of(call))
+
+    def take(self, returned: ToolReturnPart) -> None:
+        self.result, self.outcome = result_of(returned)[0], returned.outcome
+
+
+class Step(BaseModel):
+    """A node of `agent.iter`."""
+
+    node: Literal["user-prompt", "model-request", "call-tools", "end"]
+    text: str = ""
+    call: Call | None = None
+    tools: list[ToolUse] = []
+
+
+class Reply(BaseModel):
+    text: Text = ""
+    ending: Ending = "answered"
+    steps: list[Step] = []
+    messages: list[dict[str, Any]] = []
+    """The run's new messages, as `ModelMessagesTypeAdapter` dumps them."""
+    schemas: list[dict[str, Any]] = []
+    """The tools that its first request offered."""
+    system_prompt: str = ""
+    """What the first message of its history held, where that replaced the instructions."""
+
+    @property
+    def new_messages(self) -> list[ModelMessage]:
+        return ModelMessagesTypeAdapter.validate_python(self.messages)
+
+    @property
+    def calls(self) -> list[Call]:
+        return [step.call for step in self.steps if step.call]
+
+    @property
+    def tools(self) -> list[ToolUse]:
+        return [use for step in self.steps for use in step.tools]
+
+    @property
+    def retries(self) -> int:
+        return sum(use.outcome == "retried" for use in self.tools)
+
+    @property
+    def waiting_for(self) -> list[ToolUse]:
+        return [use for use in self.tools if use.outcome == "waiting"]
+
+    def exchange(self, place: Exchange) -> Exchange:
+        """The turn as a memory is given it. Searches of that memory are left out, or it would store its own echo."""
+        whole = from_messages(self.new_messages, place)
+        rounds = [[call for call in calls if call.name != recall.NAME] for calls in whole.rounds]
+        tools = [call.model_copy(update={"parallel": n > 0}) for calls in rounds for n, call in enumerate(calls)]
+        return replace(whole, user=place.user, tools=tuple(tools), assistant=self.text)

@@ -1,0 +1,56 @@
+"""The toolsets that a scenario or a chat can choose."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from pydantic_ai import Tool
+
+from memlab.agent import sales, support
+from memlab.agent.setup import Deps
+from memlab.errors import MemlabError
+
+SALES, SUPPORT = "sales-analyst", "product-support"
+
+
+@dataclass(frozen=True)
+class Toolset:
+    title: str
+    instructions: str
+    tools: Callable[[], list[Tool[Deps]]]
+    examples: tuple[str, ...]
+    """Messages to try, in an order that tells a story."""
+    about_user: Callable[[Deps], str] = lambda deps: ""
+
+
+TOOLSETS = {
+    SUPPORT: Toolset(
+        "Product support",
+        "You are a support assistant. Look facts up in the handbook, and use the calculator for sums. Be brief.",
+        support.tools,
+        ("What does the Pro plan cost?", "and that for a year?", "The Team plan for 5 users?"),
+    ),
+    SALES: Toolset(
+        "Sales analyst",
+        "You are a data analysis assistant. Take every figure from a tool, and never guess. Be brief.",
+        sales.tools,
+        (
+            "What was revenue in the holiday quarter?",
+            "How does that compare with Q1?",
+            "Set March revenue to 2.5",
+            "Forecast the next 8 quarters",
+        ),
+        sales.about_user,
+    ),
+    "": Toolset(
+        "No toolset",
+        "You are a helpful assistant. Be brief.",
+        list,
+        ("My name is Dana, and I live in Lisbon.", "Where do I live?"),
+    ),
+}
+
+
+def toolset(name: str) -> Toolset:
+    if name not in TOOLSETS:
+        raise MemlabError(f"There is no toolset {name!r}. Choose {SALES} or {SUPPORT}, or leave `toolset` out.")
+    return TOOLSETS[name]

@@ -1,0 +1,106 @@
+"""The tools of a live run: scored against the script with pydantic-evals, and totalled per strategy."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from memlab.formatting import NOT_MEASURED, counted, percent
+from memlab.lab.record import LiveTurn, RunRecord, StrategyResult
+from memlab.lab.statistics import Share
+
+ERROR, OVERFLOW = "error", "overflow"
+
+
+def score_tools(expected: list[str], called: list[str]) -> tuple[bool, float]:
+    """Whether just the expected tools were called, and the F1 of their order."""
+    from pydantic_evals.evaluators import EvaluatorContext, ToolCorrectness, TrajectoryMatch
+    from pydantic_evals.otel.span_tree import SpanNode, SpanTree
+
+    # The evaluators read spans. Making them from the trace spares a telemetry pipeline, and works on a saved run.
+    def span(number: int, name: str, attributes: dict[str, Any]) -> SpanNode:
+        moment = datetime.fromtimestamp(0, UTC) + timedelta(seconds=number)
+        return SpanNode(
+            name=name,
+            trace_id=1,
+            span_id=number,
+            parent_span_id=None if number == 1 else 1,
+            start_timestamp=moment,
+            end_timestamp=moment,
+            attributes=attributes,
+        )
+
+    tree = SpanTree()
+    calls = [span(n, f"execute_tool {name}", {"gen_ai.tool.name": name}) for n, name in enumerate(called, 2)]
+    tree.add_spans([span(1, "invoke_agent", {"gen_ai.operation.name": "invoke_agent"}), *calls])
+    case: EvaluatorContext[object, object, object] = EvaluatorContext(
+        name=None,
+        inputs=None,
+        metadata=None,
+        expected_output=None,
+        output=None,
+        duration=0,
+        _span_tree=tree,
+        attributes={},
+        metrics={},
+    )
+    return bool(ToolCorrectness(expected).evaluate(case).value), float(TrajectoryMatch(expected).evaluate(case).value)
+
+
+@dataclass(frozen=True)
+class LiveTotals:
+    name: str
+    turns: int
+    choice: Share
+    order: Share
+    steps: int
+    retries: int
+    memory_searches: int
+    stopped: int
+    """Replies that a limit ended."""
+    overflows: int
+    errors: int
+
+    def as_data(self) -> dict[str, Any]:
+        counts = {name: value for name, value in vars(self).items() if isinstance(value, int)}
+        return {"tool_choice": self.choice.value, "tool_order": self.order.value, "scored": self.choice.total, **counts}
+
+
+def live_totals(record: RunRecord) -> list[LiveTotals]:
+    """Scores are over the turns that every strategy has played without a failed call, so that they compare."""
+    played = {result.name: _live_turns(result) for result in record.results}
+    played = {name: turns for name, turns in played.items() if turns}
+    scored = [{position for position, turn in turns.items() if turn.choice is not None} for turns in played.values()]
+    shared = sorted(set.intersection(*scored)) if scored else []
+    found = []
+    for name, turns in played.items():
+        endings = [turn.ending for turn in turns.values()]
+        found.append(
+            LiveTotals(
+                name,
+                turns=len(turns),
+                choice=Share.of(turns[position].choice for position in shared),
+                order=Share.of(turns[position].order for position in shared),
+                steps=sum(turn.steps for turn in turns.values()),
+                retries=sum(turn.retries for turn in turns.values()),
+                memory_searches=sum(turn.memory_searches for turn in turns.values()),
+                stopped=sum(ending not in ("answered", OVERFLOW, ERROR) for ending in endings),
+                overflows=endings.count(OVERFLOW),
+                errors=endings.count(ERROR),
+            )
+        )
+    return found
+
+
+def live_table(record: RunRecord) -> list[list[str]]:
+    """A heading, and a row for each strategy that has written a reply."""
+    rows = [["strategy", "replies", "tool choice", "tool order", "steps", "retries", "unanswered"]]
+    for totals in live_totals(record):
+        troubles = {"limit": totals.stopped, "overflow": totals.overflows, "error": totals.errors}
+        unanswered = ", ".join(counted(number, noun) for noun, number in troubles.items() if number) or NOT_MEASURED
+        scores = [totals.choice.in_full(), percent(totals.order.value)]
+        rows.append([totals.name, f"{totals.turns:,}", *scores, f"{totals.steps:,}", f"{totals.retries:,}", unanswered])
+    return rows
+
+
+def _live_turns(result: StrategyResult) -> dict[int, LiveTurn]:
+    return {position: turn.live for position, turn in enumerate([*result.turns]) if turn.live}
