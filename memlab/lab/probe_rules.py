@@ -16,6 +16,7 @@ _UNIT = re.compile(rf"[{UNSPACED}]{{1,2}}|[^\s{UNSPACED}]{{1,30}}")
 _FIRST_PERSON = re.compile(r"\b(?:I|my|we|our|me)\b", re.IGNORECASE)
 # A model knows much of what an assistant says without any memory; what the user said, it cannot know.
 _PART_WORTH: dict[Part, float] = {"user": 1, "assistant": 0, "tools": -0.5}
+_LUCK = 1.2  # enough for another seed to ask other questions, too little for a plain word to beat a name
 _TURNS_TRIED, _SENTENCES_TRIED, _LONGEST_SENTENCE = 6, 30, 500
 _WORDS_BEFORE, _WORDS_AFTER, _LEAST_CUE_WORDS = 10, 6, 2
 
@@ -63,7 +64,7 @@ def by_rules(said: Concordance, count: int, seed: int, beside: Sequence[Probe] =
 
 def _best(said: Concordance, tried: list[int], answers: set[str], chance: random.Random) -> tuple[int, Probe] | None:
     details = [detail for position in tried for detail in _details(said, position)]
-    for detail in sorted(details, key=lambda detail: -_worth(said, detail) - 0.5 * chance.random()):
+    for detail in sorted(details, key=lambda detail: -_worth(said, detail) - _LUCK * chance.random()):
         answer = detail.answer
         if canonical(answer) in answers or not said.is_fair(answer):
             continue

@@ -24,6 +24,7 @@ _UNSPACED_WORD = re.compile(
 _BEFORE_A_NOUN = re.compile(r"\b(?:an?|the|my|our|his|her|their|your|some|of|in|at|for|with|about|called) $", re.I)
 _AFTER_A_NOUN = re.compile(r"\s*(?:$|[^\w\s]|(\w+))")
 _NOT_A_NOUN = re.compile(r"(?:ly|ed|ful|ous|ive|able|est|things?|one|body|self|ever)$")
+_COPULAS = {"is", "are", "was", "were"}
 _SHORTEST_WORD, _LONG_WORD = 4, 9
 
 
@@ -79,7 +80,8 @@ def _plain_words(sentence: str) -> Iterator[Span]:
         if len(word) < (_SHORTEST_WORD if word.isascii() else 3) or word in STOP_WORDS or not found.start():
             continue
         following = _AFTER_A_NOUN.match(sentence, found.end())
-        ends_phrase = following is not None and (following[1] or "a").casefold() in STOP_WORDS
+        # Before "is" stands what a sentence is about; what it tells comes after.
+        ends_phrase = following is not None and (following[1] or "a").casefold() in STOP_WORDS - _COPULAS
         opens_phrase = _BEFORE_A_NOUN.search(sentence[max(found.start() - 8, 0) : found.start()]) is not None
         length = min(len(word), _LONG_WORD) / _LONG_WORD
         yield Span(

@@ -3,7 +3,7 @@ function draw() {
   const ink = getComputedStyle(document.body).color;
   const axis = { gridcolor: "rgba(128,128,128,.2)", zerolinecolor: "rgba(128,128,128,.4)", automargin: true };
   const clear = "rgba(0,0,0,0)";
-  const look = { font: { color: ink, family: "system-ui, sans-serif" }, paper_bgcolor: clear, plot_bgcolor: clear };
+  const look = { font: { color: ink, family: "Arial, sans-serif" }, paper_bgcolor: clear, plot_bgcolor: clear };
   for (const chart of document.querySelectorAll(".chart")) {
     const { data, layout } = JSON.parse(chart.nextElementSibling.textContent);
     layout.template = { layout: { ...look, xaxis: axis, yaxis: axis } };

@@ -21,7 +21,7 @@ class Table:
     key: str = ""
 
     def on_screen(self) -> None:
-        if self.key not in st.session_state:
+        if not self.key or self.key not in st.session_state:
             self.start, self.key = self.rows, f"table-{uuid4().hex}"
 
 

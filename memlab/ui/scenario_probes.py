@@ -35,7 +35,7 @@ def collect(draft: Draft) -> None:
 
 def generator(draft: Draft) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        if st.button("Generate probes", icon=":material/auto_awesome:", disabled=bool(draft.problem)):
+        if st.button("Generate probes", icon=":material/auto_awesome:"):
             _generate(draft)
         st.caption(plain(draft.note or "Put a bar between several values, as in: 10.0M | 10 million"))
 

@@ -14,7 +14,7 @@ from memlab.importers.limits import MEGABYTE
 from memlab.scenario import Scenario, clean_text
 from memlab.ui.text import guarded, plain
 
-PRIVACY = "Nothing leaves the machine that runs memlab unless you choose a real model."
+PRIVACY = "Nothing leaves this machine unless you choose a real model."
 _FILE, _PASTE = "Upload a file", "Paste a transcript"
 _FORMATS = (
     "A ChatGPT, Claude.ai or Open WebUI export (the zip as downloaded, or all of its parts); messages saved from "
@@ -59,11 +59,12 @@ class _Upload:
 
 def choose_conversation(key: str) -> Scenario | None:
     """The conversation comes back on the rerun in which its button is pressed, so what was left out is seen first."""
-    way = st.segmented_control(
-        "Source", [_FILE, _PASTE], default=_FILE, required=True, key=f"{key}-way", label_visibility="collapsed"
-    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        way = st.segmented_control(
+            "Source", [_FILE, _PASTE], default=_FILE, required=True, key=f"{key}-way", label_visibility="collapsed"
+        )
+        st.caption(f":material/lock: {PRIVACY}")
     identity, sources = _pasted(key) if way == _PASTE else _uploaded(key)
-    st.caption(f":material/lock: {PRIVACY}")
     upload = _read_once(key, identity, sources)
     for refusal in upload.refusals:
         st.error(plain(refusal), icon=":material/error:")
@@ -94,9 +95,11 @@ def _uploaded(key: str) -> tuple[Hashable, list[Source]]:
         "An export, a message dump or a transcript",
         accept_multiple_files=True,
         max_upload_size=MAX_BYTES // MEGABYTE,
-        help=_FORMATS,
+        label_visibility="collapsed",
         key=f"{key}-files",
     )
+    if not files:
+        st.caption(_FORMATS)
     return tuple(file.file_id for file in files), [(file.name, file.getvalue) for file in files]
 
 
@@ -130,8 +133,9 @@ def _read_once(key: str, identity: Hashable, sources: list[Source]) -> _Upload:
 
 def _picker(key: str, upload: _Upload) -> None:
     query = st.text_input(
-        f"Search {counted(len(upload.scenarios), 'conversation')}",
-        placeholder="Words from a title or a message, or a date such as 2026-03",
+        "Search the conversations",
+        placeholder=f"Search {len(upload.scenarios):,} conversations by title, message or date (2026-03)",
+        label_visibility="collapsed",
         icon=":material/search:",
         key=f"{key}-search",
     )
@@ -176,7 +180,7 @@ def _left_out(upload: _Upload) -> None:
     if not lines:
         st.caption(plain(f"Read as {formats}. Nothing was left out."))
         return
-    with st.expander(plain(f"Read as {formats}. Left out: {counted(len(lines), 'kind')} of content")):
+    with st.expander(plain(f"Read as {formats}. What was left out ({len(lines):,})")):
         st.markdown("\n".join(f"- {plain(clipped(line, 400))}" for line in lines))
 
 
