@@ -1,6 +1,6 @@
 """Play a conversation through memory strategies, and report tokens, cost and fidelity.
 
-Exit status: 0 when it ran, 1 when a strategy failed or the run stopped part-way, 2 for a refusal.
+Exit status: 0 when it ran, 1 when a strategy failed, it stopped part-way or --fail-under is not met, 2 for a refusal.
 """
 
 import argparse
@@ -8,6 +8,9 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from memlab.cli import _judge
+from memlab.cli._gate import add_fail_under, run_falls_short
+from memlab.cli._plugins import add_plugin_argument, chosen_strategies
 from memlab.cli._shared import add_model_arguments, confirm_spending, open_engine, positive, say, showing_progress
 from memlab.errors import MemlabError
 from memlab.files import write_atomic
@@ -31,7 +34,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print the figures as JSON")
     add("--probes-out", type=Path, metavar="FILE.jsonl", help="write each probe's context, answer and verdict")
     add("--out", type=Path, metavar="FILE", help="write the run as a .json record, a .csv table or an .html report")
+    add_fail_under(parser)
+    add_plugin_argument(parser)
     add_model_arguments(parser)
+    _judge.add_judge_arguments(parser)
 
 
 def execute(args: argparse.Namespace) -> int:
@@ -41,10 +47,9 @@ def execute(args: argparse.Namespace) -> int:
     from memlab.lab.record import Settings
     from memlab.lab.run import Run
     from memlab.models.prices import DEFAULT_PRICE_MODEL, find_price
-    from memlab.strategies.registry import default_names, parse_spec
 
     scenario = library.find(args.source, args.conversation)
-    names = [parse_spec(name).name for name in args.strategy or default_names()]
+    names = chosen_strategies(args)
     settings = Settings(
         live=args.live,
         budget=args.budget,
@@ -66,6 +71,7 @@ def execute(args: argparse.Namespace) -> int:
             estimate(probes.with_probes(scenario), names, settings, model) + probes.writing_estimate(scenario, model)
         ),
     )
+    judging = _judge.agreed_judge(args, engine, len(names) * (len(scenario.probes) or probes.COUNT))
     with showing_progress(lambda: "Writing probes"):
         generated = probes.generate(scenario, engine)
     run = Run(generated.scenario, names, settings, engine)
@@ -80,12 +86,16 @@ def execute(args: argparse.Namespace) -> int:
         archive.save(record)
     except MemlabError as error:
         say(str(error))
-    print(json.dumps(results_json.summary(record, price_model)) if args.json else _report(record, price_model))
+    judgement = _judge.judged(record, judging, engine) if judging else None
+    if args.json:
+        print(json.dumps(results_json.summary(record, price_model) | _judge.as_data(judgement)))
+    else:
+        print(_report(record, price_model) + _judge.as_text(judgement))
     if args.probes_out:
         write_atomic(args.probes_out, "".join(f"{json.dumps(row)}\n" for row in results_json.probe_rows(record)))
     if args.out:
         write_atomic(args.out, reports.content_for(args.out, record, find_price(price_model)))
-    return _status(record)
+    return max(_status(record), _judge.status(judgement), run_falls_short(args.fail_under, record))
 
 
 def _status(record: "RunRecord") -> int:
