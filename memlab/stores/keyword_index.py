@@ -15,7 +15,7 @@ import numpy as np
 from memlab.models.embeddings import Vector
 
 _SEGMENT_SIZES = (4096, 256, 16, 1)
-_K1, _B = 1.2, 0.5
+_K1, _B = 1.2, 0.25  # length counts for little here, because packing charges for it
 
 
 def _rarity(holders: int, total: int) -> float:

@@ -9,6 +9,7 @@ from memlab.stores.messages import MessageStore
 from memlab.strategies.base import Guide, Options, Strategy
 from memlab.strategies.fused_packing import pack
 from memlab.strategies.fused_ranking import Query, Signal, relevance
+from memlab.strategies.packing import less
 from memlab.upkeep.redact import about, turns_without
 
 LAST_TURN_SHARE, FOLLOW_UP_SHARE = 1 / 8, 1 / 2
@@ -16,7 +17,7 @@ LAST_TURN_SHARE, FOLLOW_UP_SHARE = 1 / 8, 1 / 2
 
 
 class FusedOptions(Options):
-    tokens: int = Field(400, ge=0, le=1_000_000, description="How many tokens of memory to send.")
+    tokens: int = Field(400, ge=0, le=1_000_000, description="How many tokens to send besides the last turn.")
     without: Literal["nothing"] | Signal = Field("nothing", description="A signal to leave out, to see what it adds.")
 
 
@@ -51,23 +52,23 @@ class Fused(Strategy):
 
     def context(self, message: str, budget: int | None) -> Context:
         kit, without = self.kit, self.options.without
-        allowance = min(cap for cap in (budget, self.limit("tokens", budget)) if cap is not None)
         index = self.store.index()
         if not index:
             return Context()
         query = Query.of(message, index, by_speaker=without != "speaker")
-        history = () if without == "recency" else self._last_turn(query, allowance)
+        history = () if without == "recency" else self._last_turn(query, budget)
         scores = relevance(query, index, kit.embedder, kit.now, self._mid_session, without)
         if history and index.messages[-1].turn == history[0].position:
             scores[index.turn_of(-1)] = -np.inf
-        room = allowance - history_tokens(history, kit.count)
+        caps = (less(budget, history_tokens(history, kit.count)), self.limit("tokens", budget))
+        room = min(cap for cap in caps if cap is not None)
         return Context(history=history, retrieved=pack(index, scores, query.keywords, room, kit.count))
 
-    def _last_turn(self, query: Query, allowance: int) -> Sequence[Exchange]:
+    def _last_turn(self, query: Query, budget: int | None) -> Sequence[Exchange]:
         """A last turn that is left out here still competes for room, message by message."""
-        last = self.history.last(1)
-        share = FOLLOW_UP_SHARE if query.follow_up else LAST_TURN_SHARE * self._mid_session
-        return last if history_tokens(last, self.kit.count) <= share * allowance else ()
+        last = self.history.last(int(query.follow_up or self._mid_session))
+        share = FOLLOW_UP_SHARE if query.follow_up else LAST_TURN_SHARE
+        return last if budget is None or history_tokens(last, self.kit.count) <= share * budget else ()
 
     def stored(self) -> list[Note]:
         return [message.note() for message in self.store.index().messages]

@@ -19,19 +19,22 @@ Scores = NDArray[Any]
 
 NEIGHBOURS = {1: 0.9, 2: 0.75, -1: 0.75, -2: 0.5}
 """The share of a word's match that reaches the message so many places later. An answer follows its question."""
-TURN, SESSION = 10, 5
+TURN, SESSION = 10, 3
 """For a cosine of 1 with the message's turn, and with the nearest message of its session."""
-SPEAKER = 3
-DATE = 3
+SPEAKER, DATE = 3, 3
+"""For being said by someone whom the question names, and at a time that it names."""
 DAYS_UNTIL_TOLD = 7
 WHEN = 1.5
+"""For giving a time, when the question asks for one."""
 NOVELTY = 0.75
+"""For the logarithm of its new words: news brings some, and small talk none."""
 RECENT, FOLLOW_UP = 1, 6
+"""For the last turn, within a session and for a follow-up. It fades by a factor of e every `RECENT_TURNS`."""
 RECENT_TURNS = 3
 
 _MOST_KEYWORDS = 24
 _FOLLOW_UP_KEYWORDS = 4
-_POINTING = frozenset("that it this those these them they he she him her his its their again".split())  # noqa: SIM905
+_POINTING = frozenset("that it this those these them they he she him her his its their again just".split())  # noqa: SIM905
 _CONTINUING = re.compile(r"\W*(?:and|but|so|then|(?:what|how) about)\b", re.IGNORECASE)
 _NOT_NAMES = ("", Speakers().user, Speakers().assistant)
 
