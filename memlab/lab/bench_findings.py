@@ -33,17 +33,20 @@ def findings(results: Results) -> list[str]:
         return []
     best, verb = bound[0], results.measure
     within = f"Within {results.settings.budget:,} tokens, " if len(bound) < len(totals) else ""
-    most = "the most: " if len(bound) > 1 else ""
-    sentences = [f"{within}{best.name} {verb} {most}{best.headline.in_full()} probes."]
+    most = "the most probes" if len(bound) > 1 else "these probes"
+    sentences = [f"{within}{best.name} {verb} {most}: {best.headline.in_full()}."]
     if len(bound) > 1:
         if best.headline.hits == bound[1].headline.hits:
             level = listed(total.name for total in bound if total.headline.hits == best.headline.hits)
-            sentences = [f"{within}{level} each {verb} {best.headline.in_full()} probes."]
+            sentences = [f"{within}{level} each {verb} the most probes: {best.headline.in_full()}."]
         sentences.append(comparison(best.name, bound[1].name, results.paired(best.name, bound[1].name), verb))
     if free := next((total for total in totals if total not in bound), None):
         sentences.append(
             f"{free.name} ignores the budget, and {verb} {free.headline} with {free.context_tokens or 0:,.0f} tokens."
         )
+    losses = (name for row in results.rows for name, mark in row.marks.items() if mark.cause == "lost-at-restart")
+    if losers := dict.fromkeys(losses):
+        sentences.append(f"Restarts between sessions lost facts for {listed(losers)}.")
     return sentences
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from memlab.files import write_atomic
-from memlab.lab.record import Settings, StrategyResult, Verdict
+from memlab.lab.record import Cause, Settings, StrategyResult, Verdict
 from memlab.lab.statistics import Paired, Share
 from memlab.lab.sweep_ages import Band, bands
 from memlab.models.prices import Price
@@ -26,6 +26,7 @@ class Mark(BaseModel):
     counts: bool
     """False where it failed or cannot be scored."""
     delivered: bool | None
+    cause: Cause | None
     evidence_recall: float | None
     f1: float | None
     answer: str | None

@@ -36,10 +36,10 @@ class Outlook:
         found, full = [], self._full
         own = self.projections.get(winner.name) if winner else None
         if winner and own and full and own.plain != full.plain:
-            found.append(
-                f"{winner.name} is cheaper than the full history {self._from(own, False)} without prompt caching, "
-                f"and {self._from(own, True)} with it."
-            )
+            plain, cached = self._from(own, False), self._from(own, True)
+            when = f"{plain} without prompt caching, and {cached} with it"
+            when = f"{plain}, with or without prompt caching" if plain == cached else when
+            found.append(f"{winner.name} is cheaper than the full history {when}.")
         if full and self.limit and full.overflow:
             when = "at" if full.overflow <= full.measured else "at about"
             found.append(f"The full history overflows {self.limit:,} tokens {when} turn {full.overflow:,}.")

@@ -81,7 +81,7 @@ def verdict_rows(advice: Recommendation) -> list[dict[str, str]]:
     return [
         {
             "strategy": verdict.point.name,
-            "budget": f"{verdict.point.budget:,}" if verdict.point.budget else "none",
+            "setup": _options(verdict.point),
             f"{headline_measure(verdict.point.record)} (95%)": score(verdict.point),
             "cost": price_tag(verdict.point),
             "verdict": verdict.why,
@@ -123,6 +123,11 @@ def price_tag(point: Point) -> str:
     return f"{point.size:,.0f} tokens" if point.cost is None else money(point.cost)
 
 
+def _options(point: Point) -> str:
+    added = ["persist"] * (point.result.name != point.name)
+    return ", ".join([f"budget {point.budget:,}" if point.budget else "no budget", *added])
+
+
 def _cheapest(point: Point) -> tuple[float, float, int, int]:
     # Among equals, fewer options and then a budget, which keeps the cost bounded in a longer conversation.
     return point.size, -point.fidelity, len(point.result.name), point.budget is None
@@ -155,7 +160,7 @@ def _verdict(own: list[Point], needs: Needs, winner: Point | None, undecided: li
     if doubtful := next((point for point in undecided if point.name == own[0].name), None):
         return Verdict(doubtful, "Undecided: its upkeep was extractive.")
     if meeting and winner:
-        return Verdict(meeting, f"Meets the needs, at {_times(meeting, winner)}.")
+        return Verdict(meeting, f"Meets the needs, for {_times(meeting, winner)}.")
     best = min(allowed, key=_most_faithful)
     if _extractive(best):
         return Verdict(best, "Costs more than the winner in every setup.")
@@ -181,18 +186,22 @@ def _reasons_for(winner: Point, points: Sequence[Point], allowed: list[Point], n
     full = next((point for point in points if point.name == REFERENCE), None)
     if full and full.size > winner.size:
         reasons[0] += f" That is {1 - winner.size / full.size:.0%} less than the full history ({price_tag(full)})."
+    kept = []
     if needs.survives_restart:
         how = "persist=true saves its turns" if winner.result.options.get("persist") else "It keeps its own store"
         tested = "" if winner.record.restarts else ", though this conversation has none to test it"
-        reasons.append(f"{how}, so it survives a restart{tested}.")
+        kept.append(f"{how}, so it survives a restart{tested}.")
     if needs.context_limit:
-        reasons.append(f"Its longest prompt is {winner.longest_prompt:,} tokens, of {needs.context_limit:,} allowed.")
-    if (best := min(allowed, key=_most_faithful)).fidelity > winner.fidelity:
-        paired = Paired.of(best.standing.outcomes, winner.standing.outcomes)
-        reasons.append(
-            f"{best.setup} {verb} more ({best.standing.headline}), at {_times(best, winner)}; "
-            + ("that lead is clear." if paired.clear else "on these probes it is too close to call.")
-        )
+        kept.append(f"Its longest prompt is {winner.longest_prompt:,} tokens, of {needs.context_limit:,} allowed.")
+    reasons += [" ".join(kept)] if kept else []
+    if better := [point for point in allowed if point.fidelity > winner.fidelity]:
+        next_up, best = min(better, key=_cheapest), min(better, key=_most_faithful)
+        for other in [next_up] if next_up is best else [next_up, best]:
+            paired = Paired.of(other.standing.outcomes, winner.standing.outcomes)
+            reasons.append(
+                f"For {_times(other, winner)}, {other.setup} {verb} {other.standing.headline}"
+                + (", a clear lead." if paired.clear else "; on these probes that is too close to call.")
+            )
     if share.interval and share.interval[0] < needs.fidelity:
         reasons.append(
             f"With {counted(share.total, 'probe')}, its true share could be as low as {percent(share.interval[0])} "
