@@ -178,9 +178,9 @@ probes:
     evidence: [t2.user]
     kind: early fact
     after: t40
-  - question: Which warehouse did the flood close?
-    answers: [Rotterdam]
-    evidence: [t5.user]
+  - question: When did the reseller programme start?
+    answers: [July]
+    evidence: [t23.user]
     kind: early fact
     after: t40
   - question: How much did Q2 bring in?
@@ -198,11 +198,16 @@ probes:
     evidence: [t30.assistant]
     kind: follow-up
     after: t30
-  - question: Sorry, how long was that?
-    answers: [twelve minutes]
-    evidence: [t32.assistant]
+  - question: Where is that again?
+    answers: [Lyon]
+    evidence: [t27.user]
     kind: follow-up
-    after: t32
+    after: t27
+  - question: What caused our worst result?
+    answers: [flood]
+    evidence: [t5.user]
+    kind: other words
+    after: t40
   - question: What is next year's revenue target?
     answers: [42M]
     stale: [40M]

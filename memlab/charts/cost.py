@@ -85,20 +85,23 @@ def fidelity_against_cost(found: list[Standing], measure: str) -> go.Figure:
         f"probes {measure}",
         380,
         showlegend=True,
-        annotations=_labels(points, x_range),
+        annotations=_labels(points, x_range, [standing for standing, _, _ in best]),
         xaxis={"type": "log", "range": x_range, "tickformat": ".2~r"},
         yaxis={"range": [-0.08, 1.12], "tickformat": ".0%", "dtick": 0.25},
     )
 
 
-def _labels(points: list[tuple[Standing, float, float]], x_range: list[float]) -> list[dict[str, object]]:
+def _labels(
+    points: list[tuple[Standing, float, float]], x_range: list[float], on_line: list[Standing]
+) -> list[dict[str, object]]:
     """Each name at the nearest free place beside its point, on a plot of about 700 by 280 pixels."""
     spots = [(700 * (log10(cost) - x_range[0]) / (x_range[1] - x_range[0]), -233 * share) for _, cost, share in points]
     taken = [(x - 9, x + 9, y) for x, y in spots]
     notes = []
     for (standing, cost, share), (x, y) in zip(points, spots, strict=True):
         width = 8.5 * len(label(standing.name))
-        places = [(dx, dy) for dy in (0, -20, 20, -40, 40, -60, 60, -80) for dx in (13, -13 - width)]
+        heights = (0, -20, 20, -40, 40, -60, 60, -80)[any(standing is other for other in on_line[:-1]) :]
+        places = [(dx, dy) for dy in heights for dx in (13, -13 - width)]
         dx, dy = next(
             (
                 (dx, dy)

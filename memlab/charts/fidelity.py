@@ -52,7 +52,7 @@ def fidelity_bars(found: list[Standing], measure: str) -> go.Figure:
     )
 
 
-def probe_grid(record: RunRecord, numbers: Sequence[int] | None = None) -> go.Figure:
+def probe_grid(record: RunRecord, numbers: Sequence[int] | None = None, question_characters: int = 36) -> go.Figure:
     """A cell per probe and strategy. A click on one gives its column as x and its row as y."""
     played, probes = record.played, record.scenario.probes
     numbers = range(len(probes)) if numbers is None else numbers
@@ -84,14 +84,19 @@ def probe_grid(record: RunRecord, numbers: Sequence[int] | None = None) -> go.Fi
     ]
     after = [record.follows_restart(probes[number]) for number in numbers]
     questions = [
-        ("↻ " if late else "") + label(probes[number].question, 36) for number, late in zip(numbers, after, strict=True)
+        ("↻ " if late else "") + label(probes[number].question, question_characters)
+        for number, late in zip(numbers, after, strict=True)
     ]
     flat = {"showgrid": False, "zeroline": False, "fixedrange": True}
     return figure(
         traces,
         height=28 * len(numbers) + (60 if wordy else 110),
         xaxis=flat
-        | {"side": "top", "tickvals": list(range(len(played))), "ticktext": [named(r, 16) for r in played]}
+        | {
+            "side": "top",
+            "tickvals": list(range(len(played))),
+            "ticktext": [named(r, max(80 // len(played), 16)) for r in played],
+        }
         | {"range": [-0.5, len(played) - 0.5], "tickfont": {"size": FONT_SIZE - 2}},
         yaxis=flat
         | {"tickvals": list(range(len(numbers))), "ticktext": questions, "range": [len(numbers) - 0.5, -0.5]},

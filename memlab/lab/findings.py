@@ -80,8 +80,8 @@ def _restart(record: RunRecord, verb: str) -> str:
         return ""
     best = max(standing.headline.hits for standing in after)
     kept = [standing for standing in after if standing.headline.hits == best]
-    lost = listed(f"{standing.name} {standing.headline.hits:.0f}" for standing in losers)
-    return f"After a restart, {listed(s.name for s in kept)} {verb} {kept[0].headline}; having lost turns, {lost}."
+    lost = listed(f"{standing.name} ({standing.headline})" for standing in losers)
+    return f"After a restart, {listed(s.name for s in kept)} {verb} {kept[0].headline}; it wiped facts from {lost}."
 
 
 def caveats(record: RunRecord, price: Price | None) -> list[str]:

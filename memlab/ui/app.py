@@ -52,6 +52,7 @@ async def lifespan(_: object) -> AsyncIterator[None]:
 def main() -> None:
     st.set_page_config("memlab", APP_ROOT / "assets" / "icon.svg", layout="wide", initial_sidebar_state=340)
     st.logo(str(APP_ROOT / "assets" / "logo.svg"), icon_image=str(APP_ROOT / "assets" / "icon.svg"))
+    st.html(APP_ROOT / "assets" / "app.css")
     groups = {
         group: [
             st.Page(path, title=title, icon=f":material/{icon}:", default=name == "compare")

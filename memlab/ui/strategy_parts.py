@@ -19,11 +19,11 @@ from memlab.ui.text import plain, verbatim
 
 def diagram(strategy: type[Strategy]) -> None:
     border = html.escape(strategy.colour or "gray")
-    box = f"flex:1;border:2px solid {border};border-radius:.5rem;padding:.35rem .5rem;text-align:center;align-content:center"
+    box = f"flex:1;border:2px solid {border};border-radius:.5rem;padding:.3rem .5rem;align-content:center"
     arrow = '<div style="align-self:center;font-size:1.3rem">→</div>'
     boxes = arrow.join(f'<div style="{box}">{html.escape(step)}</div>' for step in strategy.guide.flow)
     if boxes:
-        st.html(f'<div style="display:flex;gap:.4rem;line-height:1.3">{boxes}</div>')
+        st.html(f'<div style="display:flex;gap:.4rem;text-align:center;line-height:1.3">{boxes}</div>')
 
 
 def guide(strategy: type[Strategy]) -> None:

@@ -1,0 +1,83 @@
+# The guided tour. The first strategy of a step is the one that it is about, and KNOB is the value of its knob.
+# No step states its result: that is computed from the run.
+- title: No memory
+  idea: A model remembers nothing between calls. Whatever it is to know must be sent again with every message.
+  question: Six turns plan a birthday dinner. With no memory, how many questions about it can the agent answer?
+  measure: share
+  scenario: six-turns
+  strategies: [none, "window:turns=KNOB", full]
+  chart: grid
+  knob: {label: "Give the middle column its last few turns. How many does it need?", value: 2, least: 0, most: 6}
+  lesson: Memory is only ever a choice of what to send again.
+
+- title: Full history
+  idea: The simplest memory sends every turn so far. You pay for each of them again, on every later turn.
+  question: If a conversation gets twice as long, how many input tokens have you paid for in all?
+  measure: growth
+  strategies: [full, "window:turns=KNOB"]
+  chart: cumulative
+  knob: {label: "Widen the window, and see a straight line bend.", value: 5, least: 1, most: 44}
+  lesson: Each prompt grows in a line, so their sum grows with the square.
+
+- title: The window
+  idea: Send only the last few turns, and the cost of a turn stops growing.
+  question: After 40 turns, how many early facts and exact details does a window of five turns still hold?
+  measure: share
+  strategies: ["window:turns=KNOB", full]
+  kinds: [early fact, exact detail]
+  chart: grid
+  knob: {label: "How many turns must it keep to hold them all?", value: 5, least: 1, most: 44}
+  lesson: A window forgets by age, however much a fact matters.
+
+- title: The summary
+  idea: Fold older turns into a short summary, and something of each survives.
+  question: How many early facts and exact details get through a summary of 250 tokens?
+  measure: share
+  strategies: ["summary:tokens=KNOB", window, full]
+  kinds: [early fact, exact detail]
+  chart: grid
+  knob: {label: "Let the summary grow, and watch what it costs.", value: 250, least: 50, most: 1000, step: 50}
+  lesson: A summary must guess what will matter, and every rewrite is a call that you pay for.
+
+- title: Retrieval
+  idea: Store every exchange, and fetch the few that are nearest in meaning to the new message.
+  question: Which kind of question will it miss most?
+  measure: weakest-kind
+  strategies: ["vector:keep=KNOB", window, full]
+  kinds: [early fact, exact detail, follow-up]
+  chart: grid
+  knob: {label: "Send the last turns as well.", value: 0, least: 0, most: 5}
+  lesson: “That” means nothing by itself, so there is nothing to search with.
+
+- title: A restart
+  idea: Overnight the program stops, and in the morning it starts again.
+  question: How many of the next day's questions does full history deliver?
+  measure: share
+  strategies: ["full:persist=KNOB", serialized, vector]
+  restarts: true
+  chart: grid
+  knob: {label: "Save its turns to disk.", value: false}
+  lesson: Only what was saved survives, and loading it all brings the whole cost back.
+
+- title: The agent learns
+  idea: A second agent reads each exchange, and writes preferences and lessons into the file in the sidebar.
+  question: The next day, how many of yesterday's preferences and lessons does a window with that file deliver?
+  measure: share
+  strategies: [mental-model, window]
+  restarts: true
+  kinds: [preference, lesson]
+  chart: grid
+  knob: {label: "Move through the conversation, and watch the sidebar.", moves_turn: true, value: 44, least: 1, most: 44}
+  lesson: A few lines carry what is worth keeping, and leave one-time figures behind.
+
+- title: Edit its mind
+  idea: What the agent has learnt is plain text, so you can read it and correct it.
+  question: You change “bar charts” in the file to “line charts”, then ask which charts you prefer. What does it say?
+  measure: edit
+  strategies: [mental-model]
+  restarts: true
+  kinds: [preference]
+  chart: grid
+  replace: bar charts
+  knob: {label: "Type another preference in its place, or edit any line in the sidebar.", value: line charts}
+  lesson: The agent believes its notes, so a wrong line misleads it just as well.
