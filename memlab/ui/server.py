@@ -1,0 +1,13 @@
+"""Starting Streamlit from `memlab app`."""
+
+from streamlit.web.cli import main
+
+from memlab.settings import APP_ROOT
+
+
+def serve(port: int | None, open_browser: bool) -> None:
+    # Flags beat any Streamlit settings that the user has; the theme comes from the file beside the script.
+    flags = ["--server.address=127.0.0.1", "--browser.gatherUsageStats=false", "--server.showEmailPrompt=false"]
+    flags += [f"--server.port={port}"] if port else []
+    flags += [] if open_browser else ["--server.headless=true"]
+    main(["run", str(APP_ROOT / "streamlit_app.py"), *flags], prog_name="streamlit", standalone_mode=False)
