@@ -4,6 +4,7 @@ from memlab.ui import compare_probes, compare_results, state
 from memlab.ui.compare_controls import controls
 from memlab.ui.compare_play import play
 from memlab.ui.runs import viewed_run
+from memlab.ui.take_away import downloads
 from memlab.ui.text import end_page, heading
 
 view = state.view()
@@ -34,3 +35,5 @@ if record.scenario.probes:
     with st.container(border=True):
         compare_probes.grid(record)
 compare_results.figures(record)
+st.subheader("Take it away", anchor=False)
+downloads(record)

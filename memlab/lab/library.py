@@ -28,10 +28,6 @@ class Listed:
     def load(self) -> Scenario:
         return _load(self.path, *self._version())
 
-    def load_with_probes(self) -> Scenario:
-        """With generated ones, if the file has none."""
-        return _with_probes(self.path, *self._version())
-
     def holds(self, scenario: Scenario) -> bool:
         with suppress(MemlabError):
             return self.load() == scenario
@@ -99,7 +95,6 @@ def delete(name: str) -> None:
     except OSError as error:
         raise MemlabError(f"{name} could not be deleted: {error.strerror}. Check the folder's permissions.") from None
     _load.cache_clear()
-    _with_probes.cache_clear()
 
 
 def file_stem(title: str) -> str:
@@ -112,10 +107,3 @@ def file_stem(title: str) -> str:
 @lru_cache(maxsize=32)
 def _load(path: Path, *version: int) -> Scenario:
     return read_file(path).pick(None)
-
-
-@lru_cache(maxsize=8)
-def _with_probes(path: Path, *version: int) -> Scenario:
-    from memlab.lab.probes import with_probes  # slow to import, and listing does not need it
-
-    return with_probes(_load(path, *version))

@@ -16,7 +16,7 @@ _UNIT = re.compile(rf"[{UNSPACED}]{{1,2}}|[^\s{UNSPACED}]{{1,30}}")
 _FIRST_PERSON = re.compile(r"\b(?:I|my|we|our|me)\b", re.IGNORECASE)
 # A model knows much of what an assistant says without any memory; what the user said, it cannot know.
 _PART_WORTH: dict[Part, float] = {"user": 1, "assistant": 0, "tools": -0.5}
-_LUCK = 1.2  # enough for another seed to ask other questions, too little for a plain word to beat a name
+_LUCK = 1  # enough for another seed to ask other questions, too little for a plain word to beat a name
 _TURNS_TRIED, _SENTENCES_TRIED, _LONGEST_SENTENCE = 6, 30, 500
 _WORDS_BEFORE, _WORDS_AFTER, _LEAST_CUE_WORDS = 10, 6, 2
 
@@ -40,7 +40,7 @@ def by_rules(said: Concordance, count: int, seed: int, beside: Sequence[Probe] =
     chance = random.Random(seed)
     total = len(said.turns)
     asked = {split_evidence(reference)[0] for probe in beside for reference in probe.evidence}
-    answers = {canonical(answer) for probe in beside for answer in probe.answers}
+    answers = {canonical(answer) for probe in beside for answer in (*probe.answers, *probe.stale)}
     stretches = [
         [n for n in range(total * s // count, total * (s + 1) // count) if said.turns[n].id not in asked]
         for s in range(count)

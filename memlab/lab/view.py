@@ -32,7 +32,7 @@ class View:
     def scenario(self) -> Scenario:
         """With generated probes, if it has none."""
         known = library.listed()
-        chosen = self.own_scenario or known.get(self.scenario_name, known[library.DEFAULT]).load_with_probes()
+        chosen = self.own_scenario or known.get(self.scenario_name, known[library.DEFAULT]).load()
         if self._probed is None or self._probed[0] is not chosen:
             self._probed = chosen, with_probes(chosen)
         return self._probed[1]

@@ -23,6 +23,8 @@ def controls(view: View) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         _scenario_picker(view)
         if st.button("Upload", icon=":material/upload:", help="Compare on a conversation that you saved"):
+            st.session_state.uploading = True
+        if st.session_state.get("uploading"):  # a run's progress redraws the page, which must not close the dialog
             _upload()
         with st.popover(f"Strategies ({len(view.names)})", key="strategies-popover"), st.container(width=520):
             _strategies(view)
@@ -62,11 +64,11 @@ def _scenario_picker(view: View) -> None:
     )
 
 
-@st.dialog("Compare on your own conversation", width="medium")
+@st.dialog("Compare on your own conversation", width="medium", on_dismiss=lambda: st.session_state.pop("uploading"))
 def _upload() -> None:
     with guarded():
-        scenario = choose_conversation("compare")
-        if scenario and st.button("Compare on it", type="primary"):
+        if scenario := choose_conversation("compare", "Compare on it"):
+            st.session_state.uploading = False
             view = state.view()
             view.own_scenario, view.turn = scenario, None
             st.rerun()

@@ -86,10 +86,16 @@ def actions(draft: Draft) -> None:
 
 def _follow_compare() -> None:
     """A conversation that was uploaded on Compare is opened here, once."""
-    own = state.view().own_scenario
-    if own is not None and own is not st.session_state.get("followed_scenario"):
-        st.session_state.followed_scenario = own
-        add(own)
+    view = state.view()
+    if view.own_scenario is None or view.own_scenario is st.session_state.get("followed_scenario"):
+        return
+    st.session_state.followed_scenario, shown = view.own_scenario, view.scenario
+    same = [name for name, entry in library.listed().items() if entry.holds(shown)]
+    same += [name for name, draft in drafts().items() if draft.scenario == shown]
+    if same:
+        select(same[0])
+    else:
+        add(shown)
 
 
 def _title(entry: Listed) -> str:
@@ -111,8 +117,8 @@ def _draft_of(entry: Listed) -> Draft:
 def _compare(draft: Draft) -> None:
     if draft.library_name in library.listed() and not draft.changed:
         state.compare(draft.library_name)
-    st.session_state.followed_scenario = scenario = with_probes(draft.scenario)
-    state.compare(scenario)
+    st.session_state.followed_scenario = draft.scenario
+    state.compare(draft.scenario)
 
 
 def _save(draft: Draft) -> None:

@@ -57,7 +57,7 @@ class _Upload:
         return self._search[1]
 
 
-def choose_conversation(key: str) -> Scenario | None:
+def choose_conversation(key: str, action: str = "Use this conversation") -> Scenario | None:
     """The conversation comes back on the rerun in which its button is pressed, so what was left out is seen first."""
     with st.container(horizontal=True, vertical_alignment="center"):
         way = st.segmented_control(
@@ -76,12 +76,13 @@ def choose_conversation(key: str) -> Scenario | None:
         _picker(key, upload)
     _left_out(upload)
     with st.container(horizontal=True, vertical_alignment="center"):
-        label = f"Join these {len(upload.chosen):,}" if len(upload.chosen) > 1 else "Use this conversation"
+        label = f"Join these {len(upload.chosen):,}" if len(upload.chosen) > 1 else action
         pressed = st.button(label, type="primary", disabled=not upload.chosen, key=f"{key}-use")
         chosen = [upload.scenarios[number] for number in sorted(upload.chosen)]
-        st.caption(_about(chosen) if chosen else "Tick one at the left of its row, or several to join them by date.")
         if chosen and len(upload.scenarios) > 1:
-            st.button("Untick all", type="tertiary", key=f"{key}-untick", on_click=_untick, args=(upload,))
+            st.button("Untick all", key=f"{key}-untick", on_click=_untick, args=(upload,))
+        with st.container():
+            st.caption(_about(chosen) if chosen else "Tick one at the left of its row, or several to join them.")
     if pressed:
         with guarded():
             scenario = join(chosen)
@@ -117,17 +118,16 @@ def _pasted(key: str) -> tuple[Hashable, list[Source]]:
 
 def _read_once(key: str, identity: Hashable, sources: list[Source]) -> _Upload:
     slot = f"{key}-upload"
-    kept: _Upload | None = st.session_state.get(slot)
-    if kept is not None and kept.identity == identity:
-        return kept
-    upload = _Upload(identity, revision=kept.revision + 1 if kept else 0)
-    with st.spinner("Reading…", show_time=True):
-        for name, content in sources:
+    upload: _Upload | None = st.session_state.get(slot)
+    if upload is None or upload.identity != identity:
+        # Stored first and filled after: a click during the reading ends this rerun at its next call to Streamlit.
+        upload = st.session_state[slot] = _Upload(identity, revision=upload.revision + 1 if upload else 0)
+    for name, content in sources[len(upload.files) + len(upload.refusals) :]:
+        with st.spinner("Reading…", show_time=True):
             try:
                 upload.files.append(read_bytes(content(), name))
             except MemlabError as error:
                 upload.refusals.append(str(error))
-        st.session_state[slot] = upload
     return upload
 
 
