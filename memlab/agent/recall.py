@@ -41,8 +41,13 @@ def recall_tool(search: Search, room: int | None = None, count: Count = len) -> 
     return Tool(search_memory, prepare=unless_needless, sequential=True)
 
 
+def sample() -> Tool[Deps]:
+    """The real tool over an empty memory, for its definition."""
+    return recall_tool(Search("", "", lambda query: []))
+
+
 @cache
 def schema() -> str:
-    """The definition that goes with every request, from the real tool."""
-    tool = recall_tool(Search("", "", lambda query: [])).tool_def
+    """The definition that goes with every request."""
+    tool = sample().tool_def
     return schema_line(tool.name, tool.description, tool.parameters_json_schema)

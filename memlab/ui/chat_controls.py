@@ -1,0 +1,153 @@
+"""The row of choices above a chat, and the input box below it."""
+
+from functools import partial
+
+import streamlit as st
+
+from memlab.agent.routing.model import WHAT_A_MODEL_ADDS, WHAT_IT_IS
+from memlab.agent.toolsets import TOOLSETS
+from memlab.formatting import counted, money
+from memlab.lab import chat_edits, chat_work, chats
+from memlab.lab.chat_reading import Usage
+from memlab.lab.chats import Chat
+from memlab.models.downloads import in_progress
+from memlab.models.prices import find_price
+from memlab.strategies.registry import strategies
+from memlab.ui import chat_state, state
+from memlab.ui.chat_setup import agent_dialog
+from memlab.ui.state import synced
+from memlab.ui.text import plain
+
+_MOST_LISTED = 30
+
+
+def controls(chat: Chat) -> None:
+    names = list(dict.fromkeys(column.strategy for column in chat.columns))
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.multiselect(
+            "Memory",
+            list(dict.fromkeys([*names, *strategies()])),
+            accept_new_options=True,
+            max_selections=chats.MOST_COLUMNS,
+            label_visibility="collapsed",
+            wrap=False,
+            **synced("chat:strategies", names, partial(chat_state.begin_another, chat)),
+        )
+        st.selectbox(
+            "Tools",
+            list(TOOLSETS),
+            format_func=lambda name: TOOLSETS[name].title,
+            label_visibility="collapsed",
+            width=175,
+            **synced("chat:toolset", chat.setup.toolset, lambda name: chat_state.begin_another(chat, toolset=name)),
+        )
+        if st.button("Agent", icon=":material/tune:", help="Instructions, tool descriptions, deps and the handbook"):
+            agent_dialog()
+        with st.popover("Chats", key=f"chat:list:{chat.id}"), st.container(width=420):
+            _saved_chats(chat)
+
+
+def input_box(chat: Chat) -> None:
+    targets = None
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        if len(chat.columns) > 1:
+            numbers = {column.id: n for n, column in enumerate(chat.columns, 1)}
+            chosen = st.selectbox(
+                "Send to",
+                ["", *numbers],
+                format_func=lambda key: f"To {numbers[key]} only" if key else "To all",
+                key=f"chat:to:{'-'.join(numbers)}",
+                label_visibility="collapsed",
+                width=120,
+            )
+            targets = [chosen] if chosen else None
+        st.chat_input(
+            "Your message",
+            key="chat:message",
+            on_submit=lambda: chat_state.send(chat, st.session_state["chat:message"] or "", targets),
+        )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        _about_the_model(chat, len(targets or chat.columns))
+        if running := chat_state.busy():
+            st.caption(plain(str(next(iter(in_progress()), running[0].label))) + "…", width="content")
+            st.button("Stop", type="tertiary", icon=":material/stop_circle:", on_click=running[0].engine.cancel)
+        elif example := _next_example(chat):
+            st.button(
+                f"Try: {plain(example)}",
+                type="tertiary",
+                icon=":material/subdirectory_arrow_right:",
+                key="chat:try",
+                on_click=chat_state.send,
+                args=(chat, example, targets),
+            )
+
+
+def _next_example(chat: Chat) -> str:
+    said = {turn.said.user for column in chat.columns for turn in column.turns}
+    if any(column.waiting or column.unsent for column in chat.columns):
+        return ""
+    return next((example for example in TOOLSETS[chat.setup.toolset].examples if example not in said), "")
+
+
+def _about_the_model(chat: Chat, columns: int) -> None:
+    connection = state.connection()
+    if connection.builtin:
+        costs = plain(f"It is free: costs are what the same tokens would cost on {state.view().price_model}.")
+        about = f"{WHAT_IT_IS}\n\n{WHAT_A_MODEL_ADDS} Choose one on the Models page.\n\n{costs}"
+        st.caption("Built-in engine: free, and rules rather than a chat model.", help=about)
+        return
+    learner = chat_work.learner(chat.id)
+    learnt = Usage.of(call for call in (learner.calls if learner else []) if not call.stand_in)
+    so_far = f"{learnt.tokens:,} tokens ({money(learnt.cost(find_price(connection.model)))})"
+    st.markdown(
+        f":orange[**Each message spends money** on {plain(connection.model)}: {counted(columns, 'reply', 'replies')}, "
+        "and learning.]",
+        help=plain(
+            f"Each reply shows its own cost. Teaching the mental model has used {so_far} since the app started."
+        ),
+    )
+
+
+def _saved_chats(chat: Chat) -> None:
+    labels = chats.list_chats()
+    users = list(dict.fromkeys([chat.user_id, *(label.user_id for label in labels)]))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.selectbox(
+            "User",
+            users,
+            accept_new_options=True,
+            help="Type a name to add a user. Each has their own chats and mental model.",
+            **synced("chat:user", chat.user_id, lambda name: chat_state.begin_another(chat, user_id=name)),
+        )
+        st.button("New chat", icon=":material/add:", on_click=chat_state.begin_another, args=(chat,))
+    mine = [label for label in labels if label.user_id == chat.user_id]
+    if not mine:
+        st.caption("No chats yet. Each is saved as you go.")
+    if len(mine) > _MOST_LISTED:
+        wanted = st.text_input("Find a chat", placeholder=f"A word of its first message, among {len(mine)} chats")
+        mine = [label for label in mine if wanted.casefold() in label.title.casefold()]
+    for label in mine[:_MOST_LISTED]:
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            with st.container(gap=None):
+                st.button(
+                    f"**{plain(label.title)}**" if label.id == chat.id else plain(label.title),
+                    key=f"chat:open:{label.id}",
+                    type="tertiary",
+                    on_click=chat_state.open_chat,
+                    args=(label.id,),
+                )
+                about = f"{label.changed:%d %b %H:%M} · {counted(label.turns, 'turn')} · {', '.join(label.strategies)}"
+                st.caption(plain(about))
+            if st.button("Delete", key=f"chat:delete:{label.id}", type="tertiary", icon=":material/delete:"):
+                _confirm_deleting(chat, label)
+
+
+@st.dialog("Delete this chat?")
+def _confirm_deleting(chat: Chat, label: chats.ChatLabel) -> None:
+    st.markdown(f"“{plain(label.title)}” goes for good, with its stores. What the mental model has learned stays.")
+    if st.button("Delete it", type="primary"):
+        with chat_state.reporting():
+            chat_edits.delete(label.id)
+            if label.id == chat.id:
+                chat_state.open_chat("")
+        st.rerun()

@@ -1,0 +1,53 @@
+"""What a live comparison adds to Compare: how each strategy's agent used its tools."""
+
+import pandas as pd
+import streamlit as st
+
+from memlab.agent.routing.model import WHAT_A_MODEL_ADDS, WHAT_IT_IS
+from memlab.formatting import clipped, counted
+from memlab.lab.live_scores import live_table
+from memlab.lab.record import RunRecord, StrategyResult
+from memlab.models.reader import READERS
+
+
+def show(record: RunRecord) -> None:
+    """Nothing for a replay. A run that was stopped shows the turns that it played."""
+    heading, *rows = live_table(record)
+    if not rows:
+        return
+    with st.container(border=True):
+        st.subheader("Tools, retries and steps", anchor=False)
+        st.dataframe(pd.DataFrame(rows, columns=[name.capitalize() for name in heading]), hide_index=True)
+        st.caption(
+            "Tool choice: turns in which the calls that worked were just the scripted ones. Tool order: the mean F1 "
+            "of their sequence. Both are scored by pydantic-evals, on the turns that every strategy finished, and "
+            "need a toolset and scripted tools. A step is one model request; a retry is a call that a tool sent back."
+        )
+        if record.settings.model in READERS:
+            st.caption(f"{WHAT_IT_IS} {WHAT_A_MODEL_ADDS}")
+        with st.expander("Turn by turn"):
+            played = {result.name: result for result in record.results if result.turns}
+            name = st.selectbox("Strategy", list(played), key="live:strategy")
+            st.dataframe(_turns(record, played[name]), hide_index=True)
+
+
+def _turns(record: RunRecord, result: StrategyResult) -> pd.DataFrame:
+    rows = []
+    for position, turn in enumerate([*result.turns]):
+        scripted = record.exchanges[position]
+        if live := turn.live:
+            searches = [counted(live.memory_searches, "memory search", "memory searches")] * bool(live.memory_searches)
+            own = result.held.get(position)
+            rows.append(
+                {
+                    "Turn": position + 1,
+                    "Message": clipped(scripted.user, 200),
+                    "As scripted": {True: "yes", False: "no", None: "not scored"}[live.choice],
+                    "Expected": ", ".join(call.name for call in scripted.tools if not call.failed),
+                    "Called": ", ".join([*searches, *live.tools]),
+                    "Steps": live.steps,
+                    "Retries": live.retries,
+                    "Reply": live.note or clipped(own.assistant if own else "", 400),
+                }
+            )
+    return pd.DataFrame(rows)
