@@ -1,7 +1,7 @@
 """BM25 over a list of texts that keeps growing.
 
-A bm25s index cannot be added to, so the list is cut into a few segments, of which only the short last ones are
-rebuilt often. Where the cuts fall depends on the number of texts alone, so a restart gives the same scores.
+A bm25s index cannot be added to, so the list is cut into segments, of which only the short last ones are
+ever rebuilt. Where the cuts fall depends on the number of texts alone, so a restart gives the same scores.
 """
 
 from collections import Counter
@@ -14,7 +14,9 @@ import numpy as np
 
 from memlab.models.embeddings import Vector
 
-_SEGMENT_SIZES = (4096, 256, 16, 1)
+_SEGMENT = 512
+_LAST_SEGMENTS = (_SEGMENT, 64, 8, 1)
+"""The texts after the last full segment are cut at the last multiple of each."""
 _K1, _B = 1.2, 0.25  # length counts for little here, because packing charges for it
 
 
@@ -42,16 +44,18 @@ class KeywordIndex:
     def scores(self, keywords: Sequence[str]) -> Vector:
         """A row for each keyword, and a column for each text."""
         total = len(self._texts)
-        cuts = sorted({0, *(total - total % size for size in _SEGMENT_SIZES)})
+        cuts = sorted({*range(0, total, _SEGMENT), *(total - total % size for size in _LAST_SEGMENTS)})
         self._segments = {span: self._segments.get(span) or self._built(*span) for span in pairwise(cuts)}
         found = np.zeros((len(keywords), total), np.float32)
-        for (start, stop), segment in self._segments.items():
-            for row, keyword in enumerate(keywords):
-                if keyword in segment.vocab_dict:
-                    scores = segment.get_scores([keyword])
+        for row, keyword in zip(found, keywords, strict=True):
+            rarity = self.rarity(keyword)
+            for (start, stop), segment in self._segments.items():
+                if (number := segment.vocab_dict.get(keyword)) is not None:
+                    # Its sparse matrix, since `get_scores` costs several times as much for one word.
+                    first, last = segment.scores["indptr"][number : number + 2].tolist()
+                    texts, scores = segment.scores["indices"][first:last], segment.scores["data"][first:last]
                     # A segment knows only how rare a word is within itself.
-                    within = _rarity(int(np.count_nonzero(scores)), stop - start)
-                    found[row, start:stop] = scores * (self.rarity(keyword) / within)
+                    row[start:stop][texts] = scores * (rarity / _rarity(last - first, stop - start))
         return found
 
     def _built(self, start: int, stop: int) -> Any:

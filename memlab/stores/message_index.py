@@ -103,8 +103,8 @@ class MessageIndex:
         return self._turns[int(self.turns()[row])]
 
     def nearness(self, vector: Vector) -> Vector:
-        """Each message's cosine. Not through BLAS, whose threads cost more than they save on a busy machine."""
-        return np.asarray(np.einsum("ij,j->i", self.vectors(), vector))
+        """Each message's cosine. Row by row, since the threads of a matrix product cost more than they save."""
+        return np.asarray(np.vecdot(self.vectors(), vector))
 
 
 def _messages(exchange: Exchange) -> list[Message]:

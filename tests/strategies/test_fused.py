@@ -1,0 +1,177 @@
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from memlab.context import Exchange
+from memlab.models.engine import Engine
+from memlab.scenario import Speakers, ToolCall
+from memlab.strategies.kit import Kit
+from memlab.strategies.memory import Memory
+from memlab.strategies.registry import parse_spec
+from memlab.upkeep.protocol import upkeep_for
+from tests.lab.conversations import CHATTY, TECHNICAL
+
+MARCH = datetime(2026, 3, 2)
+SMALL_TALK = [(line, "I see. Tell me more.") for line in CHATTY.split("\n")]
+
+
+@pytest.fixture(scope="module")
+def engine():
+    return Engine()
+
+
+@pytest.fixture
+def opened(tmp_path, engine):
+    memories = []
+
+    def open_memory(spec="fused", user="default", kit=None):
+        memories.append(Memory(parse_spec(spec), kit or Kit(tmp_path, upkeep_for(engine), user)))
+        return memories[-1]
+
+    yield open_memory
+    for memory in memories:
+        memory.close()
+
+
+def told(memory, *sessions, dated=False, speakers=None):
+    """Sessions are ten days apart. The last is left open."""
+    position = 0
+    for number, turns in enumerate(sessions):
+        memory.end_session()
+        when = MARCH + timedelta(10 * number) if dated else None
+        for n, (user, assistant, *tools) in enumerate(turns):
+            exchange = Exchange(position, user, assistant, tuple(tools), when, number, n == 0, speakers or Speakers())
+            memory.remember(exchange)
+            position += 1
+    return memory
+
+
+def test_an_empty_memory_sends_nothing(opened):
+    assert opened().context("Hello?", 100).text == ""
+
+
+def test_it_finds_a_code_by_its_letters_and_a_fact_by_its_meaning(opened):
+    facts = [("Locker ZQ-7731 is ours.", "Noted."), ("I drive a green Volvo.", "Nice.")]
+    memory = told(opened(), facts + SMALL_TALK)
+    assert "Locker ZQ-7731 is ours." in memory.context("ZQ-7731?", 60).text
+    assert "green Volvo" in memory.context("What car do I own?", 60).text
+
+
+def test_an_answer_is_found_through_the_question_before_it(opened):
+    turns = [*SMALL_TALK[:20], ("Hi again.", "Which locker did the gym give you?"), ("4471, I think.", "Good.")]
+    memory = told(opened(), turns + SMALL_TALK[20:])
+    assert "4471" in memory.context("Which is my gym locker?", 70).text
+    assert "4471" not in opened("fused:without=neighbours").context("Which is my gym locker?", 70).text
+
+
+def test_a_named_speaker_is_preferred_to_one_who_says_the_name(opened):
+    turns = [("I adopted a grey parrot from the shelter in town, and he is already learning to whistle.", "")]
+    turns += [("", "Ada, I adopted a pet from the shelter in town too, a small brown rabbit that eats everything.")]
+    memory = told(opened(), turns, speakers=Speakers(user="Ada Byron", assistant="Ben"))
+    memory.end_session()
+    assert "parrot" in memory.context("What pet did Ada adopt?", 36).text
+    assert "rabbit" in memory.context("What pet did Ben adopt?", 36).text
+
+
+@pytest.mark.parametrize(
+    ("question", "dish"),
+    [("on 2 March", "risotto"), ("on March 12, 2026", "paella"), ("ten days ago", "paella"), ("on 21 March", "ramen")],
+)
+def test_a_date_in_the_question_picks_the_session(opened, question, dish):
+    dishes = ["risotto", "paella", "ramen"]
+    memory = told(opened(), *[[(f"I cooked {name} for dinner.", "")] for name in dishes], dated=True)
+    memory.end_session()
+    text = memory.context(f"What did I cook {question}?", 28).text
+    assert [name for name in dishes if name in text] == [dish]
+
+
+def test_values_come_oldest_first_and_each_date_once(opened):
+    first = [("The deposit is 900 euros.", "Noted."), *SMALL_TALK[:10]]
+    second = [("The deposit went up to 1,100 euros.", "Noted."), *SMALL_TALK[20:30]]
+    text = told(opened(), first, second, dated=True).context("How much is the deposit?", 120).text
+    marks = ["[2 March 2026]", "900 euros", "[12 March 2026]", "1,100 euros"]
+    assert [text.count(mark) for mark in marks] == [1, 1, 1, 1]
+    assert sorted(marks, key=text.index) == marks
+
+
+def test_a_follow_up_gets_the_last_turn_once_even_after_a_restart(opened):
+    memory = told(opened(), [*SMALL_TALK, ("How far is the moon?", "About 384,400 km.")])
+    context = memory.context("And in miles?", 60)
+    assert [turn.position for turn in context.history] == [len(SMALL_TALK)]
+    assert context.text.count("384,400") == 1
+    assert "384,400" in opened().context("Say that again.", 60).text
+
+
+def test_a_long_last_turn_does_not_crowd_out_an_older_fact(opened):
+    long = ("Summarise the incident.", " ".join(TECHNICAL.split("\n")[:8]))
+    memory = told(opened(), [*SMALL_TALK, long])
+    assert "Velvet Harbour" in memory.context("What was that band?", 120).text
+    assert memory.context("What was that band?", None).history[0].assistant == long[1]
+
+
+def test_a_result_too_large_to_fit_is_cut_down_to_what_was_asked(opened):
+    rows = [{"part": f"bolt-{n}", "stock": n} for n in range(400)]
+    rows[271] = {"part": "flywheel", "stock": 90210}
+    turn = ("List the inventory.", "There are 400 parts.", ToolCall(name="inventory", result=rows))
+    context = told(opened(), [turn, *SMALL_TALK[:5]]).context("How many of the flywheel are in stock?", 300)
+    assert any('"flywheel", "stock": 90210' in note.text and note.turns == (0,) for note in context.retrieved)
+
+
+def test_a_budget_is_filled_and_a_set_option_is_a_further_cap(opened, engine):
+    memory = told(opened(), SMALL_TALK)
+    assert 590 <= memory.context("Who is coming?", 600).tokens(engine.count) <= 600
+    assert 380 <= opened().context("Who is coming?", None).tokens(engine.count) <= 400
+    assert 80 <= opened("fused:tokens=100").context("Who is coming?", 600).tokens(engine.count) <= 100
+
+
+def test_no_message_or_budget_breaks_it(opened, engine):
+    odd = [("", "?!"), ("…", ""), ("", ""), ("x" * 5000, "猫" * 900), ("the", "a", ToolCall(name="f"))]
+    strategy = told(opened(), odd, SMALL_TALK[:5], dated=True, speakers=Speakers(user="C++ (dev)")).strategy
+
+    @given(
+        st.text(max_size=40) | st.sampled_from(["x" * 5000, "猫?", "C++ (dev)", "999 years ago"]), st.integers(0, 200)
+    )
+    def check(message, budget):
+        assert strategy.context(message, budget).tokens(engine.count) <= budget
+
+    check()
+
+
+def test_a_new_process_sends_what_the_old_one_did(opened):
+    memory = opened()
+    for position, (user, assistant) in enumerate(SMALL_TALK * 2):
+        memory.context(user, 150)
+        memory.remember(Exchange(position, user, assistant, when=MARCH))
+    memory.end_session()
+    question = "How many guests are coming to the reception?"
+    assert opened().context(question, 150).text == memory.context(question, 150).text != ""
+
+
+def test_a_restart_keeps_the_index_and_sees_what_was_added_since(opened):
+    first = told(opened(), SMALL_TALK[:3])
+    index = first.strategy.store.index()
+    opened().remember(Exchange(3, "I drive a green Volvo.", "Nice."))
+    again = opened(kit=first.kit)
+    assert "green Volvo" in again.context("My car?", 200).text
+    assert again.strategy.store.index() is index
+
+
+def test_users_do_not_see_each_other(opened):
+    told(opened(user="ada"), [("I drive a green Volvo.", "Nice.")])
+    assert opened(user="ben").stored() == []
+    assert "Volvo" in opened(user="ada").stored()[0].text
+
+
+def test_what_is_forgotten_leaves_the_files_and_every_opening(opened, tmp_path):
+    memory = told(opened(), [("I like tea. My locker code is 774411.", "774411, got it."), *SMALL_TALK[:4]])
+    other = opened()
+    assert "774411" in other.context("locker code", 200).text
+    memory.remember(replace(memory.strategy.history[-1], position=5, user="Forget my locker code.", assistant="Done."))
+    for holder in (memory, other):
+        text = holder.context("locker code", 500).text
+        assert "774411" not in text
+        assert "I like tea." in text
+    assert not any(b"774411" in path.read_bytes() for path in tmp_path.iterdir())
