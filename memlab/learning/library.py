@@ -1,7 +1,9 @@
 """The user's named mental models, each in a folder of its own under the data folder."""
 
 import shutil
-from contextlib import suppress
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -24,6 +26,7 @@ from memlab.upkeep.redact import about
 DEFAULT_USER = "default"
 FILE_NAME = "mental_model.yaml"
 _SETTINGS = "settings.json"
+_FIRST_NAME = "My model"
 _LONGEST_NAME = 60
 
 
@@ -46,9 +49,9 @@ class _Active(BaseModel):
 
 
 class NamedModel:
-    def __init__(self, name: str) -> None:
-        self.name = name
-        self.folder = _root() / safe_name(name)
+    def __init__(self, name: str, root: Path | None = None) -> None:
+        self.name = _as_name(name)
+        self.folder = (root or _root()) / safe_name(self.name)
         self.file = MemoryFile(self.folder / FILE_NAME)
         self.log = SessionLog(self.folder)
 
@@ -84,6 +87,10 @@ class NamedModel:
         shutil.rmtree(self.folder, ignore_errors=True)
 
 
+def _as_name(text: str) -> str:
+    return " ".join(clean_text(text).split())
+
+
 def _root() -> Path:
     return home() / "mental-models"
 
@@ -114,7 +121,7 @@ def create(
     author: Author = "you",
     reason: str = "Created",
 ) -> NamedModel:
-    name = " ".join(clean_text(name).split())
+    name = _as_name(name)
     if not 0 < len(name) <= _LONGEST_NAME:
         raise MemlabError(f"Give the mental model a name of 1 to {_LONGEST_NAME} characters.")
     empty = starting_point(start).empty
@@ -148,7 +155,20 @@ def active_name(user_id: str = DEFAULT_USER) -> str:
         return str(chosen)
     if own:
         return own[0]
-    return opened(free_name("My model" if user_id == DEFAULT_USER else f"{user_id}'s model"), user_id).name
+    return opened(free_name(_FIRST_NAME if user_id == DEFAULT_USER else f"{user_id}'s model"), user_id).name
+
+
+@contextmanager
+def target(name: str | None, read_only: bool) -> Iterator[NamedModel]:
+    """The named model or the active one. Read-only, one that does not exist is stood in for and not made."""
+    if not read_only or (NamedModel(name).exists if name else names(DEFAULT_USER)):
+        yield opened(name or active_name())
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        model = NamedModel(name or _FIRST_NAME, Path(folder))
+        write_atomic(model.folder / _SETTINGS, ModelSettings(name=model.name).model_dump_json())
+        model.reset()
+        yield model
 
 
 def activate(name: str) -> None:

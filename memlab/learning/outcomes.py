@@ -31,7 +31,7 @@ _REMEDY = re.compile(
     re.IGNORECASE,
 )
 _VERDICT = re.compile(
-    r"\b(?:too \w+|(?:sounds?|reads?|feels?|comes? across) (?:\w+ )?(?:like|as|\w+)|(?:much|far|way) (?:better|worse)|"
+    r"\b(?:too \w+|(?:sounds|reads|feels|comes across) \w+|"
     r"i (?:really )?(?:like|love|liked|loved|don'?t like|didn'?t like) (?:the|that|this|how)|spot on|nailed|falls? flat)\b",
     re.IGNORECASE,
 )
@@ -70,6 +70,7 @@ def feedback(turn: Exchange, before: Sequence[Exchange], kept: Sequence[Candidat
 
 def _anonymous(text: str) -> str:
     """Without this one customer's name, order and amounts."""
+    text = re.sub(r"^(?:Mr|Mrs|Ms|Dr)\.? [A-Z]\w+", "A customer", re.sub(r"^Then (\w)", lambda m: m[1].upper(), text))
     text = re.sub(r"\b(?:Mr|Mrs|Ms|Dr)\.? [A-Z]\w+|(?<=[Cc]ustomer )[A-Z]\w+(?: [A-Z]\w+)?|\S+@\S+\.\w+", "…", text)
     text = re.sub(r"^[A-Z]\w+(?: [A-Z]\w+)?(?<![Cc]ustomer) (?=says|writes|reports|wrote)", "A customer ", text)
     return without_references(re.sub(r"[$£€]\d[\d,]*(?:\.\d+)?", "…", text))

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from memlab.context import Count, Note, line
 from memlab.learning.document import Document, Entry
 
-HEADING = "Your mental model. These are hints to check, not a source of truth:"
+HEADING = "Mental model (hints to check, not a source of truth):"
 
 
 def as_notes(
@@ -16,8 +16,12 @@ def as_notes(
     notes = []
     for name, section in document.sections.items():
         entries = [Note(f"- {e.text}", tuple((sources or {}).get(e.id, ()))) for e in section.entries if e in kept]
-        notes += [Note(f"{name}:"), *entries] if entries else []
+        notes += [Note(_title(name)), *entries] if entries else []
     return [Note(HEADING), *notes] if notes else []
+
+
+def _title(section: str) -> str:
+    return f"{section[:1].upper()}{section[1:].replace('_', ' ')}:"
 
 
 def _fitting(document: Document, room: int, count: Count) -> set[Entry]:
@@ -26,7 +30,7 @@ def _fitting(document: Document, room: int, count: Count) -> set[Entry]:
     kept: set[Entry] = set()
     opened: set[str] = set()
     for entry in sorted(places, key=places.__getitem__):
-        size = count(line(f"- {entry.text}")) + (0 if entry.section in opened else count(line(f"{entry.section}:")))
+        size = count(line(f"- {entry.text}")) + (0 if entry.section in opened else count(line(_title(entry.section))))
         if size <= room:
             room -= size
             kept.add(entry)

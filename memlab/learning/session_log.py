@@ -1,8 +1,9 @@
 """What happened in past sessions: every tool call raw in `tool_log.jsonl`, and what was said in `sessions.jsonl`."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,7 +11,7 @@ from pydantic import BaseModel
 
 from memlab.context import Exchange, exchanges_of
 from memlab.errors import MemlabError
-from memlab.files import cannot_save, decode, locked, write_atomic
+from memlab.files import cannot_save, decode, encoding_of, locked, write_atomic
 from memlab.learning.versioned import FORMAT_VERSION, parse_versioned
 from memlab.scenario import Scenario, ToolCall
 
@@ -82,12 +83,26 @@ class SessionLog:
                     write_atomic(path, _lines(r for r in _rows(path, shape) if (r.session, r.turn) not in gone))
 
 
-def sessions_of(scenario: Scenario) -> list[PastSession]:
+def sessions_in(scenarios: Sequence[Scenario]) -> list[PastSession]:
+    """Oldest first where all are dated, since exports often list the newest first."""
+    found = [session for scenario in scenarios for session in _sessions_of(scenario)]
+    dated = all(session.exchanges[0].when for session in found)
+    return sorted(found, key=lambda session: session.exchanges[0].when or datetime.min) if dated else found
+
+
+def _sessions_of(scenario: Scenario) -> list[PastSession]:
     grouped = defaultdict(list)
     for exchange in exchanges_of(scenario):
         grouped[exchange.session].append(exchange)
     titles = {n: scenario.title + (f", session {n + 1}" if len(grouped) > 1 else "") for n in grouped}
     return [PastSession(titles[number], exchanges) for number, exchanges in grouped.items()]
+
+
+def is_tool_log(path: Path) -> bool:
+    with path.open("rb") as file:
+        head = file.read(2000)
+    first = head.decode(encoding_of(head), "ignore").lstrip().partition("\n")[0]
+    return path.name == TOOL_LOG or all(f'"{key}"' in first[:400] for key in ("memlab", "session", "turn", "tool"))
 
 
 def read_tool_log(path: Path) -> list[PastSession]:

@@ -105,7 +105,7 @@ def read_message(turn: Exchange, embedder: Embedder) -> Reading:
     return reading
 
 
-def as_lesson_or_preference(text: str, embedder: Embedder) -> Kind:
+def kind_of_statement(text: str, embedder: Embedder) -> Kind:
     """The kind of something that is known to last."""
     plain = without_filler(text)
     found = _Statement(plain, text, classify(plain, embedder))
@@ -246,7 +246,7 @@ def _closed(text: str, needs_stop: bool) -> str:
 
 def _tidied(text: str) -> str:
     text = re.sub(r"^(?:can|could|would|will) you (?:please |pls )?", "", text, flags=re.IGNORECASE)
-    text = re.sub(r"(?:,? (?:please|pls|thanks|thx|ok|okay))?[\s.!?,;]*$", "", text, flags=re.IGNORECASE)
+    text = re.sub(r"(?:,? (?:please|pls|thanks|thx|though|okay))?[\s.!?,;]*$", "", text, flags=re.IGNORECASE)
     text = re.sub(r"^not\b", "do not", text)
     first = text.split(" ", 1)[0]
     return cut(text[:1].upper() + text[1:] if first.replace("'", "").isalpha() else text, LONGEST_CANDIDATE)

@@ -1,6 +1,20 @@
-"""The sidebar of every page: the mental model."""
+"""The sidebar of every page: the live mental model, to read, edit and ask."""
+
+import streamlit as st
 
 from memlab.learning import library
+from memlab.ui import sidebar_ask, sidebar_editor, sidebar_models, sidebar_state
+from memlab.ui.sidebar_state import Shown
+from memlab.ui.sidebar_yaml import show_yaml
+from memlab.ui.text import guarded, plain
+
+_RUNNING_SECONDS, _WATCHING_SECONDS = 0.5, 1.5
+# Streamlit has no setting for either: the sidebar's own spacing would push the YAML below the fold.
+_STYLE = """<style>
+[data-testid=stSidebarHeader]{margin-bottom:0}
+[data-testid=stSidebarUserContent]{padding-bottom:0;margin:0 -.8rem}
+.st-key-mental-model-editor textarea{font-family:"Source Code Pro",monospace;font-size:.82rem;line-height:1.4}
+</style>"""
 
 
 def active_model(user_id: str = library.DEFAULT_USER) -> str:
@@ -9,8 +23,55 @@ def active_model(user_id: str = library.DEFAULT_USER) -> str:
 
 
 def show_named(user_id: str = library.DEFAULT_USER) -> None:
-    """For this rerun, show the user's own model and not the comparison's."""
+    """Make the sidebar show the user's own model on this page, and not the comparison's."""
+    st.session_state.sidebar_asked_for = user_id
 
 
 def draw() -> None:
-    pass
+    sidebar_state.begin(st.session_state.pop("sidebar_asked_for", None))
+    st.html(_STYLE)
+    _body()
+
+
+@st.fragment
+def _body() -> None:
+    """A fragment, so that a click here does not wait for the page."""
+    with guarded(), st.container(gap="xsmall"):
+        shown = sidebar_state.shown()
+        sidebar_models.picker(shown)
+        if sidebar_editor.is_open():
+            sidebar_editor.editor()
+            return
+        _actions(shown)
+        notice = st.session_state.pop("sidebar_notice", "")
+        with st.container():
+            if notice:
+                st.info(plain(notice))
+            if st.session_state.get("sidebar_asking"):
+                sidebar_ask.panel(shown)
+        pace = _RUNNING_SECONDS if shown.running else _WATCHING_SECONDS if shown.name else None
+        st.fragment(_live, run_every=pace)()
+
+
+def _actions(shown: Shown) -> None:
+    asking = st.session_state.get("sidebar_asking", False)
+    with st.container(horizontal=True, gap="xsmall", wrap=False):
+        st.button("Edit", key="sidebar-edit", size="small", on_click=sidebar_editor.open_editor)
+        st.button(
+            "Ask again",
+            key="sidebar-ask",
+            size="small",
+            type="primary" if asking else "secondary",
+            on_click=lambda: st.session_state.update(sidebar_asking=not asking),
+        )
+        for title, content in (("History", sidebar_models.history), ("More", sidebar_models.more)):
+            popover = st.popover(title, key=f"sidebar-{title.lower()}", size="small", on_change="rerun")
+            if popover.open:
+                with popover, st.container(width=430, gap="xsmall"), guarded():
+                    content(shown)
+
+
+def _live() -> None:
+    """Only this is polled, so nothing that is being typed is ever redrawn."""
+    with guarded():
+        show_yaml(sidebar_state.shown(), short=st.session_state.get("sidebar_asking", False))

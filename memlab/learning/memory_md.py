@@ -1,0 +1,25 @@
+"""A mental model as `MEMORY.md`, the file that many agents read at their start."""
+
+import re
+
+from memlab.learning.document import Document
+from memlab.learning.starting_points import StartingPoint
+
+FILE_NAME = "MEMORY.md"
+
+
+def as_memory_md(document: Document, start: StartingPoint) -> str:
+    parts: dict[str, list[str]] = {"User Facts": [], "Agent Learnings": []}
+    for name, section in document.sections.items():
+        about_the_user = start.kind_of(name) in ("preference", "fact", "feedback")
+        if section.entries:
+            bullets = "".join(f"- {_inert(entry.text)}\n" for entry in section.entries)
+            title = _inert(" ".join(name.replace("_", " ").split()).capitalize())
+            parts["User Facts" if about_the_user else "Agent Learnings"].append(f"### {title}\n\n{bullets}")
+    written = [f"## {title}\n\n" + ("\n".join(found) or "Nothing yet.\n") for title, found in parts.items()]
+    return "\n".join(["# Memory\n", *written])
+
+
+def _inert(text: str) -> str:
+    """Escaped only where a viewer would fetch or run something, since a model reads it too."""
+    return re.sub(r"!(?=\[)|<(?=[A-Za-z/!])", lambda found: "!\\" if found[0] == "!" else "\\<", text)

@@ -1,0 +1,25 @@
+import streamlit as st
+
+from memlab.learning.library import NamedModel
+from memlab.ui import learning_improve, learning_loop, learning_teach, learning_verify, sidebar
+from memlab.ui.text import heading, plain
+
+PARTS = {
+    "Improve": learning_improve.improve,
+    "Verify": learning_verify.verify,
+    "Record a lesson": learning_teach.record_a_lesson,
+    "Prompt and settings": learning_teach.settings,
+}
+LOOP = "The loop"
+
+heading("Learning", "Does the next session start smarter?")
+part = st.segmented_control(
+    "Part", [LOOP, *PARTS], default=LOOP, required=True, key="part", bind="query-params", label_visibility="collapsed"
+)
+if part in PARTS:
+    sidebar.show_named()
+    model = NamedModel(sidebar.active_model())
+    st.caption(plain(f"This works on “{model.name}”. Choose another in the sidebar."))
+    PARTS[part](model)
+else:
+    learning_loop.loop()
