@@ -4,9 +4,10 @@ Later turns repeat the measured ones in order. The full history goes on growing,
 filling a budget, until it is full; any other stays at the size that it reached. Upkeep goes on at its measured mean.
 """
 
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import accumulate, count, islice
+from itertools import accumulate, chain, cycle, islice
 
 from memlab.lab.costs import turn_cost
 from memlab.lab.record import RunRecord, StrategyResult, TurnResult
@@ -40,7 +41,8 @@ class Projection:
 def project(record: RunRecord, result: StrategyResult, price: Price, turns: int, limit: int | None) -> Projection:
     future = _Future(record, result)
     overflow = future.overflow(limit) if limit else None
-    horizon = min(max(turns, len(result.turns), LEAST_HORIZON), overflow - 1 if overflow else MOST_TURNS * 100)
+    horizon = max(turns, len(result.turns), LEAST_HORIZON)
+    horizon = min(horizon, overflow - 1) if overflow else horizon
     upkeep = sum(turn_cost(turn, price).upkeep for turn in result.turns) / len(result.turns)
     measured, later = result.turns[:horizon], list(islice(future, max(horizon - len(result.turns), 0)))
 
@@ -71,54 +73,63 @@ class _Future:
         self._turns, self._exchanges = result.turns, record.exchanges
         turns, last = result.turns, result.turns[-1]
         self._added = [_added(turn) for turn in turns]
-        self._one_session = not record.exchanges[-1].session
+        self._budget = None if result.ignores_budget else record.settings.budget
+        self._unbounded = result.ignores_budget and last.sent.history == [(0, len(turns) - 1)] * (len(turns) > 1)
+        middle = (len(turns) - 1) // 2
+        self._pace = (_memory(last) - _memory(turns[middle])) / (sum(self._added[middle:-1]) or 1)
+        self._filling = self._budget is not None and self._pace >= _STILL_FILLING
+
         settled = range(len(turns) - max(len(turns) // 3, 1), len(turns))
-        budget = None if result.ignores_budget else record.settings.budget
-        size = round(sum(_memory(turns[n]) for n in settled) / len(settled))
-        self._start, self._ceiling, self._pace = size, size, 1.0
-        self.unbounded = self._filling = False
-        if result.ignores_budget and last.sent.history == [(0, len(turns) - 1)] * (len(turns) > 1):
-            self._start, self.unbounded = _memory(last) + self._added[-1], True
-        elif budget and len(turns) > 1:
-            middle = (len(turns) - 1) // 2
-            pace = (_memory(last) - _memory(turns[middle])) / (sum(self._added[middle:-1]) or 1)
-            if pace >= _STILL_FILLING:
-                self._start, self._ceiling, self._pace, self._filling = _memory(last), budget, pace, True
+        self._level = sum(_memory(turns[n]) for n in settled) / len(settled)
         warm = [turns[n] for n in settled if not record.exchanges[n].opens_session]
         kept = sum(min(max(turn.unchanged_prefix - turn.instructions, 0), _memory(turn)) for turn in warm)
         self._cached_share = kept / (sum(map(_memory, warm)) or 1)
 
     def __iter__(self) -> Iterator[TurnResult]:
-        return self._from(0)
+        return self._after(0)
 
     def overflow(self, limit: int) -> int | None:
         if found := _first_over(self._turns, limit):
             return found
         length, growth = len(self._turns), sum(self._added)
-        if self.unbounded and growth:
-            rounds = max((limit - max(turn.requests[-1][0] for turn in self._turns)) // growth - 1, 0)
-            found = _first_over(list(islice(self._from(rounds), 3 * length)), limit)
-            return found and found + (rounds + 1) * length
-        largest = self._ceiling + max(turn.requests[-1][0] - _memory(turn) for turn in self._turns)
-        found = _first_over(list(islice(self, MOST_TURNS)), limit) if largest > limit else None
+        if self._unbounded and growth:
+            repeats = max((limit - max(turn.requests[-1][0] for turn in self._turns)) // growth - 1, 0)
+            found = _first_over(islice(self._after(repeats), 3 * length), limit)
+            return found and found + (repeats + 1) * length
+        most = (self._budget or 0) if self._filling else self._level
+        if most + max(turn.requests[-1][0] - _memory(turn) for turn in self._turns) <= limit:
+            return None
+        found = _first_over(islice(self, MOST_TURNS), limit)
         return found and found + length
 
-    def _from(self, rounds: int) -> Iterator[TurnResult]:
-        """After this many repeats of the whole conversation."""
-        size = float(self._start + rounds * sum(self._added))
-        before = self._turns[-1].requests[-1][0]
-        for number in (n % len(self._turns) for n in count()):
-            like = self._turns[number]
-            memory = round(size if self.unbounded else min(size, self._ceiling))
+    def _after(self, repeats: int) -> Iterator[TurnResult]:
+        """From the end of this many repeats of the whole conversation."""
+        before, one_session = self._turns[-1].requests[-1][0], not self._exchanges[-1].session
+        for number, (size, cached_share) in zip(cycle(range(len(self._turns))), self._memories(repeats)):
+            like, memory = self._turns[number], round(size)
             requests = [(sent - _memory(like) + memory, written) for sent, written in like.requests]
-            slides = self._filling and size >= self._ceiling  # once it is full, its start changes with every turn
-            unchanged = like.instructions + round(self._cached_share * memory * (not slides))
-            unchanged = before if self.unbounded else unchanged
-            expired = self._exchanges[number].opens_session and not self._one_session
-            yield like.model_copy(
-                update={"requests": requests, "unchanged_prefix": unchanged * (not expired), "upkeep": []}
-            )
-            size, before = size + self._pace * self._added[number], requests[-1][0]
+            unchanged = before if self._unbounded else like.instructions + round(cached_share * memory)
+            if self._exchanges[number].opens_session and not one_session:
+                unchanged = 0
+            yield like.model_copy(update={"requests": requests, "unchanged_prefix": unchanged, "upkeep": []})
+            before = requests[-1][0]
+
+    def _memories(self, repeats: int) -> Iterator[tuple[float, float]]:
+        """Turn by turn: the size of the memory, and the share of it that a provider could have cached."""
+        size: float = _memory(self._turns[-1]) + repeats * sum(self._added)
+        held = deque(size * added / (sum(self._added[:-1]) or 1) for added in self._added[:-1])
+        for added in chain(self._added[-1:], cycle(self._added)):
+            if self._unbounded:
+                size += added
+                yield size, 1
+            elif self._filling:
+                held.append(self._pace * added)
+                size, whole = size + held[-1], len(held)
+                while held and size > (self._budget or 0):  # the oldest turn goes, and the cached prefix with it
+                    size -= held.popleft()
+                yield size, self._cached_share * (len(held) == whole)
+            else:
+                yield self._level, self._cached_share
 
 
 def _memory(turn: TurnResult) -> int:
@@ -132,5 +143,5 @@ def _added(turn: TurnResult) -> int:
     return turn.message + sent - turn.input_tokens + written
 
 
-def _first_over(turns: Sequence[TurnResult], limit: int) -> int | None:
+def _first_over(turns: Iterable[TurnResult], limit: int) -> int | None:
     return next((number for number, turn in enumerate(turns, 1) if turn.requests[-1][0] > limit), None)

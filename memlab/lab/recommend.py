@@ -67,7 +67,7 @@ def recommend(points: Sequence[Point], needs: Needs) -> Recommendation:
     doubtful = [p for p in allowed if _extractive(p) and not needs.reached_by(p) and _undercuts(p, winner)]
     undecided = [min(found, key=_most_faithful) for found in by_strategy(doubtful).values()]
     verdicts = [_verdict(found, needs, winner, undecided) for found in by_strategy(points).values()]
-    verdicts.sort(key=lambda v: (0, _cheapest(v.point)) if _meets(v.point, needs) else (1, _most_faithful(v.point)))
+    verdicts.sort(key=lambda v: _place(v.point, needs))
     reasons = _reasons_for(winner, points, allowed, needs) if winner else _reasons_against(points, allowed, needs)
     if undecided:
         reasons.append(
@@ -137,8 +137,11 @@ def _most_faithful(point: Point) -> tuple[float, ...]:
     return -point.fidelity, *_cheapest(point)
 
 
-def _meets(point: Point, needs: Needs) -> bool:
-    return needs.reached_by(point) and not needs.obstacle(point)
+def _place(point: Point, needs: Needs) -> tuple[float, ...]:
+    """Those that meet the needs, cheapest first; then the nearest misses; then those that are ruled out."""
+    if needs.obstacle(point):
+        return 2, *_most_faithful(point)
+    return (0, *_cheapest(point)) if needs.reached_by(point) else (1, *_most_faithful(point))
 
 
 def _extractive(point: Point) -> bool:
