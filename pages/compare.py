@@ -1,8 +1,9 @@
 import streamlit as st
 
-from memlab.ui import compare_probes, compare_results, state
+from memlab.ui import compare_probes, compare_results, live_results, state
 from memlab.ui.compare_controls import controls
 from memlab.ui.compare_play import play
+from memlab.ui.compare_writing import probes_settled
 from memlab.ui.runs import viewed_run
 from memlab.ui.take_away import downloads
 from memlab.ui.text import end_page, heading
@@ -12,7 +13,7 @@ heading("Compare", "Which memory should my agent have, and what will it cost me?
 controls(view)
 st.query_params.from_dict(view.address())
 
-record = viewed_run()
+record = viewed_run() if probes_settled(view) else None
 if record is None or not (record.played or record.finished):
     end_page()
 
@@ -22,6 +23,7 @@ if view.turn is not None and record.played:
 
 compare_results.summary(record)
 compare_results.tokens(record)
+live_results.show(record)
 if not record.played:
     end_page()
 

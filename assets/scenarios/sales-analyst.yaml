@@ -214,10 +214,10 @@ probes:
     evidence: [t28.user]
     kind: changed value
     after: t40
-  - question: When is the meeting?
-    answers: [19 March, March 19]
-    evidence: [t37.user]
-    kind: recent fact
+  - question: Which two colleagues have I named?
+    answers: [Marguerite and Tobias, Marguerite Okafor and Tobias]
+    evidence: [t2.user, t25.user]
+    kind: overview
     after: t40
   - question: What is the deck's working title?
     answers: [Four Steps Up]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import accumulate
+from operator import eq
 from typing import Any
 
 import plotly.graph_objects as go
@@ -26,13 +27,16 @@ def token_growth(
     """A line per strategy, drawn up to the position `until`; more than a few get a panel each."""
     results = [result for result in results or record.results if result.turns and (result.played or record.finished)]
     series = [_tokens(result, cumulative) for result in results]
-    top = 1.05 * max((max(values) for values in series), default=0) or 1
     shown = [_thinned(values if until is None else values[: until + 1]) for values in series]
+    top = 1.05 * max((max(y) for _, y in shown), default=0) or 1
     y_title = "input tokens so far" if cumulative else "input tokens"
     x_range = [0.5, len(record.exchanges) + 0.5]
     if len(results) > MOST_LINES:
         return _panels(record, results, shown, top, y_title)
     traces = [line(result, x, y, results, _HOVER) for result, (x, y) in zip(results, shown, strict=True)]
+    for number, values in enumerate(series):
+        if any(sum(map(eq, values, later)) > len(values) / 2 for later in series[number + 1 :]):
+            traces[number]["line"]["width"] = 8  # or the line drawn over it would hide it
     chart = figure(traces, "turn", y_title, height, xaxis_range=x_range, shapes=_restarts(record, named=True))
     if len(record.exchanges) < 12:
         chart.update_layout(xaxis_dtick=1)

@@ -29,10 +29,14 @@ class View:
     _probed: tuple[Scenario, Scenario] | None = None
 
     @property
-    def scenario(self) -> Scenario:
-        """With generated probes, if it has none."""
+    def chosen(self) -> Scenario:
         known = library.listed()
-        chosen = self.own_scenario or known.get(self.scenario_name, known[library.DEFAULT]).load()
+        return self.own_scenario or known.get(self.scenario_name, known[library.DEFAULT]).load()
+
+    @property
+    def scenario(self) -> Scenario:
+        """The chosen one, with probes made by rules if it has none."""
+        chosen = self.chosen
         if self._probed is None or self._probed[0] is not chosen:
             self._probed = chosen, with_probes(chosen)
         return self._probed[1]

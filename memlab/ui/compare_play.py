@@ -40,9 +40,9 @@ def play(record: RunRecord, view: View) -> None:
             st.slider("Turn", 1, last + 1, format="turn %d", label_visibility="collapsed", **binding)
 
     exchange = record.exchange(record.played[0], turn) if record.settings.live else record.exchanges[turn]
-    with st.container(height=135, border=False):
-        verbatim(("↻ The agent restarts.\n" if turn in record.restarts else "") + exchange.text, max_height=130)
-    chart.show(token_growth(record, until=turn, height=290), "played-tokens", alt="Input tokens up to this turn")
+    with st.container(height=155, border=False):
+        verbatim(("↻ The agent restarts.\n" if turn in record.restarts else "") + exchange.text, max_height=150)
+    chart.show(token_growth(record, until=turn, height=270), "played-tokens", alt="Input tokens up to this turn")
     for number, probe in enumerate(record.scenario.probes):
         if record.asked_after(probe) == turn:
             verdicts = ", ".join(f"{r.name} {LOOKS[state_of(r.probes[number])].word}" for r in record.played)

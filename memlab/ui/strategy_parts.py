@@ -31,8 +31,8 @@ def guide(strategy: type[Strategy]) -> None:
     st.markdown(plain(about.how or strategy.summary()))
     if about.choose or about.fails:
         choose, fails = st.columns(2)
-        choose.markdown(f":green[**Choose it when**] {plain(about.choose)}")
-        fails.markdown(f":red[**It fails when**] {plain(about.fails)}")
+        choose.markdown(f":green[**Choose it when:**] {plain(about.choose)}")
+        fails.markdown(f":red[**It fails when:**] {plain(about.fails)}")
 
 
 def recipe(strategy: type[Strategy]) -> None:

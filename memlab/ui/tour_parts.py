@@ -14,9 +14,13 @@ from memlab.ui.text import plain, verbatim
 
 
 def show(step: Step) -> None:
-    st.markdown(plain(step.idea))
+    st.markdown(f"{plain(step.idea)}  \n**Predict: {plain(step.question)}**")
     prediction = st.pills(
-        f"**Predict:** {plain(step.question)}", step.choices, key=f"predict:{step.title}", persist_state="session"
+        "Your prediction",
+        step.choices,
+        label_visibility="collapsed",
+        key=f"predict:{step.title}",
+        persist_state="session",
     )
     # It runs while the visitor thinks, and is shown only once they have chosen.
     first = _run(step, step.knob.value, "tour")
