@@ -1,0 +1,53 @@
+"""The real built-in model."""
+
+import pytest
+
+from memlab.agent.ask import ask
+from memlab.context import Context, Exchange, Note
+from memlab.errors import MemlabError
+from memlab.models.connection import Connection
+from memlab.models.embeddings import Embedder
+from memlab.models.engine import Engine
+from memlab.models.reader import DONT_KNOW
+
+FILLER = [Exchange(n, "Could you go over that once more, slowly?", "Of course, step by step.") for n in range(60)]
+FACT = Exchange(60, "My dog is called Biscuit.", "What a good name.")
+
+
+@pytest.mark.parametrize(
+    ("context", "answer"),
+    [
+        (Context(history=[FACT, *FILLER]), "Biscuit"),
+        (Context(history=[*FILLER, FACT]), "Biscuit"),
+        (Context(retrieved=[FACT.note()]), "Biscuit"),
+        (Context(stable=[Note("My dog is called Biscuit.")]), "Biscuit"),
+        (Context(history=FILLER[:3]), DONT_KNOW),
+        (Context(), DONT_KNOW),
+    ],
+)
+def test_it_reads_the_whole_prompt_and_nothing_else(context, answer):
+    assert ask(Engine(), "Be brief.", context, "What is my dog called?", []) == answer
+
+
+def test_the_end_of_a_long_text_counts_in_its_embedding():
+    embed = Embedder()
+    start = "We went over the figures again and again. " * 20
+    sailing = embed("sailing boats")
+    assert embed(start + "The yacht sailed across the bay. " * 20) @ sailing > embed(start) @ sailing + 0.1
+
+
+def test_an_environment_key_never_goes_to_a_typed_address(monkeypatch):
+    monkeypatch.setenv("MEMLAB_API_KEY", "secret")
+    monkeypatch.setenv("MEMLAB_BASE_URL", "http://127.0.0.1:1/v1")
+    assert Connection.typed("m", "http://127.0.0.1:2/v1", "").api_key is None
+    assert Connection.typed("anthropic:claude-haiku-4-5", "", "").api_key is None
+    assert Connection.typed("m", "http://127.0.0.1:1/v1", "").api_key == "secret"
+    assert "secret" not in repr(Connection.configured("m"))
+
+
+@pytest.mark.parametrize(
+    "url", ["localhost:11434", "ftp://127.0.0.1", "http://me:pw@127.0.0.1", "http://127.0.0.1?key=x"]
+)
+def test_a_bad_address_is_refused(url):
+    with pytest.raises(MemlabError, match="base URL"):
+        Connection("m", url)
