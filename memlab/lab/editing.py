@@ -12,8 +12,8 @@ from pydantic import ValidationError
 from memlab.errors import MemlabError, first_problem
 from memlab.formatting import clipped, listed
 from memlab.lab.scoring import evidence_for
-from memlab.scenario import Probe, Scenario, Session, Turn, evidence_texts, split_evidence
-from memlab.text import canonical, mentions
+from memlab.scenario import PARTS, Probe, Scenario, Session, Turn, evidence_texts
+from memlab.text import canonical, keywords, mentions
 
 Row = dict[str, Any]
 _BAR = re.compile(r"(?<!\\)\|")
@@ -83,11 +83,12 @@ def _doubts(probe: Probe, turns: Sequence[Turn], positions: dict[str, int]) -> I
         if probe.evidence:
             yield "it has evidence but no answer, so “I don't know” counts as right. Add the answer."
         return
-    if evidence and not _holds([text for item in evidence for text in item.texts], probe.answers):
+    quoted = [text for item in evidence for text in item.texts]
+    if evidence and not _holds(quoted, probe.answers) and not (evidence[1:] and _pieced_from(quoted, probe.answers)):
         where = listed(item.reference for item in evidence)
         yield f"the answer {answers} is not in its evidence ({where}). Correct one of them, unless it must be inferred."
     if not probe.evidence:
-        said = [text for turn in turns for text in evidence_texts(turn, split_evidence(turn.id)[1])]
+        said = [text for turn in turns for text in evidence_texts(turn, PARTS)]
         if not _holds(said, probe.answers):
             yield f"it names no evidence and no turn says {answers}, so no memory can deliver it. Name the evidence."
     if _holds([probe.question], probe.answers):
@@ -98,6 +99,12 @@ def _doubts(probe: Probe, turns: Sequence[Turn], positions: dict[str, int]) -> I
 
 def _holds(texts: Sequence[str], answers: Sequence[str]) -> bool:
     return any(mentions(text, answer) for text in texts for answer in answers)
+
+
+def _pieced_from(texts: Sequence[str], answers: Sequence[str]) -> bool:
+    """An answer that joins several turns stands in none of them whole."""
+    said = set(keywords("\n".join(texts)))
+    return any(keywords(answer) and set(keywords(answer)) <= said for answer in answers)
 
 
 def _sessions(rows: Sequence[Row], retired: set[str]) -> list[Session]:

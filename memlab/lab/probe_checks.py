@@ -16,7 +16,7 @@ class Concordance:
     def __init__(self, scenario: Scenario) -> None:
         self.scenario, self.turns = scenario, scenario.turns
         # One repeat is normal, since a reply echoes its question; over hundreds of turns, chance adds a few.
-        self.most_turns = max(2, len(self.turns) // 200)
+        self.most_turns = min(max(2, len(self.turns) // 200), 10)
         self._always_sent = f"{scenario.instructions}\n{scenario.speakers.user}\n{scenario.speakers.assistant}"
         self._texts: list[str] = []
         self._turns_of: defaultdict[str, list[int]] = defaultdict(list)

@@ -88,6 +88,11 @@ def test_a_doubtful_probe_gets_one_warning(cells, warning):
     assert warning in found
 
 
+def test_an_answer_may_be_pieced_together_from_several_turns():
+    cells = {"answers": "$1,200 in Porto", "evidence": "t1 | t2"}
+    assert warnings(edited(lambda _, probes: probes[0].update(cells))) == []
+
+
 def test_generating_again_replaces_only_generated_probes():
     made = [Probe(id="p1", question="Old?", answers="Porto", generated=True)]
     rows = with_generated(probe_rows(SCENARIO.probes), made)

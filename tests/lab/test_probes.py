@@ -240,3 +240,17 @@ def test_cancelling_is_not_taken_for_a_failure():
     engine.cancel()
     with pytest.raises(Cancelled):
         generate(conversation("chatty"), engine)
+
+
+def test_memlab_run_has_a_model_write_them_only_after_consent(tmp_path, capsys, monkeypatch):
+    engine, prompts = writer()
+    monkeypatch.setattr("memlab.cli.run.open_engine", lambda args: engine)
+    (tmp_path / "chat.yaml").write_text(conversation("chatty").to_yaml(), encoding="utf-8")
+    command = ["run", str(tmp_path / "chat.yaml"), "-s", "window", "--no-answers"]
+    assert main(command) == 2
+    assert "about 4 calls to writer" in capsys.readouterr().err
+    assert prompts == []
+    assert main([*command, "--yes"]) == 0
+    printed = capsys.readouterr().out
+    assert "writer wrote 5 probes" in printed
+    assert "This run made 4 calls to writer" in printed

@@ -1,0 +1,128 @@
+from playwright.sync_api import expect
+from streamlit.testing.v1 import AppTest
+
+from memlab.importers import read_file
+from memlab.lab import library
+from memlab.settings import APP_ROOT
+from memlab.ui import state
+from tests.browser.conftest import choose, settled
+from tests.lab.conversations import conversation
+from tests.lab.test_probes import writer
+
+TRANSCRIPT = "User: My ferry leaves from Oban.\nAssistant: Good.\nUser: The ticket cost 47 pounds.\nAssistant: Fair."
+
+
+def paste(page, app):
+    page.goto(f"{app.url}/scenarios")
+    page.get_by_role("button", name="Upload").click()
+    page.get_by_text("Paste a transcript").click()
+    page.get_by_role("dialog").locator("textarea").fill(TRANSCRIPT)
+    page.get_by_role("button", name="Read it").click()
+    page.get_by_role("button", name="Use this conversation").click()
+    expect(page.get_by_text("2 turns, 1 session, 2 probes (2 generated)")).to_be_visible()
+
+
+def go_to_cell(page, tab, column, row):
+    """The table is a canvas, so its cells are reached with the keys."""
+    page.get_by_role("tab", name=tab).click()
+    table = page.get_by_role("tabpanel", name=tab).get_by_test_id("stDataFrame")
+    expect(table.get_by_test_id("glide-cell-1-0")).to_be_attached()
+    settled(page)
+    table.hover()
+    page.wait_for_timeout(400)  # it measures itself again after its tab is shown
+    table.click(position={"x": 50, "y": 52 + 35 * row}, delay=100)
+    for step in range(1, column + 1):
+        expect(table.get_by_test_id(f"glide-cell-{step}-{row}")).to_have_attribute("aria-selected", "true")
+        page.keyboard.press("ArrowRight")
+    expect(table.get_by_test_id(f"glide-cell-{column + 1}-{row}")).to_have_attribute("aria-selected", "true")
+
+
+def type_into(page, tab, column, row, text):
+    go_to_cell(page, tab, column, row)
+    page.keyboard.press("Enter")
+    page.locator("textarea.gdg-input").fill(text)
+    page.keyboard.press("Enter")
+
+
+def test_a_conversation_is_edited_warned_about_saved_and_deleted(app, page, tmp_path):
+    paste(page, app)
+    type_into(page, "Turns", 4, 0, "My ferry leaves from Mallaig.")
+    expect(page.get_by_text("p1: the answer “Oban” is not in its evidence (t1.user)")).to_be_visible()
+
+    choose(page, "Scenario", "Sales analyst")  # the edit outlives a look at another scenario
+    expect(page.get_by_text("the answer “Oban”")).to_have_count(0)
+    choose(page, "Scenario", "(not saved)")
+    expect(page.get_by_text("is not in its evidence")).to_be_visible()
+
+    type_into(page, "Probes", 2, 0, "Mallaig | the port")
+    expect(page.get_by_text("is not in its evidence")).to_have_count(0)
+    go_to_cell(page, "Turns", 2, 1)
+    page.keyboard.press("Enter")
+    settled(page)
+    page.get_by_role("tab", name="Preview").click()
+    expect(page.get_by_text("2 turns, 2 sessions")).to_be_visible()
+
+    page.get_by_role("button", name="Save to my library").click()
+    expect(page.get_by_text("Saved as my-ferry-leaves-from-oban")).to_be_visible()
+    file = app.home / "scenarios" / "my-ferry-leaves-from-oban.yaml"
+    saved = read_file(file).pick()
+    assert [session.turns[0].user[-8:] for session in saved.sessions] == ["Mallaig.", " pounds."]
+    assert saved.probes[0].answers == ("Mallaig", "the port")
+    settled(page)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="YAML").click()
+    assert read_file(download.value.path()).pick() == saved
+
+    page.get_by_role("button", name="Delete").first.click()
+    page.get_by_role("button", name="Delete for good").click()
+    expect(page.get_by_role("button", name="Save to my library")).to_be_visible()
+    assert not file.exists()
+
+
+def test_a_mistake_stops_saving_until_it_is_mended_and_probes_can_be_made_anew(app, page):
+    paste(page, app)
+    type_into(page, "Probes", 3, 1, "t9")
+    expect(page.get_by_text("the evidence 't9' names no turn")).to_be_visible()
+    expect(page.get_by_role("button", name="Save to my library")).to_be_disabled()
+    page.get_by_role("button", name="Generate probes").click()
+    page.get_by_role("button", name="Make them by rules").click()
+    expect(page.get_by_text("Rules made 2 probes.")).to_be_visible()
+    page.get_by_role("button", name="Compare on it").click()
+    expect(page.get_by_text("full (2 of 2)").first).to_be_visible()
+
+
+def editing(name):
+    test = AppTest.from_file(APP_ROOT / "pages" / "scenarios.py", default_timeout=60)
+    test.session_state.draft_name = name
+    return test.run()
+
+
+def press(test, label):
+    next(button for button in test.button if button.label == label).click().run()
+
+
+def test_a_real_model_writes_probes_only_when_asked_and_its_calls_are_told(monkeypatch):
+    engine, prompts = writer()
+    monkeypatch.setattr(state, "connection", lambda: engine.connection)
+    monkeypatch.setattr(state, "new_engine", lambda: engine)
+    test = editing(library.save(conversation("chatty")))
+    press(test, "Generate probes")
+    assert any("about 4 calls to writer" in text.value for text in test.markdown)
+    assert prompts == []
+    # AppTest cannot rerun a dialog alone, so both buttons are pressed at once.
+    next(button for button in test.button if button.label == "Generate probes").click()
+    press(test, "Write them")
+    draft = test.session_state.drafts["chatty"]
+    test.session_state[f"task:probes:{draft.id}"].wait()
+    press(test.run(), "Save")
+    assert "Who bakes the cake?" in [probe.question for probe in library.find("chatty").probes]
+    assert "That took 4 calls" in draft.note
+
+
+def test_a_file_that_changed_during_the_editing_is_not_overwritten():
+    chatty = conversation("chatty")
+    test = editing(library.save(chatty))
+    test.text_input(key="detail-description").set_value("Mine").run()
+    library.save(chatty.changed(description="From another tab"), "chatty")
+    press(test, "Save")
+    assert [library.find(name).description for name in ("chatty", "chatty-2")] == ["From another tab", "Mine"]
