@@ -1,18 +1,21 @@
 """Runs for `locomo.py`. Each result is saved as it comes, under a key that covers its input and memlab's code."""
 
 import json
+import multiprocessing
 import random
 import sys
 from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict, dataclass
+from functools import cache, partial
+from pathlib import Path
 
-from memlab.errors import MemlabError
 from memlab.files import write_atomic
 from memlab.lab.record import Settings
 from memlab.lab.run import Run
 from memlab.models.engine import Engine
 from memlab.scenario import Scenario
-from memlab.settings import home
+from memlab.settings import THREADS, home
 from memlab.strategies.registry import parse_spec
 
 FORMAT_VERSION = 1
@@ -35,35 +38,41 @@ class Runs:
         self.engine = Engine()
         self.failures: dict[str, str] = {}
         self._folder = home() / "benchmarks" / f"locomo-{FORMAT_VERSION}"
+        self._workers = ProcessPoolExecutor(THREADS, multiprocessing.get_context("spawn"))
 
     def marks(self, name: str, scenarios: Sequence[Scenario], budget: int, answers: bool = False) -> list[Mark] | None:
         """None if the strategy failed on any of them, so that a failure never reads as a low score."""
         settings = Settings(budget=None if parse_spec(name).strategy.ignores_budget else budget, answers=answers)
-        found = []
-        for scenario in scenarios:
-            run = Run(scenario, [name], settings, self.engine)
-            path = self._folder / f"{run.record.results[0].key}.json"
-            if not path.is_file():
-                print(f"{name} at {budget:,}{', answering' * answers}: {scenario.title}", file=sys.stderr)
-                if (marks := self._execute(run)) is None:
-                    return None
-                write_atomic(path, json.dumps([asdict(mark) for mark in marks]))
-            found += [Mark(**saved) for saved in json.loads(path.read_bytes())]
-        return found
+        keys = [Run(scenario, [name], settings, self.engine).record.results[0].key for scenario in scenarios]
+        paths = [self._folder / f"{key}.json" for key in keys]
+        if missing := {path: scenario for path, scenario in zip(paths, scenarios, strict=True) if not path.is_file()}:
+            print(f"{name} at {budget:,}{', answering' * answers}: {len(missing)} to run", file=sys.stderr)
+            if answers or len(missing) == 1:  # the reader uses every core by itself
+                failures = list(map(partial(_execute, name, settings, engine=self.engine), missing, missing.values()))
+            else:
+                failures = list(self._workers.map(partial(_execute, name, settings), missing, missing.values()))
+            if any(failures):
+                self.failures[name] = next(filter(None, failures))
+                return None
+        return [Mark(**saved) for path in paths for saved in json.loads(path.read_bytes())]
 
-    def _execute(self, run: Run) -> list[Mark] | None:
-        record = run.execute()
-        result = record.results[0]
-        if record.stopped:
-            raise MemlabError(record.stopped)
-        if not record.clean:
-            reasons = [result.error, *(event.text for event in result.failures), *(p.note for p in result.probes)]
-            self.failures[result.name] = next(filter(None, reasons), "It failed.")
-            return None
-        return [
-            Mark(probe.kind, found.evidence_recall, found.delivered, found.f1, found.context_tokens)
-            for probe, found in zip(record.scenario.probes, result.probes, strict=True)
-        ]
+
+_workers_engine = cache(Engine)
+
+
+def _execute(name: str, settings: Settings, path: Path, scenario: Scenario, engine: Engine | None = None) -> str:
+    """Saves the marks at `path`, or returns why there are none."""
+    record = Run(scenario, [name], settings, engine or _workers_engine()).execute()
+    result = record.results[0]
+    if not record.clean:
+        reasons = [record.stopped, result.error, *(e.text for e in result.failures), *(p.note for p in result.probes)]
+        return next(filter(None, reasons), "No reason was given.")
+    marks = [
+        Mark(probe.kind, found.evidence_recall, found.delivered, found.f1, found.context_tokens)
+        for probe, found in zip(scenario.probes, result.probes, strict=True)
+    ]
+    write_atomic(path, json.dumps([asdict(mark) for mark in marks]))
+    return ""
 
 
 def answerable(scenarios: Sequence[Scenario]) -> list[Scenario]:

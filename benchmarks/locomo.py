@@ -152,7 +152,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("file", type=Path, help="LoCoMo's locomo10.json, or a part of it")
     parser.add_argument("-s", "--strategy", action="append", help="for recall and answers; default: every strategy")
     parser.add_argument("--table", action="append", choices=TABLES, help="default: every table")
-    parser.add_argument("--sample", type=int, default=60, help="how many held-out questions the reader answers")
+    parser.add_argument("--sample", type=int, default=50, help="how many held-out questions the reader answers")
     parser.add_argument("--write", type=Path, metavar="PAGE", help="also replace the tables in this Markdown page")
     given = parser.parse_args(arguments)
     if given.sample < 0:
@@ -167,6 +167,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (MemlabError, OSError) as error:
         print(error, file=sys.stderr)
         return 2
+    except KeyboardInterrupt:
+        print("Stopped. The same command carries on from here.", file=sys.stderr)
+        return 130
     for name, reason in tables.runs.failures.items():
         print(f"{name} failed: {reason}", file=sys.stderr)
     return 1 if tables.runs.failures else 0

@@ -1,7 +1,9 @@
 """Single messages as arrays, so that every one of them can be scored at once."""
 
+import re
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,7 +13,10 @@ from memlab.context import Count, Exchange, Note, line
 from memlab.models.embeddings import DIMENSIONS, Vector
 from memlab.stores.keyword_index import KeywordIndex
 from memlab.stores.times import tells_when
-from memlab.text import keywords
+from memlab.text import keywords, sentences
+
+# A sentence, or about 240 characters of a longer one (JSON, a table row), cut after a comma where there is one.
+_PASSAGE = re.compile(r"(?s).{1,240}$|.{120,240}[,;](?=\s)|.{1,240}(?=\s)|.{1,240}")
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,12 @@ class Message:
     speaker: str
     """Empty for tool calls, which have labels of their own."""
     text: str
+
+    @cached_property
+    def passages(self) -> list[tuple[str, frozenset[str]]]:
+        """What an excerpt is made of, each with its keywords."""
+        parts = (part.strip() for sentence in sentences(self.text) for part in _PASSAGE.findall(sentence))
+        return [(part, frozenset(keywords(part))) for part in parts]
 
     def note(self) -> Note:
         return Note(f"{self.speaker}: {self.text}" if self.speaker else self.text, (self.turn,))

@@ -18,7 +18,7 @@ LAST_TURN_SHARE, FOLLOW_UP_SHARE = 1 / 8, 1 / 2
 
 class FusedOptions(Options):
     tokens: int = Field(400, ge=0, le=1_000_000, description="How many tokens to send besides the last turn.")
-    without: Literal["nothing"] | Signal = Field("nothing", description="A signal to leave out, to see what it adds.")
+    without: Literal["nothing", Signal] = Field("nothing", description="A signal to leave out, to see what it adds.")
 
 
 class Fused(Strategy):
@@ -41,14 +41,18 @@ class Fused(Strategy):
     def open(self) -> None:
         kit = self.kit
         self.store = MessageStore(kit.folder, kit.user_id, kit.embedder, kit.count, kit.loaded)
-        self._mid_session = False
+        self._session_ended = False
 
     def remember(self, exchange: Exchange) -> None:
-        self._mid_session = True
+        self._session_ended = False
         self.store.add(exchange)
 
     def end_session(self) -> None:
-        self._mid_session = False
+        self._session_ended = True
+
+    @property
+    def _mid_session(self) -> bool:
+        return bool(self.history) and not self._session_ended
 
     def context(self, message: str, budget: int | None) -> Context:
         kit, without = self.kit, self.options.without

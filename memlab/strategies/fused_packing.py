@@ -1,6 +1,5 @@
 """The most relevance for the tokens: whole messages where they fit, in order, with each date written once."""
 
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +9,6 @@ from memlab.formatting import day
 from memlab.stores.message_index import Message, MessageIndex
 from memlab.strategies.fused_ranking import Scores
 from memlab.strategies.packing import cut_to_fit
-from memlab.text import keywords, sentences
 
 HEADING = "Said earlier, oldest first:"
 PER_TOKEN = 0.5
@@ -21,7 +19,6 @@ _EXCERPTS = 3
 """Only so many of the best messages are worth an excerpt when they do not fit."""
 _SMALLEST_EXCERPT = 16
 _SMALLEST_MESSAGE = 8
-_PASSAGE = re.compile(r"(?s).{1,240}$|.{120,240}[,;](?=\s)|.{1,240}(?=\s)|.{1,240}")
 _GAP = " … "
 
 
@@ -83,12 +80,17 @@ def _date(message: Message) -> str:
 
 def _excerpt(message: Message, rarity: dict[str, float], budget: int, count: Count) -> list[Note]:
     """The passages with the rarest of the wanted words, then those that follow them, in their order."""
-    passages = [part.strip() for sentence in sentences(message.text) for part in _PASSAGE.findall(sentence)]
-    matches = [sum(rarity[word] for word in sorted(rarity.keys() & keywords(passage))) for passage in passages]
+    if not (passages := [passage for passage, _ in message.passages]):
+        return []
+    matches = [sum(points for word, points in rarity.items() if word in held) for _, held in message.passages]
     for number in range(1, len(matches)):
         matches[number] = max(matches[number], matches[number - 1] / 2)
-    room, taken = budget - count(line(f"{message.speaker}:{_GAP}")), []
-    for number in sorted(range(len(passages)), key=lambda number: -matches[number]):
+    best = sorted(range(len(passages)), key=lambda number: -matches[number])
+    if not message.speaker:  # a tool's result means little without the call
+        best = list(dict.fromkeys([*best[:1], 0, *best]))
+    room = budget - count(line(f"{message.speaker}:{_GAP}"))
+    taken: list[int] = []
+    for number in best:
         room -= count(passages[number] + _GAP)
         if taken and room < 0:
             break

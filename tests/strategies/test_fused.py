@@ -117,7 +117,9 @@ def test_a_result_too_large_to_fit_is_cut_down_to_what_was_asked(opened):
     rows[271] = {"part": "flywheel", "stock": 90210}
     turn = ("List the inventory.", "There are 400 parts.", ToolCall(name="inventory", result=rows))
     context = told(opened(), [turn, *SMALL_TALK[:5]]).context("How many of the flywheel are in stock?", 300)
-    assert any('"flywheel", "stock": 90210' in note.text and note.turns == (0,) for note in context.retrieved)
+    [excerpt] = [note for note in context.retrieved if '"flywheel", "stock": 90210' in note.text]
+    assert excerpt.turns == (0,)
+    assert excerpt.text.startswith("Tool call: inventory({}) … ")
 
 
 def test_a_budget_is_filled_and_a_set_option_is_a_further_cap(opened, engine):
