@@ -108,12 +108,14 @@ class _Talk:
             if not isinstance(error, MemlabError | OSError):
                 logging.getLogger("memlab").exception("A reply failed")
             cause = "You stopped this reply." if isinstance(error, Cancelled) else explain(error)
+            cause = self.engine.connection.without_key(cause)
             with editing(self.chat.id) as chat:
                 saved = chat.column(column.id)
                 saved.other_calls += self.calls
-                for found in saved.unsent:
-                    if found.id == unsent.id:
-                        found.error = self.engine.connection.without_key(cause)
+                if found := next((other for other in saved.unsent if other.id == unsent.id), None):
+                    found.error = cause
+                elif saved.turns:  # the reply was saved, and remembering it failed
+                    saved.turns[-1].notes.append(cause)
             return None
 
     def resume(self, turn: ChatTurn, approved: bool) -> Exchange | None:

@@ -10,6 +10,7 @@ from memlab.lab import chat_edits, chat_reading, chat_work
 from memlab.lab.chat_reading import Usage
 from memlab.lab.chat_work import Work
 from memlab.lab.chats import Chat, ChatTurn, Column, Unsent
+from memlab.models.prices import find_price
 from memlab.strategies.registry import strategies
 from memlab.ui import chat_state, state
 from memlab.ui.chat_history import fork_dialog, history_menu
@@ -177,5 +178,6 @@ def _standing_notes(chat: Chat, column: Column) -> None:
             f":small[Over {counted(messages, 'message')} since the fork, this column **{verdict}**: {mine:,} against "
             f"{theirs:,}{_of_parent(chat, column, ' in')}.]"
         )
-    if warning := chat_reading.context_warning(chat, column, chat_state.price_for(state.connection().model)):
+    model = state.price() if state.connection().builtin else find_price(state.connection().model)
+    if warning := chat_reading.context_warning(chat, column, model):
         st.warning(plain(warning), icon=":material/battery_5_bar:")

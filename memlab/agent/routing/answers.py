@@ -91,7 +91,9 @@ class Question:
         meaning = float(self._embed(self.text) @ self._embed(sentence))
         borrowed = [near[word] >= SAME_WORD for word in self._weights if word not in self._own]
         covers = all(near[word] >= SAME_WORD for word in self._own) and (not borrowed or any(borrowed))
-        touches = any(near[word] >= LIKE_WORD for word in self._own or self._weights)
+        touches = (line.source == USER and not line.fetched) or any(
+            near[word] >= LIKE_WORD for word in self._own or self._weights
+        )
         related = touches and meaning >= RELATED
         return Finding(line, sentence, covers and meaning >= RELATED / 2, related, share + meaning)
 

@@ -103,7 +103,8 @@ def _meaning(word: str, schema: Schema, lines: list[Line]) -> str:
     wanted, shape = set(keywords(word)), _shape(schema)
     for line in reversed(lines):
         if line.source in (ERROR, MEMORY, USER) and "?" not in line.text and wanted <= set(keywords(line.text)):
-            for clause in [*re.split(r"[.;] ", line.text), *([line.text] if line.source != ERROR else [])]:
+            whole = [] if line.source == ERROR else [re.sub(r"\(.*\)", "", line.text)]  # a lesson, less its asides
+            for clause in [*re.split(r"[.;] ", line.text), *whole]:
                 values = {_spelt(value, _choices(schema)) for value in shape.findall(clause)}
                 if len(values) == 1 and wanted <= set(keywords(clause)):
                     return values.pop()
