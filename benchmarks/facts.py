@@ -11,14 +11,14 @@ from pathlib import Path
 
 sys.path.insert(0, os.fspath(Path(__file__).resolve().parents[1]))
 
-from memlab.errors import MemlabError  # noqa: E402
-from memlab.formatting import counted, table  # noqa: E402
-from memlab.importers import read_file  # noqa: E402
-from memlab.lab.record import RunRecord, Settings  # noqa: E402
-from memlab.lab.run import Run  # noqa: E402
-from memlab.lab.statistics import Share  # noqa: E402
-from memlab.models.engine import Engine  # noqa: E402
-from memlab.stores import folders  # noqa: E402
+from memlab.errors import MemlabError
+from memlab.formatting import counted, table
+from memlab.importers import read_file
+from memlab.lab.record import RunRecord, Settings
+from memlab.lab.run import Run
+from memlab.lab.statistics import Share
+from memlab.models.engine import Engine
+from memlab.stores import folders
 
 STRATEGIES = ["semantic", "facts", "hybrid", "episodic"]
 

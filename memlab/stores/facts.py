@@ -37,8 +37,8 @@ _MIGRATIONS = [
         CREATE INDEX words_by_fact ON words (fact)"""
 ]
 _AMONG = "IN (SELECT value FROM json_each(?))"
-_UNMATCHED = 0.05
-"""What a fact that shares no word with the query starts from, so that confidence and age still order those."""
+_UNMATCHED = {"profile": 0.05, "preference": 0.035, "goal": 0.035, "relationship": 0.03}
+"""What a fact is worth before any word matches. Who someone is bears on more replies than who they know."""
 
 
 @dataclass(frozen=True)
@@ -124,14 +124,14 @@ class FactStore:
         found = []
         for fact in [*facts.values(), *map(_fact, matching)]:
             if not self.lifetimes.expired(fact.kind, fact.when, now):
-                worth = (by_words[fact.id] + _UNMATCHED) / (1 + _UNMATCHED) * fact.confidence
+                worth = min(by_words[fact.id] + _UNMATCHED[fact.type], 1) * fact.confidence
                 found.append(Ranked(fact, round(by_words[fact.id], 5), self.lifetimes.score(worth, fact.when, now)))
         return sorted(found, key=lambda hit: (-hit.score, -hit.item.id))[:k]
 
-    def remove(self, unwanted: Callable[[Fact], bool]) -> None:
+    def remove(self, unwanted: Callable[[Fact], bool], with_history: bool = True) -> None:
         """A fact takes its history with it; an earlier value can also go alone."""
         facts = [fact for fact in self.all() if unwanted(fact)]
-        keys = {fact.key.lower() for fact in facts}
+        keys = {fact.key.lower() for fact in facts if with_history}
         self._delete(facts, [old for old in self.history() if old.key.lower() in keys or unwanted(old)])
 
     def expire(self, now: datetime | None) -> int:

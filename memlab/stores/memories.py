@@ -11,7 +11,7 @@ from memlab.stores.lifetimes import DAYS, FOREVER, Kind, Lifetimes
 from memlab.stores.ranking import Ranked, word_matches
 from memlab.stores.vectors import Item, VectorStore
 
-WORDS_WEIGHT = 0.3
+WORDS_WEIGHT = 0.2
 _CANDIDATES = 24
 _MOST_SOURCES = 12
 

@@ -8,9 +8,6 @@ from typing import Generic, TypeVar
 
 T = TypeVar("T")
 
-NEARBY = "~"
-"""Marks a word that was said around a memory and not in it."""
-_NEARBY_WEIGHT = 0.5
 _COMMON = 60
 """A word in this many items tells too little to count."""
 _MOST_TERMS = 16
@@ -30,12 +27,9 @@ def word_matches(terms: Iterable[str], filed_under: Callable[[str, int], list[in
     found: Counter[int] = Counter()
     total = 0.0
     for term in sorted(terms, key=lambda term: (-len(term), term))[:_MOST_TERMS]:
-        own = filed_under(term, _COMMON)
-        if len(own) == _COMMON:
-            continue
-        nearby = filed_under(NEARBY + term, _COMMON)
-        nearby = nearby if len(nearby) < _COMMON else []
-        rarity = log(1 + _COMMON / max(len(own) + len(nearby) * _NEARBY_WEIGHT, 1))
-        total += rarity
-        found.update(dict.fromkeys(nearby, rarity * _NEARBY_WEIGHT) | dict.fromkeys(own, rarity))
+        items = filed_under(term, _COMMON)
+        if len(items) < _COMMON:
+            rarity = log(1 + _COMMON / max(len(items), 1))
+            total += rarity
+            found.update(dict.fromkeys(items, rarity))
     return Counter({item: weight / total for item, weight in found.items()})

@@ -11,6 +11,7 @@ from memlab.stores.memories import MemoryStore, Remembered
 from memlab.stores.ranking import Ranked
 from memlab.strategies.kit import Kit
 from memlab.text import sentences
+from memlab.upkeep.commands import to_remember
 from memlab.upkeep.describe import Episode
 from memlab.upkeep.redact import Unwanted, text_without
 from memlab.upkeep.statements import cue
@@ -31,6 +32,10 @@ class EpisodeLog:
         self.store = MemoryStore(kit.folder, "episodes", kit.user_id, lifetimes)
 
     def add(self, episode: Episode, turns: Sequence[Exchange]) -> None:
+        for wanted in filter(None, (to_remember(turn.user) for turn in turns)):  # even if the summary left it out
+            said = set(stems_of(" ".join([episode.summary, *episode.action_items])))
+            missing = "" if said.issuperset(stems_of(wanted)) else f" Asked to remember: {wanted}"
+            episode = episode.model_copy(update={"summary": episode.summary + missing, "type": "profile"})
         extras = episode.model_dump(include={"topics", "sentiment", "action_items"})
         ends = (turns[0].position, turns[-1].position)
         self._save(Remembered(episode.summary, episode.type, ends, turns[-1].when, self.kit.embedder(""), extras))
@@ -50,10 +55,10 @@ class EpisodeLog:
             hits = [Ranked(latest, 1.0, 1.0), *(hit for hit in hits if hit.item.id != latest.id)]
         return hits[:k]
 
-    def remove(self, unwanted: Unwanted) -> None:
+    def remove(self, unwanted: Unwanted, only: int | None = None) -> None:
         """An episode keeps what it says about other things."""
         with self.store.transaction():
-            for episode in self.store.all():
+            for episode in (found for found in self.store.all() if only in (None, found.id)):
                 summary = text_without(episode.text, unwanted)
                 actions = [text for text in episode.extras["action_items"] if not unwanted(text)]
                 topics = [text for text in episode.extras["topics"] if not unwanted(text)]

@@ -83,7 +83,7 @@ class HybridMemory(LongTerm):
         going = [memory for memory in self.memories.store.all() if unwanted(memory.text)]
         self.facts.store.remove(lambda fact: _said_in(going, fact))
         self.facts.remove(unwanted)
-        self.memories.forget(topic, unwanted)
+        self.memories.remove(unwanted)
 
     def close(self) -> None:
         self.facts.store.close()

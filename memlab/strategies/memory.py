@@ -14,7 +14,7 @@ from memlab.upkeep.commands import forget_requests, other_names
 from memlab.upkeep.redact import Unwanted, about, turns_without, without_requests
 
 TURNS_WITHOUT_MEMORY = 3
-FORGOT = "forgot"
+FORGOT, FORGOT_TEXT = "forgot", "What the user asked to have forgotten was removed from this memory."
 
 
 class Memory:
@@ -33,7 +33,7 @@ class Memory:
         """Without one, all that it sends is the transcript, which a request to forget does not change."""
 
     def as_kept(self, exchange: Exchange) -> Exchange:
-        exchange = without_requests(exchange) if self.has_store else exchange
+        exchange = self._unasked(exchange)
         return exchange.pruned() if self.spec.options.prune else exchange
 
     def remember(self, exchange: Exchange) -> None:
@@ -41,8 +41,8 @@ class Memory:
         for topic in forget_requests(exchange.user)[0] if self.has_store else []:
             with self._going_on("A request to forget was not carried out in full"):
                 self.forget(topic)
-                self.kit.report(FORGOT, "The user asked to have something forgotten, and it was removed.")
-        kept = without_requests(exchange) if self.strategy.wraps_another and self.has_store else self.as_kept(exchange)
+                self.kit.report(FORGOT, FORGOT_TEXT)
+        kept = self._unasked(exchange) if self.strategy.wraps_another else self.as_kept(exchange)
         if self._log:
             self._log.append(kept)
         self.strategy.history.append(kept)
@@ -95,6 +95,9 @@ class Memory:
 
     def close(self) -> None:
         self.strategy.close()
+
+    def _unasked(self, exchange: Exchange) -> Exchange:
+        return without_requests(exchange, self.kit.embedder) if self.has_store else exchange
 
     @contextmanager
     def _going_on(self, consequence: str) -> Iterator[None]:

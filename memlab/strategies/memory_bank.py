@@ -1,17 +1,15 @@
 """Extracted memories, as `semantic` and `hybrid` keep them: stored once, found again, consolidated, forgotten."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 from memlab.context import Exchange, Note
 from memlab.files import digest
 from memlab.formatting import counted
-from memlab.models.embeddings import unit
 from memlab.stores.lifetimes import Lifetimes, most_lasting
 from memlab.stores.memories import MemoryStore, Remembered
-from memlab.stores.ranking import NEARBY, Ranked
+from memlab.stores.ranking import Ranked
 from memlab.strategies.kit import Kit
 from memlab.text import sentences
 from memlab.upkeep.claims import claims, withdrawn
@@ -27,9 +25,6 @@ CONSOLIDATION = "consolidation"
 CONSOLIDATE_FROM = 5
 _NEW = "!new"
 _BATCH, _NEIGHBOURS, _ALIKE = 40, 2, 0.6
-_REPLY_WEIGHT = 0.4
-"""A reply often names the subject that the user only implied, so a little of it goes into the memory's vector."""
-_REPLY_CHARACTERS = 300
 _ALWAYS_DATED = 5
 _NEEDS_DATE = cue(r"today|tonight|tomorrow|yesterday|ago|now|(?:last|next|this) (?:week|month|year|night|\w+day)\w*")
 
@@ -51,7 +46,7 @@ class Consolidation:
     def __str__(self) -> str:
         retired = sum(not change.after for change in self.changes)
         done = f"{len(self.changes) - retired} merged or rewritten, {retired} retired"
-        return f"{counted(self.before, 'memory', 'memories')} became {self.after}: {done}."
+        return f"{counted(self.before, 'memory', 'memories')} compared, {self.after} left: {done}."
 
     @property
     def detail(self) -> str:
@@ -74,8 +69,7 @@ class MemoryBank:
                 goes_on = previous and opening not in exchange.body and opening in previous.user
                 turns = (previous.position, exchange.position) if previous and goes_on else (exchange.position,)
                 vector = self.kit.embedder(new.text)
-                memory = Remembered(new.text, new.type, turns, self.kit.now, vector, {"speaker": speaker})
-                self.add(memory, "" if people else exchange.assistant[:_REPLY_CHARACTERS])
+                self.add(Remembered(new.text, new.type, turns, self.kit.now, vector, {"speaker": speaker}))
 
     def keep_asked_for(self, exchange: Exchange, found: Sequence[NewMemory]) -> None:
         """ "Remember X" is stored even if the extractor left it out, or failed."""
@@ -84,7 +78,7 @@ class MemoryBank:
             if not lasting or not set(stems_of(wanted)) <= set(stems_of(lasting)):
                 self.keep([NewMemory(text=wanted, type="profile")], exchange, None)
 
-    def add(self, memory: Remembered, reply: str = "") -> None:
+    def add(self, memory: Remembered) -> None:
         """A repeat renews the memory that is there."""
         same = f"={digest(gist(memory.text))}"
         for old in self.store.tagged(same, 1):
@@ -94,11 +88,7 @@ class MemoryBank:
                 return
             self.store.vectors.delete([old.id])
             memory = replace(memory, turns=old.turns + memory.turns)
-        own = terms(memory.text)
-        if reply:
-            memory = replace(memory, vector=unit(memory.vector + _REPLY_WEIGHT * self.kit.embedder(reply)))
-        nearby = (NEARBY + term for term in terms(reply) - own)
-        self.store.add(memory, [same, _NEW, *own, *nearby, *self._keys(memory)])
+        self.store.add(memory, [same, _NEW, *terms(memory.text), *self._keys(memory)])
 
     def search(self, query: str, k: int) -> list[Ranked[Remembered]]:
         if not (query.strip() and k):
@@ -137,22 +127,12 @@ class MemoryBank:
         if (done := self.consolidate()) and done.changes:
             self.kit.report(CONSOLIDATION, str(done), done.detail)
 
-    def remove(self, unwanted: Unwanted, also_from: Iterable[int] = ()) -> None:
-        """The other memories of the same turns are stored anew, since they carry a trace of the reply."""
-        memories = self.store.all()
-        rest = {memory.id: _rest_of(memory, unwanted) for memory in memories}
-        turns = {turn for memory in memories if rest[memory.id] != memory.text for turn in memory.turns}
-        turns.update(also_from)
+    def remove(self, unwanted: Unwanted) -> None:
+        changed = [(memory, _rest_of(memory, unwanted)) for memory in self.store.all() if unwanted(memory.text)]
         with self.store.transaction():
-            for memory in memories:
-                if turns.intersection(memory.turns):
-                    self.rewrite(memory, rest[memory.id])
+            for memory, rest in changed:
+                self.rewrite(memory, rest)
         self.store.vectors.tidy()
-
-    def forget(self, topic: str, unwanted: Unwanted) -> None:
-        """A reply that named the topic has left it among a memory's words, even if the memory is about other things."""
-        traces = (memory for stem in stems_of(topic) for memory in self.store.tagged(NEARBY + stem))
-        self.remove(unwanted, [memory.turns[-1] for memory in traces])
 
     def rewrite(self, memory: Remembered, text: str) -> None:
         """Inside a transaction. With no text, the memory is only deleted."""
@@ -203,8 +183,6 @@ def _date(when: datetime) -> str:
 
 def _rest_of(memory: Remembered, unwanted: Unwanted) -> str:
     label, said = parted(memory)
-    if not unwanted(memory.text):
-        return memory.text
     # What follows an unwanted sentence was joined to it because it means nothing alone.
     rest = text_without(said, unwanted)
-    return label + rest if rest and rest != said and said.startswith(rest) and not re.search(r"\?$", rest) else ""
+    return label + rest if rest and rest != said and said.startswith(rest) and not rest.endswith("?") else ""

@@ -53,7 +53,7 @@ class SemanticMemory(LongTerm):
         return self.memories.stored()
 
     def forget(self, topic: str) -> None:
-        self.memories.forget(topic, about(topic, self.kit.embedder))
+        self.memories.remove(about(topic, self.kit.embedder))
 
     def close(self) -> None:
         self.memories.store.close()

@@ -62,6 +62,10 @@ class RunningSummary(Strategy):
     def forget(self, topic: str) -> None:
         self.rewrite(text_without(self._summary, about(topic, self.kit.embedder)))
 
+    @property
+    def summary_text(self) -> str:
+        return self._summary
+
     def rewrite(self, summary: str) -> None:
         self._summary = summary
         self._save()

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from memlab.models.embeddings import Embedder
 from memlab.stores.facts import FactType
 from memlab.text import STOP_WORDS, sentences, words
-from memlab.upkeep.statements import SMALL_TALK, cue, is_question
-from memlab.upkeep.vocabulary import PEOPLE, stems_of
+from memlab.upkeep.statements import SMALL_TALK, Statement, cue, is_question
+from memlab.upkeep.vocabulary import PEOPLE, aspect_of, stems_of
 
 _ADVERBS = (
     r"(?:(?:really|just|now|still|also|currently|recently|finally|actually|absolutely|always|usually|mostly|officially"
@@ -91,10 +91,11 @@ _TAIL = re.compile(
     re.IGNORECASE,
 )
 _HEDGE = cue(r"maybe|might|perhaps|probably|possibly|i think|i guess|not sure")
+_ABOUT_OTHER = cue(r"you|your|you're")
 _LONG_AGO = cue(r"(?:19|20)\d\d|years ago|when i was|as a (?:child|kid|teenager)|back then")
 _DOING = frozenset(stems_of("eat drink play train live work plan learn drive use"))
 _LONGEST_VALUE = 120
-SURE, LIKELY, UNSURE = 0.9, 0.7, 0.4
+SURE, LIKELY, LOOSE, UNSURE = 0.9, 0.7, 0.6, 0.4
 
 
 @dataclass(frozen=True)
@@ -130,6 +131,25 @@ def claims(text: str, embedder: Embedder, question: str = "") -> list[Claim]:
             sure = min(SURE, UNSURE if _HEDGE.search(clause) else 1)
             found += [Claim(*new[:3], min(new[3], sure), clause) for new in _read(plain, embedder) if _says(new[2])]
     return found
+
+
+def filed_by_subject(statement: Statement, embedder: Embedder) -> list[Claim]:
+    """A short statement that fits no pattern is kept whole, if it is plainly about one side of a life."""
+    text = statement.text
+    if is_question(statement.said) or statement.kind == "other" or _ABOUT_OTHER.search(statement.said):
+        return []
+    if len(statement.said) > _LONGEST_VALUE:
+        return []
+    fact_type: FactType
+    if person := re.search(rf"(?i)\b(?:{PEOPLE})\b", text):
+        fact_type, label = "relationship", person[0].lower()
+    elif statement.kind in ("preference", "goal"):
+        fact_type, label = ("goal", "goal") if statement.kind == "goal" else ("preference", "taste")
+    elif aspect := aspect_of(text, embedder):
+        fact_type, label = "profile", aspect
+    else:
+        return []
+    return [Claim(fact_type, f"{label} ({_qualifier(text)})", text, UNSURE if _HEDGE.search(text) else LOOSE, text)]
 
 
 def withdrawn(text: str) -> list[frozenset[str]]:

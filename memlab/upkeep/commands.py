@@ -49,7 +49,7 @@ _RECALLING = re.compile(r"(?:when|what|where|who|how|if|whether|the time|that ti
 _LIGHT = frozenset(
     stems_of(
         "everything anything thing stuff said told tell mention ask ever know like love enjoy prefer fact detail "
-        "information info whole last earlier previous really got get message say one"
+        "information info whole last earlier previous really got get message say one old former new current"
     )
 )
 _NAME = r"[A-Z0-9][\w@+'-]*(?:\.\w+)*"
@@ -79,7 +79,8 @@ def forget_requests(message: str) -> tuple[list[str], str]:
     """Every topic to forget, and the message without those requests."""
     if not re.search(r"forget|remember|delete|erase|remove|wipe|clear|drop", message, re.IGNORECASE):
         return [], message
-    topics, rest = [], []
+    topics: list[str] = []
+    rest = []
     for sentence in sentences(message):
         if topic := _topic(_plain(sentence)):
             topics += re.split(r",? and (?:also )?(?:forget |about |(?=my |where ))", topic)

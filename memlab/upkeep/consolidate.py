@@ -76,12 +76,11 @@ class Consolidate(Job[Plan]):
         read = [_Reading(memory, engine.embedder) for memory in self.memories]
         for number, old in enumerate(read):
             later = [new for new in read[number + 1 :] if new.speaker == old.speaker]
-            if outdated := [claim.clause for claim in old.claims if any(new.overturns(claim) for new in later)]:
+            outdated = [claim for claim in old.claims if any(new.overturns(claim) for new in later)]
+            if outdated and (rest := old.without(outdated)) != old.memory.text:
                 used.add(old.memory.id)
-                if rest := old.without(outdated):
-                    plan.merge.append(Merge(ids=[old.memory.id], text=rest))
-                else:
-                    plan.retire.append(old.memory.id)
+                plan.merge += [Merge(ids=[old.memory.id], text=rest)] if rest else []
+                plan.retire += [] if rest else [old.memory.id]
         for pair in combinations(read, 2):
             ids = [reading.memory.id for reading in pair]
             short, long = sorted(pair, key=lambda reading: len(reading.said))
@@ -114,10 +113,6 @@ class _Reading:
 
     def overturns(self, old: Claim) -> bool:
         value = set(stems_of(old.value))
-        if len(set(stems_of(old.clause)) - value - set(stems_of(old.key)) - SMALL_TALK) > _SPARE_WORDS:
-            return False
-        if re.search(r"(?<=[a-z,] )[A-Z][a-z]|\d", old.clause.replace(old.value, "")) and "'s " not in old.key:
-            return False
         others = [set(stems_of(new.value)) for new in self.claims if new.replaces and new.key == old.key]
         changed = any(not (other <= value or value <= other) for other in others)
         return changed or any(ends(stems, old.key, old.value) for stems in self.withdrawn)
@@ -130,10 +125,26 @@ class _Reading:
         only_claims = len(other.claims) >= len(other.parts) and len(other.stems - self.stems) <= 1
         return only_claims and all((claim.key, gist(claim.value)) in same for claim in other.claims)
 
-    def without(self, outdated: list[str]) -> str:
+    def without(self, outdated: list[Claim]) -> str:
+        """What is left to say, or the same text where the outdated part cannot be taken out cleanly."""
         kept = []
         for sentence in sentences(self.said):
-            rest = [clause for clause in clauses(sentence) if clause not in outdated]
-            kept += [sentence] if rest == clauses(sentence) else [f"{part.rstrip('.,')}." for part in rest]
+            rest = [self._trimmed(clause, outdated) for clause in clauses(sentence)]
+            kept += [sentence] if rest == clauses(sentence) else [f"{part.rstrip('.,')}." for part in rest if part]
+        if kept == sentences(self.said):
+            return self.memory.text
         told = " ".join(text for text in kept if not is_question(text))
         return self.speaker + " ".join(kept) if set(stems_of(told)) - SMALL_TALK else ""
+
+    def _trimmed(self, clause: str, outdated: list[Claim]) -> str:
+        gone = [claim for claim in outdated if claim.clause == clause]
+        if not gone:
+            return clause
+        if any(claim.clause == clause and claim not in gone for claim in self.claims):  # "a nurse at X": still a nurse
+            return re.sub(rf" (?:at|for|as) {re.escape(gone[0].value)}", "", clause)
+        besides = clause
+        for claim in gone:
+            besides = besides.replace(claim.value, "")
+        spare = set(stems_of(besides)) - set(stems_of(" ".join(claim.key for claim in gone))) - SMALL_TALK
+        particular = set(stems_of(" ".join(re.findall(r"(?<=[a-z,] )[A-Z][a-z]+|\d+", besides))))
+        return clause if len(spare) > _SPARE_WORDS or spare & particular else ""

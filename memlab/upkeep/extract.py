@@ -12,7 +12,7 @@ from memlab.models.engine import Engine
 from memlab.scenario import clean_text
 from memlab.stores.facts import Fact, FactType
 from memlab.stores.lifetimes import Kind
-from memlab.upkeep.claims import claims, ends, withdrawn
+from memlab.upkeep.claims import claims, ends, filed_by_subject, withdrawn
 from memlab.upkeep.protocol import Job, quoted
 from memlab.upkeep.statements import Statement, statements, two_people
 
@@ -123,9 +123,12 @@ class Extract(Job[Any]):
 
     def _facts(self, statement: Statement, engine: Engine) -> list[NewFact]:
         whose = self._label(statement, ", ")
+        found = claims(statement.said, engine.embedder, statement.lead)
+        if not found and self.wanted is Facts:  # with memories beside the facts, those hold it already
+            found = filed_by_subject(statement, engine.embedder)
         return [
             NewFact(type=claim.type, key=whose + claim.key, value=claim.value, confidence=claim.confidence)
-            for claim in claims(statement.said, engine.embedder, statement.lead)
+            for claim in found
         ]
 
     def _label(self, statement: Statement, separator: str) -> str:

@@ -7,11 +7,12 @@ from dataclasses import replace
 from memlab.context import Exchange
 from memlab.models.embeddings import Embedder
 from memlab.text import sentences
-from memlab.upkeep.commands import concerns, forget_requests
+from memlab.upkeep.commands import concerns, forget_requests, to_forget
 
 Unwanted = Callable[[str], bool]
 
 _GOES_ON = re.compile(r"(?:it|its|he|she|they|his|her|their|that)\b", re.IGNORECASE)
+_REPLACES = re.compile(r"\b(?:now|new|instead)\b", re.IGNORECASE)
 
 
 def about(topic: str, embedder: Embedder) -> Unwanted:
@@ -51,7 +52,14 @@ def turns_without(exchanges: list[Exchange], unwanted: Unwanted) -> list[Exchang
     return [turn_without(turn, unwanted, before) for before, turn in zip([None, *exchanges], exchanges, strict=False)]
 
 
-def without_requests(exchange: Exchange) -> Exchange:
-    """A request to forget names its topic, and so does the reply to it: neither is kept."""
-    topics, rest = forget_requests(exchange.user)
-    return replace(exchange, user=rest, tools=(), assistant="") if topics else exchange
+def without_requests(exchange: Exchange, embedder: Embedder) -> Exchange:
+    """A request to forget names its topic, as do the reply and often the sentences around it: none is kept."""
+    topics, _ = forget_requests(exchange.user)
+    if not topics:
+        return exchange
+    tests = [about(topic, embedder) for topic in topics]
+
+    def unwanted(text: str) -> bool:
+        return bool(to_forget(text)) or (not _REPLACES.search(text) and any(test(text) for test in tests))
+
+    return replace(exchange, user=text_without(exchange.user, unwanted), tools=(), assistant="")

@@ -35,9 +35,9 @@ SMALL_TALK = frozenset(
         "hi hey hello morning afternoon evening night goodnight bye goodbye later soon see talk chat thanks thank thx "
         "ta cheers please sorry welcome ok okay alright right sure yes yeah yep yup nope nah great good nice cool fine "
         "perfect lovely brilliant awesome amazing wonderful excellent wow oh ah hmm lol haha sounds looks makes sense "
-        "got get help helpful useful appreciate much lot really anyway well else anything something nothing everything "
+        "got get help helpful appreciate much lot really anyway well else anything something nothing everything "
         "thing way idea point try let go going know think mind never glad hear today day time take care need want like "
-        "one still always definitely totally exactly indeed true agree interesting fair enough noted done keep "
+        "still always definitely totally exactly indeed true agree interesting fair enough noted done keep "
         "big news quick question"
     )
 )
@@ -55,19 +55,32 @@ _TESTS_MEMORY = re.compile(
 )
 _TELLS = cue(
     r"my|our|mine|i'?m|i'?ve|we're|we've|(?<!\bdo )(?<!can )(?<!ould )(?<!did )(?<!\bam )(?<!shall )(?:i|we)(?= \w)"
-    rf"|since|given|because|seeing as|considering|as an?|being|(?:someone|somebody|people) (?:who|with)|{PEOPLE}"
+    rf"|since|given|because|seeing as|considering|as an?|being|(?:someone|somebody|people) (?:who|with)"
+    rf"|\d+[ -]\w+[ -]old|{PEOPLE}"
 )
 _ASIDE = re.compile(r"[,;:(—–]|\s-\s")
 _PARTICULAR = re.compile(r"\d|(?<=[\w,] )[A-Z][a-z]")
-_NARROWS = cue(r"(?:for|with|without|after|before|near|on|in|from|to) (?:an?|the|two|three) \w+|without|\w+-\w+")
+_NARROWS = cue(
+    r"(?:help|cope|deal)\w* with|"
+    r"(?:for|with|without|after|before|near|on|in|from|to) (?:an?|the|two|three) \w+"
+    r"|without|\w+-\w+|(?:in|near|around) (?-i:[A-Z])\w+"
+)
 _OWN = cue(r"i|i'?m|i'?ve|my|we|our|me")
 _POINTS_BACK = re.compile(
-    r"^\W*(?:[\w']+\W+){0,3}?(?:it|its|that|thats|this one|those|these|they|their|both|one|which|same)\b"
+    r"^\W*(?:[\w']+\W+){0,3}?(?:it|its|they|their|mine|ours|both)\b|^(?:that|thats|those|these|this one|same)\b"
     r"|\b(?:he|she|hes|shes|him|her|his|them|there(?! is| are|'s| was| were))\b|\b(?:it|that one)\W*$",
     re.IGNORECASE,
 )
+# Across turns a pronoun more often points to nothing ("it's been years") or to the reply, so it takes more.
+_A_THING = re.compile(
+    r"(?:\w+,? )?(?:it(?:'?s| is| was)?|they(?:'re)?) (?!.*\b(?:been|time|raining|fine|possible|hard|worked)\b)", re.I
+)
+_A_PERSON = re.compile(r"(?:[\w']+,? ){0,2}(?:he|she|his|her|him)\b", re.IGNORECASE)
 _PERSON = cue(PEOPLE)
 _YES_OR_NO = re.compile(r"(?:yes|yeah|yep|yup|no|nope|nah|never|always|sure|not really|correct)\b", re.IGNORECASE)
+_ACKNOWLEDGES = cue(
+    r"(?:(?:no|yes),? )?(?:thank\w*|thx|cheers|ok|okay|bye|hi|hello|great|cool|nice|perfect|that'?s all)"
+)
 _INVITES = re.compile(r"(?:please )?(?:tell me|let me know|remind me|i(?:'ll| will| just)? need)\b", re.IGNORECASE)
 
 PREFERS = cue(
@@ -81,7 +94,7 @@ AIMS = cue(
 _LASTS = cue(
     r"always|never|every|usually|since|years?|months|born|grew|live[sd]?|moved?|allerg\w+|diagnos\w+|chronic|named?"
     r"|called|birthday|anniversary|married|job|works? (?:as|at|for|in)|new|from now on|these days|started|i'?m an?"
-    rf"|i am an?|own|bought|adopted|pregnant|{PEOPLE}"
+    rf"|i am an?|own|bought|adopted|pregnant|first day|promot\w+|an? (?:day|week|month)|{PEOPLE}"
 )
 _FLEETING = cue(
     r"(?:i'?m|i am|feel(?:ing)?)(?: (?:so|really|very|a bit|pretty|quite|kind of|super))? (?:tired|exhausted|sleepy"
@@ -165,7 +178,9 @@ def _of_message(speaker: str, message: str, heard: str, said_before: str) -> lis
     for number, sentence in enumerate(said):
         plain = sentence.replace("’", "'")
         question = _question(heard) if not (found or last) and not is_question(plain) else ""
-        if not _content(plain) and not (question and number == 0 and _YES_OR_NO.match(plain)):
+        answers = question and number == 0 and not _ACKNOWLEDGES.match(plain)
+        explains = last and not kept_last and _OWN.search(plain) and _POINTS_BACK.search(plain)
+        if not (_content(plain) or answers or explains):
             continue
         new = Statement(speaker, sentence, kind=kind_of(plain))
         leans = _leans(plain)
@@ -178,7 +193,7 @@ def _of_message(speaker: str, message: str, heard: str, said_before: str) -> lis
             continue
         elif leans and last:
             new = replace(new, lead=cut(sentences(found[-1].said)[0] if kept_last else last, _LONGEST_LEAD))
-        elif leans and _POINTS_BACK.search(plain) and (subject := _subject(said_before)):
+        elif leans and (subject := _subject(plain, said_before)):
             new = replace(new, lead=cut(subject, _LONGEST_LEAD))
         elif is_question(plain):
             new = replace(new, kind=kind or "other")
@@ -232,9 +247,15 @@ def _needs_question(answer: str, question: str) -> bool:
     return len(_content(answer)) <= 2 and not set(_content(answer)) & set(_content(question))
 
 
-def _subject(message: str) -> str:
+def _subject(sentence: str, message: str) -> str:
     """The sentence of the speaker's last message that a pronoun most likely points to."""
-    said = [sentence for sentence in pieces(message) if _content(sentence)]
+    said = [old for old in pieces(message) if _content(old)]
+    if _A_PERSON.match(sentence):
+        said = [
+            old for old in said if _PERSON.search(old) or re.search(r"\b[A-Z][a-z]+(?:'s| is| has)| [A-Z][a-z]", old)
+        ]
+    elif not _A_THING.match(sentence):
+        return ""
     return next((s for s in reversed(said) if not _POINTS_BACK.search(s)), said[0] if said else "")
 
 

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from memlab.models.embeddings import Embedder
 from memlab.text import STOP_WORDS, canonical, stems
 
 # Per aspect: the words that name it, then the words that show that a sentence is about it.
@@ -101,6 +102,7 @@ PEOPLE = (
 _CONTRACTED = frozenset(
     ["im", "ive", "dont", "didn", "doesn", "isn", "wasn", "aren", "haven", "hasn", "couldn", "wouldn", "whats", "user"]
 )
+_PLAINLY = 0.2
 
 
 def _stem(word: str) -> str:
@@ -126,3 +128,10 @@ def terms(text: str, asking: bool = False) -> frozenset[str]:
     """A text's stems, and its aspects as `@home`. A question has only the aspects that it names."""
     found = set(stems_of(re.sub(r"(?i)\bfor a living\b", "job", text)))
     return frozenset(found | {f"@{aspect}" for aspect, cues in (NAMES if asking else SIGNS).items() if cues & found})
+
+
+def aspect_of(text: str, embedder: Embedder) -> str:
+    """The aspect that both its words and its meaning point to, if any: "turning" need not be about age."""
+    hinted = sorted(term[1:] for term in terms(text) if term.startswith("@"))
+    nearness = {aspect: float(embedder(text) @ embedder(f"my {_ASPECTS[aspect][0]}")) for aspect in hinted}
+    return max((aspect for aspect in hinted if nearness[aspect] >= _PLAINLY), key=nearness.__getitem__, default="")

@@ -1,0 +1,30 @@
+import streamlit as st
+
+from memlab.lab.inspection import inspecting
+from memlab.ui import memory_clock, memory_guide, memory_health, memory_items, memory_privacy
+from memlab.ui.memory_choice import choose, engine, show_outcome
+from memlab.ui.text import guarded, heading
+
+heading("Memory", "What does the agent hold about its user, and how do I take it back?")
+choice = choose()
+show_outcome()
+
+names = ["Stored", "Try a query", "Forgetting", "Consolidation", "Health", "Privacy", "Kinds of memory"]
+stored, query, clock, consolidation, health, privacy, guide = st.tabs(names, key="memory:tab", on_change="rerun")
+with guide:
+    memory_guide.draw()
+if choice and privacy.open:
+    with privacy, guarded():
+        memory_privacy.draw(choice)
+elif choice:
+    parts = [
+        (stored, memory_items.stored),
+        (query, memory_items.query),
+        (clock, memory_clock.fading),
+        (consolidation, memory_clock.consolidation),
+        (health, memory_health.draw),
+    ]
+    for tab, draw in parts:
+        if tab.open:
+            with tab, guarded(), inspecting(choice.source, choice.strategy, choice.user_id, engine()) as inspector:
+                draw(choice, inspector)
