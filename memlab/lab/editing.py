@@ -94,7 +94,7 @@ def _doubts(probe: Probe, turns: Sequence[Turn], positions: dict[str, int]) -> I
     if _holds([probe.question], probe.answers):
         yield "the question holds its own answer, so repeating the question counts as right. Reword it."
     if set(map(canonical, probe.stale)) & set(map(canonical, probe.answers)) - {""}:
-        yield "a value is both an answer and outdated. Keep it in one column."
+        yield "a value is both an answer and stale. Keep it in one column."
 
 
 def _holds(texts: Sequence[str], answers: Sequence[str]) -> bool:
@@ -179,7 +179,7 @@ def _text(row: Row, name: str) -> str:
 def _date_cell(moment: datetime | None) -> str:
     if moment is None:
         return ""
-    return moment.date().isoformat() if moment.time() == time() else moment.isoformat(" ")
+    return moment.date().isoformat() if moment.time() == time() else moment.isoformat(" ").removesuffix(":00")
 
 
 def _list_cell(values: Sequence[str]) -> str:

@@ -18,21 +18,21 @@ _TYPES = {"place": "float64", "opens_session": "boolean", "generated": "boolean"
 _TURNS = {
     "place": column.NumberColumn("#", width=44, format="%g", help="The order. Type 2.5 to go between 2 and 3."),
     "id": column.TextColumn("Id", width=52, disabled=True, help="What a probe's evidence names"),
-    "opens_session": column.CheckboxColumn("New session", width=96, default=False),
-    "date": column.TextColumn("Date", width=96, help="Of a new session: 2026-03-02, or 2026-03-02 14:30"),
+    "opens_session": column.CheckboxColumn("New session", width=114, default=False),
+    "date": column.TextColumn("Date", width=90, help="Of a new session: 2026-03-02, or 2026-03-02 14:30"),
     "user": column.TextColumn("User", width=240),
-    "assistant": column.TextColumn("Assistant", width=200),
+    "assistant": column.TextColumn("Assistant", width=190),
     "tools": column.TextColumn("Tools", width=70, help='JSON: [{"name": "search", "args": {}, "result": "…"}]'),
 }
 _PROBES = {
     "id": column.TextColumn("Id", width=44, disabled=True),
-    "question": column.TextColumn("Question", width=290),
-    "answers": column.TextColumn("Answers", width=130, help="Any one is right. Empty: “I don't know” is right."),
+    "question": column.TextColumn("Question", width=245),
+    "answers": column.TextColumn("Answers", width=115, help="Any one is right. Empty: “I don't know” is right."),
     "evidence": column.TextColumn("Evidence", width=96, help="t3, or t3.user, t3.assistant or t3.tools"),
-    "stale": column.TextColumn("Outdated", width=76, help="Values that were once true"),
-    "kind": column.TextColumn("Kind", width=80, help="Any word; the charts group by it"),
-    "after": column.TextColumn("After", width=52, help="The turn after which it is asked, or `end`. Empty: the last."),
-    "generated": column.CheckboxColumn("Generated", width=84, default=False, help="Untick one that you rewrote"),
+    "stale": column.TextColumn("Stale", width=70, help="Values that were once true"),
+    "kind": column.TextColumn("Kind", width=90, help="Any word; the charts group by it"),
+    "after": column.TextColumn("After", width=68, help="The turn after which it is asked, or `end`. Empty: the last."),
+    "generated": column.CheckboxColumn("Generated", width=102, default=False, help="Untick one that you rewrote"),
 }
 
 

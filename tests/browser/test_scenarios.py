@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 from playwright.sync_api import expect
 from streamlit.testing.v1 import AppTest
 
@@ -28,9 +30,12 @@ def go_to_cell(page, tab, column, row):
     table = page.get_by_role("tabpanel", name=tab).get_by_test_id("stDataFrame")
     expect(table.get_by_test_id("glide-cell-1-0")).to_be_attached()
     settled(page)
-    table.hover()
-    page.wait_for_timeout(400)  # it measures itself again after its tab is shown
-    table.click(position={"x": 50, "y": 52 + 35 * row}, delay=100)
+    first = table.get_by_test_id(f"glide-cell-1-{row}")
+    for _ in range(10):  # a table ignores clicks until it has measured itself in its newly shown tab
+        table.click(position={"x": 50, "y": 52 + 35 * row})
+        with suppress(AssertionError):
+            expect(first).to_have_attribute("aria-selected", "true", timeout=3000)
+            break
     for step in range(1, column + 1):
         expect(table.get_by_test_id(f"glide-cell-{step}-{row}")).to_have_attribute("aria-selected", "true")
         page.keyboard.press("ArrowRight")
@@ -61,12 +66,18 @@ def test_a_conversation_is_edited_warned_about_saved_and_deleted(app, page, tmp_
     settled(page)
     page.get_by_role("tab", name="Preview").click()
     expect(page.get_by_text("2 turns, 2 sessions")).to_be_visible()
+    page.get_by_role("tab", name="Turns").click()
+    page.get_by_role("tabpanel", name="Turns").get_by_test_id("stDataFrame").hover()
+    page.get_by_role("button", name="Add row").click()
+    type_into(page, "Turns", 4, 2, "See you on board.")
+    expect(page.get_by_text("3 turns, 2 sessions")).to_be_attached()
 
     page.get_by_role("button", name="Save to my library").click()
     expect(page.get_by_text("Saved as my-ferry-leaves-from-oban")).to_be_visible()
     file = app.home / "scenarios" / "my-ferry-leaves-from-oban.yaml"
     saved = read_file(file).pick()
     assert [session.turns[0].user[-8:] for session in saved.sessions] == ["Mallaig.", " pounds."]
+    assert (saved.turns[2].id, saved.turns[2].user) == ("t3", "See you on board.")
     assert saved.probes[0].answers == ("Mallaig", "the port")
     settled(page)
     with page.expect_download() as download:

@@ -79,7 +79,7 @@ def test_a_mistake_is_named_with_its_row(change, message):
         ({"evidence": "", "answers": "Lisbon"}, "no turn says “Lisbon”"),
         ({"question": "Is the rent 1200?"}, "holds its own answer"),
         ({"answers": ""}, "has evidence but no answer"),
-        ({"stale": "1200"}, "both an answer and outdated"),
+        ({"stale": "1200"}, "both an answer and stale"),
     ],
 )
 def test_a_doubtful_probe_gets_one_warning(cells, warning):
