@@ -23,7 +23,7 @@ from pydantic_core import to_json
 
 from memlab.context import Context, Exchange, notes_text
 from memlab.errors import MemlabError
-from memlab.files import safe_name
+from memlab.files import digest, safe_name
 from memlab.lab.user_memory import UserMemory
 from memlab.models.engine import Engine
 from memlab.models.messages import from_messages, prompt_texts, to_messages
@@ -142,7 +142,9 @@ class AgentMemory(AbstractCapability[Any]):
         return memory
 
     def _new(self, user_id: str, model: Model | None) -> UserMemory:
-        return UserMemory(self._spec, self._folder / safe_name(user_id), user_id, self._budget, Engine(model=model))
+        # The whole digest: with a safe name's half, two of many thousand users could get the same folder.
+        folder = self._folder / (safe_name(user_id) + digest(user_id)[8:])
+        return UserMemory(self._spec, folder, user_id, self._budget, Engine(model=model))
 
 
 class _Turn(AbstractCapability[Any]):
@@ -211,7 +213,7 @@ def _persisting(strategy: str | type[Strategy]) -> Spec:
     """With `persist` on, unless it was switched off by name."""
     if isinstance(strategy, str):
         spec = parse_spec(strategy)
-    elif isinstance(strategy, type) and issubclass(strategy, Strategy) and getattr(strategy, "id", ""):
+    elif isinstance(strategy, type) and issubclass(strategy, Strategy) and hasattr(strategy, "id"):
         spec = Spec(strategy.id, strategy, strategy.Options())
     else:
         raise MemlabError(f'{strategy!r} is not a strategy. Give a name such as "fused", or a Strategy with an id.')

@@ -1,3 +1,5 @@
+from functools import partial
+
 import streamlit as st
 
 from memlab.lab.recommend import recommend
@@ -11,7 +13,7 @@ if sweep is None:
     end_page()
 
 price, caching = state.price(), state.caching()
-points = state.remembered("decide:points", (sweep, price, caching), lambda: sweep.points(price, caching))
+points = state.remembered("decide:points", (sweep, price, caching), partial(sweep.points, price, caching))
 if not points:
     end_page()
 

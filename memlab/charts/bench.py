@@ -1,8 +1,10 @@
 """A benchmark's totals, and the same by kind of probe."""
 
+from typing import Any
+
 import plotly.graph_objects as go
 
-from memlab.charts.style import FONT_SIZE, bar_axis, figure, label, named
+from memlab.charts.style import FONT_SIZE, Trace, bar_axis, figure, label, named
 from memlab.charts.sweep import error_bars
 from memlab.lab.bench_results import Results, Total
 
@@ -16,14 +18,14 @@ def ranking(results: Results) -> go.Figure:
     counts = [f"{_bound(results, total)}{total.headline.value or 0:.0%} · {total.headline}" for total in totals]
     unbound = [bool(results.settings.budget and total.entrant.ignores_budget) for total in totals]
     look = {"color": [t.entrant.colour for t in totals], "pattern": {"shape": ["/" * free for free in unbound]}}
-    traces = [
+    traces: list[Trace] = [
         {"type": "bar", "orientation": "h", "x": [share.value for share in shares], "y": places, "marker": look}
         | {"error_x": error_bars(shares, "rgba(128,128,128,.9)")}
         | {"hovertext": [share.in_full() for share in shares], "hoverinfo": "text"},
         {"type": "scatter", "mode": "text", "x": [1.02] * len(totals), "y": places, "text": counts}
         | {"textposition": "middle right", "hoverinfo": "skip", "cliponaxis": False},
     ]
-    layout = bar_axis([total.entrant for total in totals]) | {"showlegend": False, "margin_t": 8}
+    layout: dict[str, Any] = bar_axis([total.entrant for total in totals]) | {"showlegend": False, "margin_t": 8}
     return figure(
         traces,
         f"share of probes {results.measure}, with 95% interval" + " (hatched: no budget)" * any(unbound),

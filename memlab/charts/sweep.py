@@ -5,7 +5,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from memlab.charts.style import FONT_SIZE, GREY, Styled, Trace, figure, label, label_lines, line, marker
+from memlab.charts.style import GREY, Styled, Trace, figure, label, label_lines, line, marker
 from memlab.formatting import money
 from memlab.lab.statistics import Share
 from memlab.lab.sweep import Point, by_strategy
@@ -45,8 +45,6 @@ def budget_curves(points: Sequence[Point], against_cost: bool, least: float, win
     axis = {"type": "log", "tickvals": ticks, "ticktext": [label(_tick(tick, against_cost)) for tick in ticks]}
     chart = figure(traces, f"{title} (log scale)", "share of probes delivered", 380, xaxis=axis, yaxis=_SHARES)
     chart.add_hline(least, line={"color": GREY, "dash": "dot", "width": 1.5})
-    note = {"text": f"you need {least:.0%}", "font": {"color": GREY, "size": FONT_SIZE - 2}, "showarrow": False}
-    chart.add_annotation(note | {"xref": "paper", "x": 0, "xanchor": "left", "y": least, "yanchor": "bottom"})
     return label_lines(chart, ends, _TOP)
 
 

@@ -86,7 +86,7 @@ def controls() -> Request | None:
             slow = "It reads every window of a long context, which can take hours on LoCoMo."
             st.toggle("Ask the built-in reader too", help=slow, disabled=real, **choice("answers"))
     names = [parse_spec(name).name for name in chosen.names]
-    scenarios = {SCENARIOS: _library, LOCOMO: _locomo, OWN: partial(_uploaded, chosen)}[chosen.source]()
+    scenarios = _uploaded(chosen) if chosen.source == OWN else _locomo() if chosen.source == LOCOMO else _library()
     if not names:
         st.info("Choose at least one strategy.")
     if not (scenarios and names):
@@ -158,7 +158,7 @@ def followed(request: Request) -> Results | None:
         if task and not done:
             background.follow(task, partial(_has_news, bench, results, time.monotonic()), _SLOT)
             return results
-        found = list(filter(None, [*problems(results), bench.unsaved, task and task.error]))
+        found = list(filter(None, [*problems(results), bench.unsaved, task.error if task else ""]))
         for problem in found:
             st.warning(plain(problem), icon=":material/warning:")
         if found and _started(request, "Go on" if results.stopped else "Run what is missing"):

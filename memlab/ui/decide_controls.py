@@ -94,10 +94,11 @@ def finished_sweep(scenario: Scenario, names: list[str], needs: Needs) -> Sweep 
             background.follow(task, key=slot)
             st.caption("Each strategy plays the conversation at several budgets, on the built-in engine. It is free.")
             return None
-        problems = [*sweep.problems(), *filter(None, [task and task.error])]
+        crash = task.error if task else ""
+        problems = [*sweep.problems(), *filter(None, [crash])]
         for problem in problems:
             st.warning(plain(problem), icon=":material/warning:")
         if problems and st.button("Try again", icon=":material/replay:"):
             del st.session_state[slot]
             st.rerun()
-    return None if sweep.stopped or (task and task.error) else sweep
+    return None if sweep.stopped or crash else sweep

@@ -31,7 +31,8 @@ def budget_sweep(points: list[Point], advice: Recommendation) -> None:
     chart.show(figure, "sweep", alt="Fidelity at each budget, a curve per strategy")
     st.caption(
         f"Up and to the left is better. Every point is {points[0].standing.headline.total:,} probes; hover for its "
-        "interval. A hollow marker is the strategy's own options with no budget; the ring is the recommendation."
+        "interval. A hollow marker is the strategy's own options with no budget. The dotted line is your least "
+        "fidelity, and the ring is the recommendation."
     )
 
 
