@@ -15,7 +15,7 @@ from memlab.lab.record import Settings
 from memlab.lab.run import Run
 from memlab.models.engine import Engine
 from memlab.scenario import Scenario
-from memlab.settings import THREADS, home
+from memlab.settings import home
 from memlab.strategies.registry import parse_spec
 
 FORMAT_VERSION = 1
@@ -34,11 +34,11 @@ class Mark:
 
 
 class Runs:
-    def __init__(self) -> None:
+    def __init__(self, jobs: int = 1) -> None:
         self.engine = Engine()
         self.failures: dict[str, str] = {}
         self._folder = home() / "benchmarks" / f"locomo-{FORMAT_VERSION}"
-        self._workers = ProcessPoolExecutor(THREADS, multiprocessing.get_context("spawn"))
+        self._workers = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn")) if jobs > 1 else None
 
     def marks(self, name: str, scenarios: Sequence[Scenario], budget: int, answers: bool = False) -> list[Mark] | None:
         """None if the strategy failed on any of them, so that a failure never reads as a low score."""
@@ -47,7 +47,7 @@ class Runs:
         paths = [self._folder / f"{key}.json" for key in keys]
         if missing := {path: scenario for path, scenario in zip(paths, scenarios, strict=True) if not path.is_file()}:
             print(f"{name} at {budget:,}{', answering' * answers}: {len(missing)} to run", file=sys.stderr)
-            if answers or len(missing) == 1:  # the reader uses every core by itself
+            if answers or not self._workers:  # the reader uses every core by itself
                 failures = list(map(partial(_execute, name, settings, engine=self.engine), missing, missing.values()))
             else:
                 failures = list(self._workers.map(partial(_execute, name, settings), missing, missing.values()))

@@ -22,7 +22,7 @@ from memlab.formatting import NOT_MEASURED, counted
 from memlab.importers import read_file
 from memlab.lab.statistics import Share
 from memlab.scenario import Scenario
-from memlab.settings import ASSETS
+from memlab.settings import ASSETS, THREADS
 from memlab.strategies.fused_ranking import Signal
 from memlab.strategies.registry import parse_spec, strategies
 
@@ -36,8 +36,8 @@ TABLES = ("recall", "kinds", "chats", "ablation", "latency", "answers")
 class Tables:
     """A method for each of `TABLES`, which returns its Markdown."""
 
-    def __init__(self, file: Path, names: Sequence[str], sample: int) -> None:
-        self.runs, self.names = Runs(), names
+    def __init__(self, file: Path, names: Sequence[str], sample: int, jobs: int) -> None:
+        self.runs, self.names = Runs(jobs), names
         self.conversations = answerable(read_file(file).scenarios)
         if not self.conversations:
             raise MemlabError(f"{file} has no questions with evidence. Give LoCoMo's locomo10.json, or a part of it.")
@@ -153,12 +153,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("-s", "--strategy", action="append", help="for recall and answers; default: every strategy")
     parser.add_argument("--table", action="append", choices=TABLES, help="default: every table")
     parser.add_argument("--sample", type=int, default=50, help="how many held-out questions the reader answers")
+    parser.add_argument("--jobs", type=int, default=THREADS, help="how many conversations to replay at once")
     parser.add_argument("--write", type=Path, metavar="PAGE", help="also replace the tables in this Markdown page")
     given = parser.parse_args(arguments)
     if given.sample < 0:
         parser.error("--sample must be 0 or more")
     try:
-        tables = Tables(given.file, given.strategy or list(_every_strategy()), given.sample)
+        tables = Tables(given.file, given.strategy or list(_every_strategy()), given.sample, given.jobs)
         for name in given.table or TABLES:
             table = getattr(tables, name)()
             print(f"## {name}\n\n{table}", flush=True)

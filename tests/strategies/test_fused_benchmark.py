@@ -27,13 +27,13 @@ def test_it_rewrites_its_table_and_resumes_without_running(benchmark, tmp_path, 
     assert "| `summary` | ≥ " in text
     assert text.startswith("Before\n") and text.endswith("<!-- end -->\nAfter\n") and "old" not in text
     monkeypatch.setattr(Run, "execute", lambda run: pytest.fail("It ran again."))
-    assert benchmark.main(arguments) == 0
+    assert benchmark.main([*arguments, "--jobs", "1"]) == 0
     assert capsys.readouterr().out == printed
 
 
 def test_a_strategy_that_fails_is_an_error_and_not_a_zero(benchmark, capsys, monkeypatch):
     monkeypatch.setattr(Fused, "context", lambda *_: 1 / 0)
-    assert benchmark.main([SAMPLE, "--table", "recall", "-s", "fused"]) == 1
+    assert benchmark.main([SAMPLE, "--table", "recall", "-s", "fused", "--jobs", "1"]) == 1
     assert "| `fused` | error | error | error |" in capsys.readouterr().out
 
 
