@@ -13,8 +13,8 @@ from memlab.learning.classifier import EXAMPLES, LABELS, WEIGHTS, chances, featu
 from memlab.learning.cues import CUES, without_filler
 from memlab.models.embeddings import Embedder, Vector
 
-PENALTY = 1.0
-STEPS, STEP_SIZE, MOMENTUM = 600, 0.5, 0.9
+PENALTY = 1.5
+STEPS, STEP_SIZE, MOMENTUM = 300, 0.5, 0.9
 FOLDS = 5
 
 

@@ -203,6 +203,192 @@ preference: |
   I don't have an oven, so stovetop only.
   I only have dumbbells at home.
   I work on Windows, so give me PowerShell commands.
+  I'd much sooner get a straight no than a maybe.
+  I would far rather see the raw figures.
+  I'd just as soon skip the recap at the end.
+  I like the deadline to be in the subject line.
+  I like the newest items to come first.
+  I like things grouped by aisle.
+  I like to know the downside before the upside.
+  I want the currency shown next to each amount.
+  I need the steps spelled out one by one.
+  Would you mind keeping prices out of anything the guests see?
+  Would you mind not using first names?
+  Do you think you could leave out the filler words?
+  Any chance you could always add a map link?
+  Is it possible to have the totals at the bottom as standard?
+  Can we agree on no jargon?
+  Can we keep things informal?
+  Can you give me the short version by default?
+  Could you ease off on the metaphors?
+  Could you try to be less wordy?
+  Try to keep explanations concrete.
+  Try not to use so many headings.
+  If a number is an estimate, say so.
+  If there's a cheaper alternative, mention it.
+  If something is urgent, put it in the first line.
+  If a source is behind a paywall, don't bother linking it.
+  Where there's a choice, pick the greener option.
+  When in doubt, ask me.
+  Unless I say otherwise, assume two adults.
+  Ban the word synergy.
+  Banish the phrase circle back from your vocabulary.
+  The word utilise is banned.
+  I never want to see the word robust again.
+  Kill the intro sentences.
+  Cut the fluff.
+  Cut it out with the puns.
+  Knock it off with the pep talks.
+  Tone down the enthusiasm.
+  Dial back the formality.
+  No tiny print, please.
+  No tables, they break in my mail app.
+  No spoilers.
+  No hashtags on my posts.
+  Zero tolerance for clickbait headlines.
+  My hearing isn't great, so suggest videos with captions.
+  English is my second language, so simple words please.
+  I have ADHD, so break tasks into small steps.
+  I'm on a student budget, so free options first.
+  I'm learning Brazilian Portuguese, so the European forms are no good to me.
+  I'm left-handed, so mirror the instructions.
+  I'm on a slow connection, so no images.
+  I print these out, so colour is pointless.
+  I listen to your replies while driving, so lists don't really work.
+  I work nights, so my mornings are for sleeping.
+  I paste these straight into chat, and markdown shows up as asterisks.
+  I don't do video calls.
+  I don't do mornings.
+  We don't do discounts, so never offer one.
+  I don't really get on with spreadsheets.
+  I can't do stairs.
+  I get migraines from bright colours.
+  Dairy doesn't agree with me.
+  Mushrooms are a no-go.
+  Chain hotels aren't for me.
+  Small talk isn't my thing.
+  Long layovers kill me.
+  Percentages confuse me, fractions I understand.
+  Analogies really help me.
+  Checklists keep me on track.
+  Theory bores me, I learn by doing.
+  Graphs tell me more than tables do.
+  Nested lists are a nightmare to read.
+  Footnotes get lost on me.
+  All that hedging is exhausting.
+  Your answers are way too long for me.
+  These replies are too technical, I'm not an engineer.
+  The emojis are getting on my nerves.
+  That's too much detail, I only ever need the headline.
+  It matters to me that every claim has a source.
+  It's important to me that we never sound pushy.
+  Accuracy matters more to me than speed.
+  What I care about is total cost, not the monthly payment.
+  All I want from a summary is the decisions and the owners.
+  What works for me is a short plan followed by the detail.
+  The way I like it is one idea per slide.
+  My rule is no screens after nine.
+  Our policy is to reply within a day and to use the customer's name.
+  House rule, no abbreviations.
+  Convention here is snake case for file names.
+  Around here we give yields in bushels.
+  We go by calendar weeks.
+  We measure everything in square feet.
+  We bill in six-minute increments, so show time that way.
+  We're a British firm, so it's colour and organise.
+  Everyone on my team reads German, so no need to translate.
+  The board likes figures in millions.
+  My editor wants single quotation marks.
+  Our lawyers insist on the full company name each time.
+  Parents should be addressed as families in all our letters.
+  Figures go in thousands.
+  Totals go at the bottom.
+  Ingredients first, method second.
+  Code first, explanation after.
+  Newest first, always.
+  Times in local time, please.
+  Distances in nautical miles.
+  Amounts to the nearest pound are good enough.
+  Two decimal places is all I need.
+  One paragraph is my limit.
+  Half an hour is the most I can spend on cooking.
+  Anything longer than a page won't get read.
+  Anything with a connection is out.
+  Slides get one chart each.
+  Meetings are 25 minutes unless I say so.
+  Invoices go out as PDFs.
+  Captions stay lowercase.
+  Reports are due to me as bullet points, never prose.
+  Drafts come to me first, not to the client.
+  Treat me as an expert.
+  Assume I know nothing about cars.
+  Challenge me when you disagree.
+  Quiz me at the end of each topic.
+  Warn me about allergens.
+  Let me try before you show the answer.
+  Let me know the time zone with any meeting time.
+  Let's keep to first names.
+  Let's always finish with next steps.
+  Let's stick with metric.
+  Let's make it a habit to list the risks.
+  Mark uncertain items with a question mark.
+  Highlight changes in bold.
+  Give the Latin name alongside the common one.
+  Include the dose with every medicine.
+  Quote the clause number.
+  Show your working.
+  Wrap lines at 100 characters.
+  Prefer composition over inheritance.
+  Favour local suppliers.
+  Steer clear of politics.
+  Stay away from anything high impact.
+  Hold off on advice unless I ask for it.
+  Refrain from diagnosing.
+  You don't have to thank me each time.
+  You can leave out the greetings.
+  You needn't repeat the whole file, only the changed lines.
+  You're welcome to be sarcastic, I enjoy it.
+  It's fine to swear.
+  Feel free to skip the obvious steps.
+  I wish you'd stop hedging.
+  I wish you would just pick one.
+  I'd love it if the plans came as a table.
+  It'd help to have the page numbers.
+  It bothers me when dates have no year.
+  I get confused when you switch between units.
+  More of that, please, in all the others too.
+  That was the right length, keep to that.
+  This format is ideal, stick with it.
+  Exactly like that from here on.
+  I told you before, no nuts.
+  Again, it's Katherine with a K.
+  It's spelled Jon, without an h.
+  I answer to Bex.
+  Everyone calls me Mo.
+  just call me dee
+  no caps lock pls
+  less waffle
+  shorter msgs pls
+  prices w tax included pls
+  not big on seafood
+  cant do gluten
+  i use vim so no ide shortcuts
+  im on a mac btw so cmd not ctrl
+  stop saying great question
+  pls no more sorry
+  always python 3, never 2
+  Trains over planes, where possible.
+  Substance over polish.
+  markdown over html for notes
+  Names go in the first column.
+  The price belongs in the opening line.
+  When you hand me a query, qualify every column.
+  I can't be doing with small print.
+  I've no patience for long intros.
+  Twenty minutes is fine for the sessions.
+  A checklist is only useful to me if I can print it.
+  Sales talk has no place in our manuals.
+  Not loving all the bold.
 lesson: |
   The amounts in that table are in cents, so divide by 100.
   The API only accepts dates as year, month, day.
@@ -294,6 +480,80 @@ lesson: |
   Half days count as 0.5 in the leave system.
   Anything over 20 kg has to go by freight.
   The form needs the policy number without the prefix.
+  Older records give the filing date, not the date of the event.
+  The feed takes a while to refresh, so don't worry if changes don't show at once.
+  The till counts bottles in cases of six.
+  Something I've learned is that the ferry timetable online is often wrong.
+  We found out the hard way that the courier doesn't insure glass.
+  That caught us out before, the quotes exclude delivery.
+  One thing to know about our data is that store 12 closed, so its zeros aren't real.
+  A quirk of the system is that it logs you out after ten minutes.
+  There's a known bug where the totals double if you refresh.
+  The catch is that the discount only applies before tax.
+  What usually fixes it is clearing the browser's cookies.
+  The fix was to increase the timeout.
+  The workaround is to export twice.
+  It only works if you put the name in quotes.
+  It won't find anything unless you use the full title.
+  You'll get nothing back if the date range is open-ended.
+  You won't see archived projects by default.
+  You can't book the hall through the website, you have to ring.
+  You have to select the site first.
+  You should be using the adjusted close for returns.
+  You used the gross figure, but we always report net.
+  You looked in the wrong place, holidays are in the HR calendar.
+  No, that field is the ship date, the order date is in created_at.
+  That's the list price, what customers pay is in the other column.
+  Those are duplicates, each order appears once per item.
+  That number includes cancelled bookings, they need excluding.
+  The lab reports glucose in mmol, not mg.
+  The payroll system runs a month behind.
+  The bank feed misses weekend transactions.
+  The forecast tool only goes seven days out.
+  The translation tool mangles tables.
+  The calendar shows everything in Pacific time.
+  The portal is down for maintenance every Tuesday night.
+  The CRM lists people surname first.
+  The index uses American spellings.
+  The scheduler ignores public holidays.
+  The test suite is flaky when run in parallel.
+  The linter has to pass before a merge.
+  The container has no internet access.
+  The staging key doesn't work in production.
+  Our ids have leading zeros, so treat them as text.
+  Our weeks run Sunday to Saturday.
+  Our part numbers changed in 2022, the old ones start with X.
+  In our system a lead only counts once it has a phone number.
+  In this repo the generated files must not be edited by hand.
+  Negative quantities are returns.
+  Code 99 means unknown.
+  A blank end date means the contract is still running.
+  Rooms starting with B are in the other building.
+  Claims without a photo get bounced.
+  Orders placed after two ship the next day.
+  Permits take six weeks, so apply early.
+  Attachments over 20 MB bounce.
+  Customs forms need the value in dollars or they get held.
+  Sensor 7 is miscalibrated, so ignore its readings.
+  Don't rely on the summary tab, it isn't updated.
+  Don't query the primary during the day, use the replica.
+  Never restart both nodes at once.
+  Always pass the tenant id, or you get everyone's data.
+  Make sure to save before switching tabs, it doesn't autosave.
+  Check the spam folder first, that's where their replies land.
+  Search by ISBN, titles are hit and miss.
+  Next time look under the trading name.
+  Note to self, the keys are case sensitive.
+  Word of warning, the undo button doesn't work on bulk edits.
+  For what it's worth, the night figures are always estimates.
+  btw the api gives temps in kelvin
+  heads up the prod db is read only
+  the wiki is way out of date, trust the code
+  gotta use the internal name or it 404s
+  their site lies about stock, call to confirm
+  The usage graph includes bots, so it always looks higher than it is.
+  The headcount report counts contractors too.
+  The listed opening hours are from before the move.
 fact: |
   My name is Priya.
   I'm Tom, I manage the night shift.
@@ -713,3 +973,189 @@ other: |
   Tell them we'll be late.
   Ask her about the keys.
   Be honest, is it any good?
+  Add those to my calendar.
+  Add these to the list.
+  Add them all.
+  Save those for later.
+  Send the rota to Ben instead of Kate, she's away.
+  Send tomorrow's agenda to the team.
+  Put the logo on the left for this poster.
+  Swap the second and third paragraphs.
+  Move the summary to the end.
+  Make that paragraph warmer, it's for a card.
+  Make the title punchier.
+  Shorten the intro.
+  Cut the bit about the weather.
+  Remove the last sentence.
+  Reword the opening so it sounds less stiff.
+  Give it a happier ending.
+  Write it as a limerick, for fun.
+  Do it in French, she doesn't read English.
+  Use a formal tone for the letter to the judge.
+  Keep it brief, I'm about to board.
+  Keep that one under a minute.
+  No onions in that one, my guest can't eat them.
+  Leave out the price on the flyer.
+  Give me the detailed version, I have to present it.
+  Show it as a pie chart.
+  Show me the same thing by week.
+  Plot both on one chart.
+  Export that as a spreadsheet.
+  Sort it by date.
+  Filter out the cancelled ones.
+  Highlight the biggest change.
+  Print labels for that order.
+  Upload the file.
+  Schedule it for nine.
+  Reply and say yes.
+  Try it with the customer number.
+  Try the other spelling.
+  Use the code from the email.
+  Look under her married name.
+  Quiz me on chapter four.
+  Give me ten questions for the guest.
+  Give me five more.
+  Suggest some names for the puppy.
+  Recommend a film for tonight.
+  Walk me through the setup.
+  Help me word a complaint.
+  Would you mind checking my maths?
+  Would you mind resending it?
+  Any chance of a later slot?
+  Could you try a different angle?
+  Can we go over the costs again?
+  Can we do fractions instead?
+  Let's try another one.
+  Let's look at the returns next.
+  Let's skip the warm-up, I'm short of time.
+  Let me know when it's done.
+  Let me check with my partner.
+  It started in the autumn and now makes up a third of our sales.
+  It opened last year and has done well.
+  It ends on the last day of the month.
+  It brings in more than the shop does.
+  It depends on the weather.
+  It takes about an hour to get there.
+  It looks like rain.
+  It works now.
+  It still doesn't work.
+  It keeps beeping.
+  They pay late every so often.
+  They want an answer by Monday.
+  They did, and nothing changed.
+  They're coming at six.
+  He's been limping since the weekend.
+  She has a new job.
+  The loyalty scheme matters too.
+  The trade fair is a big part of it.
+  The weather didn't help either.
+  The middle section drags.
+  The colours look washed out.
+  The figures don't add up.
+  The total seems high.
+  The engineer can't come until next week.
+  The landlord hasn't replied.
+  The sponsor wants to see it first.
+  The order hasn't shipped yet.
+  The car needs new tyres.
+  The kitchen needs painting.
+  The proposal needs a stronger ending.
+  The essay has to be handed in on Thursday.
+  The interview is with the head of sales.
+  The new version came out this week.
+  The night shift forgot to lock up.
+  Nobody turned up.
+  Everyone seems happy with it.
+  Sales are always slow in January.
+  Traffic is terrible at this hour.
+  Kids grow up so fast.
+  My teacher always sets too much homework.
+  My neighbour never stops talking.
+  My mum hates flying.
+  My colleague prefers the old logo.
+  My back hurts a bit.
+  My passport expires soon.
+  I don't want to upset the neighbours.
+  I don't want to keep them waiting.
+  I don't want to make a fuss.
+  I don't want to lose the deposit.
+  I don't want to get it wrong.
+  I don't need it until Friday.
+  I don't mind either way.
+  I don't get it.
+  I don't see the attachment.
+  I never knew that.
+  I never thought of it that way.
+  I've never tried sushi.
+  I always wondered about that.
+  I can't remember my password.
+  I can't come to the party.
+  I can't believe how cheap that is.
+  I want to practise for my interview.
+  I want to lose a few kilos before the summer.
+  I want to surprise her.
+  I need two more references.
+  I need an opening for the speech.
+  I'd like to see the menu.
+  I'd love to go there one day.
+  I'd rather pay the deposit now.
+  I'd prefer the earlier of those two.
+  I like the blue one best.
+  I like how that sounds.
+  I love the part about the dog.
+  I hate being late like this.
+  I think the first half is stronger.
+  I think we're done.
+  I hope it arrives in time.
+  I wish I'd known sooner.
+  I should have asked earlier.
+  I must have typed it wrong.
+  I have to pick up the kids at three.
+  I usually would, but I'm ill.
+  We need to talk about the budget.
+  We always have fun when they visit.
+  We've got a full house.
+  We had four enquiries and no bookings.
+  We're recording on Thursday.
+  We owe the supplier 2,150.
+  That's more than I expected.
+  That's a lot of money.
+  That's the one.
+  That's enough for now.
+  That sounds like a robot wrote it.
+  That reminds me, I need stamps.
+  That was quick.
+  This is for my thesis.
+  This is getting complicated.
+  You're a lifesaver.
+  You can close the ticket.
+  You missed one.
+  You said Tuesday earlier.
+  If so, book it.
+  If she asks, say I'm out.
+  When it arrives, I'll let you know.
+  So that's settled.
+  Not bad at all.
+  Not yet.
+  No idea.
+  No, the week after.
+  Yes, both.
+  Much better.
+  Too pricey.
+  Second one.
+  Next ticket.
+  Over to you.
+  gonna grab lunch brb
+  ugh mondays
+  ok do it
+  add eggs too
+  thx thats all
+  my code wont compile
+  cant find my keys lol
+  So the router is the culprit.
+  The cache was the problem all along.
+  I'd better get going.
+  Our head of legal reviews it first, and he is very thorough.
+  My uncle, who lives abroad, is paying for it.
+  Fuel has gone up again, can you rework the quote?
+  Can you redo the sums?

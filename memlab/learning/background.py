@@ -99,7 +99,7 @@ class ChatLearner:
             self._turns = turns_without(self._turns, about(topic, embedder))
             self._waiting = [(turn_without(turn, about(topic, embedder)), when) for turn, when in self._waiting]
             library.forget_everywhere(topic, embedder, self.model.settings.user_id)
-        exchange = without_requests(exchange)
+        exchange = without_requests(exchange, embedder)
         self.model.log.add(self._session, exchange)
         self._turns.append(exchange)
         self._waiting = [*self._waiting, (exchange, heard)][-max(every, _MOST_WAITING) :]

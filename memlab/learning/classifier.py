@@ -4,23 +4,45 @@ The weights are fitted to the example sentences beside them, by `benchmarks/lear
 """
 
 import json
+import re
+import zlib
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
 from memlab.learning.cues import CUES
-from memlab.models.embeddings import Embedder, Vector
+from memlab.models.embeddings import Embedder, Vector, unit
 from memlab.settings import ASSETS
+from memlab.text import STOP_WORDS, words
 
 LABELS = ("preference", "lesson", "fact", "other")
 EXAMPLES = ASSETS / "learning" / "examples.yaml"
 WEIGHTS = ASSETS / "learning" / "weights.json"
-_EMBEDDING_SCALE = 3.0  # a unit vector's parts are small beside a cue's 0 or 1
+_EMBEDDING_SCALE = 2.4  # a unit vector's parts are small beside a cue's 0 or 1
+_GRAMMAR_SCALE, _GRAMMAR_SLOTS = 3.0, 1024
+_MOST_WORDS = 30
 
 
 def features(sentence: str, embedder: Embedder) -> Vector:
     cues = [1.0, *(float(bool(cue.search(sentence))) for cue in CUES.values())]
-    return np.concatenate([np.array(cues, np.float32), _EMBEDDING_SCALE * embedder(sentence)])
+    return np.concatenate([np.array(cues, np.float32), _grammar(sentence), _EMBEDDING_SCALE * embedder(sentence)])
+
+
+def _grammar(sentence: str) -> Vector:
+    """Its little words and word endings, alone and in pairs: they tell "the order was" from "orders are"."""
+    tokens = ["^", *map(_shape, words(sentence)[:_MOST_WORDS]), "$"]
+    parts = {*tokens, *map(" ".join, pairwise(tokens)), " ".join(tokens[:3]), f"^^ {words(sentence)[:1]}"}
+    counts = np.zeros(_GRAMMAR_SLOTS, np.float32)
+    counts[[zlib.crc32(part.encode()) % _GRAMMAR_SLOTS for part in parts]] = 1
+    return _GRAMMAR_SCALE * unit(counts)
+
+
+def _shape(word: str) -> str:
+    if word in STOP_WORDS:
+        return word
+    ending = re.search(r"(?:ing|ed|ly|er|(?<![su])s)$", word)
+    return "0" if word[0].isdigit() else f"*{ending[0] if ending else ''}"
 
 
 def chances(scores: Vector) -> Vector:

@@ -15,9 +15,9 @@ CUES = {
     for name, pattern in {
         "onward": r"\b(?:from (?:now|here|today|this point) (?:on|forward)\w*|from now\b(?<!s from now)|(?:going|moving) "
         r"forwards?|in (?:the )?future|henceforth|(?:for )?future (?:reference|\w+s)\b|next time|by default|"
-        r"as a (?:general )?rule|rule of thumb|(?:standing|house|ground|general|golden|new) (?:rule|request|instruction|"
-        r"preference|order|style)s?|(?:as|make (?:that|this|it)) (?:the|my|your|our) default|across the board|"
-        r"ever again|for good|permanently|from this point)",
+        r"as a (?:general )?rule|rule of thumb|(?:standing|house|ground|general|golden|new) (?:rule|instruction|"
+        r"preference)s?|standing request|house style|(?:as|make (?:that|this|it)) (?:the|my|your|our) default|across the board|"
+        r"ever again|as standard|as a (?:general thing|habit)|for good|permanently|from this point)",
         "whenever": r"\b(?:whenever|(?:every|each|any) ?time|when(?:ever)? (?:you|i ask|i say|we say|\w+ing)|"
         r"if (?:you ever|i ever|i ask|i say|you need|you're)|in general|generally|at all times|everywhere|"
         r"no matter|no exceptions)\b",
@@ -25,13 +25,13 @@ CUES = {
         "habit": r"\b(?:i|we)(?: \w+)? (?:always|never|usually|normally|typically|only|tend to|mostly|rarely) (?!\w+ed\b)",
         "prefer": r"\b(?:i|we)(?:'d| would| do| don'?t)?(?: \w+){0,2} prefer\b|\b(?:my|our) (?:\w+ )?preference|"
         r"\bprefer(?:red|ably|s)?\b",
-        "rather": r"\b(?:i|we)(?:'?d| would)(?: \w+)? (?:rather|sooner)\b",
+        "rather": r"\b(?:i|we)(?:'?d| would)(?: \w+)? (?:rather|sooner)\b|\bwould you mind (?:not |always )?(?:keep|leav|us|putt|stick|giv)\w*ing\b",
         "likes": r"\b(?:i|we)(?: \w+)? (?:like|love|want|need|expect|appreciate|enjoy) (?:it when|my|all|every|things|"
-        r"them|\w+s\b|to (?:see|have|get|read|know)|you to|having|\w+ing\b)",
+        r"them|\w+s\b|to (?:see|have|get|read|know)|you to|having|\w+ing\b|the [\w' ]{1,30} to \w+)",
         "dislikes": r"\b(?:hate|can'?t (?:stand|bear|abide)|cannot stand|dislike|loathe|detest|despise|(?:don'?t|do not)"
-        r"(?: \w+)? (?:like|want|care|need|use|do|eat|drink|read)|not (?:a|the)(?: \w+)? fan|not (?:keen|into)|"
+        r"(?: \w+)? (?:like|want(?! to (?!see|hear|get|read|be \w+ed))|care|need|use|do|eat|drink|read)|be doing with|not (?:a|the)(?: \w+)? fan|not (?:keen|into)|"
         r"(?:sick|tired) of|pet peeve|drives? me|annoy\w*|bugs? me|irritat\w*|grates?|cringe|useless|mean nothing|"
-        r"could do without|no use)\b",
+        r"could do without|no (?:use|place|patience)|not loving)\b",
         "stop": rf"{_START}(?:stop|quit|cut out) (?:\w+ing|with|the)\b|\bno more\b(?! than)|\benough (?:with|of)\b|"
         r"\b(?:you keep|do you (?:keep|always)|any ?more|no longer|no need (?:to|for)|lay off|ease up|go easy|spare me)\b",
         "dont": r"(?:^|[,;:] |\b(?:please|pls|just|and) )(?:don'?t|do not|avoid|no) \w+|\b(?:could|can|would) you not\b",
@@ -44,7 +44,7 @@ CUES = {
         "contrast": r"(?:, |\band |\bbut )(?:not|never)\b|\b(?:instead|rather than|as opposed to|over \w+s\b)",
         "suits": r"\b(?:works? (?:best|better)|(?:easier|better|best|hard(?:er)?|clearer|fine|enough|plenty) "
         r"(?:for me|to (?:read|follow|scan))|suits? me|helps? (?:me|if|when)|i find|i think in|i'?m more of|"
-        r"i'?m used to|my (?:style|thing|go-to|favou?rite))\b",
+        r"only (?:any )?(?:good|use\w*) (?:to me )?if|i'?m used to|my (?:style|thing|go-to|favou?rite))\b",
         "constraint": r"\b(?:allergic|allerg(?:y|ies)|intoleran\w+|vegan|vegetarian|pescatarian|coeliac|celiac|diabet\w+|"
         r"kosher|halal|colou?r.?blind|dyslexi\w+|screen reader|wheelchair|beginner|(?:i|we) (?:can'?t|cannot) \w+)\b",
         "name": r"\b(?:call me|i go by|address me|refer to me|my pronouns)\b",
@@ -60,7 +60,7 @@ CUES = {
         "once": r"\b(?:this (?:once|time|one|particular)|just (?:for )?(?:this|today|now|here|once)|for (?:now|today|"
         r"tonight|tomorrow|the moment|the time being|this|these)|(?:on|in) this (?!house|team|company|project|repo)\w+|"
         r"only (?:here|today|for this)|one.(?:off|time)|as an exception|temporar\w+|"
-        r"(?<!from )(?<!just )(?<!starting )(?<!as of )(?:today|tonight)|right now|this (?:week|weekend|month))\b",
+        r"(?<!from )(?<!just )(?<!starting )(?<!as of )(?:today|tonight)s?|right now|this (?:week|weekend|month))\b",
         "dated": r"\b(?:yesterday|tomorrow|last (?:night|week|month|year|quarter|time)|this (?:morning|afternoon|"
         r"evening)|next (?:week|month)|ago|so far|currently|(?:on|by|until) (?:mon|tues|wednes|thurs|fri|satur|sun)day)\b",
         "past": r"\b(?:was|were|had|did|didn'?t|went|got|came|took|said|told|bought|spent|made|paid|sent|ran|hit|been)\b|"
@@ -70,16 +70,17 @@ CUES = {
         "question": r"^(?:what|which|who|when (?:is|was|do|does|did|will|should|can)|where|why|how|is|are|was|were|"
         r"do (?:you|i|we)|does|did|should|shall|has|have (?:you|we|i)|(?:can|could|will|would) (?:i|we|it|the|that|a))\b",
         "asks": r"\?\W*$",
-        "lets": r"\b(?:let'?s|let me|i'?ll|we'?ll|i'?m going to|i will|i need to|i have to|i want to|help me)\b",
+        "lets": r"\b(?:let'?s|let me|i'?ll|we'?ll|i'?m going to|i'?d better|i will|i need to|i have to|i want to|help me)\b",
         "self": r"^(?:i'?m|i am|i work|i live|i run|i have|i've got|my \w+(?: \w+)? is|we'?re|we are|our \w+ is)\b",
+        "someone": r"\b(?:he|she|him|his|her|they)\b",
         "figure": r"[$£€]\d|\d{3}|\d[.,]\d|\d%",
         "limit": r"\b(?:under|below|at most|at least|no more than|max(?:imum)?|tops|or (?:less|fewer)|up to|over) \W?\d|"
-        r"\b(?:max|tops|only)\W*$",
+        r"\b(?:max|tops|only)\W*$|\b(?:limit|cap|ceiling|threshold|(?:is|are) (?:fine|enough|plenty))\b|\d (?:\w+ )?(?:a|per) (?:night|head|person|day|meal)\b",
     }.items()
 }
 
 CORRECTING = re.compile(
-    r"\b(?:actually|instead|rather than|changed? (?:of|my) (?:mind|plan|heart)|scratch that|on second thoughts?|"
+    r"\b(?:actually|instead|rather than|changed? (?:of|my) (?:mind|plan|heart)|scratch that|on second thoughts?|thinking about it|on reflection|"
     r"no longer|any ?more|after all|switch(?:ed|ing)?|go back|make (?:that|it)|correction|i know i said|"
     r"i said .* but|moved to|now|update)\b",
     re.IGNORECASE,
@@ -87,7 +88,8 @@ CORRECTING = re.compile(
 PROMISING = re.compile(
     r"\b(?:from (?:now|here) on|going forward|in (?:the )?future|next time|every time|by default|noted|"
     r"(?:i'?ll|i will) (?:always|never|remember|keep|stick|stop|avoid|default|bear|make sure|leave)|i won'?t|"
-    r"no more|good to know|understood|will do)\b",
+    r"no more|agreed|good to know|understood|will do|got it|(?:point|note) taken|i'?ll (?:use|give|put|show|write|call|"
+    r"list|include|skip|drop|send|lead|add|flag|check|ask|treat|assume)|thanks for (?:telling|letting|the (?:tip|heads)))\b",
     re.IGNORECASE,
 )
 _FILLER = re.compile(
@@ -105,4 +107,4 @@ def has(cue: str, text: str) -> bool:
 
 
 def without_filler(text: str) -> str:
-    return _FILLER.sub("", text.replace("’", "'").strip())
+    return _FILLER.sub("", re.sub(r"(?<![\w.-])u(?= [a-z])", "you", text.replace("’", "'").strip()))

@@ -183,5 +183,5 @@ def _without_the_forgotten(sessions: Sequence[PastSession], engine: Engine) -> l
         for turn in session.exchanges:
             for topic in forget_requests(turn.user)[0]:
                 kept = [turns_without(turns, about(topic, engine.embedder)) for turns in kept]
-            kept[-1].append(without_requests(turn))
+            kept[-1].append(without_requests(turn, engine.embedder))
     return [replace(session, exchanges=turns) for session, turns in zip(sessions, kept, strict=True)]

@@ -19,6 +19,7 @@ from memlab.text import keywords
 
 KEPT_VERSIONS = 200
 _KEPT_REMOVALS = 200
+_FIRST_TO_GO = "useful_queries"  # the cheapest to find again
 _SAME_FROM = 0.7  # the share of keywords in common from which an entry is one that the user removed
 
 Author = Literal["agent", "you", "verify", "improve"]
@@ -206,14 +207,14 @@ class MemoryFile:
 
 
 def _room(after: Document, before: Document, ledger: Ledger, max_lines: int) -> list[Change] | None:
-    """The removals that bring the file under its limit: the agent's oldest entries, from the longest section."""
+    """The removals that bring the file under its limit: the agent's oldest entries, from the longest sections."""
     spare = [entry for entry in after.entries if entry in before.entries and entry.id in ledger.sources]
     age = {name: place for place, name in enumerate(ledger.sources)}
     removals: list[Change] = []
     while after.line_count >= max_lines:
         if not spare:
             return None
-        oldest = min(spare, key=lambda entry: (-len(after.under(entry.section)), age[entry.id]))
+        oldest = min(spare, key=lambda e: (e.section != _FIRST_TO_GO, -len(after.under(e.section)), age[e.id]))
         spare.remove(oldest)
         removals.append(Change(oldest, None, why=f"To stay under {max_lines} lines"))
         after = parse(changed(after.text, removals[-1:]))

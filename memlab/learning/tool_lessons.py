@@ -37,8 +37,9 @@ _GUIDES = re.compile(
     re.IGNORECASE,
 )
 _LITERAL = re.compile(r"'(?:[^']|'')*'|(?<![\w.])\d+(?:\.\d+)?\b")
+_DIGITS = re.compile(r"(?<!\d)(?!(?:19|20)\d\d(?:\d{4})?\b)\d{4,}")  # but no year or date
 _SHORT_VALUE = 60
-_UNCHANGED_BETWEEN = 2
+_SHORTENED = 0.6
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,10 @@ def read_calls(turns: Sequence[Exchange], earlier: Sequence[Exchange]) -> Readin
             reading += _from_success(step, n in mended) if step.turn.position in fresh else Reading()
             continue
         fix = _fix_for(step, later)
+        if fix is not None and n + 1 + fix in mended and step.empty:
+            continue  # one more search that found nothing, before the same one that did
+        if _PASSING.search(step.call.result) and any(not other.worked for other in later[: fix or 0]):
+            continue  # the failure after it says more
         if fix is not None:
             mended.add(n + 1 + fix)
         if (later[fix] if fix is not None else step).turn.position in fresh:
@@ -131,9 +136,22 @@ def _from_failure(step: _Step, following: list[_Step]) -> Reading:
         text = f"{call.name}{before} {outcome}; {remedy or 'the same call again'} worked"
     if (step.empty or not _GUIDES.search(error)) and (explanation := _explanation(fix)):
         text += f". {explanation}"
+    text = _without_ids(text, call, fix.call)
     turns = tuple(dict.fromkeys((place, fix.turn.position)))
     sure = 0.6 if _PASSING.search(error) and call.args == fix.call.args else 0.9 if step.failed else 0.8
     return Reading([Candidate("lesson", text, turns, sure, step.trace + fix.trace)])
+
+
+def _without_ids(text: str, failed: ToolCall, fix: ToolCall) -> str:
+    """The form of an id is the lesson, as in ORD-#####; its digits belong to this one request."""
+    old, new = (
+        {run for value in call.args.values() if isinstance(value, str) for run in _DIGITS.findall(value)}
+        for call in (failed, fix)
+    )
+    for run in sorted(old | new, key=len, reverse=True):
+        if len(run) > 4 or (run in old and any(run in other for other in new)):
+            text = re.sub(rf"(?<!\d){run}(?!\d)", "#" * len(run), text)
+    return text
 
 
 def _error(step: _Step, fix: ToolCall | None) -> str:
@@ -161,8 +179,11 @@ def _differences(old: dict[str, Any], new: dict[str, Any], masked: bool) -> tupl
             after.append(inner[1])
         elif isinstance(was, str) and isinstance(now, str) and max(len(was), len(now)) > _SHORT_VALUE:
             gone, come = _changed_words(was, now)
+            if len(now) < _SHORTENED * len(was) and not SQL.match(now):  # prose, whose words are this request's own
+                gone, come = "", ""
+                after.append(f"a shorter {name}")
             before += [f'"{gone}"'] if gone else []
-            after.append(f'"{come}"' if come else "leaving that out")
+            after += [f'"{come}"' if come else "leaving that out"] if gone or come else []
         else:
             before += [_argument(name, was, masked)] if name in old else []
             after += [_argument(name, now, masked)] if name in new else []
@@ -171,9 +192,10 @@ def _differences(old: dict[str, Any], new: dict[str, Any], masked: bool) -> tupl
 
 
 def _changed_words(old: str, new: str) -> tuple[str, str]:
-    was, now = old.split(), new.split()
+    own = figures_in(old) & figures_in(new)
+    was, now = (["…" if figures_in(word) & own else word for word in text.split()] for text in (old, new))
     gone, come = [], []
-    for group in SequenceMatcher(None, was, now, autojunk=False).get_grouped_opcodes(_UNCHANGED_BETWEEN // 2):
+    for group in SequenceMatcher(None, was, now, autojunk=False).get_grouped_opcodes(1):
         edits = [edit for edit in group if edit[0] != "equal"]
         gone.append(" ".join(was[edits[0][1] : edits[-1][2]]))
         come.append(" ".join(now[edits[0][3] : edits[-1][4]]))
