@@ -7,7 +7,7 @@ from memlab.context import Context, Exchange, Note, line, notes_tokens
 from memlab.strategies.base import Guide
 from memlab.strategies.episode_log import EpisodeLog, as_note
 from memlab.strategies.forgetting import forget_in_log
-from memlab.strategies.long_term import LongTerm, LongTermOptions
+from memlab.strategies.long_term import LongTerm, LongTermOptions, SentTurns
 from memlab.strategies.packing import cut_to_fit, headed, in_order, less
 from memlab.upkeep.describe import Describe
 from memlab.upkeep.redact import about
@@ -46,14 +46,15 @@ class EpisodicMemory(LongTerm):
         if exchange.body:
             self._waiting.append(replace(exchange, tools=()))
 
-    def recall(self, message: str, budget: int | None, already_sent: set[int]) -> Context:
+    def recall(self, message: str, budget: int | None, already_sent: SentTurns) -> Context:
         count = self.kit.count
         k = self.limit("k", budget)
         hits = self.episodes.search(message, (budget or 0) // _SMALLEST_EPISODE_TOKENS + 1 if k is None else k)
         room, notes = less(budget, count(line(HEADING))), []
         for hit in hits:
             left = less(room, notes_tokens(notes, count))
-            if not already_sent.issuperset(hit.item.turns) and (left is None or left >= _SMALLEST_EPISODE_TOKENS // 2):
+            repeats = all(already_sent.hold(turn, hit.item.text) for turn in hit.item.turns)
+            if not repeats and (left is None or left >= _SMALLEST_EPISODE_TOKENS // 2):
                 notes += cut_to_fit(as_note(hit.item), left, count)
         return Context(retrieved=in_order(headed(HEADING, notes, budget, count)))
 

@@ -3,7 +3,7 @@ from pydantic import Field
 from memlab.context import Context, Exchange, Note
 from memlab.strategies.base import Guide
 from memlab.strategies.fact_sheet import MIN_CONFIDENCE, FactSheet, fitting, grouped
-from memlab.strategies.long_term import LongTerm, LongTermOptions
+from memlab.strategies.long_term import LongTerm, LongTermOptions, SentTurns
 from memlab.upkeep.extract import Extract, Facts
 from memlab.upkeep.redact import about
 
@@ -39,7 +39,7 @@ class KeyedFacts(LongTerm):
         finally:
             self.facts.keep_asked_for(exchange, found)
 
-    def recall(self, message: str, budget: int | None, already_sent: set[int]) -> Context:
+    def recall(self, message: str, budget: int | None, already_sent: SentTurns) -> Context:
         k = self.most("k", budget)
         ranked = self.facts.notes(self.facts.search(message, k + 1), message)
         sent = fitting(ranked[:k], budget, self.kit.count)

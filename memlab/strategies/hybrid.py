@@ -5,7 +5,7 @@ from memlab.stores.facts import Fact
 from memlab.stores.memories import Remembered
 from memlab.strategies.base import Guide
 from memlab.strategies.fact_sheet import MIN_CONFIDENCE, FactSheet, fitting, grouped
-from memlab.strategies.long_term import SMALLEST_ITEM_TOKENS, LongTerm, LongTermOptions
+from memlab.strategies.long_term import SMALLEST_ITEM_TOKENS, LongTerm, LongTermOptions, SentTurns
 from memlab.strategies.memory_bank import HEADING, MemoryBank, as_notes
 from memlab.strategies.packing import headed
 from memlab.text import mentions
@@ -52,12 +52,15 @@ class HybridMemory(LongTerm):
         finally:
             self.memories.keep_asked_for(exchange, found.memories)
 
-    def recall(self, message: str, budget: int | None, already_sent: set[int]) -> Context:
+    def recall(self, message: str, budget: int | None, already_sent: SentTurns) -> Context:
         count = self.kit.count
         room = min(cap for cap in (budget, self.limit("tokens", budget)) if cap is not None)
         most = room // SMALLEST_ITEM_TOKENS + 1
-        hits = [hit for hit in self.facts.search(message, most) if hit.item.turn not in already_sent]
-        facts = self.facts.notes(hits, message)
+        facts = [
+            (fact, note)
+            for fact, note in self.facts.notes(self.facts.search(message, most), message)
+            if note.text != fact.text or not already_sent.hold(fact.turn, fact.value)
+        ]
         memories = self.memories.best(message, most, already_sent)
 
         # Where a memory and a fact say the same, the fact is shorter; where the memory says more, it stands for both.

@@ -10,11 +10,13 @@ from memlab.formatting import counted
 from memlab.stores.lifetimes import DAYS, DECAY_WEIGHT, FOREVER, HALF_LIFE_DAYS, Lifetimes
 from memlab.strategies.base import Options, Strategy
 from memlab.strategies.packing import less
+from memlab.upkeep.vocabulary import stems_of
 
 EXPIRED = "expired"
 HISTORY_SHARE = 1 / 4
 """What the last turns may take of a budget before memory is served. They also get what memory leaves."""
 SMALLEST_ITEM_TOKENS = 7
+_ROUNDS = 4
 _MOST_DAYS = 100_000
 
 
@@ -41,25 +43,44 @@ class LongTermOptions(Options):
         return Lifetimes(days, self.half_life_days, self.decay_weight) if self.forgetting else FOREVER
 
 
+class SentTurns:
+    """The turns that go with a message whole, so that memory need not repeat them."""
+
+    def __init__(self, history: Sequence[Exchange]) -> None:
+        whole = isinstance(history, History)  # a turn that was shortened to fit comes as a plain list
+        self._turns = {turn.position: turn for turn in history} if whole else {}
+        self._unchanged = isinstance(history, History) and history.as_remembered
+
+    def __len__(self) -> int:
+        return len(self._turns)
+
+    def hold(self, position: int, text: str) -> bool:
+        """Once turns have been redacted or items edited, a turn may no longer say what came from it."""
+        turn = self._turns.get(position)
+        return turn is not None and (self._unchanged or set(stems_of(text)) <= set(stems_of(turn.text)))
+
+
 class LongTerm(Strategy):
     survives_restart = rewrites_text = True
 
     @abstractmethod
-    def recall(self, message: str, budget: int | None, already_sent: set[int]) -> Context:
+    def recall(self, message: str, budget: int | None, already_sent: SentTurns) -> Context:
         """The memory to send, without what came from the turns that are sent whole anyway."""
 
     def context(self, message: str, budget: int | None) -> Context:
         count, turns = self.kit.count, self.limit("keep", budget)
         history = self.history.last(self.options.keep, budget and int(budget * HISTORY_SHARE))
-        context = self.recall(message, less(budget, history_tokens(history, count)), _whole(history))
-        if budget is not None:
-            # The turns take up what is left, which makes the memories from those turns needless, which leaves more.
-            for _ in range(3):
-                history = self.history.last(turns, budget - notes_tokens(context.stable + context.retrieved, count))
-                sent = _whole(history)
-                if not any(note.turns and note.turns[-1] in sent for note in context.stable + context.retrieved):
-                    break
-                context = self.recall(message, budget - history_tokens(history, count), sent)
+        sent = SentTurns(history)
+        context = self.recall(message, less(budget, history_tokens(history, count)), sent)
+        # The turns take up what is left, which makes the memories from those turns needless, which leaves more.
+        for _ in range(_ROUNDS if budget is not None else 0):
+            notes = context.stable + context.retrieved
+            longer = self.history.last(turns, less(budget, notes_tokens(notes, count)))
+            if history_tokens(longer, count) <= history_tokens(history, count):
+                break
+            history, sent = longer, SentTurns(longer)
+            if any(note.turns and sent.hold(note.turns[-1], "") for note in notes):
+                context = self.recall(message, less(budget, history_tokens(history, count)), sent)
         context.history = history
         return context
 
@@ -76,8 +97,3 @@ class LongTerm(Strategy):
     def report_expired(self, number: int) -> None:
         if number:
             self.kit.report(EXPIRED, f"{counted(number, 'item')} expired.")
-
-
-def _whole(history: Sequence[Exchange]) -> set[int]:
-    """A turn that was shortened to fit comes as a plain list."""
-    return {turn.position for turn in history} if isinstance(history, History) else set()

@@ -11,6 +11,7 @@ from memlab.stores.lifetimes import Lifetimes, most_lasting
 from memlab.stores.memories import MemoryStore, Remembered
 from memlab.stores.ranking import Ranked
 from memlab.strategies.kit import Kit
+from memlab.strategies.long_term import SentTurns
 from memlab.text import sentences
 from memlab.upkeep.claims import claims, withdrawn
 from memlab.upkeep.commands import to_remember
@@ -95,9 +96,9 @@ class MemoryBank:
             return []
         return self.store.search(self.kit.embedder(query), terms(query, asking=True), k, self.kit.now)
 
-    def best(self, query: str, k: int, already_sent: set[int]) -> list[Remembered]:
+    def best(self, query: str, k: int, already_sent: SentTurns) -> list[Remembered]:
         hits = self.search(query, k and k + 2 * len(already_sent))
-        return [hit.item for hit in hits if hit.item.turns[-1] not in already_sent][:k]
+        return [hit.item for hit in hits if not already_sent.hold(hit.item.turns[-1], hit.item.text)][:k]
 
     def stored(self) -> list[Note]:
         return [Note(memory.text, memory.turns) for memory in self.store.alive(self.kit.now)]

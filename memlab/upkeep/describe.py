@@ -38,7 +38,11 @@ _UPSET = cue(
     r"sad|upset|angry|annoy\w+|frustrat\w+|worried|anxious|stress\w*|disappoint\w+|terrible|awful|exhausted|gutted"
     r"|nervous|scared|furious|fed up|miserable|overwhelmed|useless|bad news|ugh|not (?:happy|great|pleased)"
 )
-_NOUN = re.compile(r"(?:\b(?i:the|a|an|my|our|your|about|for|of) |(?<=[a-z,] )(?=[A-Z]))([^\W\d_]{3,})(?!['’]t)")
+_NOUN = re.compile(
+    r"(?:\b(?i:the|a|an|my|our|your|about|for|of) |(?<=[a-z,] )(?=[A-Z]))"
+    r"(?=([^\W\d_]{3,})\b(?!['’]t)(?: ([^\W\d_]{3,})[.,?!])?)"
+)
+"""What follows an article or is a name. Of two words that close a phrase, the second is the noun."""
 _PARTICULAR = re.compile(r"\d+|(?<=[a-z,] )[A-Z][a-z]+")
 
 
@@ -140,7 +144,8 @@ class Describe(Job[Episode]):
         speakers = self.exchanges[0].speakers
         said = Counter(stem for turn in self.exchanges for stem in stems_of(f"{turn.user} {turn.assistant}"))
         nouns: dict[str, str] = {}
-        for word in _NOUN.findall("\n".join(turn.user for turn in self.exchanges)):
+        for first, second in _NOUN.findall("\n".join(turn.user for turn in self.exchanges)):
+            word = second if set(stems_of(second)) - SMALL_TALK and first.islower() else first
             if word.lower() not in STOP_WORDS and word not in (speakers.user, speakers.assistant):
                 nouns |= {stem: word for stem in stems_of(word) if stem not in SMALL_TALK and stem not in nouns}
         often = sorted(nouns, key=lambda stem: -said[stem])[: 2 * TOPICS]

@@ -22,7 +22,9 @@ def cue(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![\w'])(?:{pattern})(?!\w)", re.IGNORECASE)
 
 
-_MACHINE = cue(r"assistant|ai|a\.i|\w*bot|model|agent|system|\w*gpt[\w.-]*|claude|gemini|copilot|llm|llama")
+_MACHINE = cue(
+    r"assistant|ai|a\.i|(?:chat|ro)?bot|(?-i:\w+Bot)|model|agent|system|\w*gpt[\w.-]*|claude|gemini|copilot|llm|llama"
+)
 _CODE = re.compile(r"```.*?(?:```|$)", re.DOTALL)
 _FILLER = re.compile(
     r"^(?:(?:oh|ah|um|ugh|hmm|ok|okay|well|hi|hey|hello|thanks|right|lol|haha|sorry|great|cool|wow)[,!.:]+\s+"
@@ -227,7 +229,7 @@ def _leans(sentence: str) -> bool:
     """Whether it means little without the sentence before."""
     if pronoun := _POINTS_BACK.search(sentence):
         return not _PERSON.search(sentence[: pronoun.end()])
-    return len(_content(sentence)) <= 3 and not _OWN.search(sentence) and not is_question(sentence)
+    return len(_content(sentence)) <= 4 and not _OWN.search(sentence) and not is_question(sentence)
 
 
 def _joined(first: Statement, second: Statement) -> Statement:

@@ -73,6 +73,7 @@ _SAME = {
     "sister": "sis",
     "dog": "puppy pup",
     "cat": "kitten kitty",
+    "doctor": "dr gp physician",
     "bike": "bicycle",
     "favourite": "favorite fave fav",
     "colour": "color",
@@ -95,7 +96,7 @@ _SAME = {
 }
 PEOPLE = (
     "mother|mum|mom|father|dad|sister|brother|son|daughter|wife|husband|partner|spouse|girlfriend|boyfriend|fianc[eé]e?"
-    "|grand(?:mother|father|ma|pa|dad|son|daughter)|granny|aunt|uncle|cousin|niece|nephew|kids?|child(?:ren)?|twins?"
+    "|grand(?:mother|father|ma|pa|dad|son|daughter)|granny|gran|nana?|stepson|stepdaughter|aunt|uncle|cousin|niece|nephew|kids?|child(?:ren)?|twins?"
     "|baby|parents|friend|boss|manager|colleague|coworker|neighbou?r|roommate|flatmate|housemate|landlord|landlady"
     "|doctor|dentist|therapist|teacher|coach|mentor|ex|dog|cat|puppy|kitten|rabbit|horse|parrot"
 )
