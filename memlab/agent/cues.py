@@ -57,6 +57,21 @@ def is_thanks(message: str) -> bool:
     return bool(re.search(rf"\b(?:{_THANKS})\b", message, re.I))
 
 
+def asks_about_the_agent(message: str) -> bool:
+    said = " ".join(words(message))
+    return bool(re.fullmatch(r"help|(?:who|what) are you|what (?:can you do|tools .*)|how can you help(?: me)?", said))
+
+
+def earlier_message_asked_for(message: str) -> int | None:
+    """0 for `What did I ask first?`, -1 for `What did I just say?`, and None for a question about a subject."""
+    said = set(words(message))
+    about_asking = {"ask", "asked", "question", "message", "say", "said"}
+    rest = set(subject_words(message)) - about_asking - {"first", "last", "previous", "thing"}
+    if rest or not ("what" in said and said & {"i", "my"} and said & about_asking):
+        return None
+    return 0 if "first" in said else -1
+
+
 def subject_words(text: str) -> list[str]:
     """The words that say what a question is about."""
     return [word for word in words(text) if word not in STOP_WORDS and word not in _FRAME]

@@ -1,10 +1,11 @@
 """One column of a chat: its turns, the reply that is growing, and whatever waits for the user."""
 
+import json
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from memlab.agent.reply import Reply, ToolUse
-from memlab.context import call_line
 from memlab.formatting import clipped, counted, money
 from memlab.lab import chat_edits, chat_reading, chat_work
 from memlab.lab.chat_reading import Usage
@@ -135,8 +136,8 @@ def _approval(chat: Chat, column: Column, turn: ChatTurn, growing: Growing) -> N
         growing.append((st.empty(), work, column.id))
         return
     with st.container(border=True, gap="xsmall"):
-        st.markdown("**This call changes data.**")
-        st.code("".join(call_line(use.name, use.args) for use in turn.reply.waiting_for), None, wrap_lines=True)
+        calls = [f"{use.name} {json.dumps(use.args, ensure_ascii=False)}" for use in turn.reply.waiting_for]
+        st.markdown("  \n".join(["**This call changes data.**", *map(plain, calls)]))
         with st.container(horizontal=True):
             for label, approved in (("Approve", True), ("Deny", False)):
                 st.button(

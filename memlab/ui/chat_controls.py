@@ -43,7 +43,7 @@ def controls(chat: Chat) -> None:
         )
         if st.button("Agent", icon=":material/tune:", help="Instructions, tool descriptions, deps and the handbook"):
             agent_dialog()
-        with st.popover("Chats", key=f"chat:list:{chat.id}"), st.container(width=420):
+        with st.popover("Chats", key=chat_state.menu_key("list")), st.container(width=420):
             _saved_chats(chat)
 
 
@@ -138,7 +138,13 @@ def _saved_chats(chat: Chat) -> None:
                 )
                 about = f"{label.changed:%d %b %H:%M} · {counted(label.turns, 'turn')} · {', '.join(label.strategies)}"
                 st.caption(plain(about))
-            if st.button("Delete", key=f"chat:delete:{label.id}", type="tertiary", icon=":material/delete:"):
+            if st.button(
+                "Delete",
+                key=f"chat:delete:{label.id}",
+                type="tertiary",
+                icon=":material/delete:",
+                on_click=chat_state.close_menus,
+            ):
                 _confirm_deleting(chat, label)
 
 

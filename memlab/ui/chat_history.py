@@ -22,15 +22,16 @@ _REBUILDS = "A branch builds its own memory from the shared turns; on a real mod
 
 
 def history_menu(chat: Chat, column: Column, number: int) -> None:
-    # A new key closes the menu, once what it started has changed the chat.
-    key = f"chat:menu:{column.id}:{column.session}:{len(chat.columns)}:{len(column.turns)}"
     with st.container(width="content", key=f"menu-{number}"):
-        menu = st.popover("Experiments", key=key, size="small")
+        menu = st.popover("Experiments", key=chat_state.menu_key(column.id), size="small")
     with menu, st.container(width=470, gap="xsmall"):
         for name in Switches.model_fields:
             if name != "always_search" or chat.setup.toolset == SUPPORT:
                 _switch(chat, column, name)
-        st.caption("“Side by side” forks this column with the switch flipped, and compares tokens.")
+        does = "forks this column with the switch flipped, and compares tokens"
+        st.caption(
+            f"“Side by side” {does if len(chat.columns) < MOST_COLUMNS else 'needs room: close a column first'}."
+        )
         _actions(chat, column)
 
 
@@ -71,7 +72,12 @@ def _actions(chat: Chat, column: Column) -> None:
             on_click=chat_state.begin,
             args=(partial(chat_work.new_session, chat),),
         )
-        if st.button("Inject an exchange", key=f"chat:inject:{column.id}", icon=":material/edit:"):
+        if st.button(
+            "Inject an exchange",
+            key=f"chat:inject:{column.id}",
+            icon=":material/edit:",
+            on_click=chat_state.close_menus,
+        ):
             _inject_dialog(chat, column)
         st.download_button(
             "JSON",
@@ -88,7 +94,9 @@ def _actions(chat: Chat, column: Column) -> None:
         ):
             with guarded():
                 state.compare(chat_reading.as_scenario(chat, column), live=False)
-        if len(chat.columns) > 1 and st.button("Close column", key=f"chat:close:{column.id}", icon=":material/close:"):
+        if len(chat.columns) > 1 and st.button(
+            "Close column", key=f"chat:close:{column.id}", icon=":material/close:", on_click=chat_state.close_menus
+        ):
             _close_dialog(chat, column)
 
 

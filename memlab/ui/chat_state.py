@@ -51,7 +51,17 @@ def busy() -> list[Work]:
     return found
 
 
+def menu_key(name: str) -> str:
+    return f"chat:{name}:{st.session_state.get('chat:menus', 0)}"
+
+
+def close_menus() -> None:
+    """By giving them new keys. An open one would lie over a dialog."""
+    st.session_state["chat:menus"] = st.session_state.get("chat:menus", 0) + 1
+
+
 def open_chat(chat_id: str) -> None:
+    close_menus()
     st.session_state["chat:id"] = chat_id
     st.session_state.pop("chat:draft", None)
 
@@ -101,6 +111,7 @@ def send(chat: Chat, message: str, column_ids: list[str] | None = None) -> None:
 
 def begin(start: Callable[[Engine], Work]) -> None:
     """Start background work on the chosen model. This tab is told if it fails."""
+    close_menus()
     with reporting():
         st.session_state.setdefault("chat:started", []).append(start(state.new_engine()))
 

@@ -84,6 +84,8 @@ def test_it_works_on_a_handbook_that_it_has_never_seen(talk):
         (["Q4 vs Q2"], [("compare_quarters", "Q2", "Q4")]),
         (["How much did we grow from the first quarter to the second?"], [("compare_quarters", "Q1", "Q2")]),
         (["What was Q4 revenue?", "How does that compare with Q1?"], [("compare_quarters", "Q1", "Q4")]),
+        (["What was Q1 revenue?", "How does Q2 compare?"], [("compare_quarters", "Q1", "Q2")]),
+        (["What was Q1 revenue?", "Set a reminder"], []),
         (["mean and median of 1, 2, 3.5"], [("compute_stats", [1, 2, 3.5])]),
         (["Give me statistics for Q2"], [(REVENUE, "Q2"), ("compute_stats", [2.4, 2.8, 2.5])]),
         (["Set March revenue to 2.5"], [("correct_revenue", "March", 2.5)]),
@@ -139,6 +141,14 @@ def test_it_recalls_what_it_was_told_and_prefers_the_later(talk):
     assert "Porto" in home.text
     assert "Nurse." in job.text
     assert pet.text == "I don't know."
+
+
+def test_it_says_what_it_is_and_what_was_asked(talk):
+    about, _, first = talk("What can you do?", "Q1?", "What did I ask first?")
+    assert "built-in engine" in about.text
+    assert "compare_quarters" in about.text
+    assert "“What can you do?”" in first.text
+    assert talk("Q1?", "What did I just ask?", remember=False)[1].text.startswith("I don't know")
 
 
 def test_a_probe_still_goes_to_the_reader_alone():

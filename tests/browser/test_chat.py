@@ -63,6 +63,7 @@ def test_an_approval_and_a_denial(app, page):
     choose(page, "Tools", "Sales analyst")
     expect(button(page, "holiday quarter")).to_be_visible()
     say(page, "Set March revenue to 2.5", "This call changes data")
+    expect(button(column(page, 1), "Approve")).to_be_in_viewport()
     button(column(page, 1), "Approve").click()
     expect(column(page, 1)).to_contain_text("March revenue is now $2.5M")
     idle(page)

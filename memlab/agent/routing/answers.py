@@ -13,7 +13,7 @@ from memlab.text import keywords, mentions, sentences, stems
 # Cosine similarities of MiniLM: two words that mean the same, two that may, and a question with its answer.
 SAME_WORD, LIKE_WORD, RELATED = 0.75, 0.4, 0.3
 SHORTLIST = 24
-OWN_WORDS = ("Noted.", "I don't know", "I cannot", "I did not", "I could not", "You said")
+OWN_WORDS = ("Noted.", "I don't know", "I cannot", "I did not", "I could not", "You said", "I am memlab")
 _TIME_UNITS = frozenset(stems(["second", "minute", "hour", "day", "week", "month", "quarter", "year"]))
 
 

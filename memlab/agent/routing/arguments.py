@@ -77,7 +77,7 @@ def _named(schema: Schema, text: str, lines: list[Line]) -> list[str]:
     found = [(match.start(), _spelt(match[0], choices)) for match in _shape(schema).finditer(text)]
     if "enum" in schema:
         return list(dict.fromkeys(value for _, value in found))
-    if re.search(rf"\b(?:each|every|all(?: \w+){{0,2}}) {noun}s?\b", text, re.I):
+    if re.search(rf"\b(?:each|every|all(?: \w+){{0,2}}) {noun}s?\b|\bwhich {noun}\b", text, re.I):
         return choices
     for n, (word, choice) in enumerate(zip(_ORDINALS, choices, strict=False), 1):
         counted = rf"\b(?:{word}|{n}(?:st|nd|rd|th))(?= {noun}| to | and | one\b|\W*$)|\b{noun} {n}\b"

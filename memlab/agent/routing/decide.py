@@ -12,7 +12,7 @@ from memlab.agent.reply import ToolUse
 from memlab.agent.routing.answers import SAME_WORD, Finding, Question, likeness
 from memlab.agent.routing.arguments import calls_for, lists_in, takes_list
 from memlab.agent.routing.view import ASSISTANT, MEMORY, RESULT, USER, View
-from memlab.formatting import clipped
+from memlab.formatting import clipped, listed
 from memlab.models.embeddings import Embedder
 from memlab.models.reader import DONT_KNOW
 from memlab.text import keywords
@@ -36,6 +36,11 @@ class Decision:
         message = self.view.message
         if cues.is_greeting(message):
             return "You're welcome." if cues.is_thanks(message) else "Hello. What would you like to know?"
+        if cues.asks_about_the_agent(message):
+            tools = f"call {listed(tool.name for tool in self.tools)}" if self.tools else "call no tools here"
+            return f"I am memlab's built-in engine, a set of rules. I quote from my context, and can {tools}."
+        if (which := cues.earlier_message_asked_for(message)) is not None:
+            return self._earlier_message(which)
         requests = cues.requests_in(message)
         if expression := cues.arithmetic_in(self._with_last_figure(message), plain_only=not requests):
             return self._calculate(expression) or "I cannot do arithmetic without a calculator."
@@ -44,6 +49,12 @@ class Decision:
         request = " ".join(requests)
         question = Question(request, self.view.thread if cues.is_follow_up(request) else [], self.embedder)
         return self._use_tools(requests, question) or self._answer(question)
+
+    def _earlier_message(self, which: int) -> str:
+        said = [line.text for line in self.view.lines if line.source == USER]
+        if not said:
+            return "I don't know: no earlier message is in my context."
+        return f"You said: “{clipped(said[which], 300)}” That is the {'latest' if which else 'oldest'} in my context."
 
     def _with_last_figure(self, message: str) -> str:
         """`that times 12`, with the figure that the last reply began with."""
@@ -66,7 +77,8 @@ class Decision:
         for tool in ranked:
             if self._about_something_told(question, tool):
                 return []
-            borrowed = earlier if not takes_list(tool) else []
+            # A tool that relates two values, asked about one, takes the other from the request before.
+            borrowed = [] if takes_list(tool) else earlier or (self.view.thread if _relates(tool) else [])
             if calls := self._calls(tool, request, borrowed):
                 return [calls]
             if takes_list(tool) and tool is ranked[0]:
@@ -167,6 +179,11 @@ class Decision:
 
 def _required(tool: ToolDefinition) -> list[str]:
     return list(tool.parameters_json_schema.get("required", []))
+
+
+def _relates(tool: ToolDefinition) -> bool:
+    schemas = [tool.parameters_json_schema["properties"][name] for name in _required(tool)]
+    return len(schemas) > 1 and all(schema.get("examples") == schemas[0].get("examples", []) for schema in schemas)
 
 
 def _takes_text(tool: ToolDefinition) -> bool:
