@@ -29,26 +29,24 @@ def findings(record: RunRecord, price: Price | None, caching: bool = False) -> l
     return [sentence for sentence in sentences if sentence]
 
 
-def contenders(found: list[Standing]) -> list[Standing]:
-    """The best, and those that cannot be told from it on these probes."""
+def _leaders(found: list[Standing]) -> list[Standing]:
+    """The best, and those within a probe or two of it."""
     ranked = sorted(found, key=lambda standing: -standing.headline.hits)
-    return [other for other in ranked if not Paired.of(ranked[0].outcomes, other.outcomes).clear]
+    return [other for other in ranked if ranked[0].headline.hits - other.headline.hits <= CLOSE_PROBES]
 
 
 def _fidelity(found: list[Standing], verb: str) -> str:
-    best, *close = contenders(found)
+    best, *level = leaders = _leaders(found)
     if len(found) == 1:
         return f"{best.name} {verb} {best.headline} probes."
-    if not close:
-        runner_up = max((other for other in found if other is not best), key=lambda other: other.headline.hits)
-        return (
-            f"{best.name} {verb} the most: {best.headline} probes, against {runner_up.headline} for {runner_up.name}."
-        )
-    level = [best, *(other for other in close if best.headline.hits - other.headline.hits <= CLOSE_PROBES)]
-    names = listed(f"{standing.name} ({standing.headline})" for standing in (level if level[1:] else [best, close[0]]))
-    if len(level) == len(found):
-        return f"Too close to call on probes {verb}: {names}."
-    return f"{names} {verb} the most; between them it is too close to call."
+    if level:
+        names = listed(f"{standing.name} ({standing.headline})" for standing in leaders)
+        if len(leaders) == len(found):
+            return f"Too close to call on probes {verb}: {names}."
+        return f"{names} {verb} the most; between them it is too close to call."
+    second = max((other for other in found if other is not best), key=lambda other: other.headline.hits)
+    doubt = "" if Paired.of(best.outcomes, second.outcomes).clear else "; on these probes, that lead may be chance"
+    return f"{best.name} ({best.headline}) {verb} the most, ahead of {second.name} ({second.headline}){doubt}."
 
 
 def _size(standing: Standing) -> float:
@@ -66,8 +64,7 @@ def _cost(found: list[Standing], verb: str) -> str:
     sentence = f"{cheapest.name} is the cheapest, at {_price_tag(cheapest)} a conversation"
     sentence += f", and {verb} {cheapest.headline}" if cheapest.headline.total else ""
     sentence += f"; {dearest.name} costs {_size(dearest) / (_size(cheapest) or 1):.1f} times as much."
-    most = max(standing.headline.hits for standing in found)
-    leaders = [s for s in contenders(found) if s.headline.total and most - s.headline.hits <= CLOSE_PROBES]
+    leaders = _leaders(found)
     if len(leaders) > 1 and (value := min(leaders, key=_size)) is not cheapest:
         sentence += f" Of the leaders, {value.name} costs least: {_price_tag(value)}."
     return sentence

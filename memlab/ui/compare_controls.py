@@ -36,8 +36,11 @@ def controls(view: View) -> None:
             icon=":material/bar_chart:" if playing else ":material/play_arrow:",
             on_click=lambda: setattr(view, "turn", None if playing else 0),
         )
-    for note in st.session_state.pop("address_notes", []):
-        st.toast(plain(note), icon=":material/link_off:", duration="long")
+    with st.container():
+        if notes := st.session_state.get("address_notes"):
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.warning(plain("\n".join(notes)))
+                st.button("OK", on_click=notes.clear)
 
 
 def _scenario_picker(view: View) -> None:

@@ -39,7 +39,7 @@ def tokens(record: RunRecord) -> None:
     with st.container(border=True, gap=None):
         with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
             st.subheader("Token growth", anchor=False, width="content")
-            cumulative = _switch("token-view", ["Per turn", "Cumulative"]) == "Cumulative"
+            cumulative = _switch("Tokens shown", ["Per turn", "Cumulative"]) == "Cumulative"
         figure = kept("tokens", record, lambda: token_growth(record, cumulative), cumulative, answers=False)
         chart.show(figure, "tokens", alt="Input tokens by turn, a line per strategy")
 
@@ -51,7 +51,7 @@ def cost(record: RunRecord) -> None:
     if price is None:
         st.info(f"{plain(state.view().price_model)} is unpriced. Choose a model, or type a price, under Settings.")
         return
-    many = 1000 if _switch("cost-view", ["One conversation", "1,000"]) == "1,000" else 1
+    many = 1000 if _switch("Cost of", ["One conversation", "1,000"]) == "1,000" else 1
     figure = kept("cost", record, lambda: cost_bars(_standings(record), many), many, answers=False)
     chart.show(figure, "cost", alt="Cost per strategy, split into conversation and upkeep")
     st.caption(f"If it ran on {plain(price.model)}, {'with' if state.caching() else 'without'} prompt caching.")
