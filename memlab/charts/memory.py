@@ -18,7 +18,7 @@ def counts(by_name: Mapping[str, int]) -> go.Figure:
     bars = {"type": "bar", "orientation": "h", "x": values, "y": [label(name) for name in by_name]}
     look = {"marker_color": _BAR, "text": values, "textposition": "outside", "hovertemplate": "%{x:,}<extra></extra>"}
     layout = {"yaxis_autorange": "reversed", "xaxis_range": [0, max([1, *values]) * 1.15], "margin_t": 0}
-    return figure([{**bars, **look}], "Items", height=max(220, 70 + 26 * len(values)), **layout)
+    return figure([{**bars, **look}], "Items", "", max(220, 70 + 26 * len(values)), **layout)
 
 
 def growth(by_day: Mapping[date, int], flagged: Sequence[Growth]) -> go.Figure:

@@ -59,7 +59,8 @@ class Index:
 def acquire(name: str) -> Index:
     url = env("MEMLAB_CHROMA_URL")
     with _lock:
-        index = _indexes[url, name] = _indexes.pop((url, name), None) or Index(url, name)
+        index = _indexes.pop((url, name), Index(url, name))
+        _indexes[url, name] = index  # last, as the most recently used
         index.users += 1
         return index
 

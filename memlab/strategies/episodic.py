@@ -50,7 +50,8 @@ class EpisodicMemory(LongTerm):
         count = self.kit.count
         k = self.limit("k", budget)
         hits = self.episodes.search(message, (budget or 0) // _SMALLEST_EPISODE_TOKENS + 1 if k is None else k)
-        room, notes = less(budget, count(line(HEADING))), []
+        room = less(budget, count(line(HEADING)))
+        notes: list[Note] = []
         for hit in hits:
             left = less(room, notes_tokens(notes, count))
             repeats = all(already_sent.hold(turn, hit.item.text) for turn in hit.item.turns)

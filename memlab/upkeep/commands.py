@@ -49,10 +49,11 @@ _RECALLING = re.compile(r"(?:when|what|where|who|how|if|whether|the time|that ti
 _LIGHT = frozenset(
     stems_of(
         "everything anything thing stuff said told tell mention ask ever know like love enjoy prefer fact detail "
-        "information info whole last earlier previous really got get message say one old former new current"
+        "information info whole last earlier previous really got get message say one old former new current number"
     )
 )
 _NAME = r"[A-Z0-9][\w@+'-]*(?:\.\w+)*"
+_SHAPES = {"email": re.compile(r"\w@\w+\.\w"), "phone": re.compile(r"\d(?:[ ()-]?\d){8,13}\b")}
 _NEAR, _CLOSE, _RELATED = 0.62, 0.42, 0.15
 
 
@@ -94,7 +95,7 @@ def concerns(topic: str, text: str, embedder: Embedder) -> bool:
     wanted = set(stems_of(topic)) - _LIGHT or set(stems_of(topic))
     if not wanted:
         return bool(topic.strip()) and topic.strip().casefold() in text.casefold()
-    held = set(stems_of(text))
+    held = set(stems_of(text)) | {stem for stem, shape in _SHAPES.items() if shape.search(text)}
     if wanted <= held:
         return True
     broad = {stem for stem in wanted if any(stem in names for names in NAMES.values())}
@@ -118,7 +119,7 @@ def other_names(topic: str, texts: Iterable[str]) -> list[str]:
     """What the texts call the topic: "Ana" for "my sister", "14 Elm Street" for "my address"."""
     noun = re.escape(re.sub(r"(?i)^(?:my|our|the)\s+", "", topic.strip()))
     naming = re.compile(
-        rf"\b(?i:(?:my|our) {noun}(?:'s name)?(?: is|'s|,|:)?(?: called| named)?) ({_NAME}(?: {_NAME})*)"
+        rf"(?i:(?:\b(?:my|our|user's|have an?|got an?) |^){noun}(?:'s name)?(?: is|'s|,|:)?(?: called| named)?) ({_NAME}(?: {_NAME})*)"
     )
     found = (name.removesuffix("'s") for text in texts for name in naming.findall(_plain(text)))
     return [name for name in dict.fromkeys(found) if len(name) > 2 and words(name)[0] not in STOP_WORDS]

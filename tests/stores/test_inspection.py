@@ -4,7 +4,7 @@ from datetime import date, timedelta
 import pytest
 
 from memlab.errors import MemlabError
-from memlab.lab import archive, inspection, store_sources
+from memlab.lab import archive, chat_edits, chats, inspection, store_sources
 from memlab.lab.store_health import fates, health, sudden_growth
 from memlab.scenario import parse_scenario
 from tests.helpers import played
@@ -92,6 +92,21 @@ def test_an_export_holds_everything_of_one_user():
         **{"store": "facts", "type": "earlier value", "text": "home: Utrecht", "time": "2026-01-01T00:00:00"},
         **{"turns": [1], "key": "home", "value": "Utrecht", "confidence": 0.9},
     } in store["items"]
+
+
+def test_what_is_forgotten_in_a_chat_does_not_come_back_from_its_transcript():
+    chat = chats.new_chat(["hybrid"], user_id="ada")
+    chats.save(chat)
+    column = chat.columns[0].id
+    chat_edits.inject(chat.id, column, "My cat is called Quillon.", "Noted.", builtin())
+    (source,) = store_sources.saved_sources()
+    assert inspection.preview_forgetting([source], "ada", "my cat", builtin())
+    inspection.forget([source], "ada", "my cat", builtin())
+
+    chat_edits.inject(chat.id, column, "I play the oboe.", "Noted.", builtin())
+    chat_edits.new_session(chat.id, builtin())
+    assert files_holding(chat.folder, "Quillon") == ["chat.json"]
+    assert "oboe" in inspection.export(store_sources.saved_sources(), "ada", builtin())
 
 
 def test_looking_changes_nothing():

@@ -6,7 +6,7 @@ from pydantic_ai.exceptions import ModelHTTPError
 
 from memlab.lab import library
 from memlab.scenario import Speakers
-from tests.helpers import played
+from tests.helpers import played, scenario_of
 from tests.long_term import LONG_TERM, UNRELATED, Talk, builtin, typed_model
 
 TRADES = "baker glazier pilot surgeon tailor jockey florist welder judge miner chemist diver potter banker".split()  # noqa: SIM905
@@ -165,6 +165,12 @@ def test_remember_is_always_stored(name, model, tmp_path):
     talk = Talk(name, tmp_path, engine=None if model == "builtin" else typed_model(respond))
     talk.say("Remember: plumber tomorrow, ask about zinc.").later(days=400)
     assert talk.sent("What should I ask the plumber?").count("ask about zinc") == 1
+
+
+def test_what_is_stored_in_other_words_was_not_lost_at_the_restart():
+    probe = {"question": "Where do I live?", "answers": ["Leeds"], "evidence": ["t1.user"]}
+    scenario = scenario_of([("Hello! I live in Leeds.", "Hi.")], [("Hello.", "Hi.")], probes=[probe])
+    assert played(scenario, "semantic:k=0").results[0].probes[0].cause == "not-retrieved"
 
 
 def test_the_bundled_scenario_tells_the_strategies_apart():

@@ -93,6 +93,11 @@ def test_requests_to_remember(message, wanted):
         ("my mother", "Mum turns 70 in June.", True),
         ("my salary", "I earn 54,000 a year.", True),
         ("my trip to Japan", "Flying to Japan in May.", True),
+        ("my phone number", "You can reach me on 07700 900123.", True),
+        ("my email address", "Write to ada@example.org.", True),
+        ("my email address", "I live at 14 Elm Street.", False),
+        ("my old address", "I live at 14 Elm Street.", True),
+        ("I'm allergic to peanuts", "allergic to: peanuts", True),
         ("I like tea", "Tea is my favourite drink.", True),
         ("I like tea", "I like coffee.", False),
         ("my peanut allergy", "I have a shellfish allergy.", False),
@@ -113,6 +118,9 @@ def test_a_topic_is_also_known_by_its_name():
     texts = ["My sister Ana is a vet.", "My address is 14 Elm Street.", "My sister is visiting."]
     assert other_names("my sister", texts) == ["Ana"]
     assert other_names("my address", texts) == ["14 Elm Street"]
+    assert other_names("my dog", ["I have a dog called Rex.", "The user's dog is Fido.", "dog: Bo Peep"]) == [
+        *("Rex", "Fido", "Bo Peep")
+    ]
 
 
 def test_redaction_takes_what_goes_on_about_the_topic_and_leaves_the_rest():
