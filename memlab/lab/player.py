@@ -115,7 +115,7 @@ class Player:
             if had.present or had.holds_answer:
                 after = self.memory.stored() if after is None else after
                 has = self._delivery(after, probe)
-                if had.present - has.present or had.holds_answer > has.holds_answer:
+                if not has.delivered and (had.present - has.present or had.holds_answer):
                     self._lost.add(probe.id)
 
     def _fork(self, probes: list[Probe]) -> None:
