@@ -26,6 +26,8 @@ _AFTER_A_NOUN = re.compile(r"\s*(?:$|[^\w\s]|(\w+))")
 _NOT_A_NOUN = re.compile(r"(?:ly|ed|ful|ous|ive|able|est|things?|one|body|self|ever)$")
 _COPULAS = {"is", "are", "was", "were"}
 _SHORTEST_WORD, _LONG_WORD = 4, 9
+SPECIFIC = 2.5
+"""The worth that names, identifiers and most figures reach, and no ordinary word."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ def spans(sentence: str) -> list[Span]:
 def _identifiers(sentence: str) -> Iterator[Span]:
     for found in _TOKEN.finditer(sentence):
         if len(found[0]) > 2 and _IDENTIFIER.search(found[0]):
-            yield Span(*found.span(), 2.5)
+            yield Span(*found.span(), SPECIFIC)
 
 
 def _figures(sentence: str) -> Iterator[Span]:

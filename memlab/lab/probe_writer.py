@@ -7,7 +7,8 @@ from dataclasses import replace
 from math import ceil
 
 from memlab.context import Exchange, cut, exchanges_of, shortened
-from memlab.lab.probe_checks import Concordance, gives_away
+from memlab.lab.probe_checks import LONGEST_ANSWER_WORDS, Concordance, gives_away
+from memlab.lab.probe_spans import SPECIFIC, spans
 from memlab.models.tokens import TokenCounter
 from memlab.scenario import Probe, Scenario, clean_text
 from memlab.text import STOP_WORDS, canonical, keywords, mentions
@@ -80,6 +81,8 @@ def checked_traps(said: Concordance, traps: Traps) -> list[Probe]:
 
 def _answerable(said: Concordance, written: Question | Change) -> Probe | None:
     question, answer = clean_text(written.question), clean_text(written.answer).strip("\"'“”.,;")
+    if len(answer.split()) > LONGEST_ANSWER_WORDS and said.saying(answer, 1):
+        answer = _gist(answer, question)
     if not _is_question(question) or not said.is_fair(answer, question):
         return None
     sources = said.saying(answer)
@@ -90,6 +93,13 @@ def _answerable(said: Concordance, written: Question | Change) -> Probe | None:
         return None
     evidence = (f"{said.turns[position].id}.{part}",)
     return Probe(question=question, answers=(answer,), evidence=evidence, kind=said.third(position), generated=True)
+
+
+def _gist(sentence: str, question: str) -> str:
+    """Small models copy a whole sentence. If it adds just one name or figure to the question, that is the answer."""
+    specific = [sentence[span.start : span.end] for span in spans(sentence) if span.worth >= SPECIFIC]
+    new = [text for text in specific if not gives_away(question, text)]
+    return new[0] if len(new) == 1 else sentence
 
 
 def _changed(said: Concordance, written: Change) -> Probe | None:

@@ -147,7 +147,8 @@ QUESTIONS = [
     question(9, "cardamom", "Does she love cardamom?"),  # given away
     question(2, "sense", "What does that make?"),  # said all over
     question(12, "Velvet Harbour", "Which band is named in turn 12?"),
-    question(33, "Madeira", "Where is the honeymoon?"),
+    question(33, "For the honeymoon they are going to Madeira.", "Where is the honeymoon?"),  # cut to its name
+    question(37, "My nephew will carry the rings in a teapot.", "Who has the rings?"),  # too long
 ]
 TRAPS = {
     "changes": [
