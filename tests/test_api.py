@@ -14,9 +14,11 @@ from pydantic_ai.models.function import FunctionModel
 import memlab
 from memlab import AgentMemory, Context, MemlabError, Strategy, api
 from memlab.lab import user_memory
+from memlab.models.connection import Connection
 from memlab.models.messages import message_lines
 from memlab.models.tokens import TokenCounter
 from memlab.strategies.registry import strategies
+from tests.stand_in_servers import StandIn
 
 
 class Spy:
@@ -188,6 +190,26 @@ def test_upkeep_is_done_by_the_model_that_was_chosen_on_the_callers_loop(upkeep)
     assert (len(spy.upkeep), len(other.upkeep)) == {"agent": (2, 0), "extractive": (0, 0), "other": (0, 2)}[upkeep]
     assert ("pears" if upkeep == "extractive" else "quinces") in spy.prompts[-1]
     assert len(spy.loops | other.loops) == 1
+
+
+def test_upkeep_shares_the_agents_http_client_even_at_a_sessions_end():
+    with StandIn() as server:
+        memory = AgentMemory("episodic")
+        agent = Agent(Connection("any", server.openai_url).open(), capabilities=[memory])
+        for text in ("I grow pears on my farm in Kent.", "The harvest starts in September."):
+            assert agent.run_sync(text).output == "OK."
+        replies = len(server.requests)
+        memory.end_session_sync()
+    assert "pears" in str(server.requests[replies].body)
+
+
+def test_a_user_can_have_something_forgotten(tmp_path):
+    spy = Spy()
+    agent = spy.agent(AgentMemory("vector", folder=tmp_path))
+    for text in ("My locker code is zebra.", "I grow pears.", "Forget my locker code.", "What is my locker code?"):
+        agent.run_sync(text)
+    assert "pears" in spy.prompts[-1]
+    assert "zebra" not in spy.prompts[-1]
 
 
 def test_failed_upkeep_is_logged_costs_no_reply_and_is_tried_again(caplog):

@@ -14,7 +14,7 @@ from memlab.cli._plugins import add_plugin_argument, chosen_strategies
 from memlab.cli._shared import add_model_arguments, confirm_spending, open_engine, positive, say, showing_progress
 from memlab.errors import MemlabError
 from memlab.files import write_atomic
-from memlab.formatting import counted, table
+from memlab.formatting import counted, headed_table
 
 if TYPE_CHECKING:
     from memlab.importers import Imported
@@ -99,12 +99,10 @@ def _report(results: "Results", name: str, price_model: str) -> str:
 
     parts = [f"{name}: {size(results)}, priced on {price_model}"]
     if results.rows:
-        parts.append(_table(figures(results, find_price(price_model))))
+        parts.append(headed_table(figures(results, find_price(price_model))))
         if len(results.kinds) > 1:
-            parts.append(f"Probes {results.measure} by kind, with 95% intervals:\n{_table(figures_by_kind(results))}")
+            parts.append(
+                f"Probes {results.measure} by kind, with 95% intervals:\n{headed_table(figures_by_kind(results))}"
+            )
         parts += ["\n".join(findings(results)), "\n".join(caveats(results))]
     return "\n\n".join(filter(None, parts))
-
-
-def _table(rows: list[dict[str, str]]) -> str:
-    return table([list(rows[0]), *(list(row.values()) for row in rows)])

@@ -12,7 +12,7 @@ from memlab.cli._gate import share
 from memlab.cli._plugins import add_plugin_argument, chosen_strategies
 from memlab.cli._shared import positive, say, showing_progress
 from memlab.errors import MemlabError
-from memlab.formatting import table
+from memlab.formatting import headed_table
 
 if TYPE_CHECKING:
     from memlab.lab.sweep import Point
@@ -68,9 +68,12 @@ def execute(args: argparse.Namespace) -> int:
         print(json.dumps(data))
     else:
         parts = [f"{scenario.title}, priced on {price_model}", "\n".join([advice.headline, *advice.reasons])]
-        parts.append(_table(recommend.verdict_rows(advice)))
+        parts.append(headed_table(recommend.verdict_rows(advice)))
         if outlook:
-            parts += [f"Projected, not measured:\n{_table(projected)}", "\n".join(outlook.sentences(advice.winner))]
+            parts += [
+                f"Projected, not measured:\n{headed_table(projected)}",
+                "\n".join(outlook.sentences(advice.winner)),
+            ]
         if advice.undecided:
             parts.append(f"{recommend.rerun_estimate(advice.retrials, price_model)} One command for each setup:")
             parts.append("\n".join(_rerun(args, point) for point in advice.retrials))
@@ -100,7 +103,3 @@ def _rerun(args: argparse.Namespace, point: "Point") -> str:
     words += ["--budget", str(point.budget)] * bool(point.budget) + ["--no-restarts"] * (not args.survive_restart)
     words += [word for path in args.plugin for word in ("--plugin", str(path))]
     return " ".join(f'"{word}"' if " " in word else word for word in [*words, "--model", "NAME"])
-
-
-def _table(rows: list[dict[str, str]]) -> str:
-    return table([list(rows[0]), *(list(row.values()) for row in rows)]) if rows else ""

@@ -5,18 +5,11 @@ from typing import Any
 
 from memlab.formatting import NOT_MEASURED, clipped, counted, listed, money, percent
 from memlab.lab.bench_results import FORMAT_VERSION, Results, Total
+from memlab.lab.results_json import SHARES
 from memlab.lab.statistics import Paired, Share
 from memlab.models.prices import Price, find_price
 from memlab.models.reader import READERS
 from memlab.models.tokens import CAVEATS
-
-_SHARES = {
-    "delivered": "delivered",
-    "accuracy": "answered",
-    "evidence_recall": "evidence_recall",
-    "f1": "f1",
-    "abstained": "abstained",
-}
 
 
 def size(results: Results) -> str:
@@ -153,9 +146,7 @@ def as_data(results: Results, price_model: str) -> dict[str, Any]:
         }
         for name in names
     ]
-    failed = [
-        {"name": name, **dict.fromkeys(_SHARES), "error": f"In {error}"} for name, error in results.errors.items()
-    ]
+    failed = [{"name": name, **dict.fromkeys(SHARES), "error": f"In {error}"} for name, error in results.errors.items()]
     return {
         "memlab": FORMAT_VERSION,
         "conversations": len(results.conversations),
@@ -187,7 +178,7 @@ def _bound(total: Total, share: Share) -> str:
 
 
 def _shares(total: Total) -> dict[str, Any]:
-    shares: dict[str, Share] = {name: getattr(total, field) for name, field in _SHARES.items()}
+    shares: dict[str, Share] = {name: getattr(total, field) for name, field in SHARES.items()}
     return {
         **{name: share.value for name, share in shares.items()},
         "counts": {name: share.total for name, share in shares.items()},

@@ -12,7 +12,7 @@ from memlab.lab.standings import Standing, headline_measure, standings
 from memlab.models.prices import Price, find_price
 from memlab.models.tokens import CAVEATS
 
-_SHARES = {
+SHARES = {
     "delivered": "delivered",
     "accuracy": "answered",
     "evidence_recall": "evidence_recall",
@@ -66,7 +66,7 @@ def probe_rows(record: RunRecord) -> Iterator[dict[str, Any]]:
 
 
 def _strategy(result: StrategyResult, standing: Standing | None, price: Price | None) -> dict[str, Any]:
-    shares = {name: getattr(standing, field) if standing else None for name, field in _SHARES.items()}
+    shares = {name: getattr(standing, field) if standing else None for name, field in SHARES.items()}
     by_role: Counter[str] = Counter()
     for call in result.upkeep_calls:
         by_role[call.role] += call.input_tokens + call.output_tokens

@@ -13,6 +13,7 @@ from memlab.ui import chart, state
 from memlab.ui.text import plain
 
 _MOST_ROWS = 2000
+_MEANINGS = {"delivered": "Delivered: the context held the fact.", "answered": "Answered: the reply gave the fact."}
 
 
 def summary(results: Results) -> None:
@@ -20,6 +21,7 @@ def summary(results: Results) -> None:
     with st.container(border=True, gap=None):
         st.subheader(bench_findings.size(results), anchor=False)
         chart.show(ranking(results), "bench-ranking", alt="Share of probes per strategy, with intervals")
+        st.caption(_MEANINGS[results.measure])
 
 
 def kinds(results: Results) -> None:
@@ -47,9 +49,11 @@ def head_to_head(results: Results) -> None:
     paired = results.paired(first, second, kind)
     (st.success if paired.clear else st.info)(plain(bench_findings.comparison(first, second, paired, results.measure)))
     narrowed = st.toggle("Only the probes on which they disagree", True, key="bench:disagree")
-    rows = (results.disagreements(first, second, kind) if narrowed else results.answerable(kind))[:_MOST_ROWS]
+    rows = results.disagreements(first, second, kind) if narrowed else results.answerable(kind)
     if rows:
-        _probes(results, rows, first, second)
+        _probes(results, rows[:_MOST_ROWS], first, second)
+    if len(rows) > _MOST_ROWS:
+        st.caption(f"These are the first {_MOST_ROWS:,} of {len(rows):,}. The download below has them all.")
     st.caption(
         "McNemar's exact test on the same probes: only those on which the two disagree say anything. "
         "Select a row to open its conversation on Compare, which shows what each strategy sent."
@@ -89,14 +93,17 @@ def _probes(results: Results, rows: list[Row], first: str, second: str) -> None:
             state.compare(alone, [first, second], **shared)
 
 
+@st.fragment
 def forgetting(results: Results) -> None:
     bands = results.forgetting()
     if len(bands) > 1:
         with st.container(border=True):
-            st.subheader("Forgetting curves", anchor=False)
-            figure = forgetting_curves(bands, results.entrants, intervals=True)
+            with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+                st.subheader("Forgetting curves", anchor=False, width="content")
+                intervals = st.toggle("95% intervals", key="bench:intervals")
+            figure = forgetting_curves(bands, results.entrants, intervals)
             chart.show(figure, "bench-forgetting", alt="Share delivered by the age of the fact")
-            st.caption("A line that falls to the right forgets with age. The bars are 95% intervals.")
+            st.caption("A line that falls to the right forgets with age. n is the number of probes in each band.")
 
 
 def table(results: Results) -> None:

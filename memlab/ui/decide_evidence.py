@@ -40,7 +40,7 @@ def budget_sweep(points: list[Point], advice: Recommendation) -> None:
 def forgetting(points: list[Point], advice: Recommendation) -> None:
     budgets = list(dict.fromkeys(point.budget for point in points))
     with _title_row("Forgetting curves"), st.container(horizontal=True, vertical_alignment="center", width="content"):
-        intervals = st.toggle("Intervals", key="forgetting-intervals")
+        intervals = st.toggle("95% intervals", key="forgetting-intervals")
         budget = st.selectbox(
             "Budget of the forgetting curves",
             budgets,
