@@ -198,7 +198,7 @@ class RunRecord(BaseModel):
     @property
     def clean(self) -> bool:
         """It ran to its end, and nothing failed."""
-        failed = any(r.error or r.failures or any(p.verdict == "error" for p in r.probes) for r in self.results)
+        failed = any(not r.played or r.failures or any(p.verdict == "error" for p in r.probes) for r in self.results)
         return self.finished and not self.stopped and not failed
 
     def asked_after(self, probe: Probe) -> int:

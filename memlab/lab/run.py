@@ -15,7 +15,7 @@ from typing import TypeVar
 import memlab
 from memlab.agent.ask import ask
 from memlab.agent.toolsets import toolset
-from memlab.errors import CallFailed, ContextOverflow, MemlabError, RunStopped, explain
+from memlab.errors import ContextOverflow, MemlabError, RunStopped, explain
 from memlab.files import digest
 from memlab.lab.live import LivePlayer
 from memlab.lab.player import Player, overflow
@@ -176,8 +176,10 @@ class Run:
             )
         except ContextOverflow as error:
             overflow(found, probe, str(error))
-        except CallFailed as error:
-            found.verdict, found.note = "error", str(error)
+        except RunStopped:
+            raise
+        except Exception as error:
+            found.verdict, found.note = "error", self.engine.connection.without_key(explain(error))
         else:
             found.note = ""
             mark(found, probe, answer)
