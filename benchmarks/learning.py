@@ -92,14 +92,16 @@ def main() -> None:
         print(f"# {record.scenario.title}\n{standing_at(record, record.results[0]).text}")
     for finding in found if args.misses else []:
         if not finding.passed or finding.outdated_kept:
-            print(f"{'outdated kept' if finding.passed else 'missed'}: {finding.scenario}, {finding.kind}: {finding.answer}")
+            fault = "outdated kept" if finding.passed else "missed"
+            print(f"{fault}: {finding.scenario}, {finding.kind}: {finding.answer}")
     rows = {"preferences": LASTING[:1], "lessons": LASTING[1:], "both": LASTING}
     shares = {f"{name} that reach the next session": kinds for name, kinds in rows.items()}
     for title, kinds in (shares | {"one-time things kept out": (ONE_TIME,)}).items():
         passed = [finding.passed for finding in found if finding.kind in kinds]
         print(f"{title}: {sum(passed)} of {len(passed)}" + (f" ({sum(passed) / len(passed):.0%})" if passed else ""))
     print(f"outdated values still in the file: {sum(finding.outdated_kept for finding in found)}")
-    print(f"{turns} turns: at most {lines} lines, {'' if lines < DEFAULT_LINE_LIMIT else 'NOT '}under {DEFAULT_LINE_LIMIT}")
+    within = "under" if lines < DEFAULT_LINE_LIMIT else "NOT under"
+    print(f"{turns} turns: at most {lines} lines, {within} {DEFAULT_LINE_LIMIT}")
 
 
 if __name__ == "__main__":

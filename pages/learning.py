@@ -13,13 +13,14 @@ PARTS = {
 LOOP = "The loop"
 
 heading("Learning", "Does the next session start smarter?")
-part = st.segmented_control(
+bar = st.container(horizontal=True, vertical_alignment="center")
+part = bar.segmented_control(
     "Part", [LOOP, *PARTS], default=LOOP, required=True, key="part", bind="query-params", label_visibility="collapsed"
 )
 if part in PARTS:
     sidebar.show_named()
     model = NamedModel(sidebar.active_model())
-    st.caption(plain(f"This works on “{model.name}”. Choose another in the sidebar."))
+    bar.caption(plain(f"On “{model.name}”, chosen in the sidebar"))
     PARTS[part](model)
 else:
     learning_loop.loop()

@@ -389,6 +389,27 @@ preference: |
   A checklist is only useful to me if I can print it.
   Sales talk has no place in our manuals.
   Not loving all the bold.
+  Show scores as fractions.
+  Give me answers in bullet points.
+  Report figures in thousands.
+  Display times in my local zone.
+  Present findings as a table.
+  Write emails in a friendly tone.
+  Give measurements in inches.
+  Show totals with two decimals.
+  Return results as JSON.
+  Can you give me lengths in centimetres?
+  I prefer fish to meat.
+  I prefer mornings.
+  I prefer jazz.
+  I like my steak well done.
+  I like my tea without sugar.
+  I like short answers.
+  I like quiet restaurants.
+  I always want the postage included.
+  I never want to be called after six.
+  I only ever use the train.
+  I hate olives.
 lesson: |
   The amounts in that table are in cents, so divide by 100.
   The API only accepts dates as year, month, day.

@@ -62,7 +62,7 @@ def execute(args: argparse.Namespace) -> int:
         if engine.account.refused:
             raise MemlabError(report.last_error)
         least = model.settings.confidence if args.confidence is None else args.confidence
-        fates = {found: "below the threshold" for found in report.proposals}
+        fates = dict.fromkeys(report.proposals, "below the threshold")
         fates |= dict.fromkeys(report.confident(least), "would apply" if args.dry_run else "applied")
         if report.confident(least) and not args.dry_run:
             for passed in apply_proposals(model, report.confident(least)).passed_over:

@@ -14,7 +14,8 @@ _CLAUSE = re.compile(
     re.IGNORECASE,
 )
 _CONDITION = re.compile(
-    r"\W*(?:if|when\w*|unless|for (?:any|all|every|\w+s)|any\w*|like|e\.g|such as|as in|i\.e|not|never|at (?:most|least))\b",
+    r"\W*(?:if|when\w*|unless|for (?:any|all|every|\w+s)|any\w*|like|e\.g|such as|as in|i\.e|not|never|at (?:most|"
+    r"least))\b",
     re.IGNORECASE,
 )
 _REPORTS = re.compile(
@@ -79,7 +80,9 @@ def is_data(clause: str) -> bool:
         return False
     if has("command", clause):
         return bool(figures_in(clause)) and has("the_object", clause)
-    return bool((figures_in(clause) and len(words(clause)) > 2) or (re.search(r"\d\d", clause) and _REPORTS.search(clause)))
+    return bool(
+        (figures_in(clause) and len(words(clause)) > 2) or (re.search(r"\d\d", clause) and _REPORTS.search(clause))
+    )
 
 
 def _has_happened(clause: str) -> bool:
@@ -89,5 +92,3 @@ def _has_happened(clause: str) -> bool:
 def is_standing(text: str) -> bool:
     plain = without_filler(text)
     return any(has(cue, plain) for cue in _STANDING)
-
-

@@ -11,9 +11,9 @@ from memlab.learning.figures import without_references
 from memlab.text import sentences
 
 _COMPLAINT = re.compile(
-    r"\b(?:can'?t|cannot|won'?t|doesn'?t|isn'?t|aren'?t|hasn'?t|haven'?t|didn'?t|not (?:work|load|arriv|show|receiv)\w*|"
-    r"never (?:arrived|came|got|received)|keeps? \w+ing|stopped|broken|damaged|missing|late|wrong|twice|stuck|locked|"
-    r"fail\w*|error|crash\w*|freez\w*|slow|blank|complain\w*|problem|issue|unable|overcharged)\b",
+    r"\b(?:can'?t|cannot|won'?t|doesn'?t|isn'?t|aren'?t|hasn'?t|haven'?t|didn'?t|not (?:work|load|arriv|show|"
+    r"receiv)\w*|never (?:arrived|came|got|received)|keeps? \w+ing|stopped|broken|damaged|missing|late|wrong|twice|"
+    r"stuck|locked|fail\w*|error|crash\w*|freez\w*|slow|blank|complain\w*|problem|issue|unable|overcharged)\b",
     re.IGNORECASE,
 )
 _RESOLVED = re.compile(
@@ -32,7 +32,8 @@ _REMEDY = re.compile(
 )
 _VERDICT = re.compile(
     r"\b(?:too \w+|(?:sounds|reads|feels|comes across) \w+|"
-    r"i (?:really )?(?:like|love|liked|loved|don'?t like|didn'?t like) (?:the|that|this|how)|spot on|nailed|falls? flat)\b",
+    r"i (?:really )?(?:like|love|liked|loved|don'?t like|didn'?t like) (?:the|that|this|how)|spot on|nailed|"
+    r"falls? flat)\b",
     re.IGNORECASE,
 )
 

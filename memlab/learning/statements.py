@@ -26,13 +26,13 @@ _REQUESTS = ("likes", "suits", "constraint", "name", "so", "identifier")
 
 _PASTED = re.compile(r"```.*?(?:```|\Z)|^>.*?$|[\"“][^\"“”]{120,}[\"”]", re.DOTALL | re.MULTILINE)
 _ASIDE = re.compile(
-    r"[,;]?\s+(?:(?:oh )?and\s+|but\s+)?(?=(?:btw|by the way|anyway)\b\W+\w+ \w)|[,;]?\s+oh and\s+|[,;]\s+(?:and )?also,?\s+"
-    r"|(?<=[a-z\d)][.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!\bvs\.)\s+",
+    r"[,;]?\s+(?:(?:oh )?and\s+|but\s+)?(?=(?:btw|by the way|anyway)\b\W+\w+ \w)|[,;]?\s+oh and\s+|"
+    r"[,;]\s+(?:and )?also,?\s+|(?<=[a-z\d)][.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!\bvs\.)\s+",
     re.IGNORECASE,
 )
 _POINTS_BACK = re.compile(
-    r"\b(?:do(?:ing)?|like|use|remember|keep|make|avoid|want|prefer|hate|stick (?:to|with)|note) (?:that|this|it|those|them)"
-    r"(?=\W*$|\W+(?:way|again|from|for|in|going|every|the default|please|format|style|layout|one|as)\b)"
+    r"\b(?:do(?:ing)?|like|use|remember|keep|make|avoid|want|prefer|hate|stick (?:to|with)|note) (?:that|this|it|"
+    r"those|them)(?=\W*$|\W+(?:way|again|from|for|in|going|every|the default|please|format|style|layout|one|as)\b)"
     r"|\b(?:that|this|the same) (?:way|goes for|applies)\b|^(?:that|this)(?:'s| is) (?:how|the|a|my|our)\b",
     re.IGNORECASE,
 )
@@ -40,10 +40,11 @@ _TAG = re.compile(
     r", (?:can|could|do|does|did|is|are|was|will|would|should)(?:n'?t)? (?:i|we|it|they|he|she)\W*$", re.I
 )
 _ASKING = re.compile(
-    r"^(?:(?:can|could|would|will) you (?!mind)(?:please |pls )?|(?:remember|note|(?:keep|bear) in mind) that (?=\w+ \w))",
+    r"^(?:(?:can|could|would|will) you (?!mind)(?:please |pls )?|(?:remember|note|(?:keep|"
+    r"bear) in mind) that (?=\w+ \w))",
     re.IGNORECASE,
 )
-_OUTRIGHT = re.compile(r"\b(?:i|we) (?:\w+ )?(?:prefer|hate|can'?t stand) (?!(?:the|this|that|it|to (?:ask|say))\b)", re.I)
+_TODAYS_TASK = re.compile(r",? and (?:i|we) (?:have|need|want|would like|'d like) (?:to|some|help|an?) .*", re.I)
 _LIKEWISE = re.compile(r"\b(?:either|as well|too)\W*$|^(?:same|ditto|likewise|nor|neither)\b", re.IGNORECASE)
 _ONLY_SIGNALS = frozenset(
     keywords(
@@ -113,6 +114,7 @@ def _parts(message: str) -> list[str]:
 def _weighed(said: str, turn: Exchange, embedder: Embedder) -> _Statement:
     whole = without_filler(said)
     text = without_filler(without_one_time(whole))
+    text = _TODAYS_TASK.sub("", text) if has("self", text) and not is_standing(text) else text
     plain_question = has("asks", whole) and (has("question", text) or _TAG.search(text))
     if not text or (plain_question and not is_standing(text)) or (len(words(text)) < 2 and not is_standing(text)):
         return _Statement(text, said, {})
@@ -121,7 +123,11 @@ def _weighed(said: str, turn: Exchange, embedder: Embedder) -> _Statement:
         for rest in standing_tails(text):
             if (part := _in_context(_Statement(rest, said, classify(rest, embedder)), turn)).lasting > _TAIL_FROM:
                 return part
-    asked_to_last = (has("onward", text) or to_remember(said)) and not has("lets", text) and not is_data(text)
+    asked_to_last = (
+        (has("onward", text) or has("outright", text) or to_remember(said))
+        and not has("lets", text)
+        and not is_data(text)
+    )
     if asked_to_last and found.chances["fact"] < LASTING_FROM and not plain_question:
         found.chances[found.kind] += max(_WHEN_ASKED - found.lasting, 0)
     return found
@@ -134,7 +140,6 @@ def _in_context(statement: _Statement, turn: Exchange) -> _Statement:
     promised = bool(PROMISING.search(reply)) and not has("once", reply)
     signs = (
         (promised, 3.0),
-        (bool(_OUTRIGHT.search(text)), 5.0),
         (not standing and not promised and len(words(reply)) > 5, 0.5),  # it was answered, not acknowledged
         (not standing and bool(turn.tools), 0.4),
         (not standing and has("once", reply), 0.3),
@@ -204,6 +209,8 @@ def _closed(text: str, needs_stop: bool) -> str:
 def _tidied(text: str) -> str:
     text = re.sub(r"^(?:can|could|would|will) you (?:please |pls )?not\b", "do not", text, flags=re.IGNORECASE)
     text = _ASKING.sub("", text)
-    text = re.sub(r"(?:,? (?:please|pls|thanks|thx|though|okay|btw|by the way))?[\s.!?,;]*$", "", text, flags=re.IGNORECASE)
+    text = re.sub(
+        r"(?:,? (?:please|pls|thanks|thx|though|okay|btw|by the way))?[\s.!?,;]*$", "", text, flags=re.IGNORECASE
+    )
     first = text.split(" ", 1)[0]
     return cut(text[:1].upper() + text[1:] if first.replace("'", "").isalpha() else text, LONGEST_CANDIDATE)

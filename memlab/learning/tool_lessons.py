@@ -18,14 +18,15 @@ from memlab.text import sentences
 SQL = re.compile(r"\s*(?:select|with)\b.*\bfrom\b", re.IGNORECASE | re.DOTALL)
 
 _ERROR = re.compile(
-    r"\W*(?:\w*(?:error|exception)\b(?!s|\W+(?:null|none|false|0\b))|traceback|fatal|failed\b(?!\W+(?:0|false))|invalid|"
-    r"(?:http )?[45]\d\d [a-z]{2,} ?(?:request|found|many|server|unavailable|entity)|(?:permission|access) denied|"
-    r"(?:ok|success)\W+false|status\W+(?:error|failed))",
+    r"\W*(?:\w*(?:error|exception)\b(?!s|\W+(?:null|none|false|0\b))|traceback|fatal|failed\b(?!\W+(?:0|false))|"
+    r"invalid|(?:http )?[45]\d\d [a-z]{2,} ?(?:request|found|many|server|unavailable|entity)|(?:permission|"
+    r"access) denied|(?:ok|success)\W+false|status\W+(?:error|failed))",
     re.IGNORECASE,
 )
 _NOTHING = re.compile(
-    r"\W*(?:null|none|nothing(?: \w+)?|empty(?: \w+)?|not found)?\W*$|\W*(?:(?:found|returned|there (?:are|were)) )?(?:no|0|zero) "
-    r"(?:\w+ ){0,2}(?:results?|rows?|match\w*|hits?|records?|items?|entries|data|found|available|returned)\b|\W*(?:no|0) \w+\W*$",
+    r"\W*(?:null|none|nothing(?: \w+)?|empty(?: \w+)?|not found)?\W*$|\W*(?:(?:found|returned|there (?:are|"
+    r"were)) )?(?:no|0|zero) (?:\w+ ){0,2}(?:results?|rows?|match\w*|hits?|records?|items?|entries|data|found|"
+    r"available|returned)\b|\W*(?:no|0) \w+\W*$",
     re.IGNORECASE,
 )
 _PASSING = re.compile(
@@ -33,7 +34,8 @@ _PASSING = re.compile(
 )
 _GUIDES = re.compile(
     r"\b(?:must|needs?|needed|requires?|required|expects?|expected|only|use|wants?|takes?|accepts?|instead|ha[sd] to|"
-    r"turns out|(?:is|are) (?:called|named|listed|filed|stored|indexed|under)|limit\w*|max\w*|deprecated|not (?:allowed|supported))\b",
+    r"turns out|(?:is|are) (?:called|named|listed|filed|stored|indexed|under)|limit\w*|max\w*|deprecated|"
+    r"not (?:allowed|supported))\b",
     re.IGNORECASE,
 )
 _LITERAL = re.compile(r"'(?:[^']|'')*'|(?<![\w.])\d+(?:\.\d+)?\b")

@@ -76,7 +76,7 @@ def _cost(record: RunRecord, result: StrategyResult, without: StrategyResult | N
             st.metric("Whole run", money(whole), border=True, help="Learning, and the file in every prompt")
             st.metric("Without it", money(bare), border=True, help=plain(f"{without.name} alone"))
     how = (
-        "The built-in learner is extractive: it picks sentences and calls. It is priced as the calls that it stands in for"
+        "The built-in learner is extractive. It is priced as the model calls that it stands in for"
         if result.upkeep == EXTRACTIVE
         else f"Learned by {result.upkeep}, and priced"
     )

@@ -22,8 +22,8 @@ DEMO_MODEL = "Shop demo"
 
 def verify(model: NamedModel) -> None:
     sources = {"Demo database": _demo, "My SQLite file": _own_database, "Key files": _files, "Last sessions": _sessions}
-    st.markdown("Check it against the truth until a pass changes nothing. What the source is silent on stays.")
-    chosen = st.radio("Source of truth", list(sources), horizontal=True)
+    about = "Check it against a source of truth until a pass changes nothing. What the source is silent on stays."
+    chosen = st.radio(about, list(sources), horizontal=True)
     slot = f"verify:{model.name}:{chosen}"
     sources[chosen](model, slot)
     if done := result_of(slot, Verification):
@@ -83,7 +83,7 @@ def _sessions(model: NamedModel, slot: str) -> None:
 
 
 def _with_a_model(model: NamedModel, slot: str, source: Callable[[Engine], Source]) -> None:
-    cost = f"Each pass is one call to {state.connection().model} with the whole source, and there are at most {MOST_PASSES}."
+    cost = f"Each pass is one call to {state.connection().model} with the whole source; at most {MOST_PASSES} passes."
     if engine := engine_on_click("Verify", "verify", lambda: cost):
         checked = source(engine)
         begin(slot, lambda: verifying.verify(model, checked), lambda: "Verifying", engine)

@@ -1,14 +1,15 @@
 """Editing the mental model. What is typed stays until it is saved or given up, and nothing is overwritten."""
 
+import re
 import uuid
 from dataclasses import dataclass, field
 
 import streamlit as st
 
 from memlab.errors import MemlabError, explain
-from memlab.formatting import counted
+from memlab.formatting import clipped, counted
 from memlab.learning import library
-from memlab.learning.document import Entry, parse
+from memlab.learning.document import NAME, Entry, parse
 from memlab.learning.library import NamedModel
 from memlab.learning.merging import Conflict, Side
 from memlab.ui import sidebar_state, state
@@ -60,9 +61,8 @@ def editor() -> None:
         if draft.conflicts:
             _clash(draft)
     with st.container(key="mental-model-editor"):
-        st.session_state.setdefault(draft.key, draft.text)
         height = 380 if draft.error else 500
-        st.text_area("Mental model YAML", key=draft.key, height=height, label_visibility="collapsed")
+        st.text_area("Mental model YAML", draft.text, key=draft.key, height=height, label_visibility="collapsed")
 
 
 def _close() -> None:
@@ -80,7 +80,7 @@ def _saved(draft: _Draft) -> bool:
         draft.choices |= {name: side for name, side in picked.items() if side}
         merge = NamedModel(draft.name).file.save(draft.text, draft.base, choices=draft.choices)
     except (MemlabError, OSError) as error:
-        draft.error = explain(error)
+        draft.error = _with_its_line(explain(error), draft.text)
         return False
     draft.error, draft.conflicts = "", merge.conflicts
     if merge.conflicts:
@@ -90,6 +90,13 @@ def _saved(draft: _Draft) -> bool:
         st.session_state.sidebar_notice = f"Saved, and merged with {changes} made while you typed. See History."
     sidebar_state.choose(draft.name)
     return True
+
+
+def _with_its_line(message: str, text: str) -> str:
+    """A text box numbers no lines, so the one that is named is quoted."""
+    named = re.match(rf"{NAME}, line (\d+)", message)
+    written = text.split("\n")[int(named[1]) - 1 :][:1] if named else []
+    return f"{message}\nThe line: {clipped(written[0], 60)}" if written and written[0].strip() else message
 
 
 def _clash(draft: _Draft) -> None:

@@ -20,7 +20,7 @@ _BOX = (
     'font-family:"Source Code Pro",monospace;font-size:.82rem;line-height:1.4;overflow-y:auto;padding:.45rem 0;'
     "border-radius:.5rem;background:rgba(128,128,128,.1)"
 )
-_ADDED = "background:rgba(46,170,95,.24);box-shadow:inset 3px 0 #2EAA5F"
+_ADDED = "text-decoration:none;background:rgba(46,170,95,.24);box-shadow:inset 3px 0 #2EAA5F"
 _REMOVED = "background:rgba(229,56,79,.16);box-shadow:inset 3px 0 #E5384F"
 _KEY = re.compile(r"([^\s#-][^:]*:)(.*)")
 
@@ -58,7 +58,12 @@ def _new_lines(before: list[str], after: list[str]) -> set[int]:
 
 
 def _yaml(lines: list[str], marked: Collection[int]) -> str:
-    rows = [_line(text, f"{_ADDED};scroll-initial-target:nearest", "mark") if n in marked else _line(text, "") for n, text in enumerate(lines)]
+    rows = [
+        _line(text, f"{_ADDED};scroll-initial-target:nearest;scroll-margin-top:9rem", "mark")
+        if n in marked
+        else _line(text, "")
+        for n, text in enumerate(lines)
+    ]
     return "".join(rows) or _line("# empty", "")
 
 

@@ -118,7 +118,9 @@ def test_edits_of_different_entries_merge_with_the_comments_of_both():
     theirs = BASE.replace("  - Keep it short\n", "").replace("b: []", "# theirs\nb:\n  - other  # why\nc: []")
     merged = merge(BASE, mine, theirs)
     assert not merged.conflicts
-    assert merged.text == "# mine\na:\n  - Show amounts in yen\n# theirs\nb:\n  - my lesson\n  # why\n  - other\nc: []\n"
+    assert (
+        merged.text == "# mine\na:\n  - Show amounts in yen\n# theirs\nb:\n  - my lesson\n  # why\n  - other\nc: []\n"
+    )
 
 
 @pytest.mark.parametrize(("side", "kept"), [("mine", ["yen"]), ("theirs", ["francs"]), ("both", ["yen", "francs"])])

@@ -28,7 +28,10 @@ def test_the_weights_were_fitted_to_these_cues_and_embeddings():
         ("can you stop putting headings on everything", "Stop putting headings on everything"),
         ("Thanks. Going forward, quote prices net of tax. What's next?", "Going forward, quote prices net of tax"),
         ("We sold 4,512 units last week, and from now on I want weekly totals.", "From now on I want weekly totals"),
-        ("That table layout is ideal. Do it that way every time.", "That table layout is ideal. Do it that way every time"),
+        (
+            "That table layout is ideal. Do it that way every time.",
+            "That table layout is ideal. Do it that way every time",
+        ),
         ("Always use ISO dates, but for this one write the month out.", "Always use ISO dates"),
     ],
 )

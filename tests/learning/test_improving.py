@@ -26,7 +26,9 @@ def past(*turns):
 
 
 def proposed(*confidences):
-    return typed(edits=[{"section": "user_facts", "entry": f"At {c}", "evidence": "", "confidence": c} for c in confidences])
+    return typed(
+        edits=[{"section": "user_facts", "entry": f"At {c}", "evidence": "", "confidence": c} for c in confidences]
+    )
 
 
 def test_stage_one_is_blind_to_the_memory_and_stage_two_gets_everything():
@@ -85,7 +87,10 @@ def test_later_sessions_win_and_edits_and_requests_to_forget_are_honoured():
     said = ["Always show amounts in euros.", "Always answer in French.", "Never suggest shellfish.", "I live in Ghent."]
     sessions = [past(*said), past("From now on, answer in German.", "Forget about shellfish.")]
     report = propose(model, sessions, upkeep_for(Engine()))
-    assert [found.change.entry.text for found in report.confident(0.7)] == ["I live in Ghent", "From now on, answer in German"]
+    assert [found.change.entry.text for found in report.confident(0.7)] == [
+        "I live in Ghent",
+        "From now on, answer in German",
+    ]
     assert [passed.why for passed in report.passed_over] == ["It would undo your edit"]
 
 

@@ -30,7 +30,9 @@ def test_the_demo_a_table_gains_a_column_and_verification_mends_the_model():
     done = verify(model, demo_database(migrated=True))
     assert [len(changes) for changes in done.passes] == [2, 0] and done.settled
     lacking = "  - The orders table has no discount column\n"
-    assert done.after == demo_model_text().replace("product_id, total", "product_id, total, discount").replace(lacking, "")
+    assert done.after == demo_model_text().replace("product_id, total", "product_id, total, discount").replace(
+        lacking, ""
+    )
     assert model.file.read().ledger.versions[-1].author == "verify"
 
 
@@ -68,9 +70,15 @@ def test_a_large_database_does_not_burst_the_limit():
 def test_an_uploaded_database_is_read_for_its_schema_or_refused(tmp_path):
     path = tmp_path / "a.db"
     with closing(sqlite3.connect(path)) as connection:
-        connection.executescript('PRAGMA journal_mode = WAL; CREATE TABLE "odd "" name" (a, b); CREATE VIEW v AS SELECT 1 n')
+        connection.executescript(
+            'PRAGMA journal_mode = WAL; CREATE TABLE "odd "" name" (a, b); CREATE VIEW v AS SELECT 1 n'
+        )
     assert read_database(path.read_bytes(), "a.db").tables == {'odd " name': ["a", "b"], "v": ["n"]}
-    for data, cause in ((b"", "not a SQLite"), (b"CREATE TABLE", "not a SQLite"), (path.read_bytes()[:150], "cannot be read")):
+    for data, cause in (
+        (b"", "not a SQLite"),
+        (b"CREATE TABLE", "not a SQLite"),
+        (path.read_bytes()[:150], "cannot be read"),
+    ):
         with pytest.raises(MemlabError, match=cause):
             read_database(data, "a.db")
 
@@ -95,7 +103,9 @@ def test_a_model_may_not_touch_what_the_source_is_silent_on():
 
 
 def test_a_model_that_never_settles_is_stopped_and_said_not_to_have():
-    flips = [[{"section": "notes", "entry": f"RETRIES is {n + 4}", "replaces": f"RETRIES is {n + 3}"}] for n in range(9)]
+    flips = [
+        [{"section": "notes", "entry": f"RETRIES is {n + 4}", "replaces": f"RETRIES is {n + 3}"}] for n in range(9)
+    ]
     done = verify(model_with(EXPERT), KeyFiles({"config.py": CONFIG}, Script(*(typed(edits=e) for e in flips)).upkeep))
     assert len(done.passes) == MOST_PASSES and "still changing" in done.headline
 

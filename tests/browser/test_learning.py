@@ -1,0 +1,42 @@
+"""The Learning page."""
+
+from playwright.sync_api import expect
+
+from tests.browser.conftest import choose, settled
+
+
+def test_the_loop_shows_a_timeline_the_cost_and_both_sessions(app, page):
+    page.goto(f"{app.url}/learning")
+    choose(page, "Scenario", "Writing assistant")
+    expect(page.locator(".js-plotly-plot")).to_contain_text("feedback_history")
+    expect(page.get_by_test_id("stMetric").filter(has_text="Learning cost")).to_contain_text("$0.00")
+    expect(page.get_by_test_id("stMain")).to_contain_text("Use British spelling")
+    expect(page.locator(".mental-model")).to_contain_text("40 words")
+
+
+def test_verify_improve_and_a_typed_lesson_reach_the_sidebar(app, page):
+    main, yaml = page.get_by_test_id("stMain"), page.locator(".mental-model")
+    page.goto(f"{app.url}/learning?part=Verify")
+    page.get_by_role("button", name="Open the demo's model").click()
+    expect(yaml).to_contain_text("has no discount column")
+    page.get_by_text("The orders table gains a column").click()
+    expect(main).to_contain_text("out of date")
+    page.locator(".st-key-go-verify button").click()
+    expect(main.locator("ins")).to_contain_text("total, discount")
+    expect(main).to_contain_text("Pass 2 changed nothing")
+    expect(yaml).not_to_contain_text("has no discount column")
+
+    main.get_by_text("Improve", exact=True).click()
+    choose(page, "Sessions", "support-playbook")
+    settled(page)
+    page.get_by_role("button", name="Read 2 sessions").click()
+    main.get_by_text("Always address customers by their first name").first.click()
+    page.get_by_role("button", name="Apply the ticked changes").click()
+    expect(yaml).to_contain_text("wireless connection")
+    expect(yaml).not_to_contain_text("first name")
+
+    main.get_by_text("Record a lesson").click()
+    page.get_by_role("textbox", name="Type a correction").fill("Show amounts in pounds")
+    page.get_by_role("button", name="Record it").click()
+    expect(yaml.locator("mark")).to_contain_text("Show amounts in pounds")
+    expect(yaml).not_to_contain_text("euros")
