@@ -48,8 +48,7 @@ class EpisodicMemory(LongTerm):
 
     def recall(self, message: str, budget: int | None, already_sent: SentTurns) -> Context:
         count = self.kit.count
-        k = self.limit("k", budget)
-        hits = self.episodes.search(message, (budget or 0) // _SMALLEST_EPISODE_TOKENS + 1 if k is None else k)
+        hits = self.episodes.search(message, self.most("k", budget, _SMALLEST_EPISODE_TOKENS))
         room = less(budget, count(line(HEADING)))
         notes: list[Note] = []
         for hit in hits:

@@ -3,7 +3,7 @@ from pydantic import Field
 from memlab.context import Context, Exchange, Note
 from memlab.strategies.base import Guide
 from memlab.strategies.fact_sheet import MIN_CONFIDENCE, FactSheet, fitting, grouped
-from memlab.strategies.long_term import LongTerm, LongTermOptions, SentTurns
+from memlab.strategies.long_term import SMALLEST_FACT_TOKENS, LongTerm, LongTermOptions, SentTurns
 from memlab.upkeep.extract import Extract, Facts
 from memlab.upkeep.redact import about
 
@@ -40,7 +40,7 @@ class KeyedFacts(LongTerm):
             self.facts.keep_asked_for(exchange, found)
 
     def recall(self, message: str, budget: int | None, already_sent: SentTurns) -> Context:
-        k = self.most("k", budget)
+        k = self.most("k", budget, SMALLEST_FACT_TOKENS)
         ranked = self.facts.notes(self.facts.search(message, k + 1), message)
         sent = fitting(ranked[:k], budget, self.kit.count)
         # While they all fit they are the same for every message, so they go where a provider can cache them.

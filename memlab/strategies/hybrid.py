@@ -5,7 +5,13 @@ from memlab.stores.facts import Fact
 from memlab.stores.memories import Remembered
 from memlab.strategies.base import Guide
 from memlab.strategies.fact_sheet import MIN_CONFIDENCE, FactSheet, fitting, grouped
-from memlab.strategies.long_term import SMALLEST_ITEM_TOKENS, LongTerm, LongTermOptions, SentTurns
+from memlab.strategies.long_term import (
+    SMALLEST_FACT_TOKENS,
+    SMALLEST_MEMORY_TOKENS,
+    LongTerm,
+    LongTermOptions,
+    SentTurns,
+)
 from memlab.strategies.memory_bank import HEADING, MemoryBank, as_notes
 from memlab.strategies.packing import headed
 from memlab.text import mentions
@@ -55,20 +61,23 @@ class HybridMemory(LongTerm):
     def recall(self, message: str, budget: int | None, already_sent: SentTurns) -> Context:
         count = self.kit.count
         room = min(cap for cap in (budget, self.limit("tokens", budget)) if cap is not None)
-        most = room // SMALLEST_ITEM_TOKENS + 1
+        most = room // SMALLEST_MEMORY_TOKENS + 1
+        memories = self.memories.best(message, most, already_sent)
+        facts_room = int(room * FACTS_SHARE) if len(memories) == most else room
+        hits = self.facts.search(message, facts_room // SMALLEST_FACT_TOKENS + 1)
         facts = [
             (fact, note)
-            for fact, note in self.facts.notes(self.facts.search(message, most), message)
+            for fact, note in self.facts.notes(hits, message)
             if note.text != fact.text or not already_sent.hold(fact.turn, fact.value)
         ]
-        memories = self.memories.best(message, most, already_sent)
 
         # Where a memory and a fact say the same, the fact is shorter; where the memory says more, it stands for both.
         first = fitting(facts, int(room * FACTS_SHARE), count)
         memories = [memory for memory in memories if not _said_by([fact for fact, _ in first], memory)]
         notes = as_notes(memories)
         sent = headed(HEADING, notes, room - notes_tokens(grouped(first), count), count)
-        chosen = [memory for memory, note in zip(memories, notes, strict=True) if note in sent]
+        fits = set(sent)
+        chosen = [memory for memory, note in zip(memories, notes, strict=True) if note in fits]
         rest = [(fact, note) for fact, note in facts if note.text != fact.text or not _said_in(chosen, fact)]
         return Context(retrieved=grouped(fitting(rest, room - notes_tokens(sent, count), count)) + sent)
 

@@ -15,7 +15,8 @@ from memlab.upkeep.vocabulary import stems_of
 EXPIRED = "expired"
 HISTORY_SHARE = 1 / 4
 """What the last turns may take of a budget before memory is served. They also get what memory leaves."""
-SMALLEST_ITEM_TOKENS = 7
+SMALLEST_FACT_TOKENS, SMALLEST_MEMORY_TOKENS = 5, 10
+"""On average, so that enough are fetched to fill a budget."""
 _ROUNDS = 4
 _MOST_DAYS = 100_000
 
@@ -89,10 +90,10 @@ class LongTerm(Strategy):
         """The turn before the one being remembered."""
         return self.history[-2] if len(self.history) > 1 else None
 
-    def most(self, option: str, budget: int | None) -> int:
+    def most(self, option: str, budget: int | None, item_tokens: int) -> int:
         """How many items to fetch: the option's value, or enough to fill the budget."""
         chosen = self.limit(option, budget)
-        return (budget or 0) // SMALLEST_ITEM_TOKENS + 1 if chosen is None else chosen
+        return (budget or 0) // item_tokens + 1 if chosen is None else chosen
 
     def report_expired(self, number: int) -> None:
         if number:

@@ -2,7 +2,7 @@ from pydantic import Field
 
 from memlab.context import Context, Exchange, Note
 from memlab.strategies.base import Guide
-from memlab.strategies.long_term import LongTerm, LongTermOptions, SentTurns
+from memlab.strategies.long_term import SMALLEST_MEMORY_TOKENS, LongTerm, LongTermOptions, SentTurns
 from memlab.strategies.memory_bank import HEADING, MemoryBank, as_notes
 from memlab.strategies.packing import headed
 from memlab.upkeep.extract import Extract, Memories
@@ -41,7 +41,7 @@ class SemanticMemory(LongTerm):
             self.memories.keep_asked_for(exchange, found.memories)
 
     def recall(self, message: str, budget: int | None, already_sent: SentTurns) -> Context:
-        nearest = self.memories.best(message, self.most("k", budget), already_sent)
+        nearest = self.memories.best(message, self.most("k", budget, SMALLEST_MEMORY_TOKENS), already_sent)
         return Context(retrieved=headed(HEADING, as_notes(nearest), budget, self.kit.count))
 
     def end_session(self) -> None:

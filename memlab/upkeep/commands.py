@@ -119,7 +119,8 @@ def other_names(topic: str, texts: Iterable[str]) -> list[str]:
     """What the texts call the topic: "Ana" for "my sister", "14 Elm Street" for "my address"."""
     noun = re.escape(re.sub(r"(?i)^(?:my|our|the)\s+", "", topic.strip()))
     naming = re.compile(
-        rf"(?i:(?:\b(?:my|our|user's|have an?|got an?) |^){noun}(?:'s name)?(?: is|'s|,|:)?(?: called| named)?) ({_NAME}(?: {_NAME})*)"
+        rf"(?i:(?:\b(?:my|our|user's|have an?|got an?) |^){noun}"
+        rf"(?:'s name)?(?: is|'s|,|:)?(?: called| named)?) ({_NAME}(?: {_NAME})*)"
     )
     found = (name.removesuffix("'s") for text in texts for name in naming.findall(_plain(text)))
     return [name for name in dict.fromkeys(found) if len(name) > 2 and words(name)[0] not in STOP_WORDS]
