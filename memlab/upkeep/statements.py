@@ -58,7 +58,7 @@ _TESTS_MEMORY = re.compile(
 _TELLS = cue(
     r"my|our|mine|i'?m|i'?ve|we're|we've|(?<!\bdo )(?<!can )(?<!ould )(?<!did )(?<!\bam )(?<!shall )(?:i|we)(?= \w)"
     rf"|since|given|because|seeing as|considering|as an?|being|(?:someone|somebody|people) (?:who|with)"
-    rf"|\d+[ -]\w+[ -]old|{PEOPLE}"
+    rf"|\d+[ -]\w+[ -]old|for an? (?:[\w-]+ ){{0,2}}\w{{3,}}(?:er|ist|an|ic|ee)|{PEOPLE}"
 )
 _ASIDE = re.compile(r"[,;:(—–]|\s-\s")
 _PARTICULAR = re.compile(r"\d|(?<=[\w,] )[A-Z][a-z]")

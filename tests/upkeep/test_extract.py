@@ -48,6 +48,11 @@ def test_ordinary_phrasing_is_kept_as_one_memory(message):
     assert kept(message) == [message]
 
 
+def test_a_question_that_describes_the_asker_lasts_and_one_that_only_hints_does_not():
+    said = "What's a good grip for a left-handed fencer? Any climbing gyms in Ghent?"
+    assert [found.kind for found in statements(Exchange(0, said))] == ["profile", "other"]
+
+
 def test_a_memory_stands_alone():
     assert kept("Biscuit.", heard="Lovely! What's your dog called?") == ["What's your dog called? — Biscuit."]
     assert kept("She's 97.", said_before="I saw my gran.") == ["I saw my gran. She's 97."]
