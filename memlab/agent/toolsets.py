@@ -8,6 +8,7 @@ from pydantic_ai import Tool
 from memlab.agent import sales, support
 from memlab.agent.setup import Deps
 from memlab.errors import MemlabError
+from memlab.models.messages import schema_line
 
 SALES, SUPPORT = "sales-analyst", "product-support"
 
@@ -20,6 +21,12 @@ class Toolset:
     examples: tuple[str, ...]
     """Messages to try, in an order that tells a story."""
     about_user: Callable[[Deps], str] = lambda deps: ""
+
+    @property
+    def schemas(self) -> str:
+        """The most that its tools add to a request."""
+        tools = (tool.tool_def for tool in self.tools())
+        return "".join(schema_line(tool.name, tool.description, tool.parameters_json_schema) for tool in tools)
 
 
 TOOLSETS = {

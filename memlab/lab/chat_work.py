@@ -2,8 +2,9 @@
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from memlab.agent.loop import DENIED
 from memlab.agent.reply import Reply
 from memlab.context import Exchange
 from memlab.lab import chat_edits, chat_talk
@@ -81,7 +82,8 @@ def learner(chat_id: str) -> ChatLearner | None:
 
 def _teach(chat: Chat, engine: Engine, exchange: Exchange | None) -> None:
     if exchange and chat.mental_model:
-        _learner_for(chat, engine.connection).observe(exchange)
+        tools = tuple(call for call in exchange.tools if call.result != DENIED)  # a denial is no lesson about a tool
+        _learner_for(chat, engine.connection).observe(replace(exchange, tools=tools))
 
 
 def _learner_for(chat: Chat, connection: Connection) -> ChatLearner:

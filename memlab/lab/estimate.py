@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from memlab.agent.toolsets import toolset
 from memlab.context import line
 from memlab.formatting import counted, listed, money
 from memlab.lab.record import RunRecord, Settings
@@ -46,7 +47,9 @@ def from_rehearsal(record: RunRecord, settings: Settings, model: str) -> Estimat
     for result in record.played:
         sizes += [(call.input_tokens, call.output_tokens) for call in result.upkeep_calls]
         if settings.live:
-            sizes += [(sent, out or _UNSCRIPTED_REPLY_TOKENS) for turn in result.turns for sent, out in turn.requests]
+            schemas = count(toolset(scenario.toolset).schemas)
+            requests = (request for turn in result.turns for request in turn.requests)
+            sizes += [(sent + schemas, out or _UNSCRIPTED_REPLY_TOKENS) for sent, out in requests]
         for probe, found in zip(scenario.probes, result.probes, strict=True) if settings.answers else []:
             asking = count(line(scenario.instructions)) + count(probe.question) + _QUESTION_OVERHEAD
             sizes.append((found.context_tokens + asking, _ANSWER_TOKENS))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from memlab.formatting import NOT_MEASURED, counted, percent
+from memlab.formatting import counted, percent
 from memlab.lab.record import LiveTurn, RunRecord, StrategyResult
 from memlab.lab.statistics import Share
 
@@ -96,7 +96,7 @@ def live_table(record: RunRecord) -> list[list[str]]:
     rows = [["strategy", "replies", "tool choice", "tool order", "steps", "retries", "unanswered"]]
     for totals in live_totals(record):
         troubles = {"limit": totals.stopped, "overflow": totals.overflows, "error": totals.errors}
-        unanswered = ", ".join(counted(number, noun) for noun, number in troubles.items() if number) or NOT_MEASURED
+        unanswered = ", ".join(counted(number, noun) for noun, number in troubles.items() if number) or "0"
         scores = [totals.choice.in_full(), percent(totals.order.value)]
         rows.append([totals.name, f"{totals.turns:,}", *scores, f"{totals.steps:,}", f"{totals.retries:,}", unanswered])
     return rows

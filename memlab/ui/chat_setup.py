@@ -99,7 +99,7 @@ def _deps(chat: Chat) -> None:
             None,
             250,
             placeholder="the model's own",
-            help="A warning comes at 80% of it, and a longer prompt is refused. Try 600 to see both.",
+            help="A warning comes at 80% of it, and a longer prompt is refused. Try 800 to see both.",
             **_setting(chat, "context_limit"),
         )
 

@@ -28,7 +28,8 @@ def show(record: RunRecord) -> None:
         with st.expander("Turn by turn"):
             played = {result.name: result for result in record.results if result.turns}
             name = st.selectbox("Strategy", list(played), key="live:strategy")
-            st.dataframe(_turns(record, played[name]), hide_index=True)
+            narrow = {"Message": st.column_config.TextColumn(width="medium")}
+            st.dataframe(_turns(record, played[name]), hide_index=True, column_config=narrow)
 
 
 def _turns(record: RunRecord, result: StrategyResult) -> pd.DataFrame:

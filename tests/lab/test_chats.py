@@ -162,6 +162,14 @@ def test_a_window_cuts_off_a_system_prompt_and_never_the_instructions(script):
     assert "helpful assistant" in script.infos[-1].instructions
 
 
+@pytest.mark.parametrize(("frozen", "reply"), [(False, "The user's role is admin."), (True, "I don't know.")])
+def test_the_built_in_engine_shows_what_was_cut_off(frozen, reply):
+    messages = ("Hello", "Thanks", "What is my role?")
+    assert last_replies(chatted(Engine(), ["window:turns=1"], *messages, toolset=SALES, system_prompt=frozen)) == [
+        reply
+    ]
+
+
 def test_an_approval_outlasts_the_app_and_changes_only_its_own_branch(script):
     script.moves = [CORRECTION]
     chat = chatted(script.engine(), ["full"], "Fix March.", toolset=SALES)

@@ -6,6 +6,7 @@ from memlab.agent import recall
 from memlab.cli import main
 from memlab.errors import MemlabError
 from memlab.lab import archive, library
+from memlab.lab.estimate import estimate
 from memlab.lab.live_scores import live_totals, score_tools
 from memlab.lab.record import Settings
 from memlab.lab.run import CONCURRENT_CALLS, Run
@@ -95,6 +96,13 @@ def test_without_a_toolset_there_are_no_tools_and_no_scores():
     assert (script.tools_offered(), live_totals(record)[0].choice.value) == ([], None)
     with pytest.raises(MemlabError, match="no toolset 'sails'"):
         live(scenario_of("Hi", toolset="sails"), ["full"])
+
+
+def test_the_estimate_counts_the_tool_schemas():
+    scenario = scenario_of("One.", "Two.", toolset="sales-analyst")
+    (result,) = live(scenario, ["full"], Scripted().engine()).results
+    expected = estimate(scenario, ["full"], Settings(live=True, answers=False), "gpt-4o")
+    assert expected.tokens >= sum(call.input_tokens for call in result.replies) > 600
 
 
 def test_strategies_run_together_within_a_limit():
