@@ -93,12 +93,13 @@ class ChatLearner:
         self._waiting: list[tuple[Exchange, float]] = []
 
     def _observe(self, exchange: Exchange, heard: float) -> None:
-        every = self._every or self.model.settings.every
+        settings = self.model.settings  # first, so that a model that was deleted is not logged to
+        every = self._every or settings.every
         embedder = self._upkeep.engine.embedder
         for topic in forget_requests(exchange.user)[0]:
             self._turns = turns_without(self._turns, about(topic, embedder))
             self._waiting = [(turn_without(turn, about(topic, embedder)), when) for turn, when in self._waiting]
-            library.forget_everywhere(topic, embedder, self.model.settings.user_id)
+            library.forget_everywhere(topic, embedder, settings.user_id)
         exchange = without_requests(exchange, embedder)
         self.model.log.add(self._session, exchange)
         self._turns.append(exchange)

@@ -24,7 +24,10 @@ _REPORTS = re.compile(
 
 _STANDS_AT = re.compile(r"\b(?:gone|risen|fallen|jumped|dropped|(?:is|are|'s|'re) (?:now )?(?:at|up|down))\b", re.I)
 _PART_OF_A_NAME = re.compile(r"(?:(?<=\w )[A-Z][a-z]+|\b[A-Z][A-Z&]+) \d{1,4}(?:\.\d+)?(?![\d,%])")
-_DRAWS_ON_IT = re.compile(r"so\b.*\b(?:than|above|below|over|under|exceed|within|past) (?:that|it)\b", re.IGNORECASE)
+_DRAWS_ON_IT = re.compile(
+    r"so\b.*\b(?:than|above|below|over|under|exceed|within|past) (?:that|it)\b|(?:not|rather than) (?:to|the|in)\b",
+    re.IGNORECASE,
+)
 _MOST_TAILS = 4
 
 
@@ -44,7 +47,8 @@ def without_one_time(sentence: str) -> str:
     pieces = _CLAUSE.split(sentence)
     clauses, joints = pieces[::2], ["", *pieces[1::2]]
     standing = [is_standing(clause) for clause in clauses]
-    kept, for_once = [], False
+    kept: list[int] = []
+    for_once = False
     for n, clause in enumerate(clauses):
         plain = without_filler(clause)
         if has("once", plain) and not has("onward", plain) and not re.search(r"\bnot (?:just|only)\b", plain):
@@ -55,7 +59,8 @@ def without_one_time(sentence: str) -> str:
             continue
         for_once = for_once and not (has("onward", plain) or has("always", plain) or has("whenever", plain))
         task = any(standing) and not standing[n] and _is_task(plain, follows_standing=any(standing[:n]))
-        needed = _CONDITION.match(plain) or any(_DRAWS_ON_IT.match(later) for later in clauses[n + 1 : n + 2])
+        drawn_on = any(_DRAWS_ON_IT.match(later) for later in clauses[n + 1 : n + 2]) and not _has_happened(plain)
+        needed = drawn_on or _CONDITION.match(plain)
         if not (for_once or task or (len(clauses) > 1 and is_data(plain) and not needed)):
             kept.append(n)
     return "".join((joints[n] if n != kept[0] else "") + clauses[n] for n in kept)

@@ -41,7 +41,7 @@ CUES = {
         r"be doing with|not (?:a|the)(?: \w+)? fan|not (?:keen|into)|(?:sick|tired) of|pet peeve|drives? me|annoy\w*|"
         r"bugs? me|irritat\w*|grates?|cringe|useless|mean nothing|could do without|no (?:use|place|patience)|"
         r"not loving)\b",
-        "stop": rf"{_START}(?:stop|quit|cut out) (?:\w+ing|with|the)\b|\bno more\b(?! than)|\benough (?:with|of)\b|"
+        "stop": rf"{_START}(?:could |can )?(?:stop|quit|cut out) (?:\w+ing|with|the)\b|\bno more\b(?! than)|\benough (?:with|of)\b|"
         r"\b(?:you keep|do you (?:keep|always)|any ?more|no longer|no need (?:to|for)|lay off|ease up|go easy|"
         r"spare me)\b",
         "dont": r"(?:^|[,;:] |\b(?:please|pls|just|and) )(?:don'?t|do not|avoid|no) \w+|\b(?:could|can|"
@@ -91,7 +91,8 @@ CUES = {
         "someone": r"\b(?:he|she|him|his|her|they)\b",
         "figure": r"[$£€]\d|\d{3}|\d[.,]\d|\d%",
         "limit": r"\b(?:under|below|at most|at least|no more than|max(?:imum)?|tops|or (?:less|fewer)|up to|"
-        r"over) \W?\d|\b(?:max|tops|only)\W*$|\b(?:limit|cap|ceiling|threshold|(?:is|are) (?:fine|enough|plenty))\b|"
+        r"over) \W?\d|\b(?:max|tops|only)\W*$|\bat the (?:very )?most\b|"
+        r"\b(?:limit|cap|ceiling|threshold|(?:is|are) (?:fine|enough|plenty))\b|"
         r"\d (?:\w+ )?(?:a|per) (?:night|head|person|day|meal)\b",
     }.items()
 }

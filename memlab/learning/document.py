@@ -103,7 +103,7 @@ def _parse(text: str, name: str) -> Document:
     for event in yaml.parse(text, _Loader):
         if isinstance(event, yaml.AliasEvent) or getattr(event, "value", None) == "<<":
             raise _refusal(name, event, "aliases and merge keys are not allowed. Write the text out")
-    root = yaml.compose(text, _Loader)
+    root: Any = yaml.compose(text, _Loader)
     if not isinstance(data, dict):
         raise _refusal(name, root, "it must be sections, such as `user_preferences:`, each with its entries below")
     lines = text.split("\n")
@@ -144,13 +144,8 @@ def _paired(node: yaml.Node, data: dict[Any, Any], name: str) -> list[tuple[Any,
 def _dash(item: yaml.Node, key: yaml.Node, lines: list[str]) -> int:
     """The line of a list item's dash, which may stand above its text."""
     line: int = item.start_mark.line
-    return (
-        line - 1
-        if line - 1 > key.start_mark.line
-        and lines[line - 1].strip() == "-"
-        and (not lines[line].lstrip().startswith("-"))
-        else line
-    )
+    bare_above = line - 1 > key.start_mark.line and lines[line - 1].strip() == "-"
+    return line - 1 if bare_above and not lines[line].lstrip().startswith("-") else line
 
 
 def _end(node: yaml.Node, lines: list[str]) -> tuple[int, str]:

@@ -35,7 +35,7 @@ def sections_prompt(start: StartingPoint, max_lines: int) -> str:
 
 
 def unfenced(text: str) -> str:
-    fenced = re.fullmatch(r"\s*```\w*\n(.*?)```\s*", text, re.DOTALL)
+    fenced = re.fullmatch(r"\s*```\w*\r?\n(.*?)```\s*", text, re.DOTALL)
     return fenced[1] if fenced else text
 
 

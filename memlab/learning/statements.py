@@ -76,7 +76,7 @@ def read_message(turn: Exchange, embedder: Embedder) -> Reading:
     if _says_one_off(found):
         chosen = {n for n in chosen if is_standing(found[n].text)}
 
-    reading, place, used = Reading(), (turn.position,), set()
+    reading, place, used = Reading(), (turn.position,), set[int]()
     corrects = bool(CORRECTING.search(turn.user))
     for n in sorted(chosen):
         if n not in used:
@@ -139,7 +139,9 @@ def _in_context(statement: _Statement, turn: Exchange) -> _Statement:
     standing, rule = is_standing(text), is_rule(text)
     promised = bool(PROMISING.search(reply)) and not has("once", reply)
     signs = (
-        (promised, 3.0),
+        (promised and (rule or not has("past", text)), 3.0),
+        (not rule and bool(figures_in(statement.said)), 0.4),  # what is left of a report
+        (not standing and bool(turn.tools) and has("the_object", text), 0.3),
         (not standing and not promised and len(words(reply)) > 5, 0.5),  # it was answered, not acknowledged
         (not standing and bool(turn.tools), 0.4),
         (not standing and has("once", reply), 0.3),
@@ -148,7 +150,7 @@ def _in_context(statement: _Statement, turn: Exchange) -> _Statement:
         (promised and bool(_LIKEWISE.search(text)), 2.0),
         (not rule and has("someone", text), 0.4),
         (not standing and has("lets", text), 0.5),
-        (not rule and bool(figures_in(text)), 0.1),
+        (not rule and bool(figures_in(text)), 0.25),
         (has("question", text) and has("asks", text), 0.4),
     )
     odds = prod(factor for shown, factor in signs if shown)
@@ -182,7 +184,9 @@ def _with_what_it_needs(found: list[_Statement], n: int, chosen: set[int]) -> li
     if usable(n + 1):
         following = found[n + 1].text
         fragment = len(words(following)) <= 8 and found[n + 1].lasting >= _FRAGMENT_FROM
-        refers = re.search(r"\b(?:it|them|that|they|those|the stuff|instead|otherwise)\b", following, re.IGNORECASE)
+        refers = re.search(
+            r"\b(?:it|them|that|they|those|ones|the stuff|instead|otherwise)\b", following, re.IGNORECASE
+        )
         if (bare and len(group) == 1) or (fragment and n + 1 not in chosen) or (n + 1 in chosen and refers):
             group.append(n + 1)
     return group

@@ -4,10 +4,12 @@ from datetime import datetime
 
 import streamlit as st
 
+from memlab.errors import MemlabError
 from memlab.files import decode
 from memlab.lab.learning import events_of, learner_in, standing_at
 from memlab.learning import library
 from memlab.learning.document import parse
+from memlab.learning.edits import unfenced
 from memlab.learning.library import NamedModel
 from memlab.learning.memory_md import FILE_NAME, as_memory_md
 from memlab.learning.starting_points import starting_point, starting_points
@@ -23,18 +25,18 @@ _MOST_UPLOAD_MB = 1
 
 
 def picker(shown: Shown) -> None:
-    options = {name: name for name in library.names(sidebar_state.user())}
+    options = {name: name for name in [*library.names(sidebar_state.user()), shown.name] if name}
     if sidebar_state.has_comparison():
         turn = state.viewed_turn()
         options = {_COMPARISON: "This run's" + ("" if turn is None else f", turn {turn + 1}")} | options
     with st.container(horizontal=True, vertical_alignment="center", gap="small", wrap=False):
         st.markdown("**Mental model**", width="content")
-        # The label is part of the key: a select box keeps showing the label that its value had when it was chosen.
-        key = f"sidebar-model:{options.get(_COMPARISON)}"
-        st.session_state[key] = shown.name
+        # A new widget for each state: a poll already under way would send the old value back as a choice.
+        key = f"sidebar-model:{options.get(_COMPARISON)}:{shown.name}"
         st.selectbox(
             "Mental model",
             list(options),
+            list(options).index(shown.name),
             format_func=options.__getitem__,
             key=key,
             on_change=lambda: _picked(st.session_state[key]),
@@ -130,7 +132,9 @@ def _new(shown: Shown) -> None:
     if st.button("Create", type="primary"):
         text = None if start else shown.text
         if upload:
-            text = parse(decode(upload.getvalue(), upload.name), upload.name).text
+            text = parse(unfenced(decode(upload.getvalue(), upload.name)), upload.name).text
+            if not text:
+                raise MemlabError(f"{upload.name} is empty. Choose another file, or remove it to start empty.")
         wanted = name or (upload.name.rpartition(".")[0] if upload else "") or "My model"
         _add(wanted, start or shown.starting_point, text)
 

@@ -1,8 +1,10 @@
 """Which mental model the sidebar shows: the comparison's at the turn being viewed, or one of the user's."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import streamlit as st
+from streamlit.errors import StreamlitAPIException
 
 from memlab.formatting import clipped
 from memlab.lab.learning import around_the_edit, learner_in, standing_at
@@ -57,14 +59,10 @@ def choose(name: str) -> None:
 
 def refresh() -> None:
     """Draw the page again too, if it works with the model that has just changed."""
-    st.rerun("app" if st.session_state.get("sidebar_user") else _own_scope())
-
-
-def _own_scope() -> str:
-    from streamlit.runtime.scriptrunner import get_script_run_ctx
-
-    context = get_script_run_ctx()
-    return "fragment" if context and context.fragment_ids_this_run else "app"
+    if not st.session_state.get("sidebar_user"):
+        with suppress(StreamlitAPIException):  # raised when the whole page is being drawn anyway
+            st.rerun(scope="fragment")
+    st.rerun()
 
 
 def shown() -> Shown:

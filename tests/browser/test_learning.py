@@ -38,5 +38,5 @@ def test_verify_improve_and_a_typed_lesson_reach_the_sidebar(app, page):
     main.get_by_text("Record a lesson").click()
     page.get_by_role("textbox", name="Type a correction").fill("Show amounts in pounds")
     page.get_by_role("button", name="Record it").click()
-    expect(yaml.locator("mark")).to_contain_text("Show amounts in pounds")
+    expect(yaml.locator("mark").first).to_contain_text("Show amounts in pounds")
     expect(yaml).not_to_contain_text("euros")

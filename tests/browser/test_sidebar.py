@@ -81,8 +81,8 @@ def test_the_yaml_follows_the_turn_and_an_edited_preference_changes_the_answer(a
 
     sidebar.get_by_role("button", name="More").click()
     press(page, "Compare starting from it")
-    expect(sidebar).to_contain_text("This run's")
-    expect(page.get_by_test_id("stMain")).to_contain_text("Sales analyst, edited")
+    expect(page.get_by_test_id("stMain")).to_contain_text("started from “Sales analyst, edited”")
+    expect(sidebar.get_by_role("combobox", name="Mental model")).to_have_value("This run's")
 
 
 def test_a_clash_loses_neither_side(own_model, page, sidebar):
