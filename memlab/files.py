@@ -91,4 +91,4 @@ def digest(*parts: str) -> str:
 def safe_name(text: str) -> str:
     """A file name for any text, legal on every system; different texts get different names."""
     stem = re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")[:40]
-    return f"{stem or 'x'}-{digest(text)[:8]}"
+    return f"{stem or 'x'}-{digest(text)}"

@@ -36,7 +36,7 @@ _importing = threading.Lock()
 def _import_core() -> None:
     # One thread at a time: libraries with circular imports break when two threads import them at once.
     with _importing:
-        for module in ("memlab.ui.state", "memlab.ui.chart"):
+        for module in ("memlab.ui.sidebar", "memlab.ui.compare_controls", "memlab.ui.chart"):
             importlib.import_module(module)
 
 
@@ -55,9 +55,10 @@ def main() -> None:
     st.html(APP_ROOT / "assets" / "app.css")
     groups = {
         group: [
-            st.Page(path, title=title, icon=f":material/{icon}:", default=name == "compare")
+            st.Page(
+                APP_ROOT / "pages" / f"{name}.py", title=title, icon=f":material/{icon}:", default=name == "compare"
+            )
             for name, title, icon in pages
-            if (path := APP_ROOT / "pages" / f"{name}.py").exists()
         ]
         for group, pages in PAGES.items()
     }
@@ -67,10 +68,8 @@ def main() -> None:
     with suppress(PageDone), guarded():
         load_env_file()
         page.run()
-    with suppress(ImportError), st.sidebar, guarded():
-        from memlab.ui import sidebar
-
-        sidebar.draw()
+    with st.sidebar, guarded():
+        importlib.import_module("memlab.ui.sidebar").draw()
 
 
 def show_error(error: Exception) -> bool:
