@@ -23,6 +23,7 @@ _PADDING = frozenset(
     ["a", "an", "the", "really", "very", "just", "still", "also", "too", "so", "do", "remember", "please", "that"]
 )
 _SPELT_OUT = {"m": "am", "im": "i am", "ve": "have", "re": "are", "s": "is", "t": "not", "don": "do"}
+_UNRELATED = 0.3
 _SPARE_WORDS = 2
 """The words of a clause besides its value ("live", "currently") beyond which it says something else too."""
 
@@ -69,6 +70,9 @@ class Consolidate(Job[Plan]):
             group.text = " ".join(clean_text(group.text).split())
             if not (group.ids and group.text):
                 raise ModelRetry("A merge needs ids and a text.")
+            vectors = [memory.vector for memory in self.memories if memory.id in group.ids]
+            if any(float(first @ second) < _UNRELATED for first, second in combinations(vectors, 2)):
+                raise ModelRetry(f"The memories {group.ids} are about different things. Leave them apart.")
         return result
 
     def extract(self, engine: Engine) -> Plan:

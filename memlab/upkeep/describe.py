@@ -15,6 +15,7 @@ from memlab.models.engine import Engine
 from memlab.scenario import clean_text
 from memlab.stores.lifetimes import Kind, most_lasting
 from memlab.text import STOP_WORDS
+from memlab.upkeep.extract import at_most
 from memlab.upkeep.protocol import Job, quoted
 from memlab.upkeep.statements import SMALL_TALK, Statement, cue, is_question, pieces, statements
 from memlab.upkeep.vocabulary import stems_of
@@ -48,9 +49,9 @@ _PARTICULAR = re.compile(r"\d+|(?<=[a-z,] )[A-Z][a-z]+")
 
 class Episode(BaseModel):
     summary: str
-    topics: list[str]
+    topics: list[str] = at_most(maxItems=TOPICS)
     sentiment: Sentiment
-    action_items: list[str]
+    action_items: list[str] = at_most(maxItems=2 * ACTIONS)
     type: Kind
 
 

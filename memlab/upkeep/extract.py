@@ -19,15 +19,20 @@ from memlab.upkeep.statements import Statement, statements, two_people
 _LONGEST_REPLY, _LONGEST_MESSAGE, _LONGEST_MEMORY = 600, 8000, 600  # characters
 
 
+def at_most(**limit: int) -> Any:
+    """A limit that only the schema holds: a local server stops a small model from looping, and nothing is refused."""
+    return Field(json_schema_extra=dict(limit))
+
+
 class NewMemory(BaseModel):
-    text: str
+    text: str = at_most(maxLength=240)
     type: Kind
 
 
 class NewFact(BaseModel):
     type: FactType
-    key: str
-    value: str
+    key: str = at_most(maxLength=60)
+    value: str = at_most(maxLength=120)
     confidence: float = Field(ge=0, le=1)
 
     @field_validator("key")
@@ -37,12 +42,12 @@ class NewFact(BaseModel):
 
 
 class Memories(BaseModel):
-    memories: list[NewMemory]
+    memories: list[NewMemory] = at_most(maxItems=6)
 
 
 class Facts(BaseModel):
-    facts: list[NewFact]
-    ended: list[str] = []
+    facts: list[NewFact] = at_most(maxItems=6)
+    ended: list[str] = Field([], json_schema_extra={"maxItems": 4})
 
 
 class Both(Facts, Memories):
@@ -54,7 +59,7 @@ _ABOUT = {
     "words like 'tomorrow'. Type each by how long it holds: profile (who someone is, their people, health and "
     "history), preference, goal, transient (a few days) or other.",
     Facts: "facts: a key and a value each, with your confidence from 0 to 1. A value replaces the old one of its key, "
-    "so reuse a known key for a change, and give things that can both be true their own keys, as in 'likes (tea)'. "
+    "so reuse a known key for a change, and give things that can both be true their own keys, as 'KEY (VALUE)'. "
     "ended: the known keys that no longer hold.",
 }
 

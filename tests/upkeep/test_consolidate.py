@@ -103,6 +103,7 @@ def test_a_models_plan_is_applied(tmp_path):
     [
         (lambda ids: {"retire": [*ids("oboe"), 4040]}, "not in the list: [4040]"),
         (lambda ids: {"retire": ids("oboe"), "merge": [{"ids": ids("oboe"), "text": "x"}]}, "at most once"),
+        (lambda ids: {"merge": [{"ids": ids("kayak") + ids("Welsh"), "text": "x"}]}, "different things"),
         (lambda ids: {"retire": ids("")}, "retires most"),
         (lambda ids: {"merge": [{"ids": ids("kayak"), "text": " "}]}, "needs ids and a text"),
     ],
