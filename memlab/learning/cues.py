@@ -41,7 +41,8 @@ CUES = {
         r"be doing with|not (?:a|the)(?: \w+)? fan|not (?:keen|into)|(?:sick|tired) of|pet peeve|drives? me|annoy\w*|"
         r"bugs? me|irritat\w*|grates?|cringe|useless|mean nothing|could do without|no (?:use|place|patience)|"
         r"not loving)\b",
-        "stop": rf"{_START}(?:could |can )?(?:stop|quit|cut out) (?:\w+ing|with|the)\b|\bno more\b(?! than)|\benough (?:with|of)\b|"
+        "stop": rf"{_START}(?:could |can )?(?:stop|quit|cut out) (?:\w+ing|with|the)\b|"
+        r"\bno more\b(?! than)|\benough (?:with|of)\b|"
         r"\b(?:you keep|do you (?:keep|always)|any ?more|no longer|no need (?:to|for)|lay off|ease up|go easy|"
         r"spare me)\b",
         "dont": r"(?:^|[,;:] |\b(?:please|pls|just|and) )(?:don'?t|do not|avoid|no) \w+|\b(?:could|can|"

@@ -59,6 +59,9 @@ def as_change(edit: Edit, document: Document, start: StartingPoint) -> Change | 
     if section not in document.sections and not start.kind_of(section):
         known = ", ".join(dict.fromkeys([*document.sections, *start.sections]))
         raise ModelRetry(f"There is no section {clipped(section, 40)!r}. Use one of: {known}.")
+    given = [*document.sections, *start.sections, *(plan.about for plan in start.sections.values())]
+    if canonical(text) in map(canonical, given):  # small models echo the prompt
+        raise ModelRetry(f"{clipped(text, 60)!r} only names a section. Write what was learned, or make no edit.")
     entries = {canonical(entry.text): entry for entry in document.entries}
     old = None
     if wanted := canonical(edit.replaces):

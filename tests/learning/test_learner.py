@@ -108,6 +108,7 @@ def test_a_model_that_calls_no_tools_does_the_same_with_typed_output():
     [
         "not json",
         edits(("made_up", "x")),
+        edits(("user_preferences", "user_preferences")),
         edits(("user_preferences", "x", "an entry that was never there")),
         edits(("lessons_learned", "The total is 4,512.30")),
     ],
