@@ -1,0 +1,108 @@
+"""The docs' commands run, their links resolve, and their tables match the code. Run this file to rewrite the tables."""
+
+import argparse
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from memlab.cli import build_parser, main
+from memlab.strategies.base import Options
+from memlab.strategies.registry import strategies
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def table(heading, rows):
+    lines = [heading, ["---"] * len(heading), *rows]
+    return "\n".join("| " + " | ".join(cell.replace("|", "\\|") for cell in line) + " |" for line in lines)
+
+
+def choosing():
+    rows = [
+        [f"`{name}`", s.summary(), "yes" if s.survives_restart else "no", s.guide.choose, s.guide.fails]
+        for name, s in strategies().items()
+    ]
+    return table(["Strategy", "What the model is sent", "Survives a restart", "Choose it when", "It fails when"], rows)
+
+
+def options():
+    owners = {}
+    for name, strategy in strategies().items():
+        for option, field in strategy.Options.model_fields.items():
+            row = (f"`{option}={str(field.default).lower()}`", field.description)
+            owners.setdefault(row, []).append(f"`{name}`")
+    shared = tuple(f"`{option}=" for option in Options.model_fields)
+    rows = [["any" if row[0].startswith(shared) else ", ".join(names), *row] for row, names in owners.items()]
+    return table(["Strategy", "Option and default", "Meaning"], rows)
+
+
+def commands():
+    (action,) = (found for found in build_parser()._actions if isinstance(found, argparse._SubParsersAction))
+    sections = []
+    for name, parser in action.choices.items():
+        rows = [
+            [f"`{' '.join(filter(None, [', '.join(a.option_strings), a.metavar]))}`", a.help or ""]
+            for a in parser._actions
+            if a.dest != "help"
+        ]
+        sections.append(f"## memlab {name}\n\n{parser.description}\n\n{table(['Argument', 'Meaning'], rows)}")
+    return "\n\n".join(sections)
+
+
+def regenerated(text):
+    for make in (choosing, options, commands):
+        start, end = f"<!-- {make.__name__} -->\n", f"<!-- /{make.__name__} -->"
+        if start in text:
+            text = text.partition(start)[0] + start + make() + "\n" + end + text.partition(end)[2]
+    return text
+
+
+def shell_lines(page):
+    blocks = re.findall(r"^```sh\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
+    return [line for block in blocks for line in block.replace("\\\n", " ").splitlines() if line.strip()]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_tables_are_current_and_links_resolve(page):
+    text = page.read_text(encoding="utf-8")
+    assert text == regenerated(text), "Run: python tests/test_docs.py"
+    prose = re.sub(r"```.*?```|`[^`]*`", "", text, flags=re.DOTALL)
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if shell_lines(page)], ids=lambda page: page.name)
+def test_every_command_runs(page, tmp_path, monkeypatch):
+    from tests.stand_in_servers import StandIn
+
+    shutil.copytree(ROOT / "tests" / "samples", tmp_path, dirs_exist_ok=True)
+    # A Python block that starts with its file's name is saved under it.
+    for source, name in re.findall(r"```python\n(# (\w+\.py)\n.*?)```", page.read_text(encoding="utf-8"), re.DOTALL):
+        (tmp_path / name).write_text(source, encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MEMLAB_PLUGINS", "")
+    with StandIn() as server:
+        for line in shell_lines(page):
+            program, *arguments = shlex.split(
+                re.sub(r"http://localhost:\d+/v1", server.openai_url, line), comments=True
+            )
+            if program == "memlab":
+                assert main(arguments) == 0, line
+            else:
+                assert program == "python", f"No test runs: {line}"
+                subprocess.run([sys.executable, *arguments], check=True)
+
+
+if __name__ == "__main__":
+    for path in PAGES:
+        path.write_text(regenerated(path.read_text(encoding="utf-8")), encoding="utf-8")
