@@ -1,6 +1,7 @@
 """Past runs, saved in the data folder."""
 
 import json
+import shutil
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
@@ -154,7 +155,8 @@ def delete_many(keys: Collection[str]) -> None:
 
 
 def delete_all() -> None:
-    """Records whose labels are lost or damaged go too."""
+    """Records whose labels are lost or damaged go too, and so do the replies kept for resuming."""
+    shutil.rmtree(home() / "journal", ignore_errors=True)
     stems = {path.stem for suffix in ("json", "label") for path in (home() / "runs").glob(f"*.{suffix}")}
     delete_many([stem for stem in stems if PLAIN_NAME.fullmatch(stem)])
 

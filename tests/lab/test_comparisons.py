@@ -1,0 +1,58 @@
+import gc
+import tempfile
+import threading
+
+from memlab.lab import archive, comparisons
+from memlab.lab.comparisons import Comparisons
+from memlab.lab.player import Player
+from memlab.lab.record import RunRecord, Settings
+from memlab.models.engine import Engine
+from memlab.stores import chroma, folders
+from tests.helpers import scenario_of, small_talk
+
+QUIET = Settings(answers=False)
+TALK = scenario_of(small_talk(3), small_talk(3))
+
+
+def finished(ticket):
+    assert ticket.wait(120)
+    return ticket.record
+
+
+def alive(kind):
+    gc.collect()
+    return sum(type(found) is kind for found in gc.get_objects())
+
+
+def test_a_run_seen_before_is_reopened_and_a_damaged_one_is_run_again(home):
+    first = finished(Comparisons().free(TALK, ["full"], QUIET))
+    assert Comparisons().free(TALK, ["full"], QUIET).record.started == first.started
+    (home / "runs" / f"{first.key}.json").write_bytes(b'{"memlab_run": 1, "key"')
+    again = finished(Comparisons().free(TALK, ["full"], QUIET))
+    assert again.started > first.started and archive.load(first.key).clean
+
+
+def test_one_tab_cannot_cancel_the_run_that_another_is_watching(monkeypatch):
+    release, play = threading.Event(), Player.play
+    monkeypatch.setattr(Player, "play", lambda player: release.wait() and play(player))
+    shared = Comparisons()
+    leaving, staying = (shared.free(TALK, ["full"], QUIET) for _ in range(2))
+    assert leaving.record is staying.record
+    leaving.cancel()
+    release.set()
+    assert finished(staying).clean
+    assert "cancelled" in leaving.record.stopped and not leaving.record.played
+
+
+def test_fifty_runs_leave_memory_and_files_bounded(home, tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    monkeypatch.setattr(folders, "KEPT_FOLDERS", 10)
+    shared, records, engines = Comparisons(), alive(RunRecord), alive(Engine)
+    collections = chroma._client(None).count_collections()
+    for run in range(50):
+        assert finished(shared.free(TALK, ["vector", "serialized"], Settings(answers=False, budget=100 + run))).clean
+    assert alive(RunRecord) - records <= comparisons.REMEMBERED_RUNS + 1
+    assert alive(Engine) - engines <= 0
+    assert chroma._client(None).count_collections() - collections <= chroma.IDLE_INDEXES
+    assert len(list((home / "stores").iterdir())) == 10
+    assert list(tmp_path.iterdir()) == [] and list(home.rglob("*.partial")) == []

@@ -1,0 +1,47 @@
+import errno
+import os
+import sqlite3
+
+import numpy as np
+import pytest
+
+from memlab.errors import MemlabError
+from memlab.files import safe_name, write_atomic
+from memlab.formatting import money
+from memlab.stores.vectors import SUFFIX, VectorStore
+
+
+def test_a_full_disk_keeps_the_old_file_and_says_so(tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    write_atomic(tmp_path / "saved", "old")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(MemlabError, match="No space left on device"):
+        write_atomic(tmp_path / "saved", "new")
+    assert [path.read_text(encoding="utf-8") for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_corrupt_store_is_named_and_left_as_it_is(tmp_path):
+    store = VectorStore(tmp_path, "notes", "a")
+    store.add("kept", np.ones(384, np.float32), 0)
+    store.close()
+    path = tmp_path / f"notes{SUFFIX}"
+    path.write_bytes(damaged := b"junk" * 100 + path.read_bytes()[400:])
+    with pytest.raises(MemlabError, match="damaged") as caught:
+        VectorStore(tmp_path, "notes", "a")
+    assert isinstance(caught.value.__cause__, sqlite3.DatabaseError) and path.read_bytes() == damaged
+
+
+@pytest.mark.parametrize("text", ["../../etc", "CON", "a/b\\c:*?", "猫", ""])
+def test_any_text_makes_a_plain_file_name_of_its_own(text):
+    assert safe_name(text).replace("-", "").isalnum() and safe_name(text).isascii()
+    assert safe_name(text) != safe_name(f"{text}!")
+
+
+@pytest.mark.parametrize(
+    ("usd", "text"),
+    [(None, "unpriced"), (0, "$0"), (0.000711, "$0.000711"), (0.0661, "$0.0661"), (1234.5, "$1,234.50")],
+)
+def test_money(usd, text):
+    assert money(usd) == text
