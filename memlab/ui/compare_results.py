@@ -30,6 +30,8 @@ def _standings(record: RunRecord) -> list[Standing]:
 
 
 def summary(record: RunRecord) -> None:
+    if seed := record.settings.mental_model_name:
+        st.markdown(f":violet-background[The mental model had a head start: “{plain(seed)}”]")
     sentences = kept("findings", record, lambda: findings(record, state.price(), state.caching()))
     st.markdown("\n".join(f"- {plain(sentence)}" for sentence in sentences))
 
