@@ -2,11 +2,8 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import sys
-import time
-import urllib.request
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +12,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.conftest import make_home
+from tests.servers import free_port, running
 
 PATIENCE_MS = 90_000
 expect.set_options(timeout=PATIENCE_MS)
@@ -30,34 +28,12 @@ class App:
 
 @contextmanager
 def serving(home, command=(sys.executable, "-m", "memlab"), **environment):
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    log = home.parent / f"server-{port}.log"
-    with log.open("wb") as output:
-        process = subprocess.Popen(
-            [*command, "app", "--no-browser", "--port", str(port)],
-            env={**os.environ, "MEMLAB_HOME": str(home), **environment},
-            cwd=home.parent,
-            stdout=output,
-            stderr=subprocess.STDOUT,
-        )
-    try:
-        url, deadline = f"http://127.0.0.1:{port}", time.monotonic() + PATIENCE_MS / 1000
-        while not _healthy(url):
-            assert process.poll() is None and time.monotonic() < deadline, log.read_text(encoding="utf-8")
-            time.sleep(0.1)
+    port = free_port()
+    url, log = f"http://127.0.0.1:{port}", home.parent / f"server-{port}.log"
+    arguments = [*command, "app", "--no-browser", "--port", str(port)]
+    env = {**os.environ, "MEMLAB_HOME": str(home), **environment}
+    with running(arguments, f"{url}/_stcore/health", log, env=env, cwd=home.parent) as process:
         yield App(url, home, process, log)
-    finally:
-        process.kill()
-        process.wait()
-
-
-def _healthy(url):
-    try:
-        return urllib.request.urlopen(f"{url}/_stcore/health", timeout=2).status == 200
-    except OSError:
-        return False
 
 
 @pytest.fixture(scope="session")
