@@ -99,8 +99,10 @@ def _all_settings() -> list[ModelSettings]:
     found = []
     for path in _root().glob(f"*/{_SETTINGS}"):
         with suppress(MemlabError):  # one damaged model must not hide the others
-            found.append(read_versioned(path, ModelSettings))
-    return [settings for settings in found if settings]
+            settings = read_versioned(path, ModelSettings)
+            if settings and NamedModel(settings.name).folder == path.parent:  # a renamed folder cannot be opened
+                found.append(settings)
+    return found
 
 
 def names(user_id: str | None = None) -> list[str]:

@@ -1,5 +1,7 @@
 """The Learning page's first part: act, learn and reuse, as one run shows it."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 import streamlit as st
 
@@ -18,6 +20,7 @@ from memlab.ui.text import plain, verbatim
 from memlab.upkeep.protocol import EXTRACTIVE
 
 _ON_COMPARE = ""
+_MOST_WRAPPED_ROWS = 20
 
 
 def loop() -> None:
@@ -34,8 +37,8 @@ def loop() -> None:
         learned, left_out = events_of(result, LEARNED), passed_over(record, result)
         kept, skipped = st.tabs([f"Learned ({len(learned)})", f"Passed over ({len(left_out)})"])
         for tab, events, why in ((kept, learned, "Change"), (skipped, left_out, "Why")):
-            rows = pd.DataFrame([(e.turn + 1, e.detail, e.text) for e in events], columns=["Turn", why, "What"])
-            tab.dataframe(rows, hide_index=True, height=min(38 + 35 * len(rows), 320))
+            with tab:
+                _table([(str(event.turn + 1), event.detail, event.text) for event in events], ["Turn", why, "What"])
     if without:
         with st.container(border=True):
             _with_and_without(record, result, without)
@@ -92,9 +95,7 @@ def _with_and_without(record: RunRecord, result: StrategyResult, without: Strate
         if record.asked_after(probe) >= first
     ]
     if rows:
-        st.dataframe(
-            pd.DataFrame(rows, columns=["Probe", "Kind", "Without", "With"]), hide_index=True, height="content"
-        )
+        _table(rows, ["Probe", "Kind", "Without", "With"])
     position = first or len(record.exchanges) - 1
     st.caption(f"The memory sent with turn {position + 1}" + (", which opens the last session:" if first else ":"))
     for column, title, found in zip(st.columns(2), ("Without", "With"), (without, result), strict=True):
@@ -103,7 +104,19 @@ def _with_and_without(record: RunRecord, result: StrategyResult, without: Strate
             verbatim(record.context(found, found.turns[position].sent).text or "(nothing)", max_height=300)
 
 
+def _table(rows: Sequence[tuple[str, ...]], columns: list[str]) -> None:
+    """Wrapped, so that nothing is cut off. A long one scrolls in a grid, which draws faster."""
+    if len(rows) > _MOST_WRAPPED_ROWS:
+        st.dataframe(pd.DataFrame(rows, columns=columns), hide_index=True, height=320)
+    elif rows:
+        st.table(
+            pd.DataFrame([[*map(plain, row)] for row in rows], columns=columns), hide_index=True, border="horizontal"
+        )
+
+
 def _outcome(found: ProbeResult) -> str:
     if found.delivered is None:
         return LOOKS[state_of(found)].word
-    return ("✓ delivered" if found.delivered else "✗ not delivered") + (f": {found.answer}" if found.answer else "")
+    return ("✓ delivered" if found.delivered else "✗ not delivered") + (
+        f"\nReply: {found.answer}" if found.answer else ""
+    )

@@ -40,3 +40,13 @@ def test_verify_improve_and_a_typed_lesson_reach_the_sidebar(app, page):
     page.get_by_role("button", name="Record it").click()
     expect(yaml.locator("mark").first).to_contain_text("Show amounts in pounds")
     expect(yaml).not_to_contain_text("euros")
+
+
+def test_the_prompt_can_be_edited_and_restored(app, page):
+    page.goto(f"{app.url}/learning?part=Prompt+and+settings")
+    page.get_by_role("textbox", name="The self-improvement prompt").fill("Keep {only} haiku.")
+    page.get_by_role("button", name="Save").click()
+    instruction = page.get_by_test_id("stExpander")
+    expect(instruction).to_contain_text("Keep {only} haiku.")
+    page.get_by_role("button", name="Restore the original prompt").click()
+    expect(instruction).to_contain_text("You keep the mental model")

@@ -145,3 +145,10 @@ def test_what_is_forgotten_leaves_the_file_its_history_and_the_logs():
     assert entries(model) == ["Show amounts in euros"]
     assert [path.name for path in model.folder.iterdir() if b"shellfish" in path.read_bytes()] == []
     assert [exchange.user for exchange in model.log.sessions()[0].exchanges] == ["Something else"]
+
+
+def test_a_renamed_folder_does_not_leave_the_user_without_a_model():
+    model = model_with()
+    library.activate(model.name)
+    model.folder.rename(model.folder.with_name("backup"))
+    assert NamedModel(library.active_name()).exists
