@@ -2,7 +2,7 @@ from functools import partial
 
 import streamlit as st
 
-from memlab.lab.recommend import recommend
+from memlab.lab.deciding.recommend import recommend
 from memlab.ui import decide_advice, decide_controls, decide_evidence, decide_judge, state
 from memlab.ui.text import end_page, heading
 

@@ -6,7 +6,7 @@ from datetime import date, datetime
 import plotly.graph_objects as go
 
 from memlab.charts.style import GREY, figure, label
-from memlab.lab.store_health import Fate, Growth
+from memlab.lab.inspecting.store_health import Fate, Growth
 from memlab.stores.lifetimes import DAYS
 
 _BAR, _FLAG = "#2D8FDD", "#D55E00"

@@ -9,7 +9,7 @@ from memlab.errors import MemlabError
 from memlab.formatting import clipped, table
 
 if TYPE_CHECKING:
-    from memlab.lab.judge import Judgement
+    from memlab.lab.deciding.judge import Judgement
     from memlab.lab.record import RunRecord
     from memlab.models.engine import Engine
 
@@ -24,7 +24,7 @@ def agreed_judge(args: argparse.Namespace, engine: "Engine", most_answers: int) 
     """The judge's engine, asked for before the run so that a refusal wastes nothing."""
     if args.judge is None:
         return None
-    from memlab.lab.judge import judging_estimate
+    from memlab.lab.deciding.judge import judging_estimate
     from memlab.models.connection import Connection
     from memlab.models.engine import Engine
     from memlab.models.prices import DEFAULT_PRICE_MODEL, find_price
@@ -50,7 +50,7 @@ def agreed_judge(args: argparse.Namespace, engine: "Engine", most_answers: int) 
 
 
 def judged(record: "RunRecord", judging: "Engine", engine: "Engine") -> "Judgement":
-    from memlab.lab.judge import Judge
+    from memlab.lab.deciding.judge import Judge
 
     judging.account.spent = engine.account.spent  # one cap covers both
     judge = Judge(record, judging)

@@ -18,7 +18,7 @@ from memlab.formatting import counted, headed_table
 
 if TYPE_CHECKING:
     from memlab.importers import Imported
-    from memlab.lab.bench_results import Results
+    from memlab.lab.deciding.bench_results import Results
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,8 +42,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from memlab.lab import bench_findings
-    from memlab.lab.bench import Bench
+    from memlab.lab.deciding import bench_findings
+    from memlab.lab.deciding.bench import Bench
     from memlab.lab.record import Settings
     from memlab.models.prices import DEFAULT_PRICE_MODEL
 
@@ -83,7 +83,8 @@ def execute(args: argparse.Namespace) -> int:
 
 def _read(args: argparse.Namespace) -> "Imported":
     from memlab.importers import read_file
-    from memlab.lab import bench_locomo, library
+    from memlab.lab import library
+    from memlab.lab.deciding import bench_locomo
 
     if args.download_locomo:
         say(f"{bench_locomo.TERMS} See {bench_locomo.HOME_PAGE}.")
@@ -94,7 +95,7 @@ def _read(args: argparse.Namespace) -> "Imported":
 
 
 def _report(results: "Results", name: str, price_model: str) -> str:
-    from memlab.lab.bench_findings import caveats, figures, figures_by_kind, findings, size
+    from memlab.lab.deciding.bench_findings import caveats, figures, figures_by_kind, findings, size
     from memlab.models.prices import find_price
 
     parts = [f"{name}: {size(results)}, priced on {price_model}"]

@@ -42,8 +42,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     from memlab import reports
-    from memlab.lab import archive, library, probes, results_json
+    from memlab.lab import archive, library, results_json
     from memlab.lab.estimate import estimate
+    from memlab.lab.probing import probes
     from memlab.lab.record import Settings
     from memlab.lab.run import Run
     from memlab.models.prices import DEFAULT_PRICE_MODEL, find_price

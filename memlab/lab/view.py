@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from memlab.errors import MemlabError
 from memlab.formatting import clipped
 from memlab.lab import library
-from memlab.lab.probes import with_probes
+from memlab.lab.probing.probes import with_probes
 from memlab.lab.record import Settings
 from memlab.models.prices import DEFAULT_PRICE_MODEL
 from memlab.scenario import Scenario

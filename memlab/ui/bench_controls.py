@@ -11,10 +11,11 @@ from memlab.errors import MemlabError
 from memlab.formatting import counted
 from memlab.importers import MAX_BYTES, read_bytes, read_file
 from memlab.importers.limits import MEGABYTE
-from memlab.lab import bench_locomo, library
-from memlab.lab.bench import Bench
-from memlab.lab.bench_findings import problems
-from memlab.lab.bench_results import Results
+from memlab.lab import library
+from memlab.lab.deciding import bench_locomo
+from memlab.lab.deciding.bench import Bench
+from memlab.lab.deciding.bench_findings import problems
+from memlab.lab.deciding.bench_results import Results
 from memlab.lab.record import Settings
 from memlab.lab.view import MOST_BUDGET
 from memlab.models.connection import Connection

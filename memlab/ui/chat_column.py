@@ -7,10 +7,10 @@ from streamlit.delta_generator import DeltaGenerator
 
 from memlab.agent.reply import Reply, ToolUse
 from memlab.formatting import clipped, counted, money
-from memlab.lab import chat_edits, chat_reading, chat_work
-from memlab.lab.chat_reading import Usage
-from memlab.lab.chat_work import Work
-from memlab.lab.chats import Chat, ChatTurn, Column, Unsent
+from memlab.lab.chat import chat_edits, chat_reading, chat_work
+from memlab.lab.chat.chat_reading import Usage
+from memlab.lab.chat.chat_work import Work
+from memlab.lab.chat.chats import Chat, ChatTurn, Column, Unsent
 from memlab.models.prices import find_price
 from memlab.strategies.registry import strategies
 from memlab.ui import chat_state, state

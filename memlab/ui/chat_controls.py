@@ -7,9 +7,9 @@ import streamlit as st
 from memlab.agent.routing.model import WHAT_A_MODEL_ADDS, WHAT_IT_IS
 from memlab.agent.toolsets import TOOLSETS
 from memlab.formatting import counted, money
-from memlab.lab import chat_edits, chat_work, chats
-from memlab.lab.chat_reading import Usage
-from memlab.lab.chats import Chat
+from memlab.lab.chat import chat_edits, chat_work, chats
+from memlab.lab.chat.chat_reading import Usage
+from memlab.lab.chat.chats import Chat
 from memlab.models.downloads import in_progress
 from memlab.models.prices import find_price
 from memlab.strategies.registry import strategies

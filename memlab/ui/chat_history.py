@@ -9,8 +9,8 @@ from memlab.agent.setup import Switches
 from memlab.agent.toolsets import SUPPORT
 from memlab.files import safe_name
 from memlab.formatting import clipped
-from memlab.lab import chat_edits, chat_reading, chat_work
-from memlab.lab.chats import MOST_COLUMNS, Chat, Column
+from memlab.lab.chat import chat_edits, chat_reading, chat_work
+from memlab.lab.chat.chats import MOST_COLUMNS, Chat, Column
 from memlab.models.engine import Engine
 from memlab.models.tokens import TokenCounter
 from memlab.strategies.registry import strategies

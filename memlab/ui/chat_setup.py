@@ -13,8 +13,8 @@ from memlab.agent.setup import QUARTERS
 from memlab.agent.toolsets import SALES, SUPPORT, toolset
 from memlab.errors import MemlabError
 from memlab.formatting import counted
-from memlab.lab import chat_edits, chat_talk, chats
-from memlab.lab.chats import Chat
+from memlab.lab.chat import chat_edits, chat_talk, chats
+from memlab.lab.chat.chats import Chat
 from memlab.models.messages import schema_line
 from memlab.models.tokens import TokenCounter
 from memlab.ui import chat_state, state

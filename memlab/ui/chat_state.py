@@ -7,9 +7,9 @@ import streamlit as st
 
 from memlab.agent.toolsets import SUPPORT
 from memlab.errors import MemlabError, explain
-from memlab.lab import chat_talk, chat_work, chats
-from memlab.lab.chat_work import Work
-from memlab.lab.chats import Chat
+from memlab.lab.chat import chat_talk, chat_work, chats
+from memlab.lab.chat.chat_work import Work
+from memlab.lab.chat.chats import Chat
 from memlab.models.engine import Engine
 from memlab.models.prices import Price, find_price
 from memlab.ui import sidebar, state

@@ -7,9 +7,9 @@ import streamlit as st
 from memlab.agent.reply import Reply, Step
 from memlab.agent.routing.model import WHAT_IT_IS
 from memlab.formatting import counted, money
-from memlab.lab import chat_reading
-from memlab.lab.chat_reading import Usage
-from memlab.lab.chats import ChatTurn, Column
+from memlab.lab.chat import chat_reading
+from memlab.lab.chat.chat_reading import Usage
+from memlab.lab.chat.chats import ChatTurn, Column
 from memlab.models.tokens import CAVEATS, TokenCounter
 from memlab.ui import chat_state
 from memlab.ui.text import plain, verbatim

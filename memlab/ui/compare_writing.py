@@ -3,7 +3,7 @@
 import streamlit as st
 
 from memlab.formatting import counted, money
-from memlab.lab.probes import generate, writing_estimate
+from memlab.lab.probing.probes import generate, writing_estimate
 from memlab.lab.view import View
 from memlab.ui import background, state
 from memlab.ui.spending import approved_engine

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from memlab.formatting import listed
+from memlab.lab.deciding.recommend import Recommendation, code_for, recommend, rerun_estimate, trials_of, verdict_rows
+from memlab.lab.deciding.sweep import Point, Sweep
 from memlab.lab.findings import caveats
-from memlab.lab.recommend import Recommendation, code_for, recommend, rerun_estimate, trials_of, verdict_rows
-from memlab.lab.sweep import Point, Sweep
 from memlab.ui import background, state
 from memlab.ui.spending import approved_engine
 from memlab.ui.text import plain

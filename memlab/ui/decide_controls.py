@@ -6,9 +6,9 @@ from functools import partial
 import streamlit as st
 
 from memlab.formatting import clipped
-from memlab.lab.probes import with_probes
-from memlab.lab.recommend import Needs
-from memlab.lab.sweep import Sweep, budgets_for, plan
+from memlab.lab.deciding.recommend import Needs
+from memlab.lab.deciding.sweep import Sweep, budgets_for, plan
+from memlab.lab.probing.probes import with_probes
 from memlab.lab.view import MOST_BUDGET
 from memlab.scenario import Scenario
 from memlab.strategies.registry import strategies

@@ -4,11 +4,11 @@ import streamlit as st
 
 from memlab.charts.projection import projected_cost
 from memlab.charts.sweep import budget_curves, forgetting_curves
-from memlab.lab.projection import MOST_TURNS
-from memlab.lab.projection_table import Outlook
-from memlab.lab.recommend import Recommendation
-from memlab.lab.sweep import Point
-from memlab.lab.sweep_ages import age_of, bands
+from memlab.lab.deciding.projection import MOST_TURNS
+from memlab.lab.deciding.projection_table import Outlook
+from memlab.lab.deciding.recommend import Recommendation
+from memlab.lab.deciding.sweep import Point
+from memlab.lab.deciding.sweep_ages import age_of, bands
 from memlab.ui import chart, state
 from memlab.ui.text import plain
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from memlab.lab.judge import Judge, Judgement, cases, judging_estimate
+from memlab.lab.deciding.judge import Judge, Judgement, cases, judging_estimate
 from memlab.lab.record import RunRecord
 from memlab.ui import background, state
 from memlab.ui.spending import approved_engine

@@ -7,9 +7,10 @@ from datetime import datetime
 
 import streamlit as st
 
-from memlab.lab import library, store_sources
+from memlab.lab import library
+from memlab.lab.inspecting import store_sources
+from memlab.lab.inspecting.store_sources import Source
 from memlab.lab.record import Settings
-from memlab.lab.store_sources import Source
 from memlab.models.engine import Engine
 from memlab.strategies.long_term import LongTerm
 from memlab.strategies.registry import strategies

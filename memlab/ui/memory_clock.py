@@ -6,8 +6,8 @@ import streamlit as st
 
 from memlab.charts import memory as charts
 from memlab.formatting import counted, day
-from memlab.lab.inspection import Inspector, inspecting
-from memlab.lab.store_health import fates
+from memlab.lab.inspecting.inspection import Inspector, inspecting
+from memlab.lab.inspecting.store_health import fates
 from memlab.strategies.memory_bank import CONSOLIDATE_FROM, CONSOLIDATION, Consolidation
 from memlab.ui import state
 from memlab.ui.chart import show

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from memlab.formatting import clipped, counted
-from memlab.lab.inspection import Inspector
-from memlab.lab.shelves import Entry
+from memlab.lab.inspecting.inspection import Inspector
+from memlab.lab.inspecting.shelves import Entry
 from memlab.ui.memory_choice import Choice, changed, date_text, table_height, turns_text
 from memlab.ui.text import guarded, plain, verbatim
 

@@ -6,7 +6,7 @@ from memlab.errors import MemlabError
 from memlab.formatting import clipped
 from memlab.lab import library
 from memlab.lab.library import Listed
-from memlab.lab.probes import with_probes
+from memlab.lab.probing.probes import with_probes
 from memlab.scenario import Scenario, Session, Turn
 from memlab.ui import state
 from memlab.ui.scenario_draft import Draft, add, drafts, select

@@ -6,7 +6,7 @@ import streamlit as st
 
 from memlab.formatting import counted, money
 from memlab.lab import editing
-from memlab.lab.probes import COUNT, Generated, generate, writing_estimate
+from memlab.lab.probing.probes import COUNT, Generated, generate, writing_estimate
 from memlab.models.engine import Engine
 from memlab.models.prices import find_price
 from memlab.scenario import Scenario

@@ -8,7 +8,7 @@ from pydantic_ai.models.function import DeltaToolCall, FunctionModel
 from memlab.agent.loop import Loop
 from memlab.agent.setup import Deps, Setup, Switches
 from memlab.context import Context
-from memlab.lab import chat_talk, chats
+from memlab.lab.chat import chat_talk, chats
 from memlab.models.engine import Engine
 
 

@@ -11,7 +11,7 @@ from pydantic_ai.messages import ModelRequest, ModelResponse, ToolCallPart, Tool
 from memlab.agent.ask import prompt_for
 from memlab.agent.setup import Switches
 from memlab.context import Exchange
-from memlab.lab import chat_edits, chat_memory, chat_reading, chat_talk, chats
+from memlab.lab.chat import chat_edits, chat_memory, chat_reading, chat_talk, chats
 from memlab.models.engine import Engine
 from memlab.scenario import ToolCall
 from memlab.stores import folders

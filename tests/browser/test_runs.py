@@ -3,7 +3,7 @@ import json
 from playwright.sync_api import expect
 
 from memlab.lab import archive
-from memlab.lab.probes import with_probes
+from memlab.lab.probing.probes import with_probes
 from memlab.lab.record import Settings
 from memlab.lab.run import Run
 from tests.browser.conftest import serving

@@ -10,10 +10,11 @@ import pytest
 
 from memlab.cli import main
 from memlab.errors import MemlabError
-from memlab.lab import archive, bench_findings, bench_locomo
-from memlab.lab.bench import Bench
-from memlab.lab.bench_results import Cell, bench_folder
+from memlab.lab import archive
 from memlab.lab.costs import cost_of
+from memlab.lab.deciding import bench_findings, bench_locomo
+from memlab.lab.deciding.bench import Bench
+from memlab.lab.deciding.bench_results import Cell, bench_folder
 from memlab.lab.player import Player
 from memlab.lab.record import Settings
 from memlab.lab.statistics import Paired, Share

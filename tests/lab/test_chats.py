@@ -7,7 +7,7 @@ from pydantic_ai.messages import ModelMessagesTypeAdapter, SystemPromptPart
 
 from memlab.agent.setup import Switches
 from memlab.errors import MemlabError
-from memlab.lab import chat_edits, chat_memory, chat_reading, chat_talk, chat_work, chats
+from memlab.lab.chat import chat_edits, chat_memory, chat_reading, chat_talk, chat_work, chats
 from memlab.lab.record import Settings
 from memlab.lab.run import Run
 from memlab.learning import library

@@ -4,7 +4,7 @@ import pytest
 
 from memlab.cli import main
 from memlab.errors import MemlabError
-from memlab.lab.judge import Judge, judging_estimate
+from memlab.lab.deciding.judge import Judge, judging_estimate
 from memlab.models.connection import Connection
 from memlab.models.engine import Engine
 from memlab.models.prices import find_price

@@ -11,11 +11,11 @@ from pydantic_ai.models.function import FunctionModel
 
 from memlab.cli import main
 from memlab.errors import Cancelled
-from memlab.lab import probe_rules
 from memlab.lab.costs import spent_on
 from memlab.lab.editing import warnings
 from memlab.lab.findings import caveats
-from memlab.lab.probes import COUNT, NONE_FOUND, generate, with_probes, writing_estimate
+from memlab.lab.probing import probe_rules
+from memlab.lab.probing.probes import COUNT, NONE_FOUND, generate, with_probes, writing_estimate
 from memlab.lab.record import Settings
 from memlab.lab.run import Run
 from memlab.models.engine import Engine

@@ -3,7 +3,7 @@
 import pytest
 
 from memlab.lab.costs import cost_of, turn_cost
-from memlab.lab.projection import Projection, break_even, break_even_text, project
+from memlab.lab.deciding.projection import Projection, break_even, break_even_text, project
 from memlab.models.prices import find_price
 from tests.helpers import played, scenario_of
 

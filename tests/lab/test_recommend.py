@@ -5,10 +5,10 @@ import pytest
 from memlab.cli import main
 from memlab.errors import MemlabError
 from memlab.lab import archive
-from memlab.lab.recommend import Needs, code_for, recommend, rerun_estimate, trials_of
+from memlab.lab.deciding.recommend import Needs, code_for, recommend, rerun_estimate, trials_of
+from memlab.lab.deciding.sweep import Sweep, budgets_for, plan
+from memlab.lab.deciding.sweep_ages import age_of, bands
 from memlab.lab.statistics import Share
-from memlab.lab.sweep import Sweep, budgets_for, plan
-from memlab.lab.sweep_ages import age_of, bands
 from memlab.models import embeddings
 from memlab.models.prices import find_price
 from tests.helpers import played, scenario_of, scripted

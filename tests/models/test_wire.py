@@ -6,7 +6,8 @@ import traceback
 import pytest
 
 from memlab.errors import CallFailed, ContextOverflow, RunStopped
-from memlab.lab import archive, chats
+from memlab.lab import archive
+from memlab.lab.chat import chats
 from memlab.lab.record import Settings
 from memlab.lab.run import Run
 from memlab.models import meter

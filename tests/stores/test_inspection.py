@@ -4,8 +4,10 @@ from datetime import date, timedelta
 import pytest
 
 from memlab.errors import MemlabError
-from memlab.lab import archive, chat_edits, chats, inspection, store_sources
-from memlab.lab.store_health import fates, health, sudden_growth
+from memlab.lab import archive
+from memlab.lab.chat import chat_edits, chats
+from memlab.lab.inspecting import inspection, store_sources
+from memlab.lab.inspecting.store_health import fates, health, sudden_growth
 from memlab.scenario import parse_scenario
 from tests.helpers import played
 from tests.long_term import UNRELATED, Talk, builtin, files_holding

@@ -1,7 +1,8 @@
 from memlab.lab.findings import problems
 from tests.helpers import played, scenario_of
 from tests.long_term import UNRELATED, Talk, files_holding
-from tests.stores.conftest import chroma_server, free_port
+from tests.servers import free_port
+from tests.stores.conftest import chroma_server
 
 
 def test_a_server_that_goes_down_and_comes_back(tmp_path, monkeypatch):

@@ -6,10 +6,10 @@ from functools import reduce
 from operator import add
 
 from memlab.formatting import counted, listed, money, percent
+from memlab.lab.deciding.sweep import REFERENCE, Point, Trial, by_strategy
 from memlab.lab.estimate import Estimate, from_rehearsal
 from memlab.lab.standings import headline_measure
 from memlab.lab.statistics import Paired
-from memlab.lab.sweep import REFERENCE, Point, Trial, by_strategy
 from memlab.upkeep.protocol import EXTRACTIVE
 
 

@@ -6,12 +6,12 @@ from functools import reduce
 from operator import add
 
 from memlab.errors import MemlabError, RunStopped
-from memlab.lab.bench_results import Cell, Conversation, Entrant, Results
+from memlab.lab.deciding.bench_results import Cell, Conversation, Entrant, Results
+from memlab.lab.deciding.sweep_ages import age_of
 from memlab.lab.estimate import Estimate, estimate
-from memlab.lab.probes import with_probes
+from memlab.lab.probing.probes import with_probes
 from memlab.lab.record import RunRecord, Settings, StrategyResult
 from memlab.lab.run import Progress, Run
-from memlab.lab.sweep_ages import age_of
 from memlab.models.embeddings import Embedder
 from memlab.models.engine import Engine
 from memlab.models.tokens import TokenCounter

@@ -9,8 +9,8 @@ from functools import cache
 from memlab.context import Context
 from memlab.errors import MemlabError, StoreDown
 from memlab.files import locked
-from memlab.lab.shelves import Entry, Facts, Memories, Shelf, shelves_of
-from memlab.lab.store_sources import Source
+from memlab.lab.inspecting.shelves import Entry, Facts, Memories, Shelf, shelves_of
+from memlab.lab.inspecting.store_sources import Source
 from memlab.learning import library
 from memlab.models.engine import Engine
 from memlab.scenario import clean_text

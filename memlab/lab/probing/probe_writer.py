@@ -7,8 +7,8 @@ from dataclasses import replace
 from math import ceil
 
 from memlab.context import Exchange, cut, exchanges_of, shortened
-from memlab.lab.probe_checks import LONGEST_ANSWER_WORDS, Concordance, gives_away
-from memlab.lab.probe_spans import SPECIFIC, spans
+from memlab.lab.probing.probe_checks import LONGEST_ANSWER_WORDS, Concordance, gives_away
+from memlab.lab.probing.probe_spans import SPECIFIC, spans
 from memlab.models.tokens import TokenCounter
 from memlab.scenario import Probe, Scenario, clean_text
 from memlab.text import STOP_WORDS, canonical, keywords, mentions

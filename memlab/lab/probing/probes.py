@@ -7,10 +7,10 @@ from math import ceil
 from memlab.errors import Cancelled, MemlabError
 from memlab.files import digest
 from memlab.formatting import counted
-from memlab.lab import probe_writer
 from memlab.lab.estimate import Estimate
-from memlab.lab.probe_checks import THIRDS, Concordance
-from memlab.lab.probe_rules import by_rules
+from memlab.lab.probing import probe_writer
+from memlab.lab.probing.probe_checks import THIRDS, Concordance
+from memlab.lab.probing.probe_rules import by_rules
 from memlab.lab.record import RunRecord
 from memlab.models.calls import Call
 from memlab.models.engine import Engine

@@ -7,8 +7,9 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from memlab.context import Exchange
-from memlab.lab import archive, chats
-from memlab.lab.chat_talk import CUT_OFF
+from memlab.lab import archive
+from memlab.lab.chat import chats
+from memlab.lab.chat.chat_talk import CUT_OFF
 from memlab.lab.record import RunRecord
 from memlab.stores.folders import stores_folder
 from memlab.stores.users import users_in

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from memlab.agent.loop import DENIED
 from memlab.agent.reply import Reply
 from memlab.context import Exchange
-from memlab.lab import chat_edits, chat_talk
-from memlab.lab.chats import Chat
+from memlab.lab.chat import chat_edits, chat_talk
+from memlab.lab.chat.chats import Chat
 from memlab.lab.tasks import Task
 from memlab.learning.background import ChatLearner
 from memlab.models.connection import Connection

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from memlab.lab.probe_checks import Concordance
-from memlab.lab.probe_spans import UNSPACED, Span, spans
+from memlab.lab.probing.probe_checks import Concordance
+from memlab.lab.probing.probe_spans import UNSPACED, Span, spans
 from memlab.scenario import PARTS, Part, Probe, evidence_texts, split_evidence
 from memlab.text import canonical, keywords, sentences
 

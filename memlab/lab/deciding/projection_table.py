@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from memlab.formatting import NOT_MEASURED, money
-from memlab.lab.projection import Projection, break_even, break_even_text, project
-from memlab.lab.sweep import REFERENCE, Point
+from memlab.lab.deciding.projection import Projection, break_even, break_even_text, project
+from memlab.lab.deciding.sweep import REFERENCE, Point
 from memlab.models.prices import Price
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from memlab.files import write_atomic
+from memlab.lab.deciding.sweep_ages import Band, bands
 from memlab.lab.record import Cause, Settings, StrategyResult, Verdict
 from memlab.lab.statistics import Paired, Share
-from memlab.lab.sweep_ages import Band, bands
 from memlab.models.prices import Price
 from memlab.models.reader import READERS
 from memlab.scenario import Probe, Scenario

@@ -8,8 +8,8 @@ from datetime import date, datetime, timedelta
 from statistics import median
 
 from memlab.errors import StoreDown
-from memlab.lab.inspection import Inspector
-from memlab.lab.shelves import Entry
+from memlab.lab.inspecting.inspection import Inspector
+from memlab.lab.inspecting.shelves import Entry
 from memlab.lab.statistics import Share
 from memlab.stores.lifetimes import Lifetimes
 from memlab.strategies.kit import FAILURE

@@ -10,7 +10,7 @@ from pydantic_ai.messages import ModelMessage, ModelMessagesTypeAdapter, ModelRe
 from memlab.agent.loop import with_system_prompt
 from memlab.context import Count, line
 from memlab.errors import MemlabError
-from memlab.lab.chats import Chat, ChatTurn, Column
+from memlab.lab.chat.chats import Chat, ChatTurn, Column
 from memlab.models.calls import Call
 from memlab.models.messages import message_lines, schema_line, to_messages
 from memlab.models.prices import Price

@@ -6,9 +6,9 @@ from memlab.agent.handbook import read_handbook
 from memlab.agent.setup import Switches
 from memlab.errors import MemlabError
 from memlab.files import write_atomic
-from memlab.lab import chat_memory, chats
-from memlab.lab.chat_talk import HANDBOOK_FILE, alone, handbook_text
-from memlab.lab.chats import Chat, ChatTurn, Column, editing
+from memlab.lab.chat import chat_memory, chats
+from memlab.lab.chat.chat_talk import HANDBOOK_FILE, alone, handbook_text
+from memlab.lab.chat.chats import Chat, ChatTurn, Column, editing
 from memlab.models.engine import Engine
 from memlab.scenario import Turn
 from memlab.strategies.registry import parse_spec

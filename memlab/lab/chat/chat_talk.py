@@ -16,9 +16,9 @@ from memlab.agent.toolsets import SUPPORT
 from memlab.context import Context, Exchange, history_tokens, notes_tokens
 from memlab.errors import Cancelled, MemlabError, RunStopped, explain
 from memlab.files import locked
-from memlab.lab import chat_memory, chats
-from memlab.lab.chat_memory import ColumnMemory
-from memlab.lab.chats import Chat, ChatTurn, Column, Unsent, editing
+from memlab.lab.chat import chat_memory, chats
+from memlab.lab.chat.chat_memory import ColumnMemory
+from memlab.lab.chat.chats import Chat, ChatTurn, Column, Unsent, editing
 from memlab.models.calls import Call
 from memlab.models.engine import Engine
 from memlab.scenario import Turn

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from memlab.formatting import NOT_MEASURED, clipped, counted, listed, money, percent
-from memlab.lab.bench_results import FORMAT_VERSION, Results, Total
+from memlab.lab.deciding.bench_results import FORMAT_VERSION, Results, Total
 from memlab.lab.results_json import SHARES
 from memlab.lab.statistics import Paired, Share
 from memlab.models.prices import Price, find_price

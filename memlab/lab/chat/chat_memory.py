@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from memlab.lab.chats import Chat, Column, editing
+from memlab.lab.chat.chats import Chat, Column, editing
 from memlab.models.calls import Call
 from memlab.models.engine import Engine
 from memlab.stores import folders

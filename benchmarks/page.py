@@ -1,0 +1,84 @@
+"""How long a visitor waits, in a real browser, with the models cached: python -m benchmarks.page (Linux)"""
+
+import shutil
+import statistics
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from playwright.sync_api import Page, sync_playwright
+
+from tests.browser.conftest import serving
+from tests.conftest import make_home
+
+CLICKS = 5
+BROWSER_OPENS_SECONDS = 2
+# Runs in the page, so that the time is the visitor's and not the test driver's.
+_CLICK_UNTIL = """async ([target, selector, text]) => {
+    const started = performance.now();
+    target.click();
+    while (![...document.querySelectorAll(selector)].some(found => found.textContent.includes(text)))
+        await new Promise(done => setTimeout(done, 5));
+    return performance.now() - started;
+}"""
+
+
+def seconds(action: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    action()
+    return time.perf_counter() - started
+
+
+def first_chart(page: Page) -> None:
+    page.wait_for_function("document.querySelector('.st-key-tokens .scatterlayer .trace')", polling=20)
+
+
+def click(page: Page, role: str, name: str, selector: str, text: str) -> float:
+    page.wait_for_timeout(700)
+    target = page.get_by_role(role, name=name, exact=role == "radio").first.element_handle()  # type: ignore[arg-type]
+    return float(page.evaluate(_CLICK_UNTIL, [target, selector, text]))
+
+
+def measure(page: Page, url: str) -> None:
+    opened = time.perf_counter()
+    page.goto(url, wait_until="commit")
+    first_chart(page)
+    print(f"First chart on a new server: {time.perf_counter() - opened:.1f} s")
+    page.get_by_test_id("stProgress").wait_for(state="detached")
+    print(f"All answers: {time.perf_counter() - opened:.0f} s")
+    page.wait_for_timeout(2000)
+    again = [seconds(lambda: (page.reload(wait_until="commit"), first_chart(page))) for _ in range(3)]
+    print(f"A run seen before, with the page loaded anew: {statistics.median(again):.1f} s")
+    page.wait_for_timeout(2000)
+
+    times: dict[str, list[float]] = {}
+    for _ in range(CLICKS):
+        for title, *step in (
+            ("Switch a chart", "radio", "Cumulative", ".st-key-tokens", "so far"),
+            ("Switch it back", "radio", "Per turn", ".st-key-tokens .ytick", "500"),
+            ("Open the editor", "button", "Edit", "[data-testid=stSidebar]", "Save"),
+            ("Close it", "button", "Cancel", "[data-testid=stSidebar]", "Ask again"),
+            ("Open Play", "button", "Play", "[data-testid=stMain]", "Step"),
+            ("Step a turn", "button", "Step", "[data-testid=stMain]", "User: The board."),
+            ("Back to the results", "button", "Results", ".st-key-tokens", "serialized"),
+        ):
+            times.setdefault(title, []).append(click(page, *step))
+    for title, taken in times.items():
+        print(f"{title}: {statistics.median(taken):.0f} ms")
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 1280, "height": 720})
+        page.set_default_timeout(300_000)
+        with serving(make_home(Path(scratch) / "home")) as app:
+            time.sleep(BROWSER_OPENS_SECONDS)
+            measure(page, app.url)
+            status = Path(f"/proc/{app.process.pid}/status").read_text(encoding="utf-8")
+            print(f"The server's peak memory: {int(status.split('VmHWM:')[1].split()[0]) / 1e6:.2f} GB")
+
+
+if __name__ == "__main__":
+    main()

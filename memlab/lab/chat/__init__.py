@@ -1,0 +1,1 @@
+"""Saved chats: talking, editing their history, and reading figures off them."""

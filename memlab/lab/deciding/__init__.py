@@ -1,0 +1,1 @@
+"""From figures to a decision: benchmarks, sweeps, projections, recommendations and the judge."""

@@ -1,0 +1,1 @@
+"""Looking into what a run or a chat stored, and changing it."""

@@ -1,0 +1,1 @@
+"""Probes for a conversation that has none."""
