@@ -2,7 +2,7 @@
 
 import re
 from math import isfinite
-from typing import Any
+from typing import Any, cast
 
 import yaml
 
@@ -120,7 +120,7 @@ def _check_shape(text: str) -> None:
         elif aliased > MAX_ALIASED_NODES:
             problem = f"its aliases expand to more than {MAX_ALIASED_NODES:,} values"
         if problem:
-            raise yaml.MarkedYAMLError(None, None, problem, event.start_mark)
+            raise yaml.MarkedYAMLError(None, None, problem, cast(yaml.Mark, event.start_mark))
 
 
 def dump(data: Any) -> str:

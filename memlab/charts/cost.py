@@ -4,7 +4,7 @@ from math import log10
 
 import plotly.graph_objects as go
 
-from memlab.charts.style import FONT_SIZE, GREY, bar_axis, figure, label, marker
+from memlab.charts.style import FONT_SIZE, GREY, Trace, bar_axis, figure, label, marker
 from memlab.formatting import money
 from memlab.lab.standings import Standing, frontier
 
@@ -15,7 +15,7 @@ def cost_bars(found: list[Standing], conversations: int = 1) -> go.Figure:
     results = [result for result, _ in priced]
     totals = [cost.total * conversations for _, cost in priced]
     rows = list(range(len(priced)))
-    traces = []
+    traces: list[Trace] = []
     for part, pattern in (("conversation", ""), ("upkeep", "/")):
         amounts = [getattr(cost, part) * conversations for _, cost in priced]
         fill = {"pattern": {"shape": pattern, "solidity": 0.45, "size": 6}}
@@ -58,7 +58,7 @@ def fidelity_against_cost(found: list[Standing], measure: str) -> go.Figure:
     """The line joins the frontier: those that no other strategy beats on both."""
     points = [(s, s.cost.total, s.headline.value or 0) for s in found if s.cost and s.cost.total and s.headline.total]
     best = [point for standing in frontier(found) for point in points if point[0] is standing]
-    traces = [
+    traces: list[Trace] = [
         {
             "type": "scatter",
             "mode": "lines",
@@ -97,7 +97,7 @@ def _labels(
     """Each name at the nearest free place beside its point, on a plot of about 700 by 280 pixels."""
     spots = [(700 * (log10(cost) - x_range[0]) / (x_range[1] - x_range[0]), -233 * share) for _, cost, share in points]
     taken = [(x - 9, x + 9, y) for x, y in spots]
-    notes = []
+    notes: list[dict[str, object]] = []
     for (standing, cost, share), (x, y) in zip(points, spots, strict=True):
         width = 8.5 * len(label(standing.name))
         heights = (0, -20, 20, -40, 40, -60, 60, -80)[any(standing is other for other in on_line[:-1]) :]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import plotly.graph_objects as go
 
-from memlab.charts.style import FONT_SIZE, GREY, bar_axis, figure, label, named
+from memlab.charts.style import FONT_SIZE, GREY, Trace, bar_axis, figure, label, named
 from memlab.lab.record import RunRecord
 from memlab.lab.standings import Standing
 from memlab.lab.verdicts import LOOKS, state_of
@@ -21,8 +21,8 @@ def fidelity_bars(found: list[Standing], measure: str) -> go.Figure:
     bounds = [standing.headline.interval or (0, 0) for standing in rows]
     beside = [getattr(standing, other) for standing in rows]
     counts = [("≥" if s.result.rewrites_text and measure == "delivered" else "") + str(s.headline) for s in rows]
-    bar = {"type": "bar", "orientation": "h"}
-    traces = [
+    bar: Trace = {"type": "bar", "orientation": "h"}
+    traces: list[Trace] = [
         bar
         | {"x": shares, "y": places, "marker": {"color": [s.result.colour for s in rows]}, "showlegend": False}
         | {"hovertext": [f"{measure}: {s.headline.in_full()}" for s in rows], "hoverinfo": "text"}
@@ -62,7 +62,7 @@ def probe_grid(record: RunRecord, numbers: Sequence[int] | None = None, question
     cells = [(column, row, state) for row, line in enumerate(states) for column, state in enumerate(line)]
     wordy = len(played) <= _MOST_COLUMNS_WITH_WORDS
     invisible = {"marker": {"opacity": 0}, "textfont": {"color": "#16181D"}}
-    traces = [
+    traces: list[Trace] = [
         {"type": "heatmap", "z": [[order.index(state) + 0.5 for state in line] for line in states], "zmin": 0}
         | {"zmax": len(order), "colorscale": scale, "showscale": False, "xgap": 3, "ygap": 3, "hoverinfo": "skip"},
         {

@@ -83,7 +83,8 @@ def _panels(
     rows = -(-len(results) // _PANELS_ACROSS)
     largest = max(range(len(results)), key=lambda n: sum(shown[n][1]))
     behind = {"type": "scatter", "mode": "lines", "line": {"color": GREY, "width": 1}, "hoverinfo": "skip"}
-    traces, layout, titles, shapes = [], {}, [], []
+    traces, titles, shapes = [], [], []
+    layout: dict[str, Any] = {}
     for n, (result, (x, y)) in enumerate(zip(results, shown, strict=True)):
         axis = str(n + 1) if n else ""
         place = {"xaxis": f"x{axis}", "yaxis": f"y{axis}"}

@@ -44,7 +44,9 @@ def _fill_stack(stack: Any, side: str, weights: dict[str, Any], max_distance: in
     stack.layer_norm.gamma = weights[f"{side}.final_layer_norm.weight"]
     for number, layer in enumerate(stack.layer):
         block = f"{side}.block.{number}.layer"
-        attentions = [(layer.self_attention, f"{block}.0", "SelfAttention", ("qkv", "o"))]
+        attentions: list[tuple[Any, str, str, tuple[str, ...]]] = [
+            (layer.self_attention, f"{block}.0", "SelfAttention", ("qkv", "o"))
+        ]
         if side == "decoder":
             attentions.append((layer.attention, f"{block}.1", "EncDecAttention", ("q", "kv", "o")))
         for attention, prefix, kind, fused in attentions:

@@ -126,8 +126,11 @@ class VectorStore:
                 found = collection.query(query_embeddings=vector[None], n_results=min(k, index.size), include=[])
                 ids = [int(text) for text in found["ids"][0]]
         rows = waiting + self._rows_among(ids)
-        scored = [(round(float(_vector(row) @ vector), 5), row["id"], row) for row in rows]
-        return [Hit(_item(row), score) for score, _, row in sorted(scored, reverse=True)[:k]]
+        vectors = np.frombuffer(b"".join(row["vector"] for row in rows), np.float32).reshape(len(rows), len(vector))
+        # Summed row by row: a matrix product rounds differently with the number of rows.
+        scores = np.einsum("ij,j->i", vectors, vector).astype(float).round(5).tolist()
+        best = sorted(zip(scores, (row["id"] for row in rows), rows, strict=True), reverse=True)[:k]
+        return [Hit(_item(row), score) for score, _, row in best]
 
     def delete(self, ids: Iterable[int]) -> None:
         """Inside a transaction, call `tidy` once it has ended."""

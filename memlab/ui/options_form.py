@@ -30,12 +30,19 @@ def options_form(name: str, key: str, rename: Callable[[str], None]) -> None:
         for option, field in sorted(fields.items(), key=lambda entry: entry[1].annotation is bool):
             binding = synced(
                 f"{key}:{spec.strategy.id}:{option}",
-                getattr(spec.options, option),
+                _shown(getattr(spec.options, option), field),
                 lambda value, option=option: change(option, value),  # type: ignore[misc]
             )
             _widget(option, field, binding)
     if refused := st.session_state.pop(f"{key}:refused", None):
         st.error(plain(refused))
+
+
+def _shown(value: Any, field: FieldInfo) -> Any:
+    """A plug-in may give a float option a whole default, or have one that only a text box can show."""
+    if field.annotation is float:
+        return float(value)
+    return value if value is None or isinstance(value, bool | int | float | str) else str(value)
 
 
 def _widget(option: str, field: FieldInfo, binding: dict[str, Any]) -> None:
@@ -50,12 +57,8 @@ def _widget(option: str, field: FieldInfo, binding: dict[str, Any]) -> None:
             next((number(getattr(rule, bound)) for rule in field.metadata if hasattr(rule, bound)), None)
             for bound in ("ge", "le")
         )
-        if (value := st.session_state[binding["key"]]) is not None:
-            st.session_state[binding["key"]] = number(value)
-        empty = {"value": None} if type(None) in kinds else {}
-        st.number_input(
-            min_value=least, max_value=most, step=1 if number is int else 0.05, width=150, **empty, **shared
-        )
+        shared |= {"min_value": least, "max_value": most, "step": 1 if number is int else 0.05}
+        shared |= {"value": None} if type(None) in kinds else {}
+        st.number_input(width=150, **shared)
     else:
-        st.session_state[binding["key"]] = str(st.session_state[binding["key"]] or "")
         st.text_input(width=180, **shared)

@@ -116,5 +116,10 @@ def remembered(name: str, depends_on: object, make: Callable[[], T]) -> T:
 
 def synced(key: str, value: T, change: Callable[[T], object]) -> dict[str, Any]:
     """Arguments for a widget that shows `value`, which lives elsewhere, and hands the user's choice to `change`."""
-    st.session_state[key] = value
+    # A value changed from elsewhere gets a new widget, or the browser could send the old one back as a choice.
+    versions = st.session_state.setdefault("widget_versions", {})
+    if st.session_state.get(f"{key}:{versions.setdefault(key, 0)}", value) != value:
+        versions[key] += 1
+    key = f"{key}:{versions[key]}"
+    st.session_state.setdefault(key, value)
     return {"key": key, "on_change": lambda: change(st.session_state[key])}

@@ -76,7 +76,8 @@ def _picture(step: Step, record: RunRecord) -> None:
         verbatim("\n".join(f"{result.name}: {result.probes[0].answer}" for result in record.results))
         return
     costs = [
-        f"{found.result.id} {money(found.cost and found.cost.total)}" for found in standings(record, state.price())
+        f"{found.result.id} {money(found.cost.total if found.cost else None)}"
+        for found in standings(record, state.price())
     ]
     chart.show(figure, "tour-chart", alt="What each strategy delivered")
     st.caption(plain(f"One conversation costs: {', '.join(costs)}."))
