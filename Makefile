@@ -7,7 +7,7 @@ run: install
 	$(BIN)/memlab app $(ARGS)
 
 test: .venv/.dev lint
-	$(BIN)/pytest -n 2 --dist loadgroup $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -1,6 +1,10 @@
-"""The docs' commands run, their links resolve, and their tables match the code. Run this file to rewrite the tables."""
+"""The docs' commands run, their links resolve, and their tables match the code.
+
+`python -m tests.test_docs` rewrites the tables.
+"""
 
 import argparse
+import json
 import re
 import shlex
 import shutil
@@ -13,6 +17,7 @@ import pytest
 from memlab.cli import build_parser, main
 from memlab.strategies.base import Options
 from memlab.strategies.registry import strategies
+from tests.stand_in_servers import Answer, StandIn
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -68,10 +73,16 @@ def shell_lines(page):
     return [line for block in blocks for line in block.replace("\\\n", " ").splitlines() if line.strip()]
 
 
+def agreeable(request):
+    """The local server of the docs' examples, which may be asked to answer or to judge."""
+    grade = {"reason": "It matches.", "pass": True, "score": 1}
+    return Answer(calls=[(name, grade) for name in request.tool_names]) if request.tool_names else json.dumps(grade)
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_tables_are_current_and_links_resolve(page):
     text = page.read_text(encoding="utf-8")
-    assert text == regenerated(text), "Run: python tests/test_docs.py"
+    assert text == regenerated(text), "Run: python -m tests.test_docs"
     prose = re.sub(r"```.*?```|`[^`]*`", "", text, flags=re.DOTALL)
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
         linked = page.parent / target if target else page
@@ -83,15 +94,10 @@ def test_tables_are_current_and_links_resolve(page):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if shell_lines(page)], ids=lambda page: page.name)
 def test_every_command_runs(page, tmp_path, monkeypatch):
-    from tests.stand_in_servers import StandIn
-
     shutil.copytree(ROOT / "tests" / "samples", tmp_path, dirs_exist_ok=True)
-    # A Python block that starts with its file's name is saved under it.
-    for source, name in re.findall(r"```python\n(# (\w+\.py)\n.*?)```", page.read_text(encoding="utf-8"), re.DOTALL):
-        (tmp_path / name).write_text(source, encoding="utf-8")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("MEMLAB_PLUGINS", "")
-    with StandIn() as server:
+    with StandIn(default=agreeable) as server:
         for line in shell_lines(page):
             program, *arguments = shlex.split(
                 re.sub(r"http://localhost:\d+/v1", server.openai_url, line), comments=True
@@ -100,7 +106,7 @@ def test_every_command_runs(page, tmp_path, monkeypatch):
                 assert main(arguments) == 0, line
             else:
                 assert program == "python", f"No test runs: {line}"
-                subprocess.run([sys.executable, *arguments], check=True)
+                subprocess.run([sys.executable, *arguments], cwd=ROOT, check=True)
 
 
 if __name__ == "__main__":

@@ -73,7 +73,7 @@ def test_odd_characters_are_kept_or_mended():
         ("User: 你好".encode()[:-1], "cut short in the middle of a letter"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "is not text"),
         (zipped({"conversations.json": HELLO})[:-30], "cut short or damaged"),
-        (gzip.compress(b"User: Hello")[:-5], "cut short or damaged"),
+        (gzip.compress(b"User: Hello", mtime=0)[:-5], "cut short or damaged"),
         (zipped({"user.json": {"id": 1}, "a.png": b"x"}), "no file in this zip is a conversation"),
         (zipped({"conversations.json": "[{"}), "chat.json/conversations.json, line 1"),
     ],

@@ -1,0 +1,26 @@
+"""The long benchmarks still run, at a toy size. Nothing here is timed."""
+
+import asyncio
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from benchmarks import speed
+
+ROOT = Path(__file__).parents[1]
+
+
+def test_a_run_counts_the_same_tokens_as_the_notebook_loop():
+    scenario = speed.conversation(50)
+    _, record = speed.timed(scenario, list(speed.THREE))
+    counted = {result.name: [turn.input_tokens for turn in result.turns] for result in record.results}
+    assert counted == asyncio.run(speed.notebook_loop(scenario))
+
+
+def test_the_locomo_command_rewrites_its_table(tmp_path):
+    page = Path(shutil.copy(ROOT / "docs" / "benchmarks.md", tmp_path))
+    command = [sys.executable, "benchmarks/locomo.py", "tests/samples/locomo.json", "--write", page]
+    subprocess.run([*command, "--table", "recall", "-s", "full"], cwd=ROOT, check=True)
+    table = page.read_text(encoding="utf-8").partition("<!-- table: recall -->")[2].partition("<!-- end -->")[0]
+    assert "| `full` | 1.00 |" in table and "fused" not in table
