@@ -23,4 +23,4 @@ def test_the_locomo_command_rewrites_its_table(tmp_path):
     command = [sys.executable, "benchmarks/locomo.py", "tests/samples/locomo.json", "--write", page]
     subprocess.run([*command, "--table", "recall", "-s", "full"], cwd=ROOT, check=True)
     table = page.read_text(encoding="utf-8").partition("<!-- table: recall -->")[2].partition("<!-- end -->")[0]
-    assert "| `full` | 1.00 |" in table and "fused" not in table
+    assert "| `full` (no budget) | 1.00 |" in table and "fused" not in table

@@ -20,10 +20,11 @@ FILE = "messages.sqlite"
 _MIGRATIONS = [
     """CREATE TABLE turns (id INTEGER PRIMARY KEY AUTOINCREMENT, user TEXT NOT NULL, position INTEGER NOT NULL,
            session INTEGER NOT NULL, opens_session INTEGER NOT NULL, time TEXT, speakers TEXT NOT NULL,
-           said TEXT NOT NULL, vectors BLOB NOT NULL);
+           said TEXT NOT NULL, vectors BLOB NOT NULL, ends_session INTEGER NOT NULL);
        CREATE INDEX turns_by_user ON turns (user, id);
        CREATE TABLE rewrites (user TEXT PRIMARY KEY, times INTEGER NOT NULL)"""
 ]
+_NEWEST = "id = (SELECT max(id) FROM turns WHERE user = ?)"
 
 
 @dataclass
@@ -47,7 +48,7 @@ class MessageStore:
 
     def add(self, exchange: Exchange) -> None:
         self._database.execute(
-            "INSERT INTO turns VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO turns VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, FALSE)",
             self._user_id,
             exchange.position,
             exchange.session,
@@ -56,6 +57,12 @@ class MessageStore:
             exchange.speakers.model_dump_json(),
             *self._content(exchange),
         )
+
+    def end_session(self) -> None:
+        self._database.execute(f"UPDATE turns SET ends_session = TRUE WHERE {_NEWEST}", self._user_id)
+
+    def session_ended(self) -> bool:
+        return bool(self._database.execute(f"SELECT 1 FROM turns WHERE ends_session AND {_NEWEST}", self._user_id))
 
     def exchanges(self) -> dict[int, Exchange]:
         """By id, oldest first."""

@@ -41,18 +41,16 @@ class Fused(Strategy):
     def open(self) -> None:
         kit = self.kit
         self.store = MessageStore(kit.folder, kit.user_id, kit.embedder, kit.count, kit.loaded)
-        self._session_ended = False
 
     def remember(self, exchange: Exchange) -> None:
-        self._session_ended = False
         self.store.add(exchange)
 
     def end_session(self) -> None:
-        self._session_ended = True
+        self.store.end_session()
 
     @property
     def _mid_session(self) -> bool:
-        return bool(self.history) and not self._session_ended
+        return bool(self.history) and not self.store.session_ended()
 
     def context(self, message: str, budget: int | None) -> Context:
         kit, without = self.kit, self.options.without

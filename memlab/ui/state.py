@@ -121,5 +121,6 @@ def synced(key: str, value: T, change: Callable[[T], object]) -> dict[str, Any]:
     if st.session_state.get(f"{key}:{versions.setdefault(key, 0)}", value) != value:
         versions[key] += 1
     key = f"{key}:{versions[key]}"
-    st.session_state.setdefault(key, value)
+    # Set on every rerun: a widget that is first drawn later, as in a popover, would else report its default.
+    st.session_state[key] = value
     return {"key": key, "on_change": lambda: change(st.session_state[key])}

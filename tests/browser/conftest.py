@@ -69,5 +69,8 @@ def settled(page):
 
 def choose(page, label, option):
     """Pick an option of the select box with this label."""
-    page.get_by_role("combobox", name=label).click()
+    box = page.get_by_role("combobox", name=label)
+    box.scroll_into_view_if_needed()
+    page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done, 100)))")  # a scroll closes the list
+    box.click()
     page.get_by_role("option", name=option).first.click()

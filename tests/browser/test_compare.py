@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -90,9 +91,9 @@ def test_a_bad_upload_gets_one_message_and_a_good_one_its_charts(app, page):
     expect(page.get_by_test_id("stAlertContentError")).to_contain_text("refuse-cut-short.json")
     upload.set_input_files(SAMPLES / "pydantic-ai.json")
     page.get_by_role("button", name="Compare on it").click()
+    expect(page).not_to_have_url(re.compile("six-turns"))
     expect(page.get_by_role("dialog")).to_have_count(0)
     finished(page)
-    assert "six-turns" not in page.url
     expect(chart(page, "cost")).to_contain_text("full")
 
 

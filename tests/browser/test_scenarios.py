@@ -133,7 +133,7 @@ def test_a_real_model_writes_probes_only_when_asked_and_its_calls_are_told(monke
 def test_a_file_that_changed_during_the_editing_is_not_overwritten():
     chatty = conversation("chatty")
     test = editing(library.save(chatty))
-    test.text_input(key="detail-description").set_value("Mine").run()
+    next(box for box in test.text_input if box.label == "Description").set_value("Mine").run()
     library.save(chatty.changed(description="From another tab"), "chatty")
     press(test, "Save")
     assert [library.find(name).description for name in ("chatty", "chatty-2")] == ["From another tab", "Mine"]
