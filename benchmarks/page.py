@@ -7,19 +7,21 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page, expect, sync_playwright
 
-from tests.browser.conftest import serving
+from memlab.lab import library
+from tests.browser.conftest import choose, serving
 from tests.conftest import make_home
 
 CLICKS = 5
 BROWSER_OPENS_SECONDS = 2
 # Runs in the page, so that the time is the visitor's and not the test driver's.
 _CLICK_UNTIL = """async ([target, selector, text]) => {
+    const there = () => [...document.querySelectorAll(selector)].some(found => found.textContent.includes(text));
+    if (there()) throw new Error(`"${text}" is there before the click`);
     const started = performance.now();
     target.click();
-    while (![...document.querySelectorAll(selector)].some(found => found.textContent.includes(text)))
-        await new Promise(done => setTimeout(done, 5));
+    while (!there()) await new Promise(done => setTimeout(done, 5));
     return performance.now() - started;
 }"""
 
@@ -35,7 +37,7 @@ def first_chart(page: Page) -> None:
 
 
 def click(page: Page, role: str, name: str, selector: str, text: str) -> float:
-    page.wait_for_timeout(700)
+    page.wait_for_timeout(1500)
     target = page.get_by_role(role, name=name, exact=role == "radio").first.element_handle()  # type: ignore[arg-type]
     return float(page.evaluate(_CLICK_UNTIL, [target, selector, text]))
 
@@ -50,7 +52,14 @@ def measure(page: Page, url: str) -> None:
     page.wait_for_timeout(2000)
     again = [seconds(lambda: (page.reload(wait_until="commit"), first_chart(page))) for _ in range(3)]
     print(f"A run seen before, with the page loaded anew: {statistics.median(again):.1f} s")
-    page.wait_for_timeout(2000)
+    reopened = []
+    for _ in range(3):
+        choose(page, "Scenario", library.find("six-turns").title)
+        expect(page.locator(".st-key-tokens[data-stale=false]")).not_to_contain_text("restart")
+        expect(page.get_by_test_id("stProgress")).to_have_count(0)
+        page.get_by_role("combobox", name="Scenario").click()
+        reopened.append(click(page, "option", library.find(library.DEFAULT).title, ".st-key-tokens", "restart"))
+    print(f"A run seen before, chosen in the page: {statistics.median(reopened):.0f} ms")
 
     times: dict[str, list[float]] = {}
     for _ in range(CLICKS):
@@ -59,7 +68,7 @@ def measure(page: Page, url: str) -> None:
             ("Switch it back", "radio", "Per turn", ".st-key-tokens .ytick", "500"),
             ("Open the editor", "button", "Edit", "[data-testid=stSidebar]", "Save"),
             ("Close it", "button", "Cancel", "[data-testid=stSidebar]", "Ask again"),
-            ("Open Play", "button", "Play", "[data-testid=stMain]", "Step"),
+            ("Open Play", "button", "Play", ".st-key-played-tokens", "serialized"),
             ("Step a turn", "button", "Step", "[data-testid=stMain]", "User: The board."),
             ("Back to the results", "button", "Results", ".st-key-tokens", "serialized"),
         ):

@@ -1,6 +1,6 @@
 import streamlit as st
 
-from memlab.ui import compare_probes, compare_results, live_results, state
+from memlab.ui import compare_probes, compare_results, first_screen, live_results, state
 from memlab.ui.compare_controls import controls
 from memlab.ui.compare_play import play
 from memlab.ui.compare_writing import probes_settled
@@ -10,6 +10,7 @@ from memlab.ui.text import end_page, heading
 
 view = state.view()
 heading("Compare", "Which memory should my agent have, and what will it cost me?")
+first_screen.load_charts()
 controls(view)
 st.query_params.from_dict(view.address())
 
@@ -18,13 +19,14 @@ if record is None or not (record.played or record.finished):
     end_page()
 
 if view.turn is not None and record.played:
+    first_screen.leave()
     play(record, view)
     end_page()
 
 compare_results.summary(record)
 compare_results.tokens(record)
 live_results.show(record)
-if not record.played:
+if not (record.played and first_screen.shown()):
     end_page()
 
 left, right = st.columns(2, border=True)

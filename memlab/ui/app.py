@@ -9,6 +9,7 @@ import streamlit as st
 
 from memlab.errors import MemlabError, explain
 from memlab.settings import APP_ROOT, load_env_file
+from memlab.ui import first_screen
 from memlab.ui.text import PageDone, guarded, plain
 
 PAGES = {
@@ -65,6 +66,8 @@ def main() -> None:
     page = st.navigation(groups, position="top")
     _import_core()
     st.session_state.page_run = None
+    if page.title != "Compare":
+        first_screen.leave()
     with suppress(PageDone), guarded():
         load_env_file()
         page.run()

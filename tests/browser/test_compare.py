@@ -34,7 +34,8 @@ def test_a_newcomer_goes_from_the_charts_to_why_a_strategy_forgot(app, page):
     for key, text in (("cost", "upkeep"), ("fidelity", "answered"), ("frontier", "frontier")):
         expect(chart(page, key)).to_contain_text(text)
 
-    cell = chart(page, "grid").locator(".textpoint text", has_text="not stored").first
+    cells = chart(page, "grid").locator(".textpoint text", has_text="not stored").all()
+    cell = min(cells, key=lambda cell: (cell.bounding_box()["y"], cell.bounding_box()["x"]))  # redraws reorder them
     cell.scroll_into_view_if_needed()
     box = cell.bounding_box()
     page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
