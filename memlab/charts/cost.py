@@ -79,6 +79,7 @@ def fidelity_against_cost(found: list[Standing], measure: str) -> go.Figure:
     low, high = (log10(pick((cost for _, cost, _ in points), default=1)) for pick in (min, max))
     pad = max(high - low, 0.3) * 0.08
     x_range = [low - pad, high + 2.5 * pad]
+    ticks = "D2" if x_range[1] - x_range[0] > 0.75 else None  # at 1, 2 and 5: every digit would overlap
     return figure(
         traces,
         "US dollars per conversation (log scale)",
@@ -86,7 +87,7 @@ def fidelity_against_cost(found: list[Standing], measure: str) -> go.Figure:
         380,
         showlegend=True,
         annotations=_labels(points, x_range, [standing for standing, _, _ in best]),
-        xaxis={"type": "log", "range": x_range, "tickformat": ".2~r"},
+        xaxis={"type": "log", "range": x_range, "tickformat": ".2~r", "dtick": ticks},
         yaxis={"range": [-0.08, 1.12], "tickformat": ".0%", "dtick": 0.25},
     )
 

@@ -131,6 +131,7 @@ _GLYPHS = {
     "triangle-up": "▲",
     "triangle-down": "▼",
     "triangle-right": "►",
+    "triangle-left": "◄",
 }
 
 

@@ -72,7 +72,9 @@ def _cost(found: list[Standing], verb: str) -> str:
 
 def _restart(record: RunRecord, verb: str) -> str:
     after = [s for s in standings(record, only=record.follows_restart) if s.headline.total]
-    losers = [s for s in after if any(probe.cause == "lost-at-restart" for probe in s.result.probes)]
+    # One that survives may lose its last turns too, but most of its misses have other causes.
+    fragile = [s for s in after if not s.result.survives_restart]
+    losers = [s for s in fragile if any(probe.cause == "lost-at-restart" for probe in s.result.probes)]
     if not losers:
         return ""
     best = max(standing.headline.hits for standing in after)

@@ -28,7 +28,7 @@ class EpisodicMemory(LongTerm):
 
     id = "episodic"
     Options = EpisodicOptions
-    order, colour, marker = 100, "#7CB518", "hourglass"
+    order, colour, marker = 100, "#7CB518", "triangle-left"
     guide = Guide(
         how="When a session ends, a model writes it up: date, summary, topics, the user's mood and action items. A "
         "new message fetches past sessions by topic and by meaning. It is one paid call a session, not one a turn.",

@@ -84,7 +84,8 @@ def value_for_money(record: RunRecord) -> None:
 
 def figures(record: RunRecord) -> None:
     st.subheader("The figures", anchor=False)
-    st.dataframe(kept("table", record, lambda: figures_table(_standings(record))), hide_index=True, height="content")
+    rows = kept("table", record, lambda: figures_table(_standings(record)))
+    st.dataframe(rows, hide_index=True, height="content", column_config={"strategy": {"pinned": True}})
     st.caption(
         "\n".join(f"- {plain(note)}" for note in kept("caveats", record, lambda: caveats(record, state.price())))
     )
