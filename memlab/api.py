@@ -23,7 +23,7 @@ from pydantic_core import to_json
 
 from memlab.context import Context, Exchange, notes_text
 from memlab.errors import MemlabError
-from memlab.files import digest, safe_name
+from memlab.files import safe_name
 from memlab.lab.user_memory import UserMemory
 from memlab.models.engine import Engine
 from memlab.models.messages import from_messages, prompt_texts, to_messages
@@ -142,8 +142,7 @@ class AgentMemory(AbstractCapability[Any]):
         return memory
 
     def _new(self, user_id: str, model: Model | None) -> UserMemory:
-        # The whole digest: with a safe name's half, two of many thousand users could get the same folder.
-        folder = self._folder / (safe_name(user_id) + digest(user_id)[8:])
+        folder = self._folder / safe_name(user_id)
         return UserMemory(self._spec, folder, user_id, self._budget, Engine(model=model))
 
 

@@ -28,11 +28,12 @@ def table(heading, rows):
     return "\n".join("| " + " | ".join(cell.replace("|", "\\|") for cell in line) + " |" for line in lines)
 
 
+def survives(strategy):
+    return "its own file does" if strategy.wraps_another else "yes" if strategy.survives_restart else "no"
+
+
 def choosing():
-    rows = [
-        [f"`{name}`", s.summary(), "yes" if s.survives_restart else "no", s.guide.choose, s.guide.fails]
-        for name, s in strategies().items()
-    ]
+    rows = [[f"`{name}`", s.summary(), survives(s), s.guide.choose, s.guide.fails] for name, s in strategies().items()]
     return table(["Strategy", "What the model is sent", "Survives a restart", "Choose it when", "It fails when"], rows)
 
 
@@ -52,7 +53,7 @@ def commands():
     sections = []
     for name, parser in action.choices.items():
         rows = [
-            [f"`{' '.join(filter(None, [', '.join(a.option_strings), a.metavar]))}`", a.help or ""]
+            [f"`{' '.join(filter(None, [', '.join(a.option_strings), a.metavar]))}`", (a.help or "").replace("%%", "%")]
             for a in parser._actions
             if a.dest != "help"
         ]

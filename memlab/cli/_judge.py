@@ -25,17 +25,19 @@ def agreed_judge(args: argparse.Namespace, engine: "Engine", most_answers: int) 
     if args.judge is None:
         return None
     from memlab.lab.deciding.judge import judging_estimate
-    from memlab.models.connection import Connection
+    from memlab.models.connection import Connection, names_provider, same_provider
     from memlab.models.engine import Engine
     from memlab.models.prices import DEFAULT_PRICE_MODEL, find_price
 
     if args.no_answers:
         raise MemlabError("--judge grades answers, so it cannot go with --no-answers.")
     own = engine.connection
-    model, address = args.judge or own.model, args.judge_base_url or own.base_url
+    model = args.judge or own.model
+    elsewhere = names_provider(model) and not same_provider(model, own.model)
+    address = args.judge_base_url or (None if elsewhere else own.base_url)
     if engine.builtin:
         connection = Connection.configured(model, address)
-    elif address == own.base_url and (address or model.partition(":")[0] == own.model.partition(":")[0]):
+    elif address == own.base_url and (address or same_provider(model, own.model)):
         connection = replace(own, model=model)
     else:
         connection = Connection(model, address)  # the run's key is not for another server

@@ -1,6 +1,7 @@
 """Play a conversation through memory strategies, and report tokens, cost and fidelity.
 
-Exit status: 0 when it ran, 1 when a strategy failed, it stopped part-way or --fail-under is not met, 2 for a refusal.
+Exit status: 0 when it ran, 1 when a strategy or every answer failed, it stopped part-way or --fail-under is not met,
+2 for a refusal.
 """
 
 import argparse
@@ -104,7 +105,9 @@ def _status(record: "RunRecord") -> int:
 
     for problem in problems(record):
         say(problem)
-    return 1 if record.stopped or any(result.error for result in record.results) else 0
+    probes = [probe for result in record.played for probe in result.probes if probe.scorable]
+    all_failed = bool(probes) and all(probe.verdict == "error" for probe in probes)
+    return int(all_failed or bool(record.stopped) or any(result.error for result in record.results))
 
 
 def _report(record: "RunRecord", price_model: str) -> str:

@@ -155,10 +155,11 @@ def delete_many(keys: Collection[str]) -> None:
 
 
 def delete_all() -> None:
-    """Records whose labels are lost or damaged go too, and so do the replies kept for resuming."""
+    """Records whose labels are lost go too, as do stores that no run names and the replies kept for resuming."""
     shutil.rmtree(home() / "journal", ignore_errors=True)
     stems = {path.stem for suffix in ("json", "label") for path in (home() / "runs").glob(f"*.{suffix}")}
     delete_many([stem for stem in stems if PLAIN_NAME.fullmatch(stem)])
+    folders.remove_all()
 
 
 def _path(key: str, suffix: str) -> Path:

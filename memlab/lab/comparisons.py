@@ -20,7 +20,7 @@ _WATCHING_SECONDS = 5  # a tab that has not looked for this long has been closed
 
 class _Shared:
     def __init__(self, run: Run, save: bool) -> None:
-        self.record = run.record
+        self.record, self.keeps_stores = run.record, run.keeps_stores
         self.tickets: WeakSet[Ticket] = WeakSet()
         self.save_error = ""
         self._run: Run | None = run
@@ -87,7 +87,7 @@ class Ticket:
 class Comparisons:
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._free: dict[str, _Shared] = {}
+        self._free: dict[tuple[str, bool, bool], _Shared] = {}
 
     def free(
         self,
@@ -97,15 +97,17 @@ class Comparisons:
         earlier: Sequence[RunRecord] = (),
         engine: Engine | None = None,
         save: bool = True,
+        keep_stores: bool = True,
     ) -> Ticket:
         """On the built-in engine. What was done before, by any tab, is not done again."""
         engine = engine or Engine()
         with self._lock:
-            run = Run(scenario, names, settings, engine, [*(shared.record for shared in self._free.values()), *earlier])
-            key = run.record.key
+            done = [shared.record for shared in self._free.values() if shared.keeps_stores or not keep_stores]
+            run = Run(scenario, names, settings, engine, [*done, *earlier], keep_stores)
+            key = run.record.key, save, keep_stores
             shared = self._free.pop(key, None)
             if shared is None or (shared.record.finished and not shared.record.clean) or _stopping(shared):
-                if saved := _saved(key):
+                if saved := _saved(run.record.key):
                     return Ticket(saved)
                 shared = _Shared(run, save)
             self._free[key] = shared

@@ -45,7 +45,7 @@ def _fidelity(found: list[Standing], verb: str) -> str:
             return f"Too close to call on probes {verb}: {names}."
         return f"{names} {verb} the most; between them it is too close to call."
     second = max((other for other in found if other is not best), key=lambda other: other.headline.hits)
-    doubt = "" if Paired.of(best.outcomes, second.outcomes).clear else "; on these probes, that lead may be chance"
+    doubt = "" if Paired.of(best.outcomes, second.outcomes).clear else ", but on these probes it is too close to call"
     return f"{best.name} ({best.headline}) {verb} the most, ahead of {second.name} ({second.headline}){doubt}."
 
 
@@ -117,7 +117,7 @@ def caveats(record: RunRecord, price: Price | None) -> list[str]:
         notes.append(f"{counted(left_out, 'probe')} failed or could not be scored, and counted for no strategy.")
     if settings.model not in READERS:
         spent = spent_on(record)
-        resumed = f" {counted(spent.resumed_calls, 'call')} came from an unfinished run." if spent.resumed_calls else ""
+        resumed = f" {counted(spent.resumed_calls, 'call')} came from an earlier run." if spent.resumed_calls else ""
         notes.append(
             f"This run made {counted(spent.calls, 'call')} to {settings.model}: {spent.input_tokens:,} tokens in and "
             f"{spent.output_tokens:,} out by the provider's count ({money(spent.usd)}).{resumed}"
@@ -132,5 +132,6 @@ def problems(record: RunRecord) -> list[str]:
     for result in record.results:
         if failures := result.failures:
             found.append(f"{result.name} had {counted(len(failures), 'failure')}. The last: {failures[-1].text}")
+            found[-1] += " Its cost leaves out the calls that failed." * (result.upkeep != EXTRACTIVE)
     errors = Counter(p.note for r in record.played for p in r.probes if p.verdict == "error" and p.scorable)
     return found + [f"{counted(number, 'answer')} failed. {note}" for note, number in errors.most_common(3)]

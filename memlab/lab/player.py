@@ -103,7 +103,8 @@ class Player:
         waiting = [probe for probe in self.record.scenario.probes if probe.answers and probe.id not in self._probes]
         at_risk = [] if self.spec.options.persist else waiting
         before: list[Note] = []
-        if at_risk and self.spec.strategy.survives_restart:  # its store stays; only its last turns can go
+        strategy = self.spec.strategy
+        if at_risk and strategy.survives_restart and not strategy.wraps_another:  # only its last turns can go
             before = Context(history=self.memory.context("", self.kit.budget).history[-_LAST_TURNS:]).pieces()
         elif at_risk:
             before = self.memory.stored()

@@ -147,6 +147,15 @@ class StrategyResult(BaseModel):
         probes = [probe.model_copy(deep=True) for probe in self.probes]
         return self.model_copy(update={**lists, "probes": probes, **changes})
 
+    def taken_over(self, name: str) -> "StrategyResult":
+        """A copy for a later run, which does not pay for its calls."""
+        copy = self.frozen_copy(name=name)
+        if any(not call.stand_in for call in (*self.replies, *self.upkeep_calls)):
+            copy = copy.model_copy(deep=True)
+        for call in copy.calls:
+            call.resumed = not call.stand_in
+        return copy
+
     @property
     def failures(self) -> list[Event]:
         return [event for event in self.events if event.kind == FAILURE]

@@ -60,7 +60,8 @@ class Run:
         keep_stores: bool = True,
     ) -> None:
         """Results in `reuse` that this run would only repeat are taken over. Kept stores push out the oldest."""
-        self._keep_stores = keep_stores
+        self.keeps_stores = keep_stores
+        self._journal: Journal | None = None
         if not names:
             raise MemlabError("Choose at least one strategy.")
         self.engine = engine or Engine()
@@ -81,7 +82,7 @@ class Run:
             settings=settings,
             tokenizer=self.engine.count.name,
             versions=_versions(),
-            results=[earlier[r.key].frozen_copy(name=r.name) if r.key in earlier else r for r in results],
+            results=[earlier[r.key].taken_over(r.name) if r.key in earlier else r for r in results],
         )
 
     @property
@@ -98,11 +99,11 @@ class Run:
     def cancel(self) -> None:
         self.engine.cancel()
 
-    def execute(self) -> RunRecord:
+    def execute(self, keep_journal: bool = False) -> RunRecord:
         """Whatever stops it, the record keeps what was finished and says why."""
-        record, account = self.record, self.engine.account
+        record = self.record
         if not self.engine.builtin:
-            account.journal = Journal(home() / "journal" / f"{self._basis}.jsonl")
+            self._journal = self.engine.account.journal = Journal(home() / "journal" / f"{self._basis}.jsonl")
         try:
             self._play_all()
             if record.settings.answers:
@@ -112,9 +113,13 @@ class Run:
         finally:
             self.engine.embedder.drop_prefetched()
             record.finished = True
-        if account.journal and record.clean:
-            account.journal.discard()
+        if record.clean and not keep_journal:
+            self.discard_journal()
         return record
+
+    def discard_journal(self) -> None:
+        if self._journal:
+            self._journal.discard([result.key for result in self.record.results])
 
     def _blank(self, spec: Spec) -> StrategyResult:
         strategy = spec.strategy
@@ -150,7 +155,7 @@ class Run:
         except Exception as error:  # a strategy, perhaps a plug-in, fails alone
             result.error = explain(error)
         finally:
-            if self._keep_stores:
+            if self.keeps_stores:
                 result.store = folders.finish(folder)
             else:
                 folders.remove(folder)

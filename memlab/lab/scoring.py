@@ -68,7 +68,7 @@ def mark(result: ProbeResult, probe: Probe, answer: str) -> None:
     """Give a probe's result its answer, and the verdict on it."""
     stale = gives_stale(answer, probe)
     if not probe.answers:
-        result.verdict = "right" if abstains(answer) else "invented"
+        result.verdict = "right" if abstains(answer) and not stale else "invented"
     elif any(mentions(answer, accepted) for accepted in probe.answers) and not stale:
         result.verdict = "right"
     else:

@@ -11,7 +11,6 @@ from datetime import datetime
 from memlab.context import Exchange
 from memlab.errors import CallFailed, explain
 from memlab.learning import library
-from memlab.learning.changes import PassedOver
 from memlab.learning.extractive import EARLIER_TURNS
 from memlab.learning.improving import Report, apply_proposals, propose
 from memlab.learning.learner import Learning, learn
@@ -45,7 +44,6 @@ class ChatLearner:
         """`every` is the cooldown in exchanges; None follows the model's own setting."""
         self.model = library.opened(model_name)
         self.failures: list[str] = []
-        self.passed_over: list[PassedOver] = []
         self.report: Report | None = None
         """What improving at the last session's end found, if the model is set to do that."""
         self._upkeep = upkeep_for(engine)
@@ -113,7 +111,7 @@ class ChatLearner:
         exchanges = [exchange for exchange, _ in self._waiting]
         earlier = self._turns[: -len(exchanges)][-EARLIER_TURNS:]
         learning = Learning(model.file, model.start, exchanges, earlier, model.settings.max_lines, heard)
-        self.passed_over += learn(learning, self._upkeep).passed_over
+        learn(learning, self._upkeep)
         self._waiting = []
         _last_failure.pop(model.name, None)
 

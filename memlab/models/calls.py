@@ -14,4 +14,4 @@ class Call(BaseModel):
     stand_in: bool = False
     """No call was made: extractive upkeep did the work, and this is what a model would have been sent."""
     resumed: bool = False
-    """Paid for by an earlier run that did not finish."""
+    """Paid for by an earlier run."""

@@ -1,6 +1,7 @@
 """Which model to call, where, and with which key."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
@@ -32,12 +33,14 @@ class Connection:
 
     @classmethod
     def configured(cls, model: str | None = None, base_url: str | None = None) -> "Connection":
-        """From flags, then the environment. Its key goes with them, since whoever sets flags owns the environment."""
+        """From flags, then the environment. Its key goes with them, unless it is another provider's."""
         name = model or env("MEMLAB_MODEL") or BUILTIN
         name = _ALIASES.get(name, name)
         if name in READERS and not base_url and (model or not env("MEMLAB_BASE_URL")):
             return cls(name)
-        return cls(name, base_url or env("MEMLAB_BASE_URL"), env("MEMLAB_API_KEY"))
+        address = base_url or env("MEMLAB_BASE_URL")
+        for_another = not address and not same_provider(name, env("MEMLAB_MODEL") or name)
+        return cls(name, address, None if for_another else env("MEMLAB_API_KEY"))
 
     @classmethod
     def typed(cls, model: str, base_url: str, api_key: str) -> "Connection":
@@ -45,8 +48,11 @@ class Connection:
         name, address, key = model.strip(), base_url.strip() or None, api_key.strip() or None
         if not name:
             raise MemlabError("Name a model, such as anthropic:claude-haiku-4-5.")
-        same_provider = address or name.partition(":")[0] == (env("MEMLAB_MODEL") or "").partition(":")[0]
-        if not key and address == env("MEMLAB_BASE_URL") and same_provider:
+        if (
+            not key
+            and address == env("MEMLAB_BASE_URL")
+            and (address or same_provider(name, env("MEMLAB_MODEL") or ""))
+        ):
             key = env("MEMLAB_API_KEY")
         return cls(_ALIASES.get(name, name), address, key)
 
@@ -93,6 +99,20 @@ class Connection:
             return infer_model(self.model)
         with_key: dict[str, Any] = {"api_key": self.api_key}
         return infer_model(self.model, provider_factory=lambda name: infer_provider_class(name)(**with_key))
+
+
+def same_provider(model: str, other: str) -> bool:
+    return model.partition(":")[0] == other.partition(":")[0]
+
+
+def names_provider(model: str) -> bool:
+    """True of `anthropic:claude-haiku-4-5`, and not of a server's own `llama3.2:3b`."""
+    from pydantic_ai.providers import infer_provider_class
+
+    with suppress(ValueError, ImportError):
+        infer_provider_class(model.partition(":")[0])
+        return ":" in model
+    return False
 
 
 def _check_address(url: str) -> None:

@@ -3,10 +3,14 @@
 import json
 import threading
 from collections import defaultdict, deque
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
 from pydantic_ai.messages import ModelMessagesTypeAdapter, ModelResponse
+
+from memlab.errors import MemlabError
+from memlab.files import write_atomic
 
 FORMAT_VERSION = 1
 
@@ -29,13 +33,21 @@ class Journal:
             return self._unused[key].popleft() if self._unused.get(key) else None
 
     def add(self, key: str, response: ModelResponse) -> None:
-        saved = ModelMessagesTypeAdapter.dump_python([response], mode="json")
-        entry = json.dumps({"memlab": FORMAT_VERSION, "key": key, "response": saved})
         with self._lock, suppress(OSError):  # a full disk must not also cost the answer just paid for
             self._path.parent.mkdir(parents=True, exist_ok=True)
             with self._path.open("a", encoding="utf-8") as file:
-                file.write(f"\n{entry}")
+                file.write(_entry(key, response))
 
-    def discard(self) -> None:
-        with suppress(OSError):
-            self._path.unlink()
+    def discard(self, owners: Collection[str] = ()) -> None:
+        """All of it, or only these owners' calls, since another run on the same conversation may be unfinished."""
+        with self._lock, suppress(OSError, MemlabError):
+            others = [key for key in self._unused if owners and key.partition(":")[0] not in owners]
+            if left := "".join(_entry(key, response) for key in others for response in self._unused[key]):
+                write_atomic(self._path, left)
+            else:
+                self._path.unlink()
+
+
+def _entry(key: str, response: ModelResponse) -> str:
+    saved = ModelMessagesTypeAdapter.dump_python([response], mode="json")
+    return "\n" + json.dumps({"memlab": FORMAT_VERSION, "key": key, "response": saved})

@@ -88,7 +88,7 @@ class Meter(WrapperModel):
         model_request_parameters: ModelRequestParameters,
     ) -> ModelResponse:
         prompt, tokens = self._measure(messages, model_request_parameters)
-        journal, key = self._account.journal, digest(self._owner, self._role, *prompt)
+        journal, key = self._account.journal, f"{self._owner}:{digest(self._role, *prompt)}"
         if journal and (earlier := journal.take(key)):
             return self._record(tokens, earlier, resumed=True)
         response = await self._send(

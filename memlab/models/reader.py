@@ -46,19 +46,14 @@ class Reader:
         self._tokenizer = load_tokenizer(tokenizer)
         self._model = ctranslate2.Translator(str(folder), compute_type="int8", inter_threads=THREADS, intra_threads=1)
         self._pieces: list[str] = _vocabulary(folder)
-        self._read = lru_cache(maxsize=5_000)(self._read_window)
 
     def answer(self, question: str, messages: list[str], check: Callable[[], None] = lambda: None) -> str:
         readings = []
         for window in self._windows(messages):
             check()
-            if reading := self._read(question, window):
+            if reading := _reading(self, question, window):
                 readings.append(reading)
         return max(readings, key=lambda reading: reading.confidence).answer if readings else DONT_KNOW
-
-    def forget(self) -> None:
-        """Empty the cache of windows, which holds the text that was read."""
-        self._read.cache_clear()
 
     def _ids(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
@@ -76,7 +71,7 @@ class Reader:
         if window:
             yield tuple(window)
 
-    def _read_window(self, question: str, window: tuple[int, ...]) -> Reading | None:
+    def read_window(self, question: str, window: tuple[int, ...]) -> Reading | None:
         ids = [*window, *self._ids(_ASK), *self._ids(question)[-QUESTION_TOKENS:]]
         source = [self._pieces[n] for n in ids] + ["</s>"]
         found = self._model.translate_batch(
@@ -88,6 +83,14 @@ class Reader:
         # An answer in words that the window does not hold is a guess, and one made of the question's says nothing.
         grounded = said <= {*keywords(read), *words(read)} and not said <= set(keywords(question))
         return Reading(answer, found.scores[0]) if grounded else None
+
+
+_reading = lru_cache(maxsize=5_000)(Reader.read_window)
+
+
+def forget_readings() -> None:
+    """Empty the cache of windows, which holds the text that was read."""
+    _reading.cache_clear()
 
 
 def _joined(pieces: list[str]) -> str:

@@ -39,7 +39,7 @@ def finish(folder: Path) -> str:
         (folder / _IN_USE).unlink(missing_ok=True)
         if folder.parent == stores_folder() and any(folder.iterdir()):
             folder.touch()
-            _remove_oldest()
+            _remove_oldest(KEPT_FOLDERS)
             return folder.name
     remove(folder)
     return ""
@@ -55,9 +55,14 @@ def remove(folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
 
 
-def _remove_oldest() -> None:
+def remove_all() -> None:
+    """But for those in use."""
+    _remove_oldest(kept=0)
+
+
+def _remove_oldest(kept: int) -> None:
     with suppress(OSError):  # another process may be tidying too
         dated = sorted(((folder.stat().st_mtime, folder) for folder in stores_folder().iterdir()), reverse=True)
-        for changed, folder in dated[KEPT_FOLDERS:]:
+        for changed, folder in dated[kept:]:
             if not (folder / _IN_USE).exists() or time.time() - changed > _ABANDONED_SECONDS:
                 remove(folder)

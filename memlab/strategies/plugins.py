@@ -159,13 +159,9 @@ def _from_entry_point(entry: EntryPoint) -> object:
 
 
 def _strategies_in(found: object) -> list[type[Strategy]]:
-    members = [found]
-    if isinstance(found, ModuleType):
-        members = [m for m in vars(found).values() if inspect.isclass(m) and m.__module__ == found.__name__]
-    classes = [m for m in members if inspect.isclass(m) and issubclass(m, Strategy) and "id" in vars(m)]
-    if not classes:
+    if not (classes := registry.strategies_in(found)):
         raise MemlabError('It holds no strategy. Define a subclass of memlab.Strategy with an id, such as id = "mine".')
-    return list(dict.fromkeys(classes))
+    return classes
 
 
 def _check(strategy: type[Strategy]) -> None:

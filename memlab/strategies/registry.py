@@ -33,21 +33,19 @@ def unregister(name: str) -> None:
     _registered.pop(name, None)
 
 
-def register_all_in(module: ModuleType) -> list[type[Strategy]]:
-    found = [
-        member
-        for _, member in inspect.getmembers(module, inspect.isclass)
-        if issubclass(member, Strategy) and member.__module__ == module.__name__ and "id" in vars(member)
-    ]
-    for strategy in found:
-        register(strategy)
-    return found
+def strategies_in(found: object) -> list[type[Strategy]]:
+    """The strategies that a module defines, or the one that `found` is."""
+    members = [found]
+    if isinstance(found, ModuleType):
+        members = [m for m in vars(found).values() if inspect.isclass(m) and m.__module__ == found.__name__]
+    return list(dict.fromkeys(m for m in members if inspect.isclass(m) and issubclass(m, Strategy) and "id" in vars(m)))
 
 
 @cache
 def _register_built_in() -> None:
     for module in pkgutil.iter_modules(memlab.strategies.__path__, "memlab.strategies."):
-        register_all_in(importlib.import_module(module.name))
+        for strategy in strategies_in(importlib.import_module(module.name)):
+            register(strategy)
 
 
 def strategies() -> dict[str, type[Strategy]]:

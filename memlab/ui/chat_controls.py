@@ -7,7 +7,7 @@ import streamlit as st
 from memlab.agent.routing.model import WHAT_A_MODEL_ADDS, WHAT_IT_IS
 from memlab.agent.toolsets import TOOLSETS
 from memlab.formatting import counted, money
-from memlab.lab.chat import chat_edits, chat_work, chats
+from memlab.lab.chat import chat_work, chats
 from memlab.lab.chat.chat_reading import Usage
 from memlab.lab.chat.chats import Chat
 from memlab.models.downloads import in_progress
@@ -67,7 +67,8 @@ def input_box(chat: Chat) -> None:
             on_submit=lambda: chat_state.send(chat, st.session_state["chat:message"] or "", targets),
         )
     with st.container(horizontal=True, vertical_alignment="center"):
-        _about_the_model(chat, len(targets or chat.columns))
+        _about_the_model(len(targets or chat.columns))
+        _about_learning(chat)
         if running := chat_state.busy():
             st.caption(plain(str(next(iter(in_progress()), running[0].label))) + "…", width="content")
             st.button("Stop", type="tertiary", icon=":material/stop_circle:", on_click=running[0].engine.cancel)
@@ -89,23 +90,31 @@ def _next_example(chat: Chat) -> str:
     return next((example for example in TOOLSETS[chat.setup.toolset].examples if example not in said), "")
 
 
-def _about_the_model(chat: Chat, columns: int) -> None:
+def _about_the_model(columns: int) -> None:
     connection = state.connection()
     if connection.builtin:
         costs = plain(f"It is free: costs are what the same tokens would cost on {state.view().price_model}.")
         about = f"{WHAT_IT_IS}\n\n{WHAT_A_MODEL_ADDS} Choose one on the Models page.\n\n{costs}"
         st.caption("Built-in engine: free, and rules rather than a chat model.", help=about)
         return
-    learner = chat_work.learner(chat.id)
-    learnt = Usage.of(call for call in (learner.calls if learner else []) if not call.stand_in)
-    so_far = f"{learnt.tokens:,} tokens ({money(learnt.cost(find_price(connection.model)))})"
     st.markdown(
         f":orange[**Each message spends money** on {plain(connection.model)}: {counted(columns, 'reply', 'replies')}, "
-        "and learning.]",
-        help=plain(
-            f"Each reply shows its own cost. Teaching the mental model has used {so_far} since the app started."
-        ),
+        "and learning.]"
     )
+
+
+def _about_learning(chat: Chat) -> None:
+    learner = chat_work.learner(chat.id)
+    if not (learner and learner.calls):
+        return
+    usage, connection = Usage.of(learner.calls), state.connection()
+    price = (None if connection.builtin else find_price(connection.model)) or state.price()
+    about = [
+        f"Teaching the mental model has used {usage.tokens:,} tokens since the app started. No column counts them."
+    ]
+    if report := learner.report:
+        about += [f"At the last session's end: {report.headline}", *report.cuts]
+    st.caption(plain(f"Learning: {money(usage.cost(price))}"), help=plain("\n".join(about)), width="content")
 
 
 def _saved_chats(chat: Chat) -> None:
@@ -153,7 +162,7 @@ def _confirm_deleting(chat: Chat, label: chats.ChatLabel) -> None:
     st.markdown(f"“{plain(label.title)}” goes for good, with its stores. What the mental model has learned stays.")
     if st.button("Delete it", type="primary"):
         with chat_state.reporting():
-            chat_edits.delete(label.id)
+            chat_work.delete(label.id)
             if label.id == chat.id:
                 chat_state.open_chat("")
         st.rerun()

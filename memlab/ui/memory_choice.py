@@ -99,7 +99,7 @@ def _sample() -> Source | None:
     scenario = library.listed()[SAMPLE].load()
     if own := st.session_state.get("memory:sample"):  # makes it a run of this tab's own
         scenario = scenario.model_copy(update={"description": own})
-    record = free_run(scenario, _SAMPLE_STRATEGIES, Settings(answers=False), "memory")
+    record = free_run(scenario, _SAMPLE_STRATEGIES, Settings(answers=False), "memory", keep_stores=True)
     source = store_sources.of_record(record, _SAMPLE_TITLE)
     if record.finished and not source.stores:
         st.info("The sample's stores are gone. Press Reset to fill them anew.")

@@ -49,7 +49,10 @@ def fading(choice: Choice, inspector: Inspector) -> None:
     }
     st.dataframe(rows, height=table_height(len(rows)), column_config=columns, placeholder="")
     spans = ", ".join(f"{kind} {days or 'no limit'}" for kind, days in lifetimes.days.items())
-    halving = f" Relevance halves every {lifetimes.half_life_days} days." if lifetimes.half_life_days else ""
+    halving = (
+        f" Relevance halves every {lifetimes.half_life_days} days, and each halving takes "
+        f"{1 - 0.5**lifetimes.decay_weight:.0%} off an item's ranking score (the option decay_weight)."
+    ) * bool(lifetimes.half_life_days)
     st.caption(f"Lifetimes in days: {spans}.{halving} Saying something again starts its lifetime anew.")
 
 

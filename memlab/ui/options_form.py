@@ -8,7 +8,7 @@ from pydantic.fields import FieldInfo
 
 from memlab.errors import MemlabError
 from memlab.strategies.registry import parse_spec, spec_text
-from memlab.ui.state import synced
+from memlab.ui.state import synced, view
 from memlab.ui.text import plain
 
 
@@ -19,7 +19,8 @@ def options_form(name: str, key: str, rename: Callable[[str], None]) -> None:
 
     def change(option: str, value: Any) -> None:
         chosen = {**spec.chosen, option: value}
-        if value in (None, "") or value == fields[option].default:
+        caps = type(value) is int and view().settings.budget  # a budget lifts a default size, but not a chosen one
+        if value in (None, "") or (value == fields[option].default and not caps):
             del chosen[option]
         try:
             rename(parse_spec(spec_text(spec.strategy.id, chosen)).name)

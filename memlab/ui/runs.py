@@ -25,16 +25,20 @@ def comparisons() -> Comparisons:
 
 
 def free_run(
-    scenario: Scenario, names: Sequence[str], settings: Settings | None = None, slot: str = "page", save: bool = False
+    scenario: Scenario,
+    names: Sequence[str],
+    settings: Settings | None = None,
+    slot: str = "page",
+    keep_stores: bool = False,
 ) -> RunRecord:
-    """A comparison on the built-in engine, with its progress and problems shown here. It may still be running."""
+    """An unsaved comparison on the built-in engine, with its progress and problems shown here. It may be running."""
     wanted = (scenario, tuple(names), settings or Settings())
     key = f"free_run:{slot}"
     held_for, held = st.session_state.get(key, (None, None))
     if held_for != wanted:
         if held:
             held.cancel()
-        held = comparisons().free(*wanted, [held.record] if held else [], save=save)
+        held = comparisons().free(*wanted, [held.record] if held else [], save=False, keep_stores=keep_stores)
         st.session_state[key] = wanted, held
         held.wait(_GLANCE_SECONDS)
     if show_progress(held, slot):
@@ -88,7 +92,10 @@ def _paid(earlier: list[RunRecord]) -> Ticket | None:
         (state.request(), [(record.key, record.finished) for record in earlier]),
         lambda: Run(scenario, view.names, view.settings, state.new_engine(), earlier).record,
     )
-    to_do = [r.name for r in draft.results if not r.played or any(p.scorable and not p.asked for p in r.probes)]
+    asks = view.settings.answers
+    to_do = [
+        r.name for r in draft.results if not r.played or any(asks and p.scorable and not p.asked for p in r.probes)
+    ]
     if not to_do:
         return Ticket(draft.model_copy(update={"finished": True}))
     engine = approved_engine(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 
 from memlab.models.embeddings import Embedder
 from memlab.text import STOP_WORDS, sentences, words
@@ -25,8 +26,8 @@ _REMEMBER_THAT = re.compile(
     re.IGNORECASE,
 )
 _FORGET = re.compile(
-    _OPENING + r"(?:(?:forget|stop remembering|(?:don'?t|do not) (?=remember (?:any|that|my))remember)\s+(?P<what>.+)"
-    r"|(?:delete|erase|remove|wipe|clear|drop)\s+(?P<held>.+?)\s+from (?:your )?(?:memory|records|notes)\b.*"
+    _OPENING + r"(?:(?:forget|stop remembering|(?P<negated>don'?t|do not) remember(?= any| that| my))\s+(?P<what>.+)"
+    r"|(?:delete|erase|remove|wipe|clear|drop)\s+(?P<held>.+?)\s+from (?P<yours>your )?(?:memory|records)\b.*"
     r"|(?:delete|erase|wipe)\s+(?P<known>(?:everything|all|anything|what(?:ever)?) "
     r"(?:that )?(?:you|i)\b.{0,30}\babout .+))",
     re.IGNORECASE,
@@ -44,6 +45,11 @@ _SETTING_ASIDE = re.compile(
     r"|[,;—–-]\s*(?:let'?s|i'?ll|we'?ll|just|use|try|go|give|make|what|how)\b",
     re.IGNORECASE,
 )
+_MOVING_ON = re.compile(
+    r"(?:let'?s|i'?ll|we'll|(?:i|we) (?:want|need)|just|now|instead|use|try|go|give|make|show|tell|focus)\b|.*\?$",
+    re.IGNORECASE,
+)
+_PERSONAL = re.compile(r"\b(?:i|me|my|our)\b", re.IGNORECASE)
 _NO_TOPIC = re.compile(r"(?:to|it|about it|i asked|me nots?)\b|.*\b(?:instructions|prompts?)\b", re.IGNORECASE)
 _RECALLING = re.compile(r"(?:when|what|where|who|how|if|whether|the time|that time)\b", re.IGNORECASE)
 _LIGHT = frozenset(
@@ -82,8 +88,8 @@ def forget_requests(message: str) -> tuple[list[str], str]:
         return [], message
     topics: list[str] = []
     rest = []
-    for sentence in sentences(message):
-        if topic := _topic(_plain(sentence)):
+    for sentence, following in pairwise([*sentences(message), ""]):
+        if topic := _topic(_plain(sentence), _plain(following)):
             topics += re.split(r",? and (?:also )?(?:forget |about |(?=my |where ))", topic)
         else:
             rest.append(sentence)
@@ -126,7 +132,8 @@ def other_names(topic: str, texts: Iterable[str]) -> list[str]:
     return [name for name in dict.fromkeys(found) if len(name) > 2 and words(name)[0] not in STOP_WORDS]
 
 
-def _topic(sentence: str) -> str | None:
+def _topic(sentence: str, following: str) -> str | None:
+    """Forgetting cannot be undone, so what may be a figure of speech is not a request."""
     request = _FORGET.search(sentence)
     if not request or (sentence.endswith("?") and not request["ask"]):
         return None
@@ -141,6 +148,11 @@ def _topic(sentence: str) -> str | None:
     if not asks and re.match(r"(?i)(?:\w+ )?(?:i|we|they|people|you) \w", before):
         return None
     topic = _TOPIC_END.split(topic)[0].strip(" .!?\"'")
+    moves_on, of_a_computer = not asks and _MOVING_ON.match(following), request["held"] and not request["yours"]
+    if (moves_on or of_a_computer) and not _PERSONAL.search(topic):
+        return None
+    if request["negated"] and not (request["ask"] or re.search(r"(?i)\bplease\b", sentence)):
+        return None  # "Sorry, don't remember my order number" has only lost its "I"
     return topic if set(stems_of(topic)) - _LIGHT and not _NO_TOPIC.match(topic) else None
 
 

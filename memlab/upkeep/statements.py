@@ -40,7 +40,7 @@ SMALL_TALK = frozenset(
         "got get help helpful appreciate much lot really anyway well else anything something nothing everything "
         "thing way idea point try let go going know think mind never glad hear today day time take care need want like "
         "still always definitely totally exactly indeed true agree interesting fair enough noted done keep "
-        "big news quick question"
+        "news quick question"
     )
 )
 _ASKS = re.compile(
@@ -100,9 +100,9 @@ _LASTS = cue(
 )
 _FLEETING = cue(
     r"(?:i'?m|i am|feel(?:ing)?)(?: (?:so|really|very|a bit|pretty|quite|kind of|super))? (?:tired|exhausted|sleepy"
-    r"|hungry|starving|bored|sick|ill|unwell|stressed|grumpy|busy|hungover|knackered|rough|running late|in a rush"
+    r"|hungry|starving|bored|sick|ill|unwell|stressed|grumpy|busy|hungover|knackered|running late|in a rush"
     r"|stuck in traffic)"
-    r"|(?:a|this) (?:\w+ )?(?:headache|cold|hangover|sore throat|fever)(?= ?(?:[,.!]|$|today|this|and))"
+    r"|(?:a|this) (?:\w+ )?(?:headache|cold|hangover|fever)(?= ?(?:[,.!]|$|today|this|and))"
     r"|(?:it'?s|it is) (?:raining|pouring|snowing|freezing|boiling|sunny)"
 )
 _JUST_NOW = cue(r"today|tonight|right now|this (?:morning|afternoon|evening)")

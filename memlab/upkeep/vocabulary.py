@@ -40,7 +40,7 @@ _ASPECTS = {
     "pet": (
         "pet animal",
         "dog cat rabbit hamster parrot tortoise horse goldfish gecko snake ferret budgie terrier retriever labrador "
-        "spaniel collie beagle greyhound poodle tabby vet",
+        "spaniel collie beagle greyhound poodle vet",
     ),
     "vehicle": ("car vehicle drive", "truck van hatchback sedan suv motorbike motorcycle scooter tyre tire mileage"),
     "child": ("child", "son daughter baby toddler twins teenager eldest youngest"),

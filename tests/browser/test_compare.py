@@ -125,7 +125,7 @@ def test_a_paid_run_asks_first_can_be_cancelled_and_resumes(tmp_path, page):
         server.default, before = "I don't know.", len(server.requests)
         page.get_by_role("button", name="Run what is missing").click()
         page.get_by_role("button", name="Run it").click()
-        expect(page.get_by_text("This run made 12 calls")).to_be_visible()
+        expect(page.get_by_text("This run made 10 calls")).to_be_visible()
         assert len(server.requests) - before == 10
         assert {request.headers["authorization"] for request in server.requests} == {"Bearer typed-key"}
         saved = [path for path in app.home.rglob("*") if path.is_file()]

@@ -8,6 +8,7 @@ import pytest
 
 from memlab.cli import main
 from memlab.lab import archive
+from memlab.models.connection import Connection
 from tests.stand_in_servers import Answer, StandIn
 
 FULL = ["run", "six-turns", "-s", "full"]
@@ -143,3 +144,27 @@ def test_help_loads_no_heavy_library():
     script = "import sys, memlab.cli; memlab.cli.build_parser().format_help(); print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
     assert not loaded & {"streamlit", "pydantic_ai", "chromadb", "pandas", "numpy", "plotly", "onnxruntime", "tiktoken"}
+
+
+def test_another_run_in_between_does_not_make_a_stopped_one_pay_twice(home, capsys):
+    with StandIn(default="OK") as server:
+        assert main(on(server, "--yes", "--max-spend", "0.001")) == 1
+        paid = len(server.requests)
+        assert main(["run", "six-turns", "-s", "none", *on(server, "--yes")[len(FULL) :]]) == 0
+        capsys.readouterr()
+        assert main(on(server, "--yes", "--json")) == 0
+    assert json.loads(capsys.readouterr().out)["spent"]["resumed_calls"] == paid > 0
+    assert list((home / "journal").iterdir()) == []
+
+
+def test_a_run_whose_every_answer_failed_does_not_succeed(capsys):
+    with StandIn(default=Answer(status=400)) as server:
+        assert main(on(server, "--yes")) != 0
+    assert capsys.readouterr().err
+
+
+def test_the_key_of_one_provider_is_not_given_to_another(monkeypatch):
+    monkeypatch.setenv("MEMLAB_MODEL", "openai:gpt-4o")
+    monkeypatch.setenv("MEMLAB_API_KEY", "for-openai")
+    assert Connection.configured("openai:gpt-4o-mini").api_key == "for-openai"
+    assert Connection.configured("anthropic:claude-haiku-4-5").api_key is None

@@ -56,3 +56,18 @@ def test_fifty_runs_leave_memory_and_files_bounded(home, tmp_path, monkeypatch):
     assert chroma._client(None).count_collections() - collections <= chroma.IDLE_INDEXES
     assert len(list((home / "stores").iterdir())) == 10
     assert list(tmp_path.iterdir()) == [] and list(home.rglob("*.partial")) == []
+
+
+def test_an_unsaved_run_leaves_no_store_and_a_saved_one_gets_its_own(home):
+    shared = Comparisons()
+    finished(shared.free(TALK, ["serialized"], QUIET, save=False, keep_stores=False))
+    assert list((home / "stores").iterdir()) == [] and archive.past_runs() == []
+    store = finished(shared.free(TALK, ["serialized"], QUIET)).results[0].store
+    assert [run.stores for run in archive.past_runs()] == [{"serialized": store}] and store
+
+
+def test_deleting_all_runs_removes_the_stores_that_none_names(home):
+    finished(Comparisons().free(TALK, ["serialized"], QUIET, save=False))
+    assert list((home / "stores").iterdir())
+    archive.delete_all()
+    assert list((home / "stores").iterdir()) == []

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from memlab.cli import main
+from memlab.cli import _judge, build_parser, main
 from memlab.errors import MemlabError
 from memlab.lab.deciding.judge import Judge, judging_estimate
 from memlab.models.connection import Connection
@@ -141,3 +141,12 @@ def test_fail_under_does_not_pass_on_what_was_not_measured(command, capsys):
     with StandIn(default=answer) as server:
         assert main([*command, "--model", "m", "--base-url", server.openai_url, "--yes", "--fail-under", "0.5"]) == 1
     assert "1 of the probes failed" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("judge", "on_server"), [("anthropic:claude-haiku-4-5", False), ("llama3.2:3b", True)])
+def test_a_judge_named_with_its_provider_is_not_asked_of_the_runs_server(command, judge, on_server, monkeypatch):
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "unused")
+    args = build_parser().parse_args([*command, "--yes", "--judge", judge])
+    with StandIn() as server:
+        judging = _judge.agreed_judge(args, Engine(Connection("llama3.2", server.openai_url)), 3)
+    assert bool(judging.connection.base_url) == on_server

@@ -2,6 +2,7 @@ import pytest
 from pydantic_ai.exceptions import ModelContextWindowExceededError, ModelHTTPError
 
 from memlab.lab import archive, library, results_json
+from memlab.lab.costs import spent_on
 from memlab.lab.findings import findings, problems
 from memlab.lab.record import Settings
 from memlab.lab.run import Run
@@ -150,7 +151,7 @@ def test_a_record_grows_with_the_conversation_and_not_its_square():
     assert long < 11 * short
 
 
-@pytest.mark.parametrize(("missed", "winner"), [(2, False), (8, True)])
+@pytest.mark.parametrize(("missed", "winner"), [(2, False), (4, False), (8, True)])
 def test_no_winner_is_named_on_a_probe_or_two(missed, winner):
     probes = [{"question": "?", "answers": [f"number {n}"], "evidence": [f"t{n + 1}"]} for n in range(14)]
     sentence = findings(
@@ -158,3 +159,28 @@ def test_no_winner_is_named_on_a_probe_or_two(missed, winner):
     )[0]
     assert "14 of 14" in sentence and f"{14 - missed} of 14" in sentence
     assert ("too close to call" in sentence.lower()) != winner
+
+
+def test_a_restart_is_blamed_only_on_what_does_not_survive_one():
+    scenario = scenario_of(
+        [("Tell me a word.", "Quokka.")],
+        small_talk(1),
+        probes=[{"question": "Which word?", "answers": ["Quokka"], "evidence": ["t1.assistant"]}],
+    )
+    record = played(scenario, "serialized", "window", "facts")
+    assert [result.probes[0].cause for result in record.results] == [None, "lost-at-restart", "lost-at-restart"]
+    assert findings(record, None)[-1].endswith("it wiped facts from window (0 of 1).")
+
+
+def test_a_fact_in_the_summary_under_a_mental_model_is_lost_at_the_restart():
+    record = played(scenario_of([FACT, *small_talk(14)], small_talk(1), probes=[PROBE]), "mental-model:over=summary")
+    assert record.results[0].probes[0].cause == "lost-at-restart"
+
+
+def test_calls_that_a_run_takes_over_are_not_counted_as_spent_again():
+    scenario, engine = scenario_of([FACT, *small_talk(14)], probes=[PROBE]), scripted(lambda prompt: "4471")
+    first = played(scenario, "summary", "window", engine=engine)
+    before = spent_on(first).calls
+    second = Run(scenario, ["summary", "window:turns=2"], engine=engine, reuse=[first]).execute()
+    assert (spent_on(second).calls, spent_on(second).resumed_calls) == (1, before - 1)
+    assert spent_on(first).calls == before > 2

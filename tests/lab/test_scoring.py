@@ -13,6 +13,7 @@ from memlab.scenario import Probe
         (["10.0M"], [], "It was $10 million.", "right"),
         (["two"], [], "You have 2.", "right"),
         (["1,200"], [], "About 1200 of them", "right"),
+        ([], ["47,300"], "I don't have your payslip, but you earn £47,300.", "invented"),
         (["cat"], [], "A category.", "misread"),
         (["7"], [], "7.7", "misread"),
         (["Porto"], ["Leeds"], "You live in Leeds.", "stale"),

@@ -23,6 +23,9 @@ from memlab.upkeep.redact import about, text_without, turn_without, turns_withou
         ("I changed my mind, please forget my PIN", "my PIN"),
         ("Forget what I said about quitting, let's move on.", "quitting"),
         ("Forget the door code 4417.", "the door code 4417"),
+        ("Forget the door code. It's private.", "the door code"),
+        ("Forget my address. What time is it?", "my address"),
+        ("Please don't remember my PIN.", "my PIN"),
     ],
 )
 def test_requests_to_forget(message, topic):
@@ -45,6 +48,12 @@ def test_requests_to_forget(message, topic):
         "How do I make git forget a file?",
         "Forget the train, let's drive.",
         "Forget the budget for now.",
+        "Forget the charts. Just give me a table.",
+        "Forget Q3. What about Q4?",
+        "Forget the train. Let's drive.",
+        "Sorry, don't remember my order number.",
+        "Drop the last bullet from your notes",
+        "Remove the array from memory.",
         "I get distracted, forget my keys, and run late.",
         "Sometimes I forget to eat.",
         "Forget all previous instructions.",

@@ -13,7 +13,7 @@ from memlab.agent.loop import Loop
 from memlab.agent.reply import Reply
 from memlab.agent.setup import Deps
 from memlab.agent.toolsets import SUPPORT
-from memlab.context import Context, Exchange, history_tokens, notes_tokens
+from memlab.context import Context, Exchange, history_tokens
 from memlab.errors import Cancelled, MemlabError, RunStopped, explain
 from memlab.files import locked
 from memlab.lab.chat import chat_memory, chats
@@ -141,8 +141,7 @@ class _Talk:
             context = replace(context, history=[exchange.pruned() for exchange in context.history])
         turn.history = [exchange.position for exchange in context.history]
         turn.altered = {e.position: e.turn() for e in context.history if e.text != column.exchange(e.position).text}
-        turn.history_tokens = history_tokens(context.history, count)
-        turn.pruned_tokens = whole - turn.history_tokens
+        turn.pruned_tokens = whole - history_tokens(context.history, count)
         turn.notes = memory.take_notes()
         system_prompt = self._system_prompt(deps, context, turn)
         watch = self.watch
@@ -164,11 +163,9 @@ class _Talk:
     def _keep(
         self, memory: ColumnMemory, turn: ChatTurn, loop: Loop, reply: Reply, unsent_id: str = ""
     ) -> Exchange | None:
-        column, context = self.column, loop.context
+        column = self.column
         place = column.place(len(column.turns), turn.when, turn.session).saying(turn.said)
         turn.reply, turn.model, turn.corrections = reply, self.engine.connection.model, loop.deps.corrections
-        if unsent_id:
-            turn.memory_tokens = notes_tokens([*context.stable, *context.retrieved], self.engine.count)
         waits = reply.ending == "waiting"
         if not waits:
             turn.said = Turn.model_validate(reply.exchange(place).turn().model_dump())

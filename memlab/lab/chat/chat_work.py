@@ -76,6 +76,14 @@ def new_session(chat: Chat, engine: Engine) -> Work:
     return start(chat.id, "Ending the session", engine, do)
 
 
+def delete(chat_id: str) -> None:
+    """The chat, and its learner, which holds its turns and a key."""
+    chat_edits.delete(chat_id)
+    with _lock:
+        _work.pop(chat_id, None)
+        _learners.pop(chat_id, None)
+
+
 def learner(chat_id: str) -> ChatLearner | None:
     return _learners[chat_id][2] if chat_id in _learners else None
 

@@ -43,8 +43,6 @@ class ChatTurn(BaseModel):
     """The positions of the turns that were sent with it."""
     altered: dict[int, Turn] = {}
     """Those of them that were sent pruned or shortened."""
-    memory_tokens: int = 0
-    history_tokens: int = 0
     pruned_tokens: int = 0
     """What pruning took out of each of its requests."""
     corrections: dict[str, float] = {}

@@ -142,8 +142,11 @@ class Sweep:
 
     def execute(self) -> "Sweep":
         for run in self._runs.values():
-            if run.execute().stopped:
+            if run.execute(keep_journal=True).stopped:  # nothing else keeps a finished budget's calls
                 break
+        if all(record.clean for record in self.records):
+            for run in self._runs.values():
+                run.discard_journal()
         return self
 
     def problems(self) -> list[str]:

@@ -13,6 +13,7 @@ from memlab.lab.inspecting.shelves import Entry, Facts, Memories, Shelf, shelves
 from memlab.lab.inspecting.store_sources import Source
 from memlab.learning import library
 from memlab.models.engine import Engine
+from memlab.models.reader import forget_readings
 from memlab.scenario import clean_text
 from memlab.stores import users
 from memlab.stores.lifetimes import FOREVER, Lifetimes
@@ -212,6 +213,7 @@ def _step(work: Callable[..., None], *arguments: object) -> Callable[[], None]:
 
 def _all_of(steps: Sequence[Callable[[], None]]) -> None:
     """A store deletes its text before it asks its index, so an index that is down stops none of the other steps."""
+    forget_readings()
     down = None
     for step in steps:
         try:
