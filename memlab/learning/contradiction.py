@@ -1,6 +1,7 @@
 """Whether a new statement repeats an old one, overrules it, or is just alike: "likes tea" leaves "likes coffee" be."""
 
 import re
+from functools import lru_cache
 
 from memlab.models.embeddings import Embedder
 from memlab.text import canonical, keywords, mentions
@@ -96,6 +97,7 @@ def _subject(text: str) -> set[str]:
     return set(keywords(canonical(text))) - _FRAME
 
 
+@lru_cache(maxsize=500)  # each new statement is held against every entry
 def _settings(text: str) -> dict[str, set[object]]:
     plain, found = canonical(text), dict[str, set[object]]()
     for name, values in _VALUES.items():
