@@ -12,9 +12,9 @@ view = state.view()
 heading("Compare", "Which memory should my agent have, and what will it cost me?")
 first_screen.load_charts()
 controls(view)
-st.query_params.from_dict(view.address())
 
 record = viewed_run() if probes_settled(view) else None
+st.query_params.from_dict(state.address())
 if record is None or not (record.played or record.finished):
     end_page()
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import plotly.graph_objects as go
 
 from memlab.charts.style import FONT_SIZE, GREY, Trace, bar_axis, figure, label, named
+from memlab.lab.probing.probe_rules import around_gap
 from memlab.lab.record import RunRecord
 from memlab.lab.standings import Standing
 from memlab.lab.verdicts import LOOKS, state_of
@@ -84,7 +85,7 @@ def probe_grid(record: RunRecord, numbers: Sequence[int] | None = None, question
     ]
     after = [record.follows_restart(probes[number]) for number in numbers]
     questions = [
-        ("↻ " if late else "") + label(probes[number].question, question_characters)
+        ("↻ " if late else "") + label(around_gap(probes[number].question, question_characters), question_characters)
         for number, late in zip(numbers, after, strict=True)
     ]
     flat = {"showgrid": False, "zeroline": False, "fixedrange": True}

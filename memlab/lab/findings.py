@@ -79,7 +79,8 @@ def _restart(record: RunRecord, verb: str) -> str:
         return ""
     best = max(standing.headline.hits for standing in after)
     kept = [standing for standing in after if standing.headline.hits == best]
-    lost = listed(f"{standing.name} ({standing.headline})" for standing in losers)
+    counts = [str(standing.headline) for standing in losers]
+    lost = f"{listed(s.name for s in losers)}, which {verb} {listed(counts[:1] if len(set(counts)) == 1 else counts)}"
     return f"After a restart, {listed(s.name for s in kept)} {verb} {kept[0].headline}; it wiped facts from {lost}."
 
 

@@ -13,6 +13,10 @@ from memlab.strategies.registry import default_names, parse_spec
 
 MOST_STRATEGIES = 24
 MOST_BUDGET = 2_000_000
+ABOUT_BUDGET = (
+    "Strategies fill up to this many tokens of memory and history, in place of their default sizes, and so meet on "
+    "equal terms. `full` and `serialized` ignore it."
+)
 
 
 @dataclass

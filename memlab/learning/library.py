@@ -2,7 +2,7 @@
 
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from itertools import count
@@ -209,11 +209,11 @@ def export_user(user_id: str) -> dict[str, str]:
     return {name: NamedModel(name).file.peek().text for name in names(user_id)}
 
 
-def erase_user(user_id: str) -> list[str]:
-    """Delete the user's models with their histories and logs, and return their names."""
-    own = names(user_id)
+def erase_user(user_id: str, only: Collection[str] | None = None) -> list[str]:
+    """Delete the user's models, or some, with their histories and logs, and return their names."""
+    own = [name for name in names(user_id) if only is None or name in only]
     for name in own:
         NamedModel(name).delete()
-    if user_id in _active().by_user:
+    if _active().by_user.get(user_id) in own:
         _set_active(user_id, None)
     return own

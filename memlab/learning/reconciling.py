@@ -76,5 +76,6 @@ def _compared(
 
 
 def _gist(text: str) -> str:
-    """Two failures that differ only in their figures teach the same."""
+    """Two failures that differ only in their figures, or in the error that the same mistake got, teach the same."""
+    text = re.sub(r"^([\w.-]+ with .+? failed) \(.*\)(; .+ worked)", r"\1\2", text)
     return re.sub(r"\d{2,}", "0", text.casefold())

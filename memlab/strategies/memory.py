@@ -15,6 +15,7 @@ from memlab.upkeep.redact import Unwanted, about, turns_without, without_request
 
 TURNS_WITHOUT_MEMORY = 3
 FORGOT, FORGOT_TEXT = "forgot", "What the user asked to have forgotten was removed from this memory."
+NO_MATCH_TEXT = "Nothing in this memory matched the request to forget. Ask again with a word that it holds."
 
 
 class Memory:
@@ -40,8 +41,9 @@ class Memory:
         self.kit.position, self.kit.now = exchange.position, exchange.when or self.kit.now
         for topic in forget_requests(exchange.user)[0] if self.has_store else []:
             with self._going_on("A request to forget was not carried out in full"):
+                before = self._texts()
                 self.forget(topic)
-                self.kit.report(FORGOT, FORGOT_TEXT)
+                self.kit.report(FORGOT, FORGOT_TEXT if self._texts() != before else NO_MATCH_TEXT)
         kept = self._unasked(exchange) if self.strategy.wraps_another else self.as_kept(exchange)
         if self._log:
             self._log.append(kept)
@@ -60,8 +62,7 @@ class Memory:
 
     def names_of(self, topic: str) -> list[str]:
         """The topic, and what the memory knows it by."""
-        texts = [note.text for note in self.stored()] + [turn.text for turn in self.strategy.history]
-        return [topic, *other_names(topic, texts)]
+        return [topic, *other_names(topic, self._texts())]
 
     def forget(self, topic: str) -> None:
         """From its stores, and from the turns that it holds, so that nothing can extract it again."""
@@ -95,6 +96,9 @@ class Memory:
 
     def close(self) -> None:
         self.strategy.close()
+
+    def _texts(self) -> list[str]:
+        return [note.text for note in self.stored()] + [turn.text for turn in self.strategy.history]
 
     def _unasked(self, exchange: Exchange) -> Exchange:
         return without_requests(exchange, self.kit.embedder) if self.has_store else exchange

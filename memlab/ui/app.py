@@ -9,7 +9,6 @@ import streamlit as st
 
 from memlab.errors import MemlabError, explain
 from memlab.settings import APP_ROOT, load_env_file
-from memlab.ui import first_screen
 from memlab.ui.text import PageDone, guarded, plain
 
 PAGES = {
@@ -67,7 +66,8 @@ def main() -> None:
     _import_core()
     st.session_state.page_run = None
     if page.title != "Compare":
-        first_screen.leave()
+        importlib.import_module("memlab.ui.first_screen").leave()
+        st.session_state.pop("uploading", None)
     with suppress(PageDone), guarded():
         load_env_file()
         page.run()

@@ -33,6 +33,12 @@ def task(slot: str) -> Task[Any] | None:
     return st.session_state.get(f"task:{slot}")
 
 
+def redraw() -> None:
+    """But not under the upload dialog, which would lose what is being pasted. Closing it redraws the page."""
+    if not st.session_state.get("uploading"):
+        st.rerun()
+
+
 def follow(running: Task[Any] | Ticket, stage: Callable[[], object] = lambda: None, key: str = "task") -> None:
     """Show progress until it is done. The whole page is drawn again then, and whenever `stage()` changes."""
     if running.done:
@@ -42,7 +48,7 @@ def follow(running: Task[Any] | Ticket, stage: Callable[[], object] = lambda: No
     @st.fragment(run_every=POLL_SECONDS)
     def bar() -> None:
         if polling and (running.done or stage() != drawn_at):
-            st.rerun()
+            redraw()
         status = next(iter(in_progress()), None) or running.status()
         share = getattr(status, "done", 0) / (getattr(status, "total", 0) or 1)
         with st.container(horizontal=True, vertical_alignment="center"):

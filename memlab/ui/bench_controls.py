@@ -17,7 +17,7 @@ from memlab.lab.deciding.bench import Bench
 from memlab.lab.deciding.bench_findings import problems
 from memlab.lab.deciding.bench_results import Results
 from memlab.lab.record import Settings
-from memlab.lab.view import MOST_BUDGET
+from memlab.lab.view import ABOUT_BUDGET, MOST_BUDGET
 from memlab.models.connection import Connection
 from memlab.models.engine import Engine
 from memlab.scenario import Scenario
@@ -66,9 +66,16 @@ def controls() -> Request | None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         sources = [SCENARIOS, LOCOMO, OWN]
         st.segmented_control("Conversations", sources, required=True, **choice("source"))
-        about = "Caps memory plus history, so that strategies meet on equal terms."
         st.number_input(
-            "Budget (tokens)", 1, MOST_BUDGET, None, 250, placeholder="none", help=about, width=170, **choice("budget")
+            "Budget (tokens)",
+            1,
+            MOST_BUDGET,
+            None,
+            250,
+            placeholder="none",
+            help=ABOUT_BUDGET,
+            width=170,
+            **choice("budget"),
         )
         with st.popover(f"Strategies ({len(chosen.names)})"), st.container(width=520):
             st.multiselect(

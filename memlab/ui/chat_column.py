@@ -9,6 +9,7 @@ from memlab.agent.reply import Reply, ToolUse
 from memlab.formatting import clipped, counted, money
 from memlab.lab.chat import chat_edits, chat_reading, chat_work
 from memlab.lab.chat.chat_reading import Usage
+from memlab.lab.chat.chat_talk import WAITING
 from memlab.lab.chat.chat_work import Work
 from memlab.lab.chat.chats import Chat, ChatTurn, Column, Unsent
 from memlab.models.prices import find_price
@@ -158,7 +159,8 @@ def _unsent(chat: Chat, column: Column, unsent: Unsent, growing: Growing) -> Non
     if work := _work_on(unsent.id):
         growing.append((st.empty(), work, column.id))
         return
-    st.error(plain(unsent.error or "This message has no reply yet."))
+    error = "" if unsent.error == WAITING and not column.waiting else unsent.error
+    st.error(plain(error or "This message has no reply yet."))
     with st.container(horizontal=True):
         st.button(
             "Try again",

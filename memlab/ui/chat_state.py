@@ -12,6 +12,7 @@ from memlab.lab.chat.chat_work import Work
 from memlab.lab.chat.chats import Chat
 from memlab.models.engine import Engine
 from memlab.models.prices import Price, find_price
+from memlab.strategies.mental_model import MentalModel
 from memlab.ui import sidebar, state
 from memlab.ui.text import plain
 
@@ -36,7 +37,10 @@ def current() -> Chat:
         chat = st.session_state["chat:draft"]
     st.query_params.from_dict({"chat": chat.id} if is_saved() else {})
     chat.mental_model = sidebar.active_model(chat.user_id)
-    sidebar.show_named(chat.user_id)
+    unread = not any(column.strategy.startswith(MentalModel.id) for column in chat.columns)
+    sidebar.show_named(
+        chat.user_id, "This chat teaches it, but no column reads it. Add `mental-model` for that." * unread
+    )
     for problem in st.session_state.pop("chat:problems", []):
         st.error(plain(problem), icon=":material/error:")
     return chat

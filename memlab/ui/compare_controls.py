@@ -6,7 +6,7 @@ import streamlit as st
 
 from memlab.errors import MemlabError
 from memlab.lab import library
-from memlab.lab.view import MOST_BUDGET, MOST_STRATEGIES, View
+from memlab.lab.view import ABOUT_BUDGET, MOST_BUDGET, MOST_STRATEGIES, View
 from memlab.models.prices import DEFAULT_PRICE_MODEL
 from memlab.strategies.registry import parse_spec, strategies
 from memlab.ui import state
@@ -24,7 +24,7 @@ def controls(view: View) -> None:
         _scenario_picker(view)
         if st.button("Upload", icon=":material/upload:", help="Compare on a conversation that you saved"):
             st.session_state.uploading = True
-        if st.session_state.get("uploading"):  # a run's progress redraws the page, which must not close the dialog
+        if st.session_state.get("uploading"):
             _upload()
         with st.popover(f"Strategies ({len(view.names)})", key="strategies-popover"), st.container(width=520):
             _strategies(view)
@@ -117,7 +117,7 @@ def _settings(view: View) -> None:
     st.toggle("Prompt caching", **synced("caching", view.caching, partial(setattr, view, "caching")))
     with st.container(horizontal=True):
         for name, title, about in (
-            ("budget", "Budget (tokens)", "Caps memory plus history, so that strategies meet on equal terms."),
+            ("budget", "Budget (tokens)", ABOUT_BUDGET),
             ("context_limit", "Context limit (tokens)", "A longer prompt overflows, as it would on a small model."),
         ):
             st.number_input(title, 1, MOST_BUDGET, None, 250, placeholder="none", help=about, **setting(name))  # type: ignore[call-overload]

@@ -3,7 +3,7 @@
 import plotly.graph_objects as go
 import streamlit as st
 
-from memlab.ui import chart
+from memlab.ui import background, chart
 
 _PAUSE_SECONDS = 0.5
 
@@ -25,7 +25,7 @@ def shown() -> bool:
     def go_on() -> None:
         if waited:
             st.session_state.first_screen_shown = True
-            st.rerun()
+            background.redraw()
 
     go_on()
     waited = True

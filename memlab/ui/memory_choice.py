@@ -1,5 +1,6 @@
 """Which store the Memory page shows, and what its parts share."""
 
+import re
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -76,7 +77,9 @@ def choose() -> Choice | None:
     if source is None:
         return None
     names = sorted(source.stores, key=lambda name: not _is_long_term(name))
-    strategy = middle.selectbox("Strategy", names, key=f"memory:strategy:{key}")
+    strategy = middle.selectbox(
+        "Strategy", names, format_func=_as_chosen if source.is_chat else str, key=f"memory:strategy:{key}"
+    )
     user_id = right.selectbox("User", source.users(strategy), key=f"memory:user:{key}")
     return Choice(source, strategy, user_id, [source, *sources.values()])
 
@@ -104,6 +107,11 @@ def _sample() -> Source | None:
     if record.finished and not source.stores:
         st.info("The sample's stores are gone. Press Reset to fill them anew.")
     return source if record.finished and source.stores else None
+
+
+def _as_chosen(name: str) -> str:
+    """A chat adds `persist` to every strategy."""
+    return re.sub(r"[:,]persist=true(?= *$)", "", name)
 
 
 def _is_long_term(name: str) -> bool:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import streamlit as st
 
 from memlab.files import safe_name
-from memlab.formatting import counted
+from memlab.formatting import counted, listed
 from memlab.lab.inspecting import inspection
 from memlab.lab.inspecting.store_sources import Source
+from memlab.learning import library
 from memlab.models.engine import Engine
 from memlab.ui.memory_choice import Choice, changed, engine, table_height
 from memlab.ui.text import guarded, plain
@@ -40,7 +41,8 @@ def draw(choice: Choice) -> None:
             on_click="ignore",
         )
     with right, guarded():
-        _erase(choice, sources)
+        taught = inspection.models_taught(choice.source, choice.user_id)
+        _erase(choice, sources, taught if scope == here else library.names(choice.user_id))
     st.info(_STILL_STANDS, icon=":material/visibility:")
 
 
@@ -68,12 +70,12 @@ def _forget(choice: Choice, sources: Sequence[Source]) -> None:
         changed(f"Forgotten in {counted(len(found), 'item')}. It still stands in the transcript and in any saved run.")
 
 
-def _erase(choice: Choice, sources: Sequence[Source]) -> None:
+def _erase(choice: Choice, sources: Sequence[Source], models: list[str]) -> None:
     st.markdown("**Erase this user**")
-    models = ", and their mental models" if any(source.is_chat for source in sources) else ""
+    named = f", and {counted(len(models), 'mental model')}: {listed(f'“{name}”' for name in models)}" * bool(models)
     sure = st.checkbox(
-        plain(f"Delete all that is stored for {choice.user_id}{models}"), key=f"memory:sure:{choice.key}"
+        plain(f"Delete all that is stored for {choice.user_id}{named}"), key=f"memory:sure:{choice.key}:{models}"
     )
     if st.button("Erase", disabled=not sure, icon=":material/person_remove:"):
-        inspection.erase(sources, choice.user_id)
+        inspection.erase(sources, choice.user_id, models)
         changed(f"Erased {choice.user_id}. What they said still stands in the transcript and in any saved run.")

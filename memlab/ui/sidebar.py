@@ -22,15 +22,17 @@ def active_model(user_id: str = library.DEFAULT_USER) -> str:
     return library.active_name(user_id)
 
 
-def show_named(user_id: str = library.DEFAULT_USER) -> None:
+def show_named(user_id: str = library.DEFAULT_USER, note: str = "") -> None:
     """Make the sidebar show the user's own model on this page, and not the comparison's."""
-    st.session_state.sidebar_asked_for = user_id
+    st.session_state.sidebar_asked_for, st.session_state.sidebar_note = user_id, note
 
 
 def draw() -> None:
     sidebar_state.begin(st.session_state.pop("sidebar_asked_for", None))
     st.html(_STYLE)
     _body()
+    if note := st.session_state.pop("sidebar_note", ""):
+        st.caption(note)
 
 
 @st.fragment

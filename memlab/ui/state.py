@@ -5,6 +5,8 @@ from typing import Any, NoReturn, TypeVar
 
 import streamlit as st
 
+from memlab.errors import MemlabError
+from memlab.lab import archive
 from memlab.lab.comparisons import Ticket
 from memlab.lab.record import RunRecord, Settings
 from memlab.lab.view import View, view_at
@@ -20,10 +22,29 @@ T = TypeVar("T")
 def view() -> View:
     """Read from the address once, when the tab opens."""
     if "view" not in st.session_state:
-        address = {key: st.query_params.get_all(key) for key in st.query_params}
-        st.session_state.view, st.session_state.address_notes = view_at(address)
+        given = {key: st.query_params.get_all(key) for key in st.query_params}
+        st.session_state.view, st.session_state.address_notes = view_at(given)
+        for key in given.get("run", [])[:1]:
+            _reopen(key)
     found: View = st.session_state.view
     return found
+
+
+def _reopen(key: str) -> None:
+    """The user's own conversation is not in the address, so the address names its saved run."""
+    turn = view().turn
+    try:
+        _show(archive.load(key))
+    except MemlabError:
+        st.session_state.address_notes.append(
+            "The link's run is not among the past runs here, so the default is shown."
+        )
+    view().turn = turn
+
+
+def address() -> dict[str, list[str]]:
+    held = ticket()
+    return view().address() | ({"run": [held.record.key]} if held and view().own_scenario else {})
 
 
 def ticket() -> Ticket | None:
@@ -86,11 +107,15 @@ def compare(scenario: Scenario | str | None = None, names: Sequence[str] | None 
 
 def open_record(record: RunRecord) -> NoReturn:
     """Show a saved run on Compare. No model is called until something is changed."""
+    _show(record)
+    go_to("compare")
+
+
+def _show(record: RunRecord) -> None:
     shown = view()
     shown.own_scenario, shown.names, shown.turn = record.scenario, [result.name for result in record.results], None
     shown.settings = Settings(**record.settings.model_dump(exclude={"model", "base_url"}))
     hold(Ticket(record), request())
-    go_to("compare")
 
 
 def request() -> tuple[object, ...]:
@@ -123,4 +148,5 @@ def synced(key: str, value: T, change: Callable[[T], object]) -> dict[str, Any]:
     key = f"{key}:{versions[key]}"
     # Set on every rerun: a widget that is first drawn later, as in a popover, would else report its default.
     st.session_state[key] = value
-    return {"key": key, "on_change": lambda: change(st.session_state[key])}
+    # A retired widget can report the value that it had, which is no choice of the user's.
+    return {"key": key, "on_change": lambda: st.session_state[key] == value or change(st.session_state[key])}

@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import zipfile
 from pathlib import Path
 
@@ -122,3 +123,20 @@ def test_a_pasted_transcript_is_read_once_however_often_the_page_reruns(monkeypa
     test.button(key="own-use").click().run()
     assert [turn.user for turn in test.session_state.chosen.turns] == ["I keep bees."]
     assert len(reads) == 1
+
+
+def test_a_paste_outlasts_a_run_and_the_conversation_outlasts_a_reload(app, page):
+    dialog = open_upload(page, f"{app.url}/?s=summary&s=vector&budget=937")
+    dialog.get_by_text("Paste a transcript").click()
+    text = "User: My kiln reaches 1240 degrees.\nAssistant: Hot.\nUser: I fire it on Sundays.\nAssistant: Fine."
+    dialog.get_by_role("textbox").fill(text)
+    page.wait_for_timeout(4000)  # longer than a run waits between redraws
+    dialog.get_by_role("button", name="Read it").click()
+    dialog.get_by_role("button", name="Compare on it").click()
+    picker = page.get_by_role("combobox", name="Scenario")
+    expect(picker).to_have_value(re.compile("yours"))
+    expect(page.get_by_role("button", name="Record (JSON)")).to_be_enabled()
+    expect(page.get_by_test_id("stProgress")).to_have_count(0)
+    page.reload()
+    expect(picker).to_have_value(re.compile("yours"))
+    assert "kiln" not in page.url

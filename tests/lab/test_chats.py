@@ -8,6 +8,7 @@ from pydantic_ai.messages import ModelMessagesTypeAdapter, SystemPromptPart
 from memlab.agent.setup import Switches
 from memlab.errors import MemlabError
 from memlab.lab.chat import chat_edits, chat_memory, chat_reading, chat_talk, chat_work, chats
+from memlab.lab.inspecting import inspection, store_sources
 from memlab.lab.record import Settings
 from memlab.lab.run import Run
 from memlab.learning import library
@@ -19,6 +20,7 @@ from memlab.strategies.memory import Memory
 from memlab.strategies.registry import parse_spec, strategies
 from memlab.upkeep.protocol import upkeep_for
 from tests.agent.helpers import Scripted, say
+from tests.learning.helpers import model_with
 from tests.stand_in_servers import Answer, StandIn
 
 SALES, SUPPORT = "sales-analyst", "product-support"
@@ -306,3 +308,12 @@ def test_a_chat_that_cannot_be_read_is_refused_and_left_alone(script, content, c
 def test_an_address_that_is_no_chats_is_refused():
     with pytest.raises(MemlabError, match="not the address"):
         chats.load("../runs")
+
+
+def test_erasing_a_chat_leaves_the_mental_models_that_it_never_taught(script):
+    chat = chats.new_chat(["window"])
+    chat.mental_model, other = library.active_name("default"), model_with("", "Another").name
+    say(chat, "Hello", script.engine)
+    (source,) = store_sources.saved_sources()
+    inspection.erase([source], "default", inspection.models_taught(source, "default"))
+    assert library.names("default") == [other]

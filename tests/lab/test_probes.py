@@ -15,6 +15,7 @@ from memlab.lab.costs import spent_on
 from memlab.lab.editing import warnings
 from memlab.lab.findings import caveats
 from memlab.lab.probing import probe_rules
+from memlab.lab.probing.probe_rules import around_gap
 from memlab.lab.probing.probes import COUNT, NONE_FOUND, generate, with_probes, writing_estimate
 from memlab.lab.record import Settings
 from memlab.lab.run import Run
@@ -255,3 +256,8 @@ def test_memlab_run_has_a_model_write_them_only_after_consent(tmp_path, capsys, 
     printed = capsys.readouterr().out
     assert "writer wrote 5 probes" in printed
     assert "This run made 4 calls to writer" in printed
+
+
+def test_a_short_label_keeps_the_gap_in_view():
+    assert "holds ___ GB" in around_gap("Complete: The database is Postgres 14, and it holds ___ GB today.", 36)[:36]
+    assert around_gap("Who signs it off?", 10) == "Who signs it off?"

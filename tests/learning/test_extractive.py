@@ -4,10 +4,12 @@ import json
 
 import pytest
 
+from memlab.context import Exchange
 from memlab.learning import library
 from memlab.learning.classifier import WEIGHTS
 from memlab.learning.cues import CUES
 from memlab.models.embeddings import Embedder
+from memlab.scenario import ToolCall
 from tests.learning.helpers import call, entries, model_with, taught, turn
 
 
@@ -121,3 +123,14 @@ def test_a_remedy_is_kept_only_once_it_is_confirmed():
     assert entries(model, "playbook") == []
     taught(model, turn("That worked.", position=1), earlier=[asked])
     assert entries(model, "playbook") == ["Order … arrived damaged → Send a replacement"]
+
+
+def test_the_same_mistake_with_another_error_is_one_lesson():
+    def mended(number, word, error):
+        tools = [ToolCall(name="stock", args={"site": word}, result=error, failed=True)]
+        return Exchange(
+            number, "How much is there?", "Some.", (*tools, ToolCall(name="stock", args={"site": "N1"}, result="9"))
+        )
+
+    turns = mended(0, "North", "Unknown site."), mended(1, "north", "There is no such site; use its code.")
+    assert len(learned(*turns, section="lessons_learned")) == 1

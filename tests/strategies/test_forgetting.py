@@ -1,5 +1,6 @@
 import pytest
 
+from memlab.strategies.memory import FORGOT, FORGOT_TEXT, NO_MATCH_TEXT
 from memlab.strategies.registry import strategies
 from tests.helpers import played, scenario_of
 from tests.long_term import Talk, files_holding
@@ -63,3 +64,8 @@ def test_the_record_shows_what_was_really_sent(name):
         sent = record.context(result, probe.sent).text
         assert "oboe" in sent and "4417" not in sent and probe.cause == "not-stored"
     assert not any("PIN" in event.text + event.detail for event in result.events)
+
+
+def test_a_request_that_matches_nothing_is_not_confirmed(tmp_path):
+    talk = Talk("hybrid", tmp_path).say("My PIN is 4417.", "Forget my favourite colour.", "Forget my PIN.")
+    assert [event.text for event in talk.kit.events if event.kind == FORGOT] == [NO_MATCH_TEXT, FORGOT_TEXT]

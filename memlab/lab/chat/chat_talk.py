@@ -26,6 +26,7 @@ from memlab.scenario import Turn
 HANDBOOK_FILE = "handbook.md"
 LONGEST_MESSAGE = 100_000
 CUT_OFF = "The system prompt was not sent: it lives in the first turn, which this history no longer holds."
+WAITING = "The agent is waiting for you. Approve or deny its call, then try this again."
 
 Watch = Callable[[str, Reply], None]
 
@@ -99,7 +100,7 @@ class _Talk:
         column = self.column
         try:
             if column.waiting:
-                raise MemlabError("The agent is waiting for you. Approve or deny its call, then try this again.")
+                raise MemlabError(WAITING)
             with chat_memory.opened(self.chat, column, self.engine) as memory:
                 turn = ChatTurn(said=Turn(user=unsent.message), when=datetime.now(), session=column.session)
                 loop = self._loop(memory, turn)

@@ -170,9 +170,14 @@ def forget(sources: Sequence[Source], user_id: str, topic: str, engine: Engine) 
     _all_of([_step(in_store, *store) for store in _stores(sources, user_id)])
 
 
-def erase(sources: Sequence[Source], user_id: str) -> None:
-    if _has_chat(sources):
-        library.erase_user(user_id)
+def models_taught(source: Source, user_id: str) -> list[str]:
+    """The user's named mental models that a chat teaches. A run teaches none."""
+    taught = {background.named_model for background in source.backgrounds.values()} if source.is_chat else set()
+    return [name for name in library.names(user_id) if name in taught]
+
+
+def erase(sources: Sequence[Source], user_id: str, models: Sequence[str] = ()) -> None:
+    library.erase_user(user_id, models)
     _all_of([_step(users.erase_user, folder, user_id) for source in sources for folder in source.stores.values()])
 
 

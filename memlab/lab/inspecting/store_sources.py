@@ -14,7 +14,7 @@ from memlab.lab.record import RunRecord
 from memlab.stores.folders import stores_folder
 from memlab.stores.users import users_in
 from memlab.strategies.kit import FAILURE, Event
-from memlab.strategies.memory import FORGOT_TEXT
+from memlab.strategies.memory import FORGOT_TEXT, NO_MATCH_TEXT
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ def _of_chat(label: chats.ChatLabel) -> dict[str, Background]:
             Event(turn=position, kind=FAILURE, text=note)
             for position, turn in enumerate(column.turns)
             for note in turn.notes
-            if note not in (FORGOT_TEXT, CUT_OFF)
+            if note not in (FORGOT_TEXT, NO_MATCH_TEXT, CUT_OFF)
         ]
         turns = [column.exchange(position) for position in range(len(column.turns))]
         found[name] = Background(chat.user_id, turns, events=failures, named_model=chat.mental_model)

@@ -11,6 +11,7 @@ from memlab.lab.probing.probe_spans import UNSPACED, Span, spans
 from memlab.scenario import PARTS, Part, Probe, evidence_texts, split_evidence
 from memlab.text import canonical, keywords, sentences
 
+_TASK = "Complete: "
 GAP = "___"
 _UNIT = re.compile(rf"[{UNSPACED}]{{1,2}}|[^\s{UNSPACED}]{{1,30}}")
 _FIRST_PERSON = re.compile(r"\b(?:I|my|we|our|me)\b", re.IGNORECASE)
@@ -118,7 +119,7 @@ def _question(said: Concordance, detail: _Detail) -> str:
     for opening in ("", lead_in):
         cue = f"{opening} {before} {after}"
         if GAP not in cue and len(set(keywords(cue))) >= _LEAST_CUE_WORDS and len(said.fitting(cue, 2)) == 1:
-            return "Complete: " + f"{opening} {before}{GAP}{after}".strip()
+            return _TASK + f"{opening} {before}{GAP}{after}".strip()
     return ""
 
 
@@ -131,3 +132,12 @@ def _last_words(text: str, count: int) -> str:
 def _first_words(text: str, count: int) -> str:
     ends = [found.end() for found in _UNIT.finditer(text)]
     return text if len(ends) <= count else f"{text[: ends[count - 1]]}…"
+
+
+def around_gap(question: str, characters: int) -> str:
+    """For a short label: a gap question from near enough to its gap that this is not cut off."""
+    if not (question.startswith(_TASK) and GAP in question):
+        return question
+    text = question.removeprefix(_TASK)
+    start = text.index(GAP) + len(GAP) + 8 - characters
+    return f"…{text[start:]}" if start > 0 and len(text) > characters else text

@@ -72,7 +72,9 @@ def _names(sentence: str) -> Iterator[Span]:
         else:
             runs.append([*word.span()])
     for start, end in runs:
-        if re.search(r"[\w,] $", sentence[max(start - 2, 0) : start]):
+        before = sentence[max(start - 2, 0) : start]
+        is_unit = before[:1].isdigit() and end - start <= 3
+        if re.search(r"[\w,] $", before) and not is_unit:
             yield Span(start, end, 3)
 
 
