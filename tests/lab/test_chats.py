@@ -313,7 +313,7 @@ def test_an_address_that_is_no_chats_is_refused():
 def test_erasing_a_chat_leaves_the_mental_models_that_it_never_taught(script):
     chat = chats.new_chat(["window"])
     chat.mental_model, other = library.active_name("default"), model_with("", "Another").name
-    say(chat, "Hello", script.engine)
+    say(chat, "Hello", script.engine())
     (source,) = store_sources.saved_sources()
     inspection.erase([source], "default", inspection.models_taught(source, "default"))
     assert library.names("default") == [other]
