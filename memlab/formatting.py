@@ -24,7 +24,7 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
 
 
 def listed(names: Iterable[str]) -> str:
-    *first, last = names
+    *first, last = list(names) or [""]
     return f"{', '.join(first)} and {last}" if first else last
 
 

@@ -39,7 +39,7 @@ def test_a_newcomer_goes_from_the_charts_to_why_a_strategy_forgot(app, page):
     cell.scroll_into_view_if_needed()
     box = cell.bounding_box()
     page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
-    expect(chart(page, "grid").locator(".hovertext")).to_contain_text("not-stored")
+    expect(chart(page, "grid").locator(".hovertext")).to_contain_text("window: not-stored")
     page.mouse.down()
     page.mouse.up()
     expect(page.get_by_text("What window sent")).to_be_visible()
