@@ -119,9 +119,9 @@ def growth() -> None:
     others = [name for name in strategies() if name != "fused"]
     for restarts in (False, True):
         for title, names in (("All but fused", others), ("fused", ["fused"])):
-            # The short run is the noisier, so it is taken before and after.
-            *before, long, after = (timed(conversation(n, restarts), names)[0] for n in (200, 200, 2000, 200))
-            short = statistics.median([*before, after])
+            # As many turns on each side, and the long run in the middle, so that a machine's drift cancels out.
+            times = [timed(conversation(turns, restarts), names)[0] for turns in [*[200] * 5, 2000, *[200] * 5]]
+            long, short = times.pop(5), statistics.mean(times)
             how = f"a restart every {TURNS_PER_SESSION} turns" if restarts else "no restarts"
             print(f"{title}, {how}: 200 turns {short:.1f} s, 2,000 turns {long:.1f} s, {long / short:.1f} times.")
 

@@ -8,6 +8,7 @@ from memlab.text import canonical, keywords, mentions
 
 _SAME_MEANING, _SAME_SUBJECT = 0.8, 0.6
 _RELATED = 0.3
+_kept = lru_cache(maxsize=1000)  # each new statement is held against every entry
 
 # Settings that have one value at a time. Each alternative between spaces is a value, and `|` joins its spellings.
 _SETTINGS = {
@@ -88,16 +89,18 @@ def overrules(old: str, new: str, as_correction: bool, embedder: Embedder) -> bo
     return as_correction and len(shared) >= 2 and _nearness(old, new, embedder) >= _SAME_SUBJECT + 0.1
 
 
+@_kept
 def _sides(text: str) -> tuple[str, str]:
     """What it asks for, and what it refuses."""
     return _REFUSED.sub(" ", text), " ".join(_REFUSED.findall(text))
 
 
+@_kept
 def _subject(text: str) -> set[str]:
     return set(keywords(canonical(text))) - _FRAME
 
 
-@lru_cache(maxsize=500)  # each new statement is held against every entry
+@_kept
 def _settings(text: str) -> dict[str, set[object]]:
     plain, found = canonical(text), dict[str, set[object]]()
     for name, values in _VALUES.items():
