@@ -13,12 +13,12 @@ from memlab.lab import library
 from tests.browser.conftest import choose, serving
 from tests.conftest import make_home
 
-CLICKS = 5
+CLICKS, OPENINGS = 5, 3
 BROWSER_OPENS_SECONDS = 2
+_ABSENT = "([css, text]) => ![...document.querySelectorAll(css)].some(found => found.textContent.includes(text))"
 # Runs in the page, so that the time is the visitor's and not the test driver's.
 _CLICK_UNTIL = """async ([target, selector, text]) => {
     const there = () => [...document.querySelectorAll(selector)].some(found => found.textContent.includes(text));
-    if (there()) throw new Error(`"${text}" is there before the click`);
     const started = performance.now();
     target.click();
     while (!there()) await new Promise(done => setTimeout(done, 5));
@@ -38,6 +38,7 @@ def first_chart(page: Page) -> None:
 
 def click(page: Page, role: str, name: str, selector: str, text: str) -> float:
     page.wait_for_timeout(1500)
+    page.wait_for_function(_ABSENT, arg=[selector, text])
     target = page.get_by_role(role, name=name, exact=role == "radio").first.element_handle()  # type: ignore[arg-type]
     return float(page.evaluate(_CLICK_UNTIL, [target, selector, text]))
 
@@ -50,10 +51,10 @@ def measure(page: Page, url: str) -> None:
     page.get_by_test_id("stProgress").wait_for(state="detached")
     print(f"All answers: {time.perf_counter() - opened:.0f} s")
     page.wait_for_timeout(2000)
-    again = [seconds(lambda: (page.reload(wait_until="commit"), first_chart(page))) for _ in range(3)]
+    again = [seconds(lambda: (page.reload(wait_until="commit"), first_chart(page))) for _ in range(OPENINGS)]
     print(f"A run seen before, with the page loaded anew: {statistics.median(again):.1f} s")
     reopened = []
-    for _ in range(3):
+    for _ in range(OPENINGS):
         choose(page, "Scenario", library.find("six-turns").title)
         expect(page.locator(".st-key-tokens[data-stale=false]")).not_to_contain_text("restart")
         expect(page.get_by_test_id("stProgress")).to_have_count(0)

@@ -18,6 +18,15 @@ def test_a_run_counts_the_same_tokens_as_the_notebook_loop():
     assert counted == asyncio.run(speed.notebook_loop(scenario))
 
 
+def test_the_speed_command_prints_each_part(monkeypatch, capsys):
+    toy = speed.conversation(25)
+    monkeypatch.setattr(speed, "conversation", lambda *size: toy)
+    monkeypatch.setattr(speed, "strategies", lambda: ["window", "fused"])
+    monkeypatch.setattr(sys, "argv", ["speed.py", "growth", "ten-thousand"])
+    speed.main()
+    assert len(capsys.readouterr().out.splitlines()) == 6
+
+
 def test_the_locomo_command_rewrites_its_table(tmp_path):
     page = Path(shutil.copy(ROOT / "docs" / "benchmarks.md", tmp_path))
     command = [sys.executable, "benchmarks/locomo.py", "tests/samples/locomo.json", "--write", page]

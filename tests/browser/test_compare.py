@@ -3,6 +3,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from benchmarks import page as page_benchmark
 from tests.browser.conftest import choose, serving, settled
 from tests.conftest import make_home
 from tests.stand_in_servers import Answer, StandIn
@@ -47,6 +48,13 @@ def test_a_newcomer_goes_from_the_charts_to_why_a_strategy_forgot(app, page):
     choose(page, "and a strategy", "serialized")
     expect(page.locator("mark").first).to_contain_text("Marguerite Okafor")
     assert [url for url in outside if url.startswith("http")] == []
+
+
+def test_the_page_benchmark_still_finds_what_it_clicks(app, page, monkeypatch, capsys):
+    monkeypatch.setattr(page_benchmark, "CLICKS", 1)
+    monkeypatch.setattr(page_benchmark, "OPENINGS", 1)
+    page_benchmark.measure(page, app.url)
+    assert "Back to the results" in capsys.readouterr().out
 
 
 def test_the_address_holds_the_view_and_a_price_needs_no_new_run(app, page):
