@@ -46,7 +46,7 @@ def test_a_newcomer_goes_from_the_charts_to_why_a_strategy_forgot(app, page):
     expect(page.get_by_text("What window sent")).to_be_visible()
     expect(page.get_by_text("Evidence missing, from turn 2")).to_be_visible()
     choose(page, "and a strategy", "serialized")
-    expect(page.locator("mark").first).to_contain_text("Marguerite Okafor")
+    expect(page.get_by_test_id("stMain").locator("mark").first).to_contain_text("Marguerite Okafor")
     assert [url for url in outside if url.startswith("http")] == []
 
 

@@ -27,7 +27,7 @@ def test_a_run_is_downloaded_deleted_and_reopened_from_its_record(home, page, tm
             page.get_by_role("button", name="Record (JSON)").click()
         download.value.save_as(file := tmp_path / download.value.suggested_filename)
         assert (file.name, file.read_text(encoding="utf-8")) == ("chatty-record.json", archive.to_json(record))
-        page.keyboard.press("Escape")
+        page.get_by_role("dialog").get_by_role("button", name="Close").click()
 
         rows.get_by_role("button", name="Delete").click()
         page.get_by_role("button", name="Delete for good").click()

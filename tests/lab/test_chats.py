@@ -15,6 +15,7 @@ from memlab.learning import library
 from memlab.models.connection import Connection
 from memlab.models.engine import Engine
 from memlab.models.messages import message_lines
+from memlab.models.tokens import O200K
 from memlab.strategies.kit import Kit
 from memlab.strategies.memory import Memory
 from memlab.strategies.registry import parse_spec, strategies
@@ -69,7 +70,8 @@ def test_the_context_shown_is_the_one_that_was_sent(script):
     for turn, prompt in zip(column.turns, [script.prompts[0], *script.prompts[3:]], strict=True):
         parts = chat_reading.first_request(column, turn)
         assert "".join(list(parts.values())[2:]) == "".join(message_lines(prompt))
-        assert sum(map(engine.count, parts.values())) == turn.reply.calls[0].input_tokens
+        blank_lines = 0 if engine.count.name == O200K else 2  # which GPT-2's vocabulary counts apart
+        assert 0 <= sum(map(engine.count, parts.values())) - turn.reply.calls[0].input_tokens <= blank_lines
 
 
 @pytest.mark.parametrize("name", strategies())

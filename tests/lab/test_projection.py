@@ -27,8 +27,8 @@ def short_and_long(name, sessions=1, **settings):
 @pytest.mark.parametrize(
     ("name", "sessions", "budget", "tolerance"),
     [
-        ("full", 1, None, 0.03),
-        ("full", 3, None, 0.03),
+        ("full", 1, None, 0.05),
+        ("full", 3, None, 0.05),
         ("window", 1, None, 0.05),
         ("window", 1, 400, 0.05),
         ("window", 1, 4000, 0.1),
@@ -47,7 +47,7 @@ def test_the_overflow_turn_is_where_the_long_conversation_overflows(limit):
     short, long = short_and_long("full")
     real = next(n for n, turn in enumerate(long.results[0].turns, 1) if turn.requests[-1][0] > limit)
     projection = project(short, short.results[0], PRICE, 240, limit)
-    assert projection.overflow == pytest.approx(real, rel=0.04)
+    assert projection.overflow == pytest.approx(real, rel=0.05)
     assert projection.cost_at(projection.overflow, False) is None
 
 

@@ -77,7 +77,9 @@ def context_warning(chat: Chat, column: Column, price: Price | None) -> str:
     """Given while there is still room, from the size that the last reply reached."""
     calls = next((turn.reply.calls for turn in reversed(column.turns) if turn.reply), [])
     known = chat.setup.context_limit or (price.context_window if price else None)
-    limit, used = known or ASSUMED_CONTEXT, Usage.of(calls[-1:]).tokens
+    # The larger of the provider's count and memlab's, since either may be the one that meets a limit.
+    used = max([Usage.of(calls[-1:]).tokens, *(call.input_tokens + call.output_tokens for call in calls[-1:])])
+    limit = known or ASSUMED_CONTEXT
     if used < WARN_AT_SHARE * limit or column.turns[-1].session != column.session:
         return ""
     guess = "" if known else " (assumed: set the real limit under Agent)"
