@@ -48,7 +48,7 @@ def test_the_follow_up_with_and_without_memory(app, page):
     expect(dialog).to_contain_text("ModelRequestNode")
     dialog.get_by_role("tab", name="Context sent").click()
     expect(dialog.get_by_text("User: What does the Pro plan cost?")).to_be_visible()
-    page.keyboard.press("Escape")
+    dialog.get_by_role("button", name="Close").click()
 
     button(page.locator(".st-key-menu-1"), "Experiments").click()
     with page.expect_download() as download:
