@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -34,6 +35,12 @@ def home(tmp_path_factory, monkeypatch):
     folder = make_home(tmp_path_factory.mktemp("home"))
     monkeypatch.setenv("MEMLAB_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def main_module(monkeypatch):
+    """Streamlit's AppTest leaves its script as `__main__`, which a later test's worker process would run."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
 
 
 @pytest.fixture
