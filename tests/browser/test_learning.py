@@ -8,8 +8,9 @@ from tests.browser.conftest import choose, settled
 def test_the_loop_shows_a_timeline_the_cost_and_both_sessions(app, page):
     page.goto(f"{app.url}/learning")
     choose(page, "Scenario", "Writing assistant")
-    expect(page.locator(".js-plotly-plot")).to_contain_text("feedback_history")
-    expect(page.get_by_test_id("stMetric").filter(has_text="Learning cost")).to_contain_text("$0.00")
+    # While a page is redrawn, the old chart stands beside the new one.
+    expect(page.locator(".js-plotly-plot").first).to_contain_text("feedback_history")
+    expect(page.get_by_test_id("stMetric").filter(has_text="Learning cost").first).to_contain_text("$0.00")
     expect(page.get_by_test_id("stMain")).to_contain_text("Use British spelling")
     expect(page.locator(".mental-model")).to_contain_text("40 words")
 

@@ -64,7 +64,7 @@ def test_the_yaml_follows_the_turn_and_an_edited_preference_changes_the_answer(a
     expect(yaml.locator("mark").first).to_contain_text("one decimal place")
     expect(sidebar).to_contain_text("Turn 3")
     page.get_by_role("button", name="Pause").click()
-    expect(page.locator(".st-key-play-pause button")).to_contain_text("Run")
+    expect(page.locator(".st-key-play-pause button").first).to_contain_text("Run")
     settled(page)
     page.get_by_role("button", name="Results").click()
     expect(yaml).to_contain_text("I prefer bar charts")

@@ -11,7 +11,7 @@ def test_the_tour_asks_for_a_prediction_before_each_result(app, page):
         expect(main.get_by_text("Choose one to see what happens.")).to_be_visible()
         expect(main.get_by_test_id("stPlotlyChart")).to_have_count(0)
         main.get_by_role("radiogroup", name="Your prediction").get_by_role("radio").first.click()
-        expect(main.get_by_test_id("stPlotlyChart")).to_be_visible()
+        expect(main.get_by_test_id("stPlotlyChart").first).to_be_visible()
         expect(main.get_by_text("Try it:")).to_be_visible()
         if number < 8:
             main.get_by_role("button", name="Next").click()
