@@ -11,7 +11,6 @@ from memlab.lab.chat import chat_work, chats
 from memlab.lab.chat.chat_reading import Usage
 from memlab.lab.chat.chats import Chat
 from memlab.models.downloads import in_progress
-from memlab.models.prices import find_price
 from memlab.strategies.registry import strategies
 from memlab.ui import chat_state, state
 from memlab.ui.chat_setup import agent_dialog
@@ -107,8 +106,7 @@ def _about_learning(chat: Chat) -> None:
     learner = chat_work.learner(chat.id)
     if not (learner and learner.calls):
         return
-    usage, connection = Usage.of(learner.calls), state.connection()
-    price = (None if connection.builtin else find_price(connection.model)) or state.price()
+    usage, price = Usage.of(learner.calls), chat_state.price_for(state.connection().model)
     about = [
         f"Teaching the mental model has used {usage.tokens:,} tokens since the app started. No column counts them."
     ]

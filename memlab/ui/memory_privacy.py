@@ -41,8 +41,8 @@ def draw(choice: Choice) -> None:
             on_click="ignore",
         )
     with right, guarded():
-        taught = inspection.models_taught(choice.source, choice.user_id)
-        _erase(choice, sources, taught if scope == here else library.names(choice.user_id))
+        user = choice.user_id
+        _erase(choice, sources, inspection.models_taught(choice.source, user) if scope == here else library.names(user))
     st.info(_STILL_STANDS, icon=":material/visibility:")
 
 
