@@ -4,6 +4,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from memlab.models.tokens import O200K, TokenCounter
 from tests.browser.conftest import choose, serving, settled
 from tests.conftest import make_home
 from tests.lab.test_judge import judge_by_tool
@@ -11,24 +12,25 @@ from tests.lab.test_recommend import lockers
 from tests.stand_in_servers import StandIn
 from tests.strategies.test_plugins import MINE
 
-WINNER = "(window|full)"  # on six turns it is a close thing, which the token vocabulary decides
 BROKEN = MINE.replace("mine", "faulty").replace("return ", "return 1 / 0 or ")
 
 
 def test_needs_decide_the_recommendation(app, page):
+    # On six turns it is a close thing, which the fallback vocabulary can tip.
+    winner = "window" if TokenCounter().name == O200K else "(window|full)"
     page.goto(f"{app.url}/decide?scenario=six-turns&s=window&s=full")
-    expect(page.get_by_role("heading", name=re.compile(f"Use {WINNER}"))).to_be_in_viewport()
+    expect(page.get_by_role("heading", name=re.compile(f"Use {winner}"))).to_be_in_viewport()
     expect(page.locator(".js-plotly-plot")).to_have_count(3)
     expect(page.get_by_text("The full history overflows 200,000 tokens at about turn")).to_be_visible()
 
     page.get_by_role("button", name="Use it in my agent").click()
-    expect(page.get_by_text(re.compile(rf'memlab.AgentMemory\("{WINNER}"'))).to_be_visible()
+    expect(page.get_by_text(re.compile(rf'memlab.AgentMemory\("{winner}"'))).to_be_visible()
     page.keyboard.press("Escape")
     page.get_by_text("Against cost").click()
     expect(page.get_by_text("cost of a conversation (log scale)")).to_be_visible()
 
     page.get_by_text("Must survive a restart").click()
-    expect(page.get_by_role("heading", name=re.compile(f"Use {WINNER}:persist=true"))).to_be_visible()
+    expect(page.get_by_role("heading", name=re.compile(f"Use {winner}:persist=true"))).to_be_visible()
     limit = page.get_by_role("spinbutton", name="Context limit (tokens)")
     limit.fill("10")
     limit.press("Enter")

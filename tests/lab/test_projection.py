@@ -5,6 +5,7 @@ import pytest
 from memlab.lab.costs import cost_of, turn_cost
 from memlab.lab.deciding.projection import Projection, break_even, break_even_text, project
 from memlab.models.prices import find_price
+from memlab.models.tokens import O200K
 from tests.helpers import played, scenario_of
 
 PRICE = find_price("gpt-4o")
@@ -14,6 +15,11 @@ TURNS = [
     | ({"tools": [TOOL]} if n % 4 == 0 else {})
     for n in range(24)
 ]
+
+
+def within(tolerance, record):
+    """The fallback vocabulary projects these turns a little less closely."""
+    return tolerance if record.tokenizer == O200K else max(tolerance, 0.05)
 
 
 def short_and_long(name, sessions=1, **settings):
@@ -27,8 +33,8 @@ def short_and_long(name, sessions=1, **settings):
 @pytest.mark.parametrize(
     ("name", "sessions", "budget", "tolerance"),
     [
-        ("full", 1, None, 0.05),
-        ("full", 3, None, 0.05),
+        ("full", 1, None, 0.03),
+        ("full", 3, None, 0.03),
         ("window", 1, None, 0.05),
         ("window", 1, 400, 0.05),
         ("window", 1, 4000, 0.1),
@@ -39,7 +45,9 @@ def test_ten_times_the_length_is_projected_closely(name, sessions, budget, toler
     short, long = short_and_long(name, sessions, budget=budget)
     projection = project(short, short.results[0], PRICE, 240, None)
     assert projection.cost_at(24, caching) == pytest.approx(cost_of(short.results[0], PRICE, caching).total)
-    assert projection.cost_at(240, caching) == pytest.approx(cost_of(long.results[0], PRICE, caching).total, tolerance)
+    assert projection.cost_at(240, caching) == pytest.approx(
+        cost_of(long.results[0], PRICE, caching).total, within(tolerance, long)
+    )
 
 
 @pytest.mark.parametrize("limit", [10, 500, 3000, 12_000])
@@ -47,7 +55,7 @@ def test_the_overflow_turn_is_where_the_long_conversation_overflows(limit):
     short, long = short_and_long("full")
     real = next(n for n, turn in enumerate(long.results[0].turns, 1) if turn.requests[-1][0] > limit)
     projection = project(short, short.results[0], PRICE, 240, limit)
-    assert projection.overflow == pytest.approx(real, rel=0.05)
+    assert projection.overflow == pytest.approx(real, rel=within(0.04, long))
     assert projection.cost_at(projection.overflow, False) is None
 
 
