@@ -16,8 +16,8 @@ from memlab.formatting import counted, table
 from memlab.importers import read_file
 from memlab.lab.record import RunRecord, Settings
 from memlab.lab.run import Run
-from memlab.lab.statistics import Share
 from memlab.models.engine import Engine
+from memlab.statistics import Share
 from memlab.stores import folders
 
 STRATEGIES = ["semantic", "facts", "hybrid", "episodic"]

@@ -16,7 +16,7 @@ from memlab.lab.run import Run
 from memlab.models.engine import Engine
 from memlab.scenario import Scenario
 from memlab.settings import home
-from memlab.strategies.registry import parse_spec
+from memlab.strategies.parts.catalogue import parse_spec
 
 FORMAT_VERSION = 1
 SEED = 0

@@ -11,9 +11,9 @@ from pathlib import Path
 from memlab.context import Exchange, exchanges_of
 from memlab.models.engine import Engine
 from memlab.scenario import Scenario
-from memlab.strategies.kit import Kit
-from memlab.strategies.memory import Memory
-from memlab.strategies.registry import parse_spec
+from memlab.strategies.parts.catalogue import parse_spec
+from memlab.strategies.parts.kit import Kit
+from memlab.strategies.parts.managed import ManagedStrategy
 from memlab.upkeep.protocol import upkeep_for
 
 MESSAGES = 10_000
@@ -27,7 +27,7 @@ def milliseconds(name: str, scenarios: Sequence[Scenario], budget: int, engine: 
     times = []
     with tempfile.TemporaryDirectory() as folder:
         kit = Kit(Path(folder), upkeep_for(engine), budget=budget)
-        with closing(Memory(parse_spec(name), kit)) as memory:
+        with closing(ManagedStrategy(parse_spec(name), kit)) as memory:
             for exchange in turns[:-CONTEXTS]:
                 memory.remember(exchange)
             memory.context("Warm up.", budget)

@@ -19,13 +19,13 @@ from pathlib import Path
 
 from memlab.errors import MemlabError
 from memlab.importers import read_file
-from memlab.lab.learning import events_of, standing_at
+from memlab.inspection.learned import events_of, standing_at
 from memlab.lab.record import RunRecord, Settings
 from memlab.lab.run import Run
 from memlab.learning.document import DEFAULT_LINE_LIMIT
 from memlab.models.engine import Engine
 from memlab.scenario import Scenario, Session
-from memlab.strategies.kit import MENTAL_MODEL
+from memlab.strategies.parts.kit import MENTAL_MODEL
 from memlab.text import mentions
 
 STRATEGY = "mental-model:over=none"

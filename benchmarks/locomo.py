@@ -20,11 +20,11 @@ from memlab.errors import MemlabError
 from memlab.files import write_atomic
 from memlab.formatting import NOT_MEASURED, counted
 from memlab.importers import read_file
-from memlab.lab.statistics import Share
 from memlab.scenario import Scenario
 from memlab.settings import ASSETS, THREADS
-from memlab.strategies.fused_ranking import Signal
-from memlab.strategies.registry import parse_spec, strategies
+from memlab.statistics import Share
+from memlab.strategies.parts.catalogue import parse_spec, strategies
+from memlab.strategies.parts.fused_ranking import Signal
 
 TUNED_ON = ("(conv-26)", "(conv-30)")
 BUDGETS, MAIN_BUDGET = (500, 1000, 2000), 1000

@@ -18,7 +18,7 @@ from pydantic_ai.models.function import FunctionModel
 
 from memlab.charts.tokens import token_growth
 from memlab.context import exchanges_of
-from memlab.lab import archive, library
+from memlab.lab import archive
 from memlab.lab.record import RunRecord, Settings
 from memlab.lab.run import Run
 from memlab.models.downloads import models_folder
@@ -26,7 +26,8 @@ from memlab.models.embeddings import Embedder, unit
 from memlab.models.messages import message_lines
 from memlab.models.tokens import best_vocabulary
 from memlab.scenario import Scenario, parse_scenario
-from memlab.strategies.registry import strategies
+from memlab.scenarios import library
+from memlab.strategies.parts.catalogue import strategies
 from memlab.strategies.vector import HEADING
 from memlab.text import sentences
 from memlab.upkeep.commands import forget_requests

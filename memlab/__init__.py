@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from memlab.api import AgentMemory
     from memlab.context import Context, Exchange, Note
     from memlab.errors import MemlabError
-    from memlab.strategies.base import Options, Strategy
+    from memlab.strategies.parts.base import Options, Strategy
 
 __version__ = "0.1.0"
 __all__ = ["AgentMemory", "Context", "Exchange", "MemlabError", "Note", "Options", "Strategy"]
@@ -22,8 +22,8 @@ _MODULES = {
     "Exchange": "context",
     "MemlabError": "errors",
     "Note": "context",
-    "Options": "strategies.base",
-    "Strategy": "strategies.base",
+    "Options": "strategies.parts.base",
+    "Strategy": "strategies.parts.base",
 }
 
 

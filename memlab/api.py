@@ -24,12 +24,12 @@ from pydantic_core import to_json
 from memlab.context import Context, Exchange, notes_text
 from memlab.errors import MemlabError
 from memlab.files import safe_name
-from memlab.lab.user_memory import UserMemory
 from memlab.models.engine import Engine
 from memlab.models.messages import from_messages, prompt_texts, to_messages
+from memlab.runtime.user_memory import UserMemory
 from memlab.scenario import clean_text
-from memlab.strategies.base import Strategy
-from memlab.strategies.registry import Spec, parse_spec
+from memlab.strategies.parts.base import Strategy
+from memlab.strategies.parts.catalogue import Spec, parse_spec
 
 T = TypeVar("T")
 

@@ -11,12 +11,12 @@ from memlab.context import Context, Exchange, Note, call_line, notes_text
 from memlab.errors import explain
 from memlab.formatting import clipped
 from memlab.models.engine import Engine
+from memlab.runtime.lifecycle import OpenMemory
 from memlab.scenario import ToolCall
 from memlab.stores import folders
-from memlab.strategies.kit import FAILURE, Kit
-from memlab.strategies.memory import Memory
-from memlab.strategies.plugins import check_shape
-from memlab.strategies.registry import Spec
+from memlab.strategies.parts.catalogue import Spec
+from memlab.strategies.parts.kit import FAILURE, Kit
+from memlab.strategies.parts.plugins import check_shape
 from memlab.upkeep.protocol import upkeep_for
 
 BUDGETS = (1, 40, 150, 600)
@@ -63,30 +63,18 @@ class Subject:
 
     def __init__(self, spec: Spec, engine: Engine, stack: ExitStack) -> None:
         self.spec, self.engine, self._stack = spec, engine, stack
-        self._closed: set[Memory] = set()
 
-    def open(self, folder: Path | None = None, user: str = "ada", budget: int | None = None, **options: bool) -> Memory:
+    def open(
+        self, folder: Path | None = None, user: str = "ada", budget: int | None = None, **options: bool
+    ) -> OpenMemory:
         if folder is None:
             folder = Path(tempfile.mkdtemp(prefix="memlab-check-"))
             self._stack.callback(folders.remove, folder)
         spec = replace(self.spec, options=self.spec.strategy.Options.model_validate(self.spec.chosen | options))
-        memory = Memory(spec, Kit(folder, upkeep_for(self.engine), user, budget))
-        self._stack.callback(self._close, memory)
-        return memory
-
-    def restart(self, memory: Memory, **options: bool) -> Memory:
-        self._close(memory)
-        reopened = self.open(memory.kit.folder, memory.kit.user_id, memory.kit.budget, **options)
-        reopened.kit.now, reopened.kit.position = memory.kit.now, memory.kit.position
-        return reopened
-
-    def _close(self, memory: Memory) -> None:
-        if memory not in self._closed:
-            self._closed.add(memory)
-            memory.close()
+        return self._stack.enter_context(OpenMemory(spec, Kit(folder, upkeep_for(self.engine), user, budget)))
 
 
-def playing(memory: Memory, turns: Sequence[Exchange]) -> Iterator[Exchange]:
+def playing(memory: OpenMemory, turns: Sequence[Exchange]) -> Iterator[Exchange]:
     """Yields each turn once it is remembered."""
     for turn in turns:
         if turn.opens_session and turn.position:
@@ -98,19 +86,19 @@ def playing(memory: Memory, turns: Sequence[Exchange]) -> Iterator[Exchange]:
         raise Broken(failures[0])
 
 
-def played(memory: Memory, family: str = "Zor") -> Memory:
+def played(memory: OpenMemory, family: str = "Zor") -> OpenMemory:
     list(playing(memory, conversation(family)))
     return memory
 
 
-def sent(memory: Memory, message: str) -> Context:
+def sent(memory: OpenMemory, message: str) -> Context:
     """The strategy's own context, before the runner would cut it to the budget."""
     context = memory.strategy.context(message, None if memory.strategy.ignores_budget else memory.kit.budget)
     check_shape(context)
     return context
 
 
-def answers(memory: Memory) -> list[str]:
+def answers(memory: OpenMemory) -> list[str]:
     return [sent(memory, question).text for question in _QUESTIONS]
 
 
@@ -146,8 +134,8 @@ def keeps_its_word_on_restarts(subject: Subject) -> None:
     memory = played(subject.open(persist=False))
     recent = {turn.position for turn in sent(memory, "").history}
     before = _turns_of(memory.strategy.stored())
-    reopened = subject.restart(memory, persist=False)
-    after = _turns_of([*reopened.strategy.stored(), *sent(reopened, _QUESTIONS[0]).pieces()])
+    memory.restart()
+    after = _turns_of([*memory.strategy.stored(), *sent(memory, _QUESTIONS[0]).pieces()])
     if subject.spec.strategy.survives_restart:
         if (lost := before - after - recent) or (before and not after):
             raise Broken(f"It says survives_restart, yet lost turn {min(lost or before) + 1}. Save in kit.folder.")
@@ -158,7 +146,9 @@ def keeps_its_word_on_restarts(subject: Subject) -> None:
 def persists(subject: Subject) -> None:
     """With persist=true, a restart changes nothing."""
     memory = played(subject.open(budget=600, persist=True))
-    if answers(memory) != answers(subject.restart(memory, persist=True)):
+    before = answers(memory)
+    memory.restart()
+    if answers(memory) != before:
         raise Broken("It sends something else after a restart. Build its state in remember(), or load it in open().")
 
 
@@ -184,7 +174,8 @@ def users_never_mix(subject: Subject) -> None:
         bob = played(subject.open(ada.kit.folder, "bob", persist=persist), "Quy")
         for restarted in (False, True):
             if restarted:
-                ada, bob = subject.restart(ada, persist=persist), subject.restart(bob, persist=persist)
+                ada.restart()
+                bob.restart()
             for memory, others in ((ada, "Quy"), (bob, "Zor")):
                 if others in "".join(answers(memory)) + notes_text(memory.strategy.stored()):
                     raise Broken("One user was sent another's words. Keep state on self, and files by kit.user_id.")
@@ -249,7 +240,7 @@ def run_check(check: Callable[[Subject], None], spec: Spec, engine: Engine) -> O
     return Outcome(check.__doc__ or "", "")
 
 
-def _within_budget(memory: Memory, message: str, when: str) -> None:
+def _within_budget(memory: OpenMemory, message: str, when: str) -> None:
     budget, tokens = memory.kit.budget, sent(memory, message).tokens(memory.kit.count)
     if budget and tokens > budget and not memory.strategy.ignores_budget:
         raise Broken(f"It sent {tokens:,} tokens under a budget of {budget:,}, {when}.")

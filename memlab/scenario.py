@@ -7,10 +7,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
-from memlab import safe_yaml
+from memlab import formats, safe_yaml
 from memlab.errors import MemlabError, first_problem
 
-FORMAT_VERSION = 1
 END = "end"
 MAX_ARGUMENT_DEPTH = 30  # keeps a saved scenario within the nesting that safe_yaml reads
 Part = Literal["user", "tools", "assistant"]
@@ -97,11 +96,40 @@ class ToolCall(_Frozen):
     """Made in the same request as the call before it, so it costs no further round."""
 
 
+class ToolDefinition(_Frozen):
+    name: Text = Field(min_length=1)
+    description: Text = ""
+    parameters: Annotated[dict[str, Any], BeforeValidator(_as_arguments)] = {}
+
+
+class Usage(_Frozen):
+    """What a provider billed for a request, in its own tokens."""
+
+    input: int = Field(0, ge=0)
+    """All of the prompt, with what was read from the cache or written to it."""
+    cache_read: int = Field(0, ge=0)
+    cache_write: int = Field(0, ge=0)
+    output: int = Field(0, ge=0)
+    usd: float | None = Field(None, ge=0, allow_inf_nan=False)
+    model: Text = ""
+
+
+class LoggedRequest(_Frozen):
+    """What a log knows of one request to the model."""
+
+    said: Text = ""
+    """The part of the turn's `assistant` text that came with this step's calls. What is left over is the reply."""
+    time: Moment = None
+    usage: Usage | None = None
+
+
 class Turn(_Frozen):
     id: Text = ""
     user: Text = ""
     tools: Annotated[tuple[ToolCall, ...], BeforeValidator(_as_list)] = ()
     assistant: Text = ""
+    requests: Annotated[tuple[LoggedRequest, ...], BeforeValidator(_as_list)] = ()
+    """One for each step, then one for the reply unless the log shows that the model was not asked for it."""
 
 
 class Session(_Frozen):
@@ -129,7 +157,7 @@ class Probe(_Frozen):
 class Scenario(_Frozen):
     """One conversation and its probes. Once built, every turn and probe has an id."""
 
-    memlab: int = FORMAT_VERSION
+    memlab: int = formats.SCENARIO.version
     title: Text = "Untitled"
     description: Text = ""
     instructions: Text = ""
@@ -137,6 +165,8 @@ class Scenario(_Frozen):
     user_id: Text = Field("default", min_length=1)
     restart_between_sessions: bool = True
     toolset: Text = ""
+    tool_definitions: Annotated[tuple[ToolDefinition, ...], BeforeValidator(_as_list)] = ()
+    """Sent with every request."""
     starting_point: Text = ""
     """Which self-improvement prompt and sections the mental model starts from."""
     sessions: tuple[Session, ...] = Field(min_length=1)
@@ -167,7 +197,7 @@ class Scenario(_Frozen):
 
     def to_yaml(self) -> str:
         fields = self.model_dump(mode="json", exclude_defaults=True)
-        return safe_yaml.dump({"memlab": FORMAT_VERSION, **fields})
+        return safe_yaml.dump({**formats.SCENARIO.stamp, **fields})
 
 
 def split_evidence(reference: str) -> tuple[str, tuple[Part, ...]]:
@@ -184,12 +214,7 @@ def evidence_texts(turn: Turn, parts: tuple[Part, ...]) -> list[str]:
 
 
 def parse_scenario(data: Any, name: str) -> Scenario:
-    version = data.get("memlab", FORMAT_VERSION) if isinstance(data, dict) else FORMAT_VERSION
-    if str(version).removesuffix(".0") != str(FORMAT_VERSION):
-        raise MemlabError(
-            f"{name}: the format version is {version!r}, and this memlab reads version {FORMAT_VERSION}. "
-            "Update memlab, or correct the `memlab:` line."
-        )
+    data = formats.SCENARIO.upgraded(data, name)
     try:
         return Scenario.model_validate(data)
     except ValidationError as error:

@@ -1,6 +1,6 @@
 import streamlit as st
 
-from memlab.lab.inspecting.inspection import inspecting
+from memlab.inspection.inspector import inspecting
 from memlab.ui import memory_clock, memory_guide, memory_health, memory_items, memory_privacy
 from memlab.ui.memory_choice import choose, engine, show_outcome
 from memlab.ui.text import guarded, heading

@@ -3,7 +3,7 @@ from functools import partial
 import streamlit as st
 
 from memlab.lab.record import Settings
-from memlab.strategies.registry import parse_spec, strategies
+from memlab.strategies.parts.catalogue import parse_spec, strategies
 from memlab.ui import state, strategy_parts
 from memlab.ui.options_form import options_form
 from memlab.ui.runs import free_run

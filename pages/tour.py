@@ -1,6 +1,6 @@
 import streamlit as st
 
-from memlab.lab.tour import steps
+from memlab.tour.steps import steps
 from memlab.ui import state, tour_parts
 
 tour = steps()

@@ -10,9 +10,9 @@ from memlab.context import Exchange
 from memlab.models.engine import Engine
 from memlab.models.messages import instructions_of, message_lines
 from memlab.scenario import Speakers
-from memlab.strategies.kit import FAILURE, Kit
-from memlab.strategies.memory import Memory
-from memlab.strategies.registry import parse_spec
+from memlab.strategies.parts.catalogue import parse_spec
+from memlab.strategies.parts.kit import FAILURE, Kit
+from memlab.strategies.parts.managed import ManagedStrategy
 from memlab.upkeep.protocol import upkeep_for
 
 START = datetime(2026, 1, 1)
@@ -48,7 +48,7 @@ class Talk:
     def __init__(self, name, folder, user="ada", engine=None, speakers=None):
         self.spec, self.speakers = parse_spec(name), speakers or Speakers()
         self.kit = Kit(folder, upkeep_for(engine or builtin()), user, now=START)
-        self.memory = Memory(self.spec, self.kit)
+        self.memory = ManagedStrategy(self.spec, self.kit)
         self.position, self.session, self._opens = 0, 0, True
 
     def say(self, *messages, reply="Noted."):
@@ -63,7 +63,7 @@ class Talk:
         self.memory.end_session()
         self.memory.close()
         self.kit.now += timedelta(**time or {"days": 1})
-        self.memory, self.session, self._opens = Memory(self.spec, self.kit), self.session + 1, True
+        self.memory, self.session, self._opens = ManagedStrategy(self.spec, self.kit), self.session + 1, True
         return self
 
     def sent(self, message, budget=None):

@@ -4,9 +4,9 @@ from typing import Any
 
 import plotly.graph_objects as go
 
+from memlab.bench.results import Results, Total
 from memlab.charts.style import FONT_SIZE, Trace, bar_axis, figure, label, named
 from memlab.charts.sweep import error_bars
-from memlab.lab.deciding.bench_results import Results, Total
 
 MOST_KINDS = 6
 _SCALE = [(0, "#F3F6FA"), (1, "#6FB1E8")]  # light throughout, so that dark text reads on it in either theme

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import plotly.graph_objects as go
 
 from memlab.charts.style import FONT_SIZE, GREY, Trace, bar_axis, figure, label, named
-from memlab.lab.probing.probe_rules import around_gap
 from memlab.lab.record import RunRecord
 from memlab.lab.standings import Standing
-from memlab.lab.verdicts import LOOKS, state_of
+from memlab.probes.rule_writer import around_gap
+from memlab.probes.verdicts import LOOKS, state_of
 
 _MOST_COLUMNS_WITH_WORDS = 7
 

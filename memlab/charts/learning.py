@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import plotly.graph_objects as go
 
 from memlab.charts.style import GREY, Trace, figure, label
-from memlab.lab.learning import events_of
+from memlab.inspection.learned import events_of
 from memlab.lab.record import RunRecord, StrategyResult
-from memlab.strategies.kit import Event
 from memlab.strategies.mental_model import LEARNED, PASSED_OVER
+from memlab.strategies.parts.kit import Event
 
 _SYMBOLS = {"Added": "circle", "Replaced": "diamond", "Removed": "x"}
 _LEFT_OUT = "passed over"

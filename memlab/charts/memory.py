@@ -6,7 +6,7 @@ from datetime import date, datetime
 import plotly.graph_objects as go
 
 from memlab.charts.style import GREY, figure, label
-from memlab.lab.inspecting.store_health import Fate, Growth
+from memlab.inspection.health import Expiry, Growth
 from memlab.stores.lifetimes import DAYS
 
 _BAR, _FLAG = "#2D8FDD", "#D55E00"
@@ -34,9 +34,9 @@ def growth(by_day: Mapping[date, int], flagged: Sequence[Growth]) -> go.Figure:
     return figure([bars], "", "Items", height=220, xaxis_type="category", margin_t=0)
 
 
-def survival(fates: Sequence[Fate], now: datetime, days_later: int, horizon: int) -> go.Figure:
+def survival(expiries: Sequence[Expiry], now: datetime, days_later: int, horizon: int) -> go.Figure:
     """How many items of each type are left on each day from `now`, if nothing is said again."""
-    left = [(fate.entry.lifetime, (fate.expires - now).days if fate.expires else horizon) for fate in fates]
+    left = [(expiry.entry.lifetime, (expiry.expires - now).days if expiry.expires else horizon) for expiry in expiries]
     days = sorted({0, horizon, *(last + 1 for _, last in left if 0 <= last < horizon)})
     traces = [
         {

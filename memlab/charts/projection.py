@@ -3,7 +3,7 @@
 import plotly.graph_objects as go
 
 from memlab.charts.style import FONT_SIZE, GREY, figure, label, label_lines, line
-from memlab.lab.deciding.projection_table import Outlook
+from memlab.recommend.projection_table import Outlook
 
 _MOST_POINTS = 200
 

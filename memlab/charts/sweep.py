@@ -7,9 +7,9 @@ import plotly.graph_objects as go
 
 from memlab.charts.style import GREY, Styled, Trace, figure, label, label_lines, line, marker
 from memlab.formatting import money
-from memlab.lab.deciding.sweep import Point, by_strategy
-from memlab.lab.deciding.sweep_ages import Band
-from memlab.lab.statistics import Share
+from memlab.recommend.forgetting_curve import Band
+from memlab.recommend.sweep import Point, by_strategy
+from memlab.statistics import Share
 
 _TOP = 1.06
 _SHARES = {"tickformat": ".0%", "tickvals": [0, 0.25, 0.5, 0.75, 1]}

@@ -8,7 +8,7 @@ from memlab.cli._shared import say
 
 if TYPE_CHECKING:
     from memlab.lab.record import RunRecord
-    from memlab.lab.statistics import Share
+    from memlab.statistics import Share
 
 
 def share(text: str) -> float:

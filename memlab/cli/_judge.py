@@ -9,9 +9,9 @@ from memlab.errors import MemlabError
 from memlab.formatting import clipped, table
 
 if TYPE_CHECKING:
-    from memlab.lab.deciding.judge import Judgement
     from memlab.lab.record import RunRecord
     from memlab.models.engine import Engine
+    from memlab.recommend.judge import Judgement
 
 
 def add_judge_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,10 +24,10 @@ def agreed_judge(args: argparse.Namespace, engine: "Engine", most_answers: int) 
     """The judge's engine, asked for before the run so that a refusal wastes nothing."""
     if args.judge is None:
         return None
-    from memlab.lab.deciding.judge import judging_estimate
     from memlab.models.connection import Connection, names_provider, same_provider
     from memlab.models.engine import Engine
     from memlab.models.prices import DEFAULT_PRICE_MODEL, find_price
+    from memlab.recommend.judge import judging_estimate
 
     if args.no_answers:
         raise MemlabError("--judge grades answers, so it cannot go with --no-answers.")
@@ -52,7 +52,7 @@ def agreed_judge(args: argparse.Namespace, engine: "Engine", most_answers: int) 
 
 
 def judged(record: "RunRecord", judging: "Engine", engine: "Engine") -> "Judgement":
-    from memlab.lab.deciding.judge import Judge
+    from memlab.recommend.judge import Judge
 
     judging.account.spent = engine.account.spent  # one cap covers both
     judge = Judge(record, judging)

@@ -17,8 +17,8 @@ from memlab.files import write_atomic
 from memlab.formatting import counted, headed_table
 
 if TYPE_CHECKING:
+    from memlab.bench.results import Results
     from memlab.importers import Imported
-    from memlab.lab.deciding.bench_results import Results
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,8 +42,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from memlab.lab.deciding import bench_findings
-    from memlab.lab.deciding.bench import Bench
+    from memlab.bench import findings as bench_findings
+    from memlab.bench.run import Bench
     from memlab.lab.record import Settings
     from memlab.models.prices import DEFAULT_PRICE_MODEL
 
@@ -82,9 +82,9 @@ def execute(args: argparse.Namespace) -> int:
 
 
 def _read(args: argparse.Namespace) -> "Imported":
+    from memlab.bench import locomo as bench_locomo
     from memlab.importers import read_file
-    from memlab.lab import library
-    from memlab.lab.deciding import bench_locomo
+    from memlab.scenarios import library
 
     if args.download_locomo:
         say(f"{bench_locomo.TERMS} See {bench_locomo.HOME_PAGE}.")
@@ -95,7 +95,7 @@ def _read(args: argparse.Namespace) -> "Imported":
 
 
 def _report(results: "Results", name: str, price_model: str) -> str:
-    from memlab.lab.deciding.bench_findings import caveats, figures, figures_by_kind, findings, size
+    from memlab.bench.findings import caveats, figures, figures_by_kind, findings, size
     from memlab.models.prices import find_price
 
     parts = [f"{name}: {size(results)}, priced on {price_model}"]

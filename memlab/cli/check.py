@@ -19,8 +19,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(args: argparse.Namespace) -> int:
     from memlab.contract import CHECKS, run_check
     from memlab.models.engine import Engine
-    from memlab.strategies import plugins
-    from memlab.strategies.registry import parse_spec
+    from memlab.strategies.parts import plugins
+    from memlab.strategies.parts.catalogue import parse_spec
 
     names = [args.source]
     if args.source.endswith(".py") or Path(args.source).is_file():

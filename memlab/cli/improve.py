@@ -41,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from memlab.lab.learning import improving_estimate
+    from memlab.inspection.learned import improving_estimate
     from memlab.learning import library
     from memlab.learning.improving import apply_proposals, propose
     from memlab.learning.memory_md import as_memory_md
@@ -62,23 +62,23 @@ def execute(args: argparse.Namespace) -> int:
         if engine.account.refused:
             raise MemlabError(report.last_error)
         least = model.settings.confidence if args.confidence is None else args.confidence
-        fates = dict.fromkeys(report.proposals, "below the threshold")
-        fates |= dict.fromkeys(report.confident(least), "would apply" if args.dry_run else "applied")
+        outcomes = dict.fromkeys(report.proposals, "below the threshold")
+        outcomes |= dict.fromkeys(report.confident(least), "would apply" if args.dry_run else "applied")
         if report.confident(least) and not args.dry_run:
             for passed in apply_proposals(model, report.confident(least)).passed_over:
-                fates |= {found: passed.why.lower() for found in fates if found.change.entry.text == passed.text}
+                outcomes |= {found: passed.why.lower() for found in outcomes if found.change.entry.text == passed.text}
         if args.export:
             write_atomic(args.export, as_memory_md(model.file.peek().document, model.start))
-        print(json.dumps(_summary(report, fates, model.name)) if args.json else _text(report, fates))
-        written = counted(sum(fate == "applied" for fate in fates.values()), "change")
+        print(json.dumps(_summary(report, outcomes, model.name)) if args.json else _text(report, outcomes))
+        written = counted(sum(outcome == "applied" for outcome in outcomes.values()), "change")
         say("Dry run: nothing was written." if args.dry_run else f"{written} written to {model.file.path}")
     return 1 if report.failed or report.unfinished else 0
 
 
 def _sessions(source: str, conversation: int | None) -> "list[PastSession]":
     from memlab.importers import read_file
-    from memlab.lab.library import find
     from memlab.learning.session_log import is_tool_log, read_tool_log, sessions_in
+    from memlab.scenarios.library import find
 
     if not Path(source).is_file():
         return sessions_in([find(source, conversation)])
@@ -88,20 +88,24 @@ def _sessions(source: str, conversation: int | None) -> "list[PastSession]":
     return sessions_in([imported.pick(conversation)] if conversation else imported.scenarios)
 
 
-def _text(report: "Report", fates: "dict[Proposal, str]") -> str:
+def _text(report: "Report", outcomes: "dict[Proposal, str]") -> str:
     lines = [f"{report.headline} (upkeep: {report.upkeep})", *report.cuts]
-    for found, fate in fates.items():
-        lines += [f"[{found.confidence:.2f}, {fate}] {found.change}", f"    evidence: {clipped(found.evidence, 160)}"]
+    for found, outcome in outcomes.items():
+        lines += [
+            f"[{found.confidence:.2f}, {outcome}] {found.change}",
+            f"    evidence: {clipped(found.evidence, 160)}",
+        ]
     lines += [f"[left alone] {passed.text} ({passed.why.lower()})" for passed in report.passed_over]
     return "\n".join("".join(filter(str.isprintable, text)) for text in lines)
 
 
-def _summary(report: "Report", fates: "dict[Proposal, str]", name: str) -> dict[str, object]:
+def _summary(report: "Report", outcomes: "dict[Proposal, str]", name: str) -> dict[str, object]:
     from memlab.learning.edits import as_edit
 
     changes = [
-        as_edit(found.change).model_dump() | {"confidence": found.confidence, "evidence": found.evidence, "fate": fate}
-        for found, fate in fates.items()
+        as_edit(found.change).model_dump()
+        | {"confidence": found.confidence, "evidence": found.evidence, "fate": outcome}
+        for found, outcome in outcomes.items()
     ]
     counts = {"sessions": report.sessions, "failed": report.failed, "last_error": report.last_error or None}
     return {"mental_model": name, "upkeep": report.upkeep, **counts, "cut": report.cuts, "changes": changes}

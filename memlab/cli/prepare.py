@@ -13,15 +13,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from memlab.models.supplies import pack, supplies, unpack
+    from memlab.models.model_files import built_in_models, pack, unpack
 
     if args.source:
         unpack(args.source)
-    for number, supply in enumerate(supplies()):
-        if (supply.needed or args.base) and (supply.loads or not (args.source and supply.present)):
+    for number, model in enumerate(built_in_models()):
+        if (model.needed or args.base) and (model.loads or not (args.source and model.present)):
             with showing_progress():
-                supply.fetch()
-        if (found := supplies()[number]).present:
+                model.fetch()
+        if (found := built_in_models()[number]).present:
             print(f"Ready: {found.name}, which {found.purpose}.")
     if args.to:
         pack(args.to)

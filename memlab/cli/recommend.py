@@ -15,7 +15,7 @@ from memlab.errors import MemlabError
 from memlab.formatting import headed_table
 
 if TYPE_CHECKING:
-    from memlab.lab.deciding.sweep import Point
+    from memlab.recommend.sweep import Point
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,13 +36,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from memlab.lab import library
-    from memlab.lab.deciding import recommend
-    from memlab.lab.deciding.projection import MOST_TURNS
-    from memlab.lab.deciding.projection_table import Outlook
-    from memlab.lab.deciding.sweep import Sweep, budgets_for, plan
-    from memlab.lab.probing.probes import with_probes
     from memlab.models.prices import DEFAULT_PRICE_MODEL, find_price
+    from memlab.probes.generated import with_probes
+    from memlab.recommend import advice as recommend
+    from memlab.recommend.projection import MOST_TURNS
+    from memlab.recommend.projection_table import Outlook
+    from memlab.recommend.sweep import Sweep, budgets_for, plan
+    from memlab.scenarios import library
 
     if args.turns > MOST_TURNS:
         raise MemlabError(f"--turns can be at most {MOST_TURNS:,}.")

@@ -43,12 +43,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     from memlab import reports
-    from memlab.lab import archive, library, results_json
+    from memlab.lab import archive, results_json
     from memlab.lab.estimate import estimate
-    from memlab.lab.probing import probes
     from memlab.lab.record import Settings
     from memlab.lab.run import Run
     from memlab.models.prices import DEFAULT_PRICE_MODEL, find_price
+    from memlab.probes.generated import generate, with_probes, writing_estimate
+    from memlab.scenarios import library
 
     scenario = library.find(args.source, args.conversation)
     names = chosen_strategies(args)
@@ -69,17 +70,15 @@ def execute(args: argparse.Namespace) -> int:
     confirm_spending(
         args,
         engine,
-        lambda: (
-            estimate(probes.with_probes(scenario), names, settings, model) + probes.writing_estimate(scenario, model)
-        ),
+        lambda: estimate(with_probes(scenario), names, settings, model) + writing_estimate(scenario, model),
     )
-    judging = _judge.agreed_judge(args, engine, len(names) * (len(scenario.probes) or probes.COUNT))
+    judging = _judge.agreed_judge(args, engine, len(names) * (len(scenario.probes) or generated.COUNT))
     with showing_progress(lambda: "Writing probes"):
-        generated = probes.generate(scenario, engine)
+        generated = generate(scenario, engine)
     run = Run(generated.scenario, names, settings, engine)
     with showing_progress(lambda: str(run.progress)):
         record = run.execute()
-    generated.book(record)
+    record.book_probes(generated)
     if engine.account.refused:
         raise MemlabError(record.stopped)
 

@@ -1,1 +1,1 @@
-"""Running comparisons, scoring them, and drawing conclusions."""
+"""Playing a conversation, counting its tokens, recording the run, and comparing the strategies."""

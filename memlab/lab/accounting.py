@@ -15,7 +15,8 @@ from memlab.context import (
     notes_tokens,
     result_line,
 )
-from memlab.lab.record import Ranges, RunRecord, Sent, StoredNote, StrategyResult, TurnResult
+from memlab.lab.record import RunRecord, StoredNote, StrategyResult, TurnResult
+from memlab.sent import Ranges, Sent
 
 
 @dataclass(frozen=True)

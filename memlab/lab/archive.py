@@ -8,14 +8,14 @@ from pathlib import Path
 
 from pydantic import AwareDatetime, BaseModel, ValidationError
 
+from memlab import formats
 from memlab.errors import MemlabError, first_problem
 from memlab.files import decode, digest, write_atomic
-from memlab.formatting import clipped
-from memlab.lab import library
 from memlab.lab.archive_checks import PLAIN_NAME, damage
 from memlab.lab.costs import spent_on
-from memlab.lab.record import FORMAT_VERSION, RunRecord
+from memlab.lab.record import RunRecord
 from memlab.models.reader import READERS
+from memlab.scenarios import library
 from memlab.settings import home
 from memlab.stores import folders
 
@@ -26,7 +26,7 @@ KEPT_FREE_RUNS = 50
 class PastRun(BaseModel):
     """A run's label, kept beside it so that listing reads no record."""
 
-    memlab_run: int = FORMAT_VERSION
+    memlab_run: int = formats.RUN_LABEL.version
     key: str
     title: str
     started: AwareDatetime
@@ -46,7 +46,7 @@ class PastRun(BaseModel):
 
 def to_json(record: RunRecord) -> str:
     fields = record.model_dump(mode="json", exclude_defaults=True)
-    return json.dumps({"memlab_run": FORMAT_VERSION, **fields}, ensure_ascii=False, separators=(",", ":"))
+    return json.dumps({**formats.RUN_RECORD.stamp, **fields}, ensure_ascii=False, separators=(",", ":"))
 
 
 def from_json(data: bytes, name: str) -> RunRecord:
@@ -57,11 +57,8 @@ def from_json(data: bytes, name: str) -> RunRecord:
         raise MemlabError(f"{name} is not whole JSON ({error}). Download the run again.") from None
     if not isinstance(fields, dict) or "memlab_run" not in fields:
         raise MemlabError(f"{name} is not a memlab run record. Choose the JSON that a run's download gave you.")
-    if fields["memlab_run"] != FORMAT_VERSION:
-        version = clipped(str(fields["memlab_run"]), 20)
-        raise MemlabError(f"{name} is a run record of version {version}. Update memlab to open it.")
     try:
-        record = RunRecord.model_validate(fields)
+        record = RunRecord.model_validate(formats.RUN_RECORD.upgraded(fields, name))
     except ValidationError as error:
         fault = first_problem(error)
     else:

@@ -10,9 +10,9 @@ from memlab.errors import Cancelled, MemlabError
 from memlab.lab import archive
 from memlab.lab.record import RunRecord, Settings
 from memlab.lab.run import Run
-from memlab.lab.tasks import Task
 from memlab.models.engine import Engine
 from memlab.scenario import Scenario
+from memlab.tasks import Task
 
 REMEMBERED_RUNS = 8
 _WATCHING_SECONDS = 5  # a tab that has not looked for this long has been closed
@@ -21,7 +21,7 @@ _WATCHING_SECONDS = 5  # a tab that has not looked for this long has been closed
 class _Shared:
     def __init__(self, run: Run, save: bool) -> None:
         self.record, self.keeps_stores = run.record, run.keeps_stores
-        self.tickets: WeakSet[Ticket] = WeakSet()
+        self.handles: WeakSet[RunHandle] = WeakSet()
         self.save_error = ""
         self._run: Run | None = run
         self.task = Task(lambda: self._execute(run, save), lambda: self._run and self._run.progress, self._cancel)
@@ -42,7 +42,7 @@ class _Shared:
             self.save_error = str(error)
 
 
-class Ticket:
+class RunHandle:
     """One tab's hold on a run, which may be going or done."""
 
     def __init__(self, record: RunRecord, shared: _Shared | None = None) -> None:
@@ -50,7 +50,7 @@ class Ticket:
         self._shared = shared
         self._seen = time.monotonic()
         if shared:
-            shared.tickets.add(self)
+            shared.handles.add(self)
 
     @property
     def done(self) -> bool:
@@ -73,8 +73,8 @@ class Ticket:
         shared = self._shared
         if shared is None or self.record.finished:
             return
-        if any(other is not self and time.monotonic() - other._seen < _WATCHING_SECONDS for other in shared.tickets):
-            shared.tickets.discard(self)
+        if any(other is not self and time.monotonic() - other._seen < _WATCHING_SECONDS for other in shared.handles):
+            shared.handles.discard(self)
             results = [result.frozen_copy() for result in self.record.results]
             self.record = self.record.model_copy(
                 update={"results": results, "finished": True, "stopped": str(Cancelled())}
@@ -98,7 +98,7 @@ class Comparisons:
         engine: Engine | None = None,
         save: bool = True,
         keep_stores: bool = True,
-    ) -> Ticket:
+    ) -> RunHandle:
         """On the built-in engine. What was done before, by any tab, is not done again."""
         engine = engine or Engine()
         with self._lock:
@@ -108,15 +108,15 @@ class Comparisons:
             shared = self._free.pop(key, None)
             if shared is None or (shared.record.finished and not shared.record.clean) or _stopping(shared):
                 if saved := _saved(run.record.key):
-                    return Ticket(saved)
+                    return RunHandle(saved)
                 shared = _Shared(run, save)
             self._free[key] = shared
             for old in [key for key, found in self._free.items() if found.task.done][:-REMEMBERED_RUNS]:
                 del self._free[old]
-            return Ticket(shared.record, shared)
+            return RunHandle(shared.record, shared)
 
-    def paid(self, run: Run) -> Ticket:
-        return Ticket(run.record, _Shared(run, save=True))
+    def paid(self, run: Run) -> RunHandle:
+        return RunHandle(run.record, _Shared(run, save=True))
 
     def forget(self) -> None:
         """Drop the finished runs from memory, as when the saved ones have been deleted."""

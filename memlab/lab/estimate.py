@@ -1,39 +1,17 @@
 """What a run on a real model will cost, from a free rehearsal on the built-in engine."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from memlab.agent.toolsets import toolset
 from memlab.context import line
-from memlab.formatting import counted, listed, money
 from memlab.lab.record import RunRecord, Settings
 from memlab.lab.run import Run
+from memlab.models.estimate import Estimate
 from memlab.models.prices import find_price
 from memlab.models.tokens import TokenCounter
 from memlab.scenario import Scenario
 
 _QUESTION_OVERHEAD, _ANSWER_TOKENS, _UNSCRIPTED_REPLY_TOKENS = 25, 40, 150
-
-
-@dataclass(frozen=True)
-class Estimate:
-    model: str
-    calls: int
-    tokens: int
-    usd: float | None
-    left_out: list[str]
-    """Strategies that could not be rehearsed."""
-
-    def __add__(self, other: "Estimate") -> "Estimate":
-        usd = None if self.usd is None or other.usd is None else self.usd + other.usd
-        left_out = list(dict.fromkeys(self.left_out + other.left_out))
-        return Estimate(self.model, self.calls + other.calls, self.tokens + other.tokens, usd, left_out)
-
-    def __str__(self) -> str:
-        cost = f"about {money(self.usd)}" if self.usd is not None else "and no price is known for that model"
-        rest = f" That leaves out {listed(self.left_out)}, which could not be rehearsed." if self.left_out else ""
-        calls = counted(self.calls, "call")
-        return f"This run makes about {calls} to {self.model} ({self.tokens:,} tokens), {cost}.{rest}"
 
 
 def estimate(scenario: Scenario, names: Sequence[str], settings: Settings, model: str) -> Estimate:

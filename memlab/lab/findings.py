@@ -6,10 +6,10 @@ from memlab.formatting import counted, listed, money
 from memlab.lab.costs import spent_on
 from memlab.lab.record import RunRecord
 from memlab.lab.standings import Standing, headline_measure, ranked_probes, standings
-from memlab.lab.statistics import Paired
 from memlab.models.prices import Price
 from memlab.models.reader import READERS
 from memlab.models.tokens import CAVEATS
+from memlab.statistics import Paired
 from memlab.upkeep.protocol import EXTRACTIVE
 
 CLOSE_PROBES = 2

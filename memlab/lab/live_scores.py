@@ -1,49 +1,24 @@
-"""The tools of a live run: scored against the script with pydantic-evals, and totalled per strategy."""
+"""The tools of a live run: scored against the script, and totalled per strategy."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from memlab.formatting import counted, percent
 from memlab.lab.record import LiveTurn, RunRecord, StrategyResult
-from memlab.lab.statistics import Share
+from memlab.statistics import Share
 
 ERROR, OVERFLOW = "error", "overflow"
 
 
 def score_tools(expected: list[str], called: list[str]) -> tuple[bool, float]:
     """Whether just the expected tools were called, and the F1 of their order."""
-    from pydantic_evals.evaluators import EvaluatorContext, ToolCorrectness, TrajectoryMatch
-    from pydantic_evals.otel.span_tree import SpanNode, SpanTree
-
-    # The evaluators read spans. Making them from the trace spares a telemetry pipeline, and works on a saved run.
-    def span(number: int, name: str, attributes: dict[str, Any]) -> SpanNode:
-        moment = datetime.fromtimestamp(0, UTC) + timedelta(seconds=number)
-        return SpanNode(
-            name=name,
-            trace_id=1,
-            span_id=number,
-            parent_span_id=None if number == 1 else 1,
-            start_timestamp=moment,
-            end_timestamp=moment,
-            attributes=attributes,
-        )
-
-    tree = SpanTree()
-    calls = [span(n, f"execute_tool {name}", {"gen_ai.tool.name": name}) for n, name in enumerate(called, 2)]
-    tree.add_spans([span(1, "invoke_agent", {"gen_ai.operation.name": "invoke_agent"}), *calls])
-    case: EvaluatorContext[object, object, object] = EvaluatorContext(
-        name=None,
-        inputs=None,
-        metadata=None,
-        expected_output=None,
-        output=None,
-        duration=0,
-        _span_tree=tree,
-        attributes={},
-        metrics={},
-    )
-    return bool(ToolCorrectness(expected).evaluate(case).value), float(TrajectoryMatch(expected).evaluate(case).value)
+    in_order = [0] * (len(called) + 1)  # the longest common subsequence, a row at a time
+    for name in expected:
+        above = [*in_order]
+        for n, made in enumerate(called):
+            in_order[n + 1] = above[n] + 1 if made == name else max(in_order[n], above[n + 1])
+    calls = len(expected) + len(called)
+    return sorted(expected) == sorted(called), 2 * in_order[-1] / calls if calls else 1.0
 
 
 @dataclass(frozen=True)

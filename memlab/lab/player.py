@@ -5,13 +5,14 @@ from pathlib import Path
 
 from memlab.context import Context, Exchange, Note, line
 from memlab.lab.accounting import Accountant
-from memlab.lab.record import ProbeResult, RunRecord, StrategyResult, TurnResult
-from memlab.lab.scoring import Delivery, delivery, evidence_for
+from memlab.lab.record import RunRecord, StrategyResult, TurnResult
 from memlab.models.engine import Engine
+from memlab.probes.result import ProbeResult
+from memlab.probes.scoring import Delivery, delivery, evidence_for
+from memlab.runtime.lifecycle import OpenMemory
 from memlab.scenario import END, Probe
-from memlab.strategies.kit import FAILURE, Kit
-from memlab.strategies.memory import Memory
-from memlab.strategies.registry import Spec
+from memlab.strategies.parts.catalogue import Spec
+from memlab.strategies.parts.kit import FAILURE, Kit
 from memlab.upkeep.protocol import upkeep_for
 
 _LAST_TURNS = 100
@@ -47,7 +48,7 @@ class Player:
             due[END if probe.after == END else record.asked_after(probe)].append(probe)
         restarts = set(record.restarts)
         self.kit.now = exchanges[0].when
-        self.memory = Memory(self.spec, self.kit)
+        self.memory = OpenMemory(self.spec, self.kit)
         try:
             for exchange in exchanges:
                 self.engine.check()
@@ -108,8 +109,7 @@ class Player:
             before = Context(history=self.memory.context("", self.kit.budget).history[-_LAST_TURNS:]).pieces()
         elif at_risk:
             before = self.memory.stored()
-        self.memory.close()
-        self.memory = Memory(self.spec, self.kit)
+        self.memory.restart()
         after = None
         for probe in at_risk:
             had = self._delivery(before, probe)

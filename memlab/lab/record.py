@@ -6,21 +6,18 @@ not with its square. It holds tokens and no prices, so another price needs no ne
 
 from datetime import datetime
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from memlab import formats
 from memlab.context import Context, Exchange, Note, exchanges_of
 from memlab.models.calls import Call
+from memlab.probes.generated import Generated
+from memlab.probes.result import ProbeResult
 from memlab.scenario import END, Probe, Scenario, Turn
-from memlab.strategies.kit import FAILURE, Event
-
-FORMAT_VERSION = 1
-
-Cause = Literal["overflow", "lost-at-restart", "not-stored", "not-retrieved"]
-Verdict = Literal["right", "stale", "misread", "invented", "error", "unscored"] | Cause
-Ranges = list[tuple[int, int]]
-"""Positions, as pairs of a first and one past a last."""
+from memlab.sent import Ranges, Sent
+from memlab.strategies.parts.kit import FAILURE, Event
 
 
 class Settings(BaseModel):
@@ -45,14 +42,6 @@ class Settings(BaseModel):
 class StoredNote(BaseModel):
     text: str
     turns: Ranges = []
-
-
-class Sent(BaseModel):
-    """A context, by reference. Positions past the scenario's last turn are in the result's `shortened`."""
-
-    stable: list[int] = []
-    history: Ranges = []
-    retrieved: list[int] = []
 
 
 class LiveTurn(BaseModel):
@@ -88,27 +77,6 @@ class TurnResult(BaseModel):
     @property
     def input_tokens(self) -> int:
         return self.instructions + self.memory + self.history + self.message
-
-
-class ProbeResult(BaseModel):
-    probe: str
-    sent: Sent
-    context_tokens: int
-    delivered: bool | None = None
-    evidence_recall: float | None = None
-    cause: Cause | None = None
-    """Why it was not delivered."""
-    verdict: Verdict = "unscored"
-    answer: str | None = None
-    f1: float | None = None
-    note: str = ""
-    """What failed, or why it is not scored."""
-    scorable: bool = True
-    calls: list[Call] = []
-
-    @property
-    def asked(self) -> bool:
-        return self.answer is not None or self.verdict == "overflow"
 
 
 class StrategyResult(BaseModel):
@@ -170,7 +138,7 @@ class StrategyResult(BaseModel):
 
 
 class RunRecord(BaseModel):
-    memlab_run: int = FORMAT_VERSION
+    memlab_run: int = formats.RUN_RECORD.version
     key: str
     started: datetime
     scenario: Scenario
@@ -209,6 +177,12 @@ class RunRecord(BaseModel):
         """It ran to its end, and nothing failed."""
         failed = any(not r.played or r.failures or any(p.verdict == "error" for p in r.probes) for r in self.results)
         return self.finished and not self.stopped and not failed
+
+    def book_probes(self, generated: Generated) -> None:
+        """Put the writing of the probes on the bill of this finished run."""
+        self.probe_note, self.probe_calls = generated.note, generated.calls
+        if generated.journal and self.clean:
+            generated.journal.discard()
 
     def asked_after(self, probe: Probe) -> int:
         return len(self.exchanges) - 1 if probe.after in ("", END) else self.positions[probe.after]

@@ -1,40 +1,35 @@
 """A comparison: play every strategy, then have the model answer every probe from the contexts that were kept."""
 
-import inspect
 import json
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache
-from importlib.metadata import version
-from pathlib import Path
 from typing import TypeVar
 
-import memlab
 from memlab.agent.ask import ask
 from memlab.agent.toolsets import toolset
 from memlab.errors import ContextOverflow, MemlabError, RunStopped, explain
 from memlab.files import digest
+from memlab.lab import fingerprint
 from memlab.lab.live import LivePlayer
 from memlab.lab.player import Player, overflow
-from memlab.lab.record import ProbeResult, RunRecord, Settings, StrategyResult
-from memlab.lab.scoring import mark
+from memlab.lab.record import RunRecord, Settings, StrategyResult
 from memlab.models.embeddings import Embedder, messages_of
 from memlab.models.engine import Engine
 from memlab.models.journal import Journal
+from memlab.probes.result import ProbeResult
+from memlab.probes.scoring import mark
 from memlab.scenario import Probe, Scenario
 from memlab.settings import THREADS, home
 from memlab.stores import folders
-from memlab.strategies.registry import Spec, parse_spec
+from memlab.strategies.parts.catalogue import Spec, parse_spec
 from memlab.upkeep.protocol import upkeep_for
 
 T = TypeVar("T")
 
 CONCURRENT_CALLS = 4
 _COLOURS = ("#B5651D", "#7A9A01", "#C2549D", "#008B8B", "#8F7EE7")
-_LIBRARIES = ("pydantic-ai-slim", "chromadb", "tiktoken", "genai-prices", "ctranslate2", "onnxruntime")
 
 
 @dataclass(frozen=True)
@@ -72,7 +67,9 @@ class Run:
         if settings.live:
             toolset(scenario.toolset)  # an unknown one is refused before anything is spent
         self._specs = [parse_spec(name) for name in dict.fromkeys(names)]
-        self._basis = digest(scenario.model_dump_json(), settings.model_dump_json(), self.engine.count.name, _code())
+        self._basis = digest(
+            scenario.model_dump_json(), settings.model_dump_json(), self.engine.count.name, fingerprint.of_memlab()
+        )
         results = [self._blank(spec) for spec in self._specs]
         earlier = {r.key: r for record in reuse for r in record.played if not (r.failures or r.error)}
         self.record = RunRecord(
@@ -81,7 +78,7 @@ class Run:
             scenario=scenario,
             settings=settings,
             tokenizer=self.engine.count.name,
-            versions=_versions(),
+            versions=fingerprint.versions(),
             results=[earlier[r.key].taken_over(r.name) if r.key in earlier else r for r in results],
         )
 
@@ -102,9 +99,9 @@ class Run:
     def execute(self, keep_journal: bool = False) -> RunRecord:
         """Whatever stops it, the record keeps what was finished and says why."""
         record = self.record
-        if not self.engine.builtin:
-            self._journal = self.engine.account.journal = Journal(home() / "journal" / f"{self._basis}.jsonl")
         try:
+            if not self.engine.builtin:
+                self._journal = self.engine.account.journal = Journal(home() / "journal" / f"{self._basis}.jsonl")
             self._play_all()
             if record.settings.answers:
                 self._answer_all()
@@ -126,7 +123,9 @@ class Run:
         return StrategyResult(
             name=spec.name,
             id=strategy.id,
-            key=digest(self._basis, strategy.id, json.dumps(spec.chosen, sort_keys=True), _source(strategy)),
+            key=digest(
+                self._basis, strategy.id, json.dumps(spec.chosen, sort_keys=True), fingerprint.of_strategy(strategy)
+            ),
             options=spec.options.model_dump(mode="json"),
             colour=strategy.colour or _COLOURS[int(digest(strategy.id), 16) % len(_COLOURS)],
             marker=strategy.marker,
@@ -200,24 +199,3 @@ class Run:
 
 def _prefetch(embedder: Embedder, record: RunRecord) -> None:
     embedder.prefetch(text for exchange in record.exchanges for text in messages_of(exchange))
-
-
-@cache
-def _versions() -> dict[str, str]:
-    return {"memlab": memlab.__version__, "embeddings": Embedder.name} | {name: version(name) for name in _LIBRARIES}
-
-
-@cache
-def _code() -> str:
-    """Changed code may give other results, so what older code made is never reused."""
-    package = Path(memlab.__file__).parent
-    parts = ("models", "stores", "upkeep", "learning", "agent", "strategies", "lab")
-    files = sorted([*package.glob("*.py"), *(path for part in parts for path in (package / part).rglob("*.py"))])
-    return digest(*(path.read_text(encoding="utf-8") for path in files), json.dumps(_versions()))
-
-
-@cache
-def _source(strategy: type) -> str:
-    with suppress(OSError, TypeError):
-        return digest(Path(inspect.getfile(strategy)).read_text(encoding="utf-8", errors="replace"))
-    return str(id(strategy))

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from memlab.lab.costs import Cost, cost_of
 from memlab.lab.record import RunRecord, StrategyResult
-from memlab.lab.statistics import Share
 from memlab.models.prices import Price
 from memlab.models.reader import READERS
 from memlab.scenario import Probe
+from memlab.statistics import Share
 
 
 @dataclass(frozen=True)

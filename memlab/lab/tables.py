@@ -7,9 +7,9 @@ from memlab.formatting import money
 from memlab.lab.costs import turn_cost
 from memlab.lab.record import RunRecord
 from memlab.lab.standings import Standing, ranked_probes
-from memlab.lab.statistics import Share
 from memlab.models.prices import Price
 from memlab.scenario import Probe
+from memlab.statistics import Share
 
 
 def figures_table(found: list[Standing]) -> list[dict[str, str]]:

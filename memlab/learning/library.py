@@ -11,13 +11,14 @@ from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
 
+from memlab import formats
 from memlab.errors import MemlabError, first_problem
 from memlab.files import locked, safe_name, write_atomic
 from memlab.learning.document import DEFAULT_LINE_LIMIT, MAX_LINES, Entry, parse
 from memlab.learning.memory_file import Author, MemoryFile
 from memlab.learning.session_log import SessionLog
 from memlab.learning.starting_points import DEFAULT, StartingPoint, starting_point
-from memlab.learning.versioned import FORMAT_VERSION, read_versioned
+from memlab.learning.versioned import read_versioned
 from memlab.models.embeddings import Embedder
 from memlab.scenario import clean_text
 from memlab.settings import home
@@ -31,7 +32,7 @@ _LONGEST_NAME = 60
 
 
 class ModelSettings(BaseModel):
-    memlab: int = FORMAT_VERSION
+    memlab: int = formats.MENTAL_MODEL.version
     name: str
     user_id: str = DEFAULT_USER
     starting_point: str = DEFAULT
@@ -44,7 +45,7 @@ class ModelSettings(BaseModel):
 
 
 class _Active(BaseModel):
-    memlab: int = FORMAT_VERSION
+    memlab: int = formats.MENTAL_MODEL.version
     by_user: dict[str, str] = {}
 
 

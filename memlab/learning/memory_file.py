@@ -9,12 +9,13 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from memlab import formats
 from memlab.errors import MemlabError
 from memlab.files import decode, locked, write_atomic
 from memlab.learning.changes import Change, PassedOver, changed, changes_between
 from memlab.learning.document import DEFAULT_LINE_LIMIT, MAX_CHARACTERS, Document, Entry, parse, tidy
 from memlab.learning.merging import Merge, Side, merge
-from memlab.learning.versioned import FORMAT_VERSION, read_versioned
+from memlab.learning.versioned import read_versioned
 from memlab.text import keywords
 
 KEPT_VERSIONS = 200
@@ -34,7 +35,7 @@ class Version(BaseModel):
 
 
 class Ledger(BaseModel):
-    memlab: int = FORMAT_VERSION
+    memlab: int = formats.MENTAL_MODEL.version
     versions: list[Version] = []
     sources: dict[str, list[int]] = {}
     """By entry: the positions of the turns that taught it."""

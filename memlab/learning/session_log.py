@@ -9,10 +9,11 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
+from memlab import formats
 from memlab.context import Exchange, exchanges_of
 from memlab.errors import MemlabError
 from memlab.files import cannot_save, decode, encoding_of, locked, write_atomic
-from memlab.learning.versioned import FORMAT_VERSION, parse_versioned
+from memlab.learning.versioned import parse_versioned
 from memlab.scenario import Scenario, ToolCall
 
 TOOL_LOG = "tool_log.jsonl"
@@ -25,7 +26,7 @@ class PastSession:
 
 
 class _Row(BaseModel):
-    memlab: int = FORMAT_VERSION
+    memlab: int = formats.MENTAL_MODEL.version
     session: str
     turn: int
 

@@ -6,9 +6,8 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
+from memlab import formats
 from memlab.errors import MemlabError
-
-FORMAT_VERSION = 1
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -24,7 +23,4 @@ def read_versioned(path: Path, shape: type[M]) -> M | None:
 
 
 def parse_versioned(data: bytes | str, shape: type[M], path: Path) -> M:
-    saved = json.loads(data)
-    if isinstance(saved, dict) and saved.get("memlab", FORMAT_VERSION) != FORMAT_VERSION:
-        raise MemlabError(f"{path} was saved by a newer memlab. Update memlab.")
-    return shape.model_validate(saved)
+    return shape.model_validate(formats.MENTAL_MODEL.upgraded(json.loads(data), path))

@@ -9,10 +9,9 @@ from pathlib import Path
 
 from pydantic_ai.messages import ModelMessagesTypeAdapter, ModelResponse
 
+from memlab import formats
 from memlab.errors import MemlabError
 from memlab.files import write_atomic
-
-FORMAT_VERSION = 1
 
 
 class Journal:
@@ -23,9 +22,9 @@ class Journal:
         with suppress(OSError):
             for text in path.read_bytes().split(b"\n"):
                 with suppress(ValueError, KeyError, TypeError):  # a line that a kill cut short
-                    entry = json.loads(text)
+                    entry = formats.JOURNAL.upgraded(json.loads(text), path)
                     (response,) = ModelMessagesTypeAdapter.validate_python(entry["response"])
-                    if entry["memlab"] == FORMAT_VERSION and isinstance(response, ModelResponse):
+                    if isinstance(response, ModelResponse):
                         self._unused[entry["key"]].append(response)
 
     def take(self, key: str) -> ModelResponse | None:
@@ -50,4 +49,4 @@ class Journal:
 
 def _entry(key: str, response: ModelResponse) -> str:
     saved = ModelMessagesTypeAdapter.dump_python([response], mode="json")
-    return "\n" + json.dumps({"memlab": FORMAT_VERSION, "key": key, "response": saved})
+    return "\n" + json.dumps({**formats.JOURNAL.stamp, "key": key, "response": saved})

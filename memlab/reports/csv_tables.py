@@ -12,8 +12,8 @@ from memlab.context import cut
 from memlab.lab.costs import turn_cost
 from memlab.lab.record import RunRecord
 from memlab.lab.standings import standings
-from memlab.lab.statistics import Share
 from memlab.models.prices import Price
+from memlab.statistics import Share
 
 _BYTE_ORDER_MARK = "\ufeff"  # without it, Excel reads UTF-8 as the local code page
 _LONGEST_CELL = 16_000  # Excel holds 32,767 UTF-16 units, and an emoji takes two

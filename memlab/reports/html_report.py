@@ -14,11 +14,11 @@ from memlab.context import cut
 from memlab.formatting import NOT_MEASURED, counted, day, listed
 from memlab.lab.findings import caveats, findings, problems
 from memlab.lab.record import RunRecord
-from memlab.lab.scoring import evidence_for
 from memlab.lab.standings import Standing, headline_measure, standings
 from memlab.lab.tables import figures_table
-from memlab.lab.verdicts import LOOKS, state_of
 from memlab.models.prices import Price
+from memlab.probes.scoring import evidence_for
+from memlab.probes.verdicts import LOOKS, state_of
 from memlab.scenario import Turn
 
 # Even if some text escaped its escaping, the browser would fetch nothing for it.

@@ -10,6 +10,7 @@ from typing import Any
 
 from memlab.errors import MemlabError, StoreDown
 from memlab.files import cannot_save
+from memlab.formats import checked_version
 
 
 class Database:
@@ -75,9 +76,9 @@ class Database:
     def _migrate(self, migrations: Sequence[str], embedding_model: str) -> None:
         with self.transaction():
             version = self.execute("PRAGMA user_version")[0][0]
-            if version > len(migrations):
-                raise MemlabError(f"The store {self.path} was made by a newer memlab (version {version}). Update it.")
-            if version == 0:
+            if version:
+                checked_version(version, len(migrations), self.path, "store")
+            else:
                 self.execute("CREATE TABLE about (id TEXT, embedding_model TEXT)")
                 self.execute("INSERT INTO about VALUES (?, ?)", uuid.uuid4().hex, embedding_model)
             for number, migration in enumerate(migrations[version:], version + 1):

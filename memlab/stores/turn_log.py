@@ -8,13 +8,12 @@ from pathlib import Path
 
 from pydantic_ai.messages import ModelMessagesTypeAdapter
 
+from memlab import formats
 from memlab.context import Exchange
 from memlab.errors import MemlabError
 from memlab.files import cannot_save, safe_name, write_atomic
 from memlab.models.messages import from_messages, to_messages
 from memlab.scenario import Speakers
-
-FORMAT_VERSION = 1
 
 
 class TurnLog:
@@ -52,8 +51,7 @@ class TurnLog:
                 return None  # a save that a kill cut short
             saved = None
         try:
-            if saved["memlab"] != FORMAT_VERSION:
-                raise MemlabError(f"{self.path} was saved by a newer memlab. Update memlab.")
+            saved = formats.TURN_LOG.upgraded(saved, self.path)
             place = Exchange(
                 saved["position"],
                 when=saved["when"] and datetime.fromisoformat(saved["when"]),
@@ -69,7 +67,7 @@ class TurnLog:
 def _encoded(exchange: Exchange) -> bytes:
     bare = to_messages([replace(exchange, when=None, speakers=Speakers())], for_provider=False)
     saved = {
-        "memlab": FORMAT_VERSION,
+        **formats.TURN_LOG.stamp,
         "position": exchange.position,
         "when": exchange.when and exchange.when.isoformat(),
         "session": exchange.session,

@@ -1,1 +1,1 @@
-"""One file per memory strategy, and the parts that they share."""
+"""One file per memory strategy."""

@@ -4,11 +4,11 @@ from itertools import groupby
 from pydantic import Field
 
 from memlab.context import Context, Exchange, Note, line, notes_tokens
-from memlab.strategies.base import Guide
-from memlab.strategies.episode_log import EpisodeLog, as_note
-from memlab.strategies.forgetting import forget_in_log
-from memlab.strategies.long_term import LongTerm, LongTermOptions, SentTurns
-from memlab.strategies.packing import cut_to_fit, headed, in_order, less
+from memlab.strategies.parts.base import Guide
+from memlab.strategies.parts.episode_log import EpisodeLog, as_note
+from memlab.strategies.parts.forgetting import forget_in_log
+from memlab.strategies.parts.long_term import LongTerm, LongTermOptions, SentTurns
+from memlab.strategies.parts.packing import cut_to_fit, headed, in_order, less
 from memlab.upkeep.describe import Describe
 from memlab.upkeep.redact import about
 
@@ -74,6 +74,9 @@ class EpisodicMemory(LongTerm):
 
     def stored(self) -> list[Note]:
         return [as_note(episode) for episode in self.episodes.store.alive(self.kit.now)]
+
+    def held_stores(self) -> list[object]:
+        return [self.episodes, self._waiting]
 
     def forget(self, topic: str) -> None:
         unwanted = about(topic, self.kit.embedder)

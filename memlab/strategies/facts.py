@@ -1,9 +1,9 @@
 from pydantic import Field
 
 from memlab.context import Context, Exchange, Note
-from memlab.strategies.base import Guide
-from memlab.strategies.fact_sheet import MIN_CONFIDENCE, FactSheet, fitting, grouped
-from memlab.strategies.long_term import SMALLEST_FACT_TOKENS, LongTerm, LongTermOptions, SentTurns
+from memlab.strategies.parts.base import Guide
+from memlab.strategies.parts.fact_sheet import MIN_CONFIDENCE, FactSheet, fitting, grouped
+from memlab.strategies.parts.long_term import SMALLEST_FACT_TOKENS, LongTerm, LongTermOptions, SentTurns
 from memlab.upkeep.extract import Extract, Facts
 from memlab.upkeep.redact import about
 
@@ -51,6 +51,9 @@ class KeyedFacts(LongTerm):
 
     def stored(self) -> list[Note]:
         return self.facts.stored()
+
+    def held_stores(self) -> list[object]:
+        return [self.facts]
 
     def forget(self, topic: str) -> None:
         self.facts.remove(about(topic, self.kit.embedder))

@@ -1,5 +1,5 @@
 from memlab.context import Context
-from memlab.strategies.base import Guide, Strategy
+from memlab.strategies.parts.base import Guide, Strategy
 
 
 class FullHistory(Strategy):

@@ -6,10 +6,10 @@ from pydantic import Field
 
 from memlab.context import Context, Exchange, Note, history_tokens
 from memlab.stores.messages import MessageStore
-from memlab.strategies.base import Guide, Options, Strategy
-from memlab.strategies.fused_packing import pack
-from memlab.strategies.fused_ranking import Query, Signal, relevance
-from memlab.strategies.packing import less
+from memlab.strategies.parts.base import Guide, Options, Strategy
+from memlab.strategies.parts.fused_packing import pack
+from memlab.strategies.parts.fused_ranking import Query, Signal, relevance
+from memlab.strategies.parts.packing import less
 from memlab.upkeep.redact import about, turns_without
 
 LAST_TURN_SHARE, FOLLOW_UP_SHARE = 1 / 8, 1 / 2
@@ -74,6 +74,9 @@ class Fused(Strategy):
 
     def stored(self) -> list[Note]:
         return [message.note() for message in self.store.index().messages]
+
+    def held_stores(self) -> list[object]:
+        return [self.store]
 
     def forget(self, topic: str) -> None:
         saved = self.store.exchanges()

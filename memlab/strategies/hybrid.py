@@ -3,17 +3,17 @@ from pydantic import Field
 from memlab.context import Context, Exchange, Note, notes_tokens
 from memlab.stores.facts import Fact
 from memlab.stores.memories import Remembered
-from memlab.strategies.base import Guide
-from memlab.strategies.fact_sheet import MIN_CONFIDENCE, FactSheet, fitting, grouped
-from memlab.strategies.long_term import (
+from memlab.strategies.parts.base import Guide
+from memlab.strategies.parts.fact_sheet import MIN_CONFIDENCE, FactSheet, fitting, grouped
+from memlab.strategies.parts.long_term import (
     SMALLEST_FACT_TOKENS,
     SMALLEST_MEMORY_TOKENS,
     LongTerm,
     LongTermOptions,
     SentTurns,
 )
-from memlab.strategies.memory_bank import HEADING, MemoryBank, as_notes
-from memlab.strategies.packing import headed
+from memlab.strategies.parts.memory_bank import HEADING, MemoryBank, as_notes
+from memlab.strategies.parts.packing import headed
 from memlab.text import mentions
 from memlab.upkeep.extract import Both, Extract
 from memlab.upkeep.redact import about
@@ -88,6 +88,9 @@ class HybridMemory(LongTerm):
 
     def stored(self) -> list[Note]:
         return self.facts.stored() + self.memories.stored()
+
+    def held_stores(self) -> list[object]:
+        return [self.facts, self.memories]
 
     def forget(self, topic: str) -> None:
         """A fact goes with the memory that said it, even if its key and value alone do not show the topic."""

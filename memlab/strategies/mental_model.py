@@ -14,11 +14,11 @@ from memlab.learning.memory_file import MemoryFile, Outcome
 from memlab.learning.prompting import as_notes
 from memlab.learning.session_log import SessionLog
 from memlab.learning.starting_points import starting_point
-from memlab.strategies.base import Guide, Options, Strategy
-from memlab.strategies.kit import MENTAL_MODEL, Event
-from memlab.strategies.memory import Memory
-from memlab.strategies.packing import less
-from memlab.strategies.registry import Spec, parse_spec
+from memlab.strategies.parts.base import Guide, Options, Strategy
+from memlab.strategies.parts.catalogue import Spec, parse_spec
+from memlab.strategies.parts.kit import MENTAL_MODEL, Event
+from memlab.strategies.parts.managed import ManagedStrategy
+from memlab.strategies.parts.packing import less
 from memlab.upkeep.redact import about, turns_without
 
 LEARNED, PASSED_OVER = "learned", "passed-over"
@@ -67,7 +67,7 @@ class MentalModel(Strategy):
         kit, options = self.kit, self.options
         inner = inner_spec(options.over)
         handed_on = {name: True for name in ("persist", "prune") if getattr(options, name)}
-        self.inner = Memory(replace(inner, options=inner.options.model_copy(update=handed_on)), kit)
+        self.inner = ManagedStrategy(replace(inner, options=inner.options.model_copy(update=handed_on)), kit)
         if inner.options.prune and not options.prune:  # its turns are not those that the runner saw it take
             self.inner.strategy.history.as_remembered = False
         self._waiting: list[Exchange] = []
@@ -105,6 +105,9 @@ class MentalModel(Strategy):
 
     def stored(self) -> list[Note]:
         return [*self._notes(None), *self.inner.stored()]
+
+    def held_stores(self) -> list[object]:
+        return [*([] if self.kit.named_model else [self._file]), *self.inner.held_stores()]
 
     def forget(self, topic: str) -> None:
         self.inner.forget(topic)

@@ -2,8 +2,8 @@ from pydantic import Field
 
 from memlab.agent import recall
 from memlab.context import Context, Note, Search, call_line, history_tokens
-from memlab.strategies.base import Guide
-from memlab.strategies.packing import less
+from memlab.strategies.parts.base import Guide
+from memlab.strategies.parts.packing import less
 from memlab.strategies.vector import VectorOptions, VectorSearch
 
 

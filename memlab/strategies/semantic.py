@@ -1,10 +1,10 @@
 from pydantic import Field
 
 from memlab.context import Context, Exchange, Note
-from memlab.strategies.base import Guide
-from memlab.strategies.long_term import SMALLEST_MEMORY_TOKENS, LongTerm, LongTermOptions, SentTurns
-from memlab.strategies.memory_bank import HEADING, MemoryBank, as_notes
-from memlab.strategies.packing import headed
+from memlab.strategies.parts.base import Guide
+from memlab.strategies.parts.long_term import SMALLEST_MEMORY_TOKENS, LongTerm, LongTermOptions, SentTurns
+from memlab.strategies.parts.memory_bank import HEADING, MemoryBank, as_notes
+from memlab.strategies.parts.packing import headed
 from memlab.upkeep.extract import Extract, Memories
 from memlab.upkeep.redact import about
 
@@ -51,6 +51,9 @@ class SemanticMemory(LongTerm):
 
     def stored(self) -> list[Note]:
         return self.memories.stored()
+
+    def held_stores(self) -> list[object]:
+        return [self.memories]
 
     def forget(self, topic: str) -> None:
         self.memories.remove(about(topic, self.kit.embedder))

@@ -1,8 +1,8 @@
 from collections.abc import Sequence
 
 from memlab.context import Context, Exchange
-from memlab.strategies.base import Guide, Strategy
-from memlab.strategies.forgetting import forget_in_log
+from memlab.strategies.parts.base import Guide, Strategy
+from memlab.strategies.parts.forgetting import forget_in_log
 from memlab.upkeep.redact import about
 
 
@@ -29,6 +29,9 @@ class SerializedHistory(Strategy):
 
     def context(self, message: str, budget: int | None) -> Context:
         return Context(history=self.history[:])
+
+    def held_stores(self) -> list[object]:
+        return [self._log]
 
     def forget(self, topic: str) -> None:
         forget_in_log(self._log, about(topic, self.kit.embedder))

@@ -3,14 +3,14 @@ from collections.abc import Sequence
 
 from pydantic import Field
 
+from memlab import formats
 from memlab.context import Context, Exchange, Note, notes_tokens
 from memlab.files import safe_name, write_atomic
-from memlab.strategies.base import Guide, Options, Strategy
-from memlab.strategies.packing import cut_to_fit, less
+from memlab.strategies.parts.base import Guide, Options, Strategy
+from memlab.strategies.parts.packing import cut_to_fit, less
 from memlab.upkeep.redact import about, text_without
 from memlab.upkeep.summarise import Summarise
 
-FORMAT_VERSION = 1
 HEADING = "Summary of the conversation so far:"
 
 
@@ -38,6 +38,7 @@ class RunningSummary(Strategy):
         self._summary = ""
         self._summarised = 0
         self._path = self.kit.folder / f"summary.{safe_name(self.kit.user_id)}.json"
+        self.kit.persisted.add(self._path)
 
     def remember(self, exchange: Exchange) -> None:
         older = self.history[self._summarised : max(len(self.history) - self.options.keep, 0)]
@@ -59,6 +60,9 @@ class RunningSummary(Strategy):
         turns = None if self.limit("keep", budget) is None else len(self.history) - self._summarised
         return Context(stable, self.history.last(turns, less(budget, notes_tokens(stable, count))))
 
+    def held_stores(self) -> list[object]:
+        return [self]
+
     def forget(self, topic: str) -> None:
         self.rewrite(text_without(self._summary, about(topic, self.kit.embedder)))
 
@@ -74,13 +78,13 @@ class RunningSummary(Strategy):
         for exchange in exchanges:
             self.history.append(exchange)
         try:
-            saved = json.loads(self._path.read_bytes())
-            if saved["memlab"] == FORMAT_VERSION and saved["summarised"] <= len(self.history):
+            saved = formats.SUMMARY.upgraded(json.loads(self._path.read_bytes()), self._path)
+            if saved["summarised"] <= len(self.history):
                 self._summary, self._summarised = saved["summary"], saved["summarised"]
         except (OSError, ValueError, KeyError, TypeError):
             return  # the turns are all there, so the next fold makes it anew
 
     def _save(self) -> None:
         if self.options.persist:
-            saved = {"memlab": FORMAT_VERSION, "summary": self._summary, "summarised": self._summarised}
+            saved = {**formats.SUMMARY.stamp, "summary": self._summary, "summarised": self._summarised}
             write_atomic(self._path, json.dumps(saved, ensure_ascii=False))

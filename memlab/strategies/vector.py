@@ -5,9 +5,9 @@ from pydantic import Field
 
 from memlab.context import Context, Exchange, Note, history_tokens, line
 from memlab.stores.vectors import VectorStore
-from memlab.strategies.base import Guide, Options, Strategy
-from memlab.strategies.forgetting import add_exchange, exchange_of, forget_in_exchanges
-from memlab.strategies.packing import headed, in_order, less, retrieved_turn
+from memlab.strategies.parts.base import Guide, Options, Strategy
+from memlab.strategies.parts.forgetting import add_exchange, exchange_of, forget_in_exchanges
+from memlab.strategies.parts.packing import headed, in_order, less, retrieved_turn
 from memlab.upkeep.redact import about
 
 HEADING = "From earlier conversation:"
@@ -64,6 +64,9 @@ class VectorSearch(Strategy):
 
     def stored(self) -> list[Note]:
         return [Note(item.text, (item.turn,)) for item in self.store.items()]
+
+    def held_stores(self) -> list[object]:
+        return [self.store]
 
     def forget(self, topic: str) -> None:
         forget_in_exchanges(self.store, about(topic, self.kit.embedder), self.kit.embedder)

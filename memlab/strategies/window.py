@@ -1,7 +1,7 @@
 from pydantic import Field
 
 from memlab.context import Context
-from memlab.strategies.base import Guide, Options, Strategy
+from memlab.strategies.parts.base import Guide, Options, Strategy
 
 
 class WindowOptions(Options):

@@ -22,7 +22,7 @@ PAGES = {
         ("learning", "Learning", "psychology"),
         ("memory", "Memory", "database"),
     ],
-    "Decide": [("decide", "Recommend", "recommend"), ("benchmark", "Benchmark", "leaderboard")],
+    "Decide": [("recommend", "Recommend", "recommend"), ("benchmark", "Benchmark", "leaderboard")],
     "Your data": [
         ("scenarios", "Scenarios", "edit_note"),
         ("runs", "Past runs", "history"),
@@ -62,6 +62,14 @@ def main() -> None:
         ]
         for group, pages in PAGES.items()
     }
+    recommend = groups["Decide"][0]
+    old_address = st.Page(
+        lambda: st.switch_page(recommend, query_params={key: st.query_params.get_all(key) for key in st.query_params}),
+        url_path="decide",
+        title=recommend.title,
+        visibility="hidden",
+    )
+    groups["Decide"].append(old_address)
     page = st.navigation(groups, position="top")
     _import_core()
     st.session_state.page_run = None

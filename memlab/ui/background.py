@@ -5,9 +5,9 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from memlab.lab.comparisons import Ticket
-from memlab.lab.tasks import Task
+from memlab.lab.comparisons import RunHandle
 from memlab.models.downloads import in_progress
+from memlab.tasks import Task
 from memlab.ui.text import plain
 
 T = TypeVar("T")
@@ -39,7 +39,7 @@ def redraw() -> None:
         st.rerun()
 
 
-def follow(running: Task[Any] | Ticket, stage: Callable[[], object] = lambda: None, key: str = "task") -> None:
+def follow(running: Task[Any] | RunHandle, stage: Callable[[], object] = lambda: None, key: str = "task") -> None:
     """Show progress until it is done. The whole page is drawn again then, and whenever `stage()` changes."""
     if running.done:
         return

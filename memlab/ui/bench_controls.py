@@ -7,21 +7,21 @@ from typing import Any
 
 import streamlit as st
 
+from memlab.bench import locomo as bench_locomo
+from memlab.bench.findings import problems
+from memlab.bench.results import Results
+from memlab.bench.run import Bench
 from memlab.errors import MemlabError
 from memlab.formatting import counted
 from memlab.importers import MAX_BYTES, read_bytes, read_file
 from memlab.importers.limits import MEGABYTE
-from memlab.lab import library
-from memlab.lab.deciding import bench_locomo
-from memlab.lab.deciding.bench import Bench
-from memlab.lab.deciding.bench_findings import problems
-from memlab.lab.deciding.bench_results import Results
 from memlab.lab.record import Settings
-from memlab.lab.view import ABOUT_BUDGET, MOST_BUDGET
 from memlab.models.connection import Connection
 from memlab.models.engine import Engine
 from memlab.scenario import Scenario
-from memlab.strategies.registry import default_names, parse_spec, strategies
+from memlab.scenarios import library
+from memlab.scenarios.view import ABOUT_BUDGET, MOST_BUDGET
+from memlab.strategies.parts.catalogue import default_names, parse_spec, strategies
 from memlab.ui import background, state
 from memlab.ui.spending import approved_engine
 from memlab.ui.text import plain

@@ -4,11 +4,11 @@ import json
 
 import streamlit as st
 
+from memlab.bench import findings as bench_findings
+from memlab.bench.results import Mark, Results, Row
 from memlab.charts.bench import MOST_KINDS, by_kind, ranking
 from memlab.charts.sweep import forgetting_curves
 from memlab.formatting import counted
-from memlab.lab.deciding import bench_findings
-from memlab.lab.deciding.bench_results import Mark, Results, Row
 from memlab.ui import chart, state
 from memlab.ui.text import plain
 

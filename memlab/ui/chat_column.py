@@ -6,14 +6,14 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from memlab.agent.reply import Reply, ToolUse
+from memlab.chat import edits, jobs, readouts
+from memlab.chat.answering import WAITING
+from memlab.chat.chats import Chat, ChatTurn, Column, Unsent
+from memlab.chat.jobs import Work
+from memlab.chat.readouts import Usage
 from memlab.formatting import clipped, counted, money
-from memlab.lab.chat import chat_edits, chat_reading, chat_work
-from memlab.lab.chat.chat_reading import Usage
-from memlab.lab.chat.chat_talk import WAITING
-from memlab.lab.chat.chat_work import Work
-from memlab.lab.chat.chats import Chat, ChatTurn, Column, Unsent
 from memlab.models.prices import find_price
-from memlab.strategies.registry import strategies
+from memlab.strategies.parts.catalogue import strategies
 from memlab.ui import chat_state, state
 from memlab.ui.chat_history import fork_dialog, history_menu
 from memlab.ui.chat_trace import OUTCOMES, trace_dialog
@@ -44,7 +44,7 @@ def follow(chat: Chat, growing: Growing) -> None:
 
     @st.fragment(run_every=POLL_SECONDS)
     def stream() -> None:
-        if polling and chat_work.unfinished(chat.id) != running:
+        if polling and jobs.unfinished(chat.id) != running:
             st.rerun()
         for place, work, column_id in growing:
             reply = work.growing.get(column_id) or Reply()
@@ -75,7 +75,7 @@ def _column(chat: Chat, column: Column, number: int, growing: Growing) -> None:
 
 
 def _header(chat: Chat, column: Column, number: int) -> None:
-    used = chat_reading.total(column)
+    used = readouts.total(column)
     cost = money(used.cost(chat_state.price_for(state.connection().model)))
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         with st.container(gap=None):
@@ -98,7 +98,7 @@ def _turn(chat: Chat, column: Column, position: int) -> None:
         st.markdown(f":orange[:small[{plain(note)}]]")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         if turn.reply:
-            used = Usage.of(chat_reading.calls_of(turn))
+            used = Usage.of(readouts.calls_of(turn))
             st.caption(plain(f"{used.tokens:,} tokens · {money(used.cost(chat_state.price_for(turn.model)))}"))
             if st.button(":small[Trace]", type="tertiary", key=f"chat:trace:{column.id}:{position}"):
                 trace_dialog(column, turn)
@@ -146,14 +146,14 @@ def _approval(chat: Chat, column: Column, turn: ChatTurn, growing: Growing) -> N
                     key=f"chat:{label}:{column.id}",
                     type="primary" if approved else "secondary",
                     on_click=chat_state.begin,
-                    args=(lambda engine, yes=approved: chat_work.decide(chat, column.id, yes, engine),),
+                    args=(lambda engine, yes=approved: jobs.decide(chat, column.id, yes, engine),),
                 )
 
 
 def _unsent(chat: Chat, column: Column, unsent: Unsent, growing: Growing) -> None:
     def discard() -> None:
         with chat_state.reporting():
-            chat_edits.drop_unsent(chat.id, column.id, unsent.id)
+            edits.drop_unsent(chat.id, column.id, unsent.id)
 
     verbatim(unsent.message, max_height=200)
     if work := _work_on(unsent.id):
@@ -166,7 +166,7 @@ def _unsent(chat: Chat, column: Column, unsent: Unsent, growing: Growing) -> Non
             "Try again",
             key=f"chat:again:{column.id}:{unsent.id}",
             on_click=chat_state.begin,
-            args=(lambda engine: chat_work.answer(chat, unsent.id, engine),),
+            args=(lambda engine: jobs.answer(chat, unsent.id, engine),),
         )
         st.button("Discard", key=f"chat:discard:{column.id}:{unsent.id}", type="tertiary", on_click=discard)
 
@@ -174,7 +174,7 @@ def _unsent(chat: Chat, column: Column, unsent: Unsent, growing: Growing) -> Non
 def _standing_notes(chat: Chat, column: Column) -> None:
     if on := column.switches.titles:
         st.markdown(" ".join(f":orange-badge[:material/science: {plain(title)}]" for title in on))
-    if figures := chat_reading.against_parent(chat, column):
+    if figures := readouts.against_parent(chat, column):
         messages, mine, theirs = figures
         verdict = f"saved {theirs - mine:,} tokens" if mine <= theirs else f"used {mine - theirs:,} more tokens"
         st.markdown(
@@ -182,5 +182,5 @@ def _standing_notes(chat: Chat, column: Column) -> None:
             f"{theirs:,}{_of_parent(chat, column, ' in')}.]"
         )
     model = state.price() if state.connection().builtin else find_price(state.connection().model)
-    if warning := chat_reading.context_warning(chat, column, model):
+    if warning := readouts.context_warning(chat, column, model):
         st.warning(plain(warning), icon=":material/battery_5_bar:")

@@ -6,12 +6,12 @@ import streamlit as st
 
 from memlab.agent.routing.model import WHAT_A_MODEL_ADDS, WHAT_IT_IS
 from memlab.agent.toolsets import TOOLSETS
+from memlab.chat import chats, jobs
+from memlab.chat.chats import Chat
+from memlab.chat.readouts import Usage
 from memlab.formatting import counted, money
-from memlab.lab.chat import chat_work, chats
-from memlab.lab.chat.chat_reading import Usage
-from memlab.lab.chat.chats import Chat
 from memlab.models.downloads import in_progress
-from memlab.strategies.registry import strategies
+from memlab.strategies.parts.catalogue import strategies
 from memlab.ui import chat_state, state
 from memlab.ui.chat_setup import agent_dialog
 from memlab.ui.state import synced
@@ -103,7 +103,7 @@ def _about_the_model(columns: int) -> None:
 
 
 def _about_learning(chat: Chat) -> None:
-    learner = chat_work.learner(chat.id)
+    learner = jobs.learner(chat.id)
     if not (learner and learner.calls):
         return
     usage, price = Usage.of(learner.calls), chat_state.price_for(state.connection().model)
@@ -160,7 +160,7 @@ def _confirm_deleting(chat: Chat, label: chats.ChatLabel) -> None:
     st.markdown(f"“{plain(label.title)}” goes for good, with its stores. What the mental model has learned stays.")
     if st.button("Delete it", type="primary"):
         with chat_state.reporting():
-            chat_work.delete(label.id)
+            jobs.delete(label.id)
             if label.id == chat.id:
                 chat_state.open_chat("")
         st.rerun()

@@ -7,13 +7,13 @@ import streamlit as st
 
 from memlab.agent.setup import Switches
 from memlab.agent.toolsets import SUPPORT
+from memlab.chat import edits, jobs, readouts
+from memlab.chat.chats import MOST_COLUMNS, Chat, Column
 from memlab.files import safe_name
 from memlab.formatting import clipped
-from memlab.lab.chat import chat_edits, chat_reading, chat_work
-from memlab.lab.chat.chats import MOST_COLUMNS, Chat, Column
 from memlab.models.engine import Engine
 from memlab.models.tokens import TokenCounter
-from memlab.strategies.registry import strategies
+from memlab.strategies.parts.catalogue import strategies
 from memlab.ui import chat_state, state
 from memlab.ui.state import synced
 from memlab.ui.text import guarded, plain
@@ -45,7 +45,7 @@ def _switch(chat: Chat, column: Column, name: str) -> None:
 
     about, on = Switches.model_fields[name], getattr(column.switches, name)
     title = plain(about.title or name)
-    if name == "prune" and (saves := chat_reading.prunable_tokens(column, TokenCounter())):
+    if name == "prune" and (saves := readouts.prunable_tokens(column, TokenCounter())):
         title += f" :green[(saves {saves:,} tokens)]"
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.toggle(title, help=about.description, width="stretch", **synced(f"chat:{name}:{column.id}", on, flip))
@@ -70,7 +70,7 @@ def _actions(chat: Chat, column: Column) -> None:
             help="Restart the agent in every column, and see what each memory has kept.",
             disabled=not said,
             on_click=chat_state.begin,
-            args=(partial(chat_work.new_session, chat),),
+            args=(partial(jobs.new_session, chat),),
         )
         if st.button(
             "Inject an exchange",
@@ -81,7 +81,7 @@ def _actions(chat: Chat, column: Column) -> None:
             _inject_dialog(chat, column)
         st.download_button(
             "JSON",
-            lambda: chat_reading.as_json(chat_reading.messages_of(column)),
+            lambda: readouts.as_json(readouts.messages_of(column)),
             f"chat-{safe_name(chat.title)}.json",
             "application/json",
             key=f"chat:download:{column.id}",
@@ -93,7 +93,7 @@ def _actions(chat: Chat, column: Column) -> None:
             "Send to Compare", key=f"chat:compare:{column.id}", icon=":material/compare_arrows:", disabled=not said
         ):
             with guarded():
-                state.compare(chat_reading.as_scenario(chat, column), live=False)
+                state.compare(readouts.as_scenario(chat, column), live=False)
         if len(chat.columns) > 1 and st.button(
             "Close column", key=f"chat:close:{column.id}", icon=":material/close:", on_click=chat_state.close_menus
         ):
@@ -103,13 +103,11 @@ def _actions(chat: Chat, column: Column) -> None:
 def _in_background(chat: Chat, label: str, do: Callable[[Engine], object]) -> None:
     with chat_state.reporting():
         chat_state.keep(chat)
-        chat_state.begin(lambda engine: chat_work.start(chat.id, label, engine, lambda _: do(engine)))
+        chat_state.begin(lambda engine: jobs.start(chat.id, label, engine, lambda _: do(engine)))
 
 
 def _fork(chat: Chat, column: Column, turns: int, strategy: str, switches: Switches | None = None) -> None:
-    _in_background(
-        chat, "Forking", lambda engine: chat_edits.fork(chat.id, column.id, turns, engine, strategy, switches)
-    )
+    _in_background(chat, "Forking", lambda engine: edits.fork(chat.id, column.id, turns, engine, strategy, switches))
 
 
 @st.dialog("Fork the conversation")
@@ -135,7 +133,7 @@ def _inject_dialog(chat: Chat, column: Column) -> None:
             if not (user.strip() and assistant.strip()):
                 st.error("Write both sides of the exchange.")
                 return
-            _in_background(chat, "Injecting", partial(chat_edits.inject, chat.id, column.id, user, assistant))
+            _in_background(chat, "Injecting", partial(edits.inject, chat.id, column.id, user, assistant))
             st.rerun()
 
 
@@ -143,5 +141,5 @@ def _inject_dialog(chat: Chat, column: Column) -> None:
 def _close_dialog(chat: Chat, column: Column) -> None:
     st.markdown(f"The turns and the store of **{plain(column.strategy)}** go for good. The other columns stay.")
     if st.button("Close it", type="primary"):
-        _in_background(chat, "Closing", lambda _: chat_edits.close_column(chat.id, column.id))
+        _in_background(chat, "Closing", lambda _: edits.close_column(chat.id, column.id))
         st.rerun()

@@ -11,10 +11,10 @@ from memlab.agent.handbook import sections
 from memlab.agent.routing.model import WHAT_A_MODEL_ADDS, WHAT_IT_IS
 from memlab.agent.setup import QUARTERS
 from memlab.agent.toolsets import SALES, SUPPORT, toolset
+from memlab.chat import answering, chats, edits
+from memlab.chat.chats import Chat
 from memlab.errors import MemlabError
 from memlab.formatting import counted
-from memlab.lab.chat import chat_edits, chat_talk, chats
-from memlab.lab.chat.chats import Chat
 from memlab.models.messages import schema_line
 from memlab.models.tokens import TokenCounter
 from memlab.ui import chat_state, state
@@ -50,7 +50,7 @@ def _set(chat: Chat, name: str, value: object) -> None:
 def _instructions(chat: Chat) -> None:
     st.text_area("Static instructions", height=110, **_setting(chat, "instructions"))
     st.markdown("Dynamic instructions, computed from the deps for every run:")
-    verbatim(dynamic_instructions(chat_talk.deps_for(chat, chat.columns[0])))
+    verbatim(dynamic_instructions(answering.deps_for(chat, chat.columns[0])))
     if state.connection().builtin:
         st.info(f"{WHAT_IT_IS} It can quote a fact from the instructions, but obeys none. {WHAT_A_MODEL_ADDS}")
 
@@ -108,7 +108,7 @@ def _handbook(chat: Chat) -> None:
     def use(data: bytes | None, name: str = "") -> None:
         try:
             chat_state.keep(chat)
-            chat_edits.use_handbook(chat.id, data, name)
+            edits.use_handbook(chat.id, data, name)
         except MemlabError as error:
             st.session_state["chat:handbook-problem"] = str(error)
 
@@ -125,7 +125,7 @@ def _handbook(chat: Chat) -> None:
         if chat.handbook_name:
             st.button("Use the bundled handbook", on_click=use, args=(None,))
     with right:
-        found = sections(chat_talk.handbook_text(chat))
+        found = sections(answering.handbook_text(chat))
         st.caption(plain(f"{chat.handbook_name or 'The bundled handbook'}: {counted(len(found), 'section')}"))
         verbatim("\n\n".join(found), max_height=280)
 

@@ -6,10 +6,10 @@ from contextlib import contextmanager
 import streamlit as st
 
 from memlab.agent.toolsets import SUPPORT
+from memlab.chat import answering, chats, jobs
+from memlab.chat.chats import Chat
+from memlab.chat.jobs import Work
 from memlab.errors import MemlabError, explain
-from memlab.lab.chat import chat_talk, chat_work, chats
-from memlab.lab.chat.chat_work import Work
-from memlab.lab.chat.chats import Chat
 from memlab.models.engine import Engine
 from memlab.models.prices import Price, find_price
 from memlab.strategies.mental_model import MentalModel
@@ -25,7 +25,7 @@ def current() -> Chat:
         st.session_state["chat:id"] = st.query_params.get("chat", "")
     _collect_finished()
     # Read before the chat, so that work which ends in between still redraws the page.
-    st.session_state["chat:busy"] = chat_work.unfinished(st.session_state["chat:id"])
+    st.session_state["chat:busy"] = jobs.unfinished(st.session_state["chat:id"])
     chat = None
     if chat_id := st.session_state["chat:id"]:
         with reporting():
@@ -105,12 +105,12 @@ def keep(chat: Chat) -> None:
 def send(chat: Chat, message: str, column_ids: list[str] | None = None) -> None:
     try:
         keep(chat)
-        unsent_id = chat_talk.post(chat, message, column_ids)
+        unsent_id = answering.post(chat, message, column_ids)
     except (MemlabError, OSError) as error:
         _report(explain(error))
         st.session_state["chat:message"] = message  # back into the box
     else:
-        begin(lambda engine: chat_work.answer(chat, unsent_id, engine))
+        begin(lambda engine: jobs.answer(chat, unsent_id, engine))
 
 
 def begin(start: Callable[[Engine], Work]) -> None:

@@ -6,10 +6,10 @@ import streamlit as st
 
 from memlab.agent.reply import Reply, Step
 from memlab.agent.routing.model import WHAT_IT_IS
+from memlab.chat import readouts
+from memlab.chat.chats import ChatTurn, Column
+from memlab.chat.readouts import Usage
 from memlab.formatting import counted, money
-from memlab.lab.chat import chat_reading
-from memlab.lab.chat.chat_reading import Usage
-from memlab.lab.chat.chats import ChatTurn, Column
 from memlab.models.tokens import CAVEATS, TokenCounter
 from memlab.ui import chat_state
 from memlab.ui.text import plain, verbatim
@@ -45,15 +45,15 @@ def trace_dialog(column: Column, turn: ChatTurn) -> None:
     with context, st.container(height=_HEIGHT, border=False, gap="xsmall"):
         _context(column, turn)
     with messages:
-        both = {"new_messages()": reply.new_messages, "all_messages()": chat_reading.all_messages(column, turn)}
+        both = {"new_messages()": reply.new_messages, "all_messages()": readouts.all_messages(column, turn)}
         for place, (name, found) in zip(st.columns(2), both.items(), strict=True):
             place.markdown(f"`result.{name}`: {counted(len(found), 'message')}")
-            place.code(chat_reading.as_json(found, brief=True), "json", height=_HEIGHT - 45, wrap_lines=True)
+            place.code(readouts.as_json(found, brief=True), "json", height=_HEIGHT - 45, wrap_lines=True)
 
 
 def _totals(turn: ChatTurn, reply: Reply) -> str:
     own, upkeep, price = Usage.of(reply.calls), Usage.of(turn.upkeep), chat_state.price_for(turn.model)
-    cost = money(Usage.of(chat_reading.calls_of(turn)).cost(price))
+    cost = money(Usage.of(readouts.calls_of(turn)).cost(price))
     figures = [
         counted(len(reply.calls), "request"),
         counted(reply.retries, "retry", "retries"),
@@ -89,7 +89,7 @@ def _step(step: Step, reply: Reply) -> None:
 
 def _context(column: Column, turn: ChatTurn) -> None:
     count = TokenCounter()
-    for title, text in chat_reading.first_request(column, turn).items():
+    for title, text in readouts.first_request(column, turn).items():
         if text:
             st.markdown(f"**{title}** :gray[{count(text):,} tokens]")
             verbatim(text, max_height=260)

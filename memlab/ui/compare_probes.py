@@ -8,8 +8,8 @@ from memlab.charts.fidelity import probe_grid
 from memlab.charts.style import glyph
 from memlab.formatting import NOT_MEASURED, clipped, listed
 from memlab.lab.record import RunRecord, StrategyResult
-from memlab.lab.scoring import evidence_for
-from memlab.lab.verdicts import LOOKS, disagreements, state_of
+from memlab.probes.scoring import evidence_for
+from memlab.probes.verdicts import LOOKS, disagreements, state_of
 from memlab.ui import chart
 from memlab.ui.compare_results import kept
 from memlab.ui.text import plain, verbatim

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from memlab.formatting import counted, money
-from memlab.lab.probing.probes import generate, writing_estimate
-from memlab.lab.view import View
+from memlab.probes.generated import generate, writing_estimate
+from memlab.scenarios.view import View
 from memlab.ui import background, state
 from memlab.ui.spending import approved_engine
 from memlab.ui.text import plain

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from memlab.formatting import clipped, counted
-from memlab.lab.learning import improving_estimate
+from memlab.inspection.learned import improving_estimate
 from memlab.learning.improving import Report, apply_proposals, propose
 from memlab.learning.library import NamedModel
 from memlab.learning.memory_md import FILE_NAME, as_memory_md

@@ -7,12 +7,13 @@ import streamlit as st
 
 from memlab.charts.learning import timeline
 from memlab.formatting import counted, money
-from memlab.lab import library
+from memlab.inspection.learned import events_of, learner_in, learning_calls, passed_over
 from memlab.lab.costs import cost_of
-from memlab.lab.learning import events_of, learner_in, learning_calls, passed_over
-from memlab.lab.record import ProbeResult, RunRecord, StrategyResult
-from memlab.lab.verdicts import LOOKS, state_of
+from memlab.lab.record import RunRecord, StrategyResult
 from memlab.learning.starting_points import starting_points
+from memlab.probes.result import ProbeResult
+from memlab.probes.verdicts import LOOKS, state_of
+from memlab.scenarios import library
 from memlab.strategies.mental_model import LEARNED, MentalModel, MentalModelOptions
 from memlab.ui import chart, state
 from memlab.ui.runs import free_run
@@ -46,7 +47,7 @@ def loop() -> None:
 
 def _chosen_run() -> RunRecord:
     titles = {start.scenario: start.title for start in starting_points().values()}
-    held = state.ticket()
+    held = state.run_handle()
     if held:
         titles[_ON_COMPARE] = f"On Compare: {held.record.scenario.title}"
     with st.container(horizontal=True, vertical_alignment="center"):

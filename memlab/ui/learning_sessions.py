@@ -6,10 +6,10 @@ from typing import TypeVar
 import streamlit as st
 
 from memlab.importers import read_bytes
-from memlab.lab import library
 from memlab.learning.library import NamedModel
 from memlab.learning.session_log import PastSession, sessions_in
 from memlab.models.engine import Engine
+from memlab.scenarios import library
 from memlab.ui import background, state
 from memlab.ui.spending import approved_engine
 from memlab.ui.text import plain

@@ -8,13 +8,13 @@ from datetime import datetime
 
 import streamlit as st
 
-from memlab.lab import library
-from memlab.lab.inspecting import store_sources
-from memlab.lab.inspecting.store_sources import Source
+from memlab.inspection import sources as store_sources
+from memlab.inspection.sources import Source
 from memlab.lab.record import Settings
 from memlab.models.engine import Engine
-from memlab.strategies.long_term import LongTerm
-from memlab.strategies.registry import strategies
+from memlab.scenarios import library
+from memlab.strategies.parts.catalogue import strategies
+from memlab.strategies.parts.long_term import LongTerm
 from memlab.ui import state
 from memlab.ui.runs import free_run
 from memlab.ui.text import plain

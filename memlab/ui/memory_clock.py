@@ -6,9 +6,9 @@ import streamlit as st
 
 from memlab.charts import memory as charts
 from memlab.formatting import counted, day
-from memlab.lab.inspecting.inspection import Inspector, inspecting
-from memlab.lab.inspecting.store_health import fates
-from memlab.strategies.memory_bank import CONSOLIDATE_FROM, CONSOLIDATION, Consolidation
+from memlab.inspection.health import expiries
+from memlab.inspection.inspector import Inspector, inspecting
+from memlab.strategies.parts.memory_bank import CONSOLIDATE_FROM, CONSOLIDATION, Consolidation
 from memlab.ui import state
 from memlab.ui.chart import show
 from memlab.ui.memory_choice import Choice, changed, date_text, table_height
@@ -23,12 +23,12 @@ def fading(choice: Choice, inspector: Inspector) -> None:
     if now is None or (datetime.max - now).days <= _HORIZON_DAYS:
         st.info("This conversation has no dates to count from, so nothing in it ages.")
         return
-    if not (lifetimes.days and fates(entries, lifetimes, now)):
+    if not (lifetimes.days and expiries(entries, lifetimes, now)):
         st.info("Nothing here fades or expires. Only semantic, facts, hybrid and episodic forget with time.")
         return
     days = st.slider(f"Days after the last turn ({day(now)})", 0, _HORIZON_DAYS, 90, key="memory:days")
-    found = fates(entries, lifetimes, now + timedelta(days))
-    expired = sum(fate.expired for fate in found)
+    found = expiries(entries, lifetimes, now + timedelta(days))
+    expired = sum(expiry.expired for expiry in found)
     st.markdown(
         f"**On {day(now + timedelta(days))}: {len(found) - expired:,} left, {expired:,} expired.** "
         ":gray[This is a preview; nothing is deleted.]"
@@ -36,12 +36,12 @@ def fading(choice: Choice, inspector: Inspector) -> None:
     show(charts.survival(found, now, days, _HORIZON_DAYS), "memory:survival")
     rows = [
         {
-            "Item": fate.entry.text,
-            "Type": fate.entry.lifetime,
-            "Relevance": None if fate.expired else 100 * fate.relevance,
-            "Kept until": "expired" if fate.expired else date_text(fate.expires) or "for ever",
+            "Item": expiry.entry.text,
+            "Type": expiry.entry.lifetime,
+            "Relevance": None if expiry.expired else 100 * expiry.relevance,
+            "Kept until": "expired" if expiry.expired else date_text(expiry.expires) or "for ever",
         }
-        for fate in found
+        for expiry in found
     ]
     columns = {
         "Item": st.column_config.TextColumn(width="large"),
@@ -64,7 +64,7 @@ def consolidation(choice: Choice, inspector: Inspector) -> None:
         f"From {CONSOLIDATE_FROM} memories up, duplicates are merged and what is outdated is retired, all or nothing. "
         "This happens at each session's end, and whenever you ask."
     )
-    memories = [entry for entry in inspector.entries() if entry.shelf == "memories"]
+    memories = [entry for entry in inspector.entries() if entry.store == "memories"]
     if state.connection().builtin:
         engine = inspector.kit.engine if st.button("Consolidate now", icon=":material/merge:") else None
     else:

@@ -4,8 +4,8 @@ import streamlit as st
 
 from memlab.charts import memory as charts
 from memlab.formatting import NOT_MEASURED, counted
-from memlab.lab.inspecting.inspection import Inspector
-from memlab.lab.inspecting.store_health import HIT, health
+from memlab.inspection.health import HIT, health
+from memlab.inspection.inspector import Inspector
 from memlab.models.engine import Engine
 from memlab.ui.chart import show
 from memlab.ui.memory_choice import Choice

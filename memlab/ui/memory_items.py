@@ -3,8 +3,8 @@
 import streamlit as st
 
 from memlab.formatting import clipped, counted
-from memlab.lab.inspecting.inspection import Inspector
-from memlab.lab.inspecting.shelves import Entry
+from memlab.inspection.inspector import Inspector
+from memlab.inspection.store_views import Entry
 from memlab.ui.memory_choice import Choice, changed, date_text, table_height, turns_text
 from memlab.ui.text import guarded, plain, verbatim
 
@@ -19,7 +19,7 @@ def stored(choice: Choice, inspector: Inspector) -> None:
         st.info("Nothing is stored for this user.")
         return
     rows = [
-        {"Item": e.text, "Store": e.shelf, "Type": e.type, "Turn": turns_text(e.turns), "Said": date_text(e.when)}
+        {"Item": e.text, "Store": e.store, "Type": e.type, "Turn": turns_text(e.turns), "Said": date_text(e.when)}
         for e in entries
     ]
     picked = st.dataframe(
@@ -56,7 +56,7 @@ def query(choice: Choice, inspector: Inspector) -> None:
     tried = inspector.try_query(text, budget)
     if tried.hits:
         rows = [
-            {"Sent": sent, "Item": hit.item.text, "Store": hit.item.shelf, "Match": hit.match, "Score": hit.score}
+            {"Sent": sent, "Item": hit.item.text, "Store": hit.item.store, "Match": hit.match, "Score": hit.score}
             for hit, sent in tried.hits
         ]
         columns = {
@@ -77,7 +77,7 @@ def query(choice: Choice, inspector: Inspector) -> None:
 
 
 def _item(choice: Choice, inspector: Inspector, entry: Entry) -> None:
-    key, turns = f"{choice.key}:{entry.shelf}:{entry.id}", inspector.background.turns
+    key, turns = f"{choice.key}:{entry.store}:{entry.id}", inspector.background.turns
     left, right = st.columns(2)
     with right:
         own = choice.user_id == inspector.background.user_id
@@ -87,7 +87,7 @@ def _item(choice: Choice, inspector: Inspector, entry: Entry) -> None:
             verbatim("".join(turn.body for turn in sources), [entry.editable], 130)
         if copies := inspector.copies(entry):
             st.caption("What you take out of it is also taken out of:")
-            verbatim("\n".join(f"{found.shelf}: {clipped(found.text, 140)}" for found in copies), max_height=110)
+            verbatim("\n".join(f"{found.store}: {clipped(found.text, 140)}" for found in copies), max_height=110)
     with left:
         label = f"Value of {entry.details['key']}" if "key" in entry.details else "Text"
         text = st.text_area(

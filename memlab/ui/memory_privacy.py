@@ -6,8 +6,8 @@ import streamlit as st
 
 from memlab.files import safe_name
 from memlab.formatting import counted, listed
-from memlab.lab.inspecting import inspection
-from memlab.lab.inspecting.store_sources import Source
+from memlab.inspection import inspector as inspection
+from memlab.inspection.sources import Source
 from memlab.learning import library
 from memlab.models.engine import Engine
 from memlab.ui.memory_choice import Choice, changed, engine, table_height

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
+from memlab.doctor import try_connection
 from memlab.errors import MemlabError
-from memlab.lab.doctor import try_connection
 from memlab.models.connection import Connection
-from memlab.models.supplies import supplies
+from memlab.models.model_files import built_in_models
 from memlab.ui import background, state
 from memlab.ui.text import guarded, plain
 
@@ -73,17 +73,17 @@ def _real_model(current: Connection) -> None:
 
 def local_files() -> None:
     st.subheader("The built-in engine's files", anchor=False)
-    fetching = background.task("supplies")
+    fetching = background.task("built_in_models")
     busy = bool(fetching and not fetching.done)
-    for supply in supplies():
+    for model in built_in_models():
         with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
-            st.markdown(f"**{plain(supply.name)}** {supply.purpose}")
-            if supply.present:
+            st.markdown(f"**{plain(model.name)}** {model.purpose}")
+            if model.present:
                 st.badge("ready", color="green", icon=":material/check:")
-            elif st.button(f"Download {supply.download_mb} MB", key=f"fetch:{supply.name}", disabled=busy):
-                fetching = background.start("supplies", supply.fetch, lambda: "Preparing")
+            elif st.button(f"Download {model.download_mb} MB", key=f"fetch:{model.name}", disabled=busy):
+                fetching = background.start("built_in_models", model.fetch, lambda: "Preparing")
     if fetching:
-        background.follow(fetching, key="supplies")
+        background.follow(fetching, key="built_in_models")
         if fetching.error:
             st.error(plain(fetching.error), icon=":material/error:")
     st.caption("They download on first use. For a class with bad Wi-Fi, carry them with `memlab prepare --to FILE`.")

@@ -7,7 +7,7 @@ import streamlit as st
 from pydantic.fields import FieldInfo
 
 from memlab.errors import MemlabError
-from memlab.strategies.registry import parse_spec, spec_text
+from memlab.strategies.parts.catalogue import parse_spec, spec_text
 from memlab.ui.state import synced, view
 from memlab.ui.text import plain
 

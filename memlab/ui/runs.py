@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from memlab.lab.comparisons import Comparisons, Ticket
+from memlab.lab.comparisons import Comparisons, RunHandle
 from memlab.lab.estimate import estimate
 from memlab.lab.findings import problems
 from memlab.lab.record import RunRecord, Settings
@@ -50,7 +50,7 @@ def free_run(
 
 def viewed_run() -> RunRecord | None:
     """The run of this tab's view. It starts by itself only on the built-in engine; None means not agreed to yet."""
-    view, wanted, held = state.view(), state.request(), state.ticket()
+    view, wanted, held = state.view(), state.request(), state.run_handle()
     if held is None or st.session_state.get("held_for") != wanted:
         earlier = [held.record] if held else []
         if state.connection().builtin:
@@ -65,7 +65,7 @@ def viewed_run() -> RunRecord | None:
     return held.record
 
 
-def show_progress(held: Ticket, key: str) -> bool:
+def show_progress(held: RunHandle, key: str) -> bool:
     """Progress while it runs, and its problems after. True when the user asks to try again."""
     record = held.record
     with st.container():  # always there, so that what follows keeps its place when the bar goes
@@ -84,7 +84,7 @@ def _stage(record: RunRecord) -> tuple[int, int]:
     return played, int(time.monotonic() / _REDRAW_SECONDS) if answering else 0
 
 
-def _paid(earlier: list[RunRecord]) -> Ticket | None:
+def _paid(earlier: list[RunRecord]) -> RunHandle | None:
     view, model = state.view(), state.connection().model
     scenario = view.scenario
     draft = state.remembered(
@@ -97,7 +97,7 @@ def _paid(earlier: list[RunRecord]) -> Ticket | None:
         r.name for r in draft.results if not r.played or any(asks and p.scorable and not p.asked for p in r.probes)
     ]
     if not to_do:
-        return Ticket(draft.model_copy(update={"finished": True}))
+        return RunHandle(draft.model_copy(update={"finished": True}))
     engine = approved_engine(
         "compare",
         lambda: state.remembered(

@@ -7,9 +7,9 @@ from uuid import uuid4
 import streamlit as st
 
 from memlab.errors import MemlabError
-from memlab.lab import editing
-from memlab.lab.editing import Row
 from memlab.scenario import Scenario
+from memlab.scenarios import editing
+from memlab.scenarios.editing import Row
 
 
 @dataclass

@@ -4,10 +4,10 @@ import streamlit as st
 
 from memlab.errors import MemlabError
 from memlab.formatting import clipped
-from memlab.lab import library
-from memlab.lab.library import Listed
-from memlab.lab.probing.probes import with_probes
+from memlab.probes.generated import with_probes
 from memlab.scenario import Scenario, Session, Turn
+from memlab.scenarios import library
+from memlab.scenarios.library import Listed
 from memlab.ui import state
 from memlab.ui.scenario_draft import Draft, add, drafts, select
 from memlab.ui.text import guarded, plain

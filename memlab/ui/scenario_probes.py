@@ -5,11 +5,11 @@ from functools import partial
 import streamlit as st
 
 from memlab.formatting import counted, money
-from memlab.lab import editing
-from memlab.lab.probing.probes import COUNT, Generated, generate, writing_estimate
 from memlab.models.engine import Engine
 from memlab.models.prices import find_price
+from memlab.probes.generated import COUNT, Generated, generate, writing_estimate
 from memlab.scenario import Scenario
+from memlab.scenarios import editing
 from memlab.ui import background, state
 from memlab.ui.scenario_draft import Draft, Table
 from memlab.ui.spending import approved_engine

@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit import column_config as column
 
 from memlab.formatting import counted
-from memlab.lab import editing
+from memlab.scenarios import editing
 from memlab.ui import state
 from memlab.ui.scenario_draft import Draft, Table
 from memlab.ui.text import plain

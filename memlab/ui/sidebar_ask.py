@@ -3,7 +3,7 @@
 import streamlit as st
 
 from memlab.formatting import clipped
-from memlab.lab.learning import Reply, ask_again, questions_for
+from memlab.inspection.learned import Reply, ask_again, questions_for
 from memlab.ui import background, state
 from memlab.ui.sidebar_state import Shown
 from memlab.ui.text import plain

@@ -6,15 +6,15 @@ import streamlit as st
 
 from memlab.errors import MemlabError
 from memlab.files import decode
-from memlab.lab.learning import events_of, learner_in, standing_at
+from memlab.inspection.learned import events_of, learner_in, standing_at
 from memlab.learning import library
 from memlab.learning.document import parse
 from memlab.learning.edits import unfenced
 from memlab.learning.library import NamedModel
 from memlab.learning.memory_md import FILE_NAME, as_memory_md
 from memlab.learning.starting_points import starting_point, starting_points
-from memlab.strategies.kit import MENTAL_MODEL
 from memlab.strategies.mental_model import MentalModel
+from memlab.strategies.parts.kit import MENTAL_MODEL
 from memlab.ui import sidebar_editor, sidebar_state, state
 from memlab.ui.sidebar_state import Shown
 from memlab.ui.sidebar_yaml import show_diff

@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.errors import StreamlitAPIException
 
 from memlab.formatting import clipped
-from memlab.lab.learning import around_the_edit, learner_in, standing_at
+from memlab.inspection.learned import around_the_edit, learner_in, standing_at
 from memlab.learning import library
 from memlab.learning.background import is_learning, last_failure
 from memlab.learning.library import NamedModel

@@ -7,13 +7,13 @@ import streamlit as st
 
 from memlab.errors import MemlabError
 from memlab.lab import archive
-from memlab.lab.comparisons import Ticket
+from memlab.lab.comparisons import RunHandle
 from memlab.lab.record import RunRecord, Settings
-from memlab.lab.view import View, view_at
 from memlab.models.connection import Connection
 from memlab.models.engine import Engine
 from memlab.models.prices import Price, find_price
 from memlab.scenario import Scenario
+from memlab.scenarios.view import View, view_at
 from memlab.settings import APP_ROOT
 
 T = TypeVar("T")
@@ -43,12 +43,12 @@ def _reopen(key: str) -> None:
 
 
 def address() -> dict[str, list[str]]:
-    held = ticket()
+    held = run_handle()
     return view().address() | ({"run": [held.record.key]} if held and view().own_scenario else {})
 
 
-def ticket() -> Ticket | None:
-    return st.session_state.get("ticket")
+def run_handle() -> RunHandle | None:
+    return st.session_state.get("run_handle")
 
 
 def show_in_sidebar(record: RunRecord, position: int | None) -> None:
@@ -61,7 +61,7 @@ def current_record() -> RunRecord | None:
     if page_run := st.session_state.get("page_run"):
         record: RunRecord = page_run[0]
         return record
-    held = ticket()
+    held = run_handle()
     return held.record if held else None
 
 
@@ -115,7 +115,7 @@ def _show(record: RunRecord) -> None:
     shown = view()
     shown.own_scenario, shown.names, shown.turn = record.scenario, [result.name for result in record.results], None
     shown.settings = Settings(**record.settings.model_dump(exclude={"model", "base_url"}))
-    hold(Ticket(record), request())
+    hold(RunHandle(record), request())
 
 
 def request() -> tuple[object, ...]:
@@ -124,10 +124,10 @@ def request() -> tuple[object, ...]:
     return shown.scenario, tuple(shown.names), shown.settings, connection()
 
 
-def hold(held: Ticket, wanted: tuple[object, ...]) -> None:
-    if earlier := ticket():
+def hold(held: RunHandle, wanted: tuple[object, ...]) -> None:
+    if earlier := run_handle():
         earlier.cancel()
-    st.session_state.ticket, st.session_state.held_for = held, wanted
+    st.session_state.run_handle, st.session_state.held_for = held, wanted
 
 
 def remembered(name: str, depends_on: object, make: Callable[[], T]) -> T:

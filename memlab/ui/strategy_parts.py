@@ -6,12 +6,12 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from memlab.charts.fates import fates_strip
+from memlab.charts.turn_status import status_strip
 from memlab.formatting import clipped
-from memlab.lab.fates import fates
+from memlab.inspection.turn_status import turn_statuses
 from memlab.lab.record import RunRecord
 from memlab.settings import ASSETS
-from memlab.strategies.base import Strategy
+from memlab.strategies.parts.base import Strategy
 from memlab.ui import chart
 from memlab.ui.state import synced
 from memlab.ui.text import plain, verbatim
@@ -49,14 +49,14 @@ def at_a_turn(record: RunRecord, position: int, move: Callable[[int], None], num
     """A slider over the turns, and what the context of that turn holds."""
     result, turns = record.played[number], len(record.exchanges)
     if turns > 1:
-        binding = synced("fates-turn", position + 1, lambda turn: move(turn - 1))
+        binding = synced("statuses-turn", position + 1, lambda turn: move(turn - 1))
         st.slider("Turn", 1, turns, format="turn %d", label_visibility="collapsed", **binding)
     turn = result.turns[position]
     st.markdown(
         f"**User:** {plain(clipped(record.exchanges[position].user, 110))} "
         f":gray[· {turn.input_tokens:,} tokens: {turn.memory:,} of memory, {turn.history:,} of history]"
     )
-    figure = fates_strip(record, fates(record, result, turn.sent, position))
-    chart.show(figure, "fates", alt="Which earlier turns are kept, summarised, retrieved or dropped")
+    figure = status_strip(record, turn_statuses(record, result, turn.sent, position))
+    chart.show(figure, "statuses", alt="Which earlier turns are kept, summarised, retrieved or dropped")
     with st.expander("The exact context"):
         verbatim(record.context(result, turn.sent).text or "(nothing but the instructions and the message)")

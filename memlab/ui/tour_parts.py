@@ -7,7 +7,7 @@ from memlab.charts.tokens import token_growth
 from memlab.formatting import money
 from memlab.lab.record import RunRecord
 from memlab.lab.standings import standings
-from memlab.lab.tour import KnobValue, Step, side_by_side
+from memlab.tour.steps import KnobValue, Step, side_by_side
 from memlab.ui import chart, state
 from memlab.ui.runs import free_run
 from memlab.ui.text import plain, verbatim

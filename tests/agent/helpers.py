@@ -7,8 +7,8 @@ from pydantic_ai.models.function import DeltaToolCall, FunctionModel
 
 from memlab.agent.loop import Loop
 from memlab.agent.setup import Deps, Setup, Switches
+from memlab.chat import answering, chats
 from memlab.context import Context
-from memlab.lab.chat import chat_talk, chats
 from memlab.models.engine import Engine
 
 
@@ -73,5 +73,5 @@ def uses(reply):
 
 def say(chat, message, engine, columns=None):
     """Send a message, and return the chat as it is saved afterwards."""
-    chat_talk.answer(chat.id, chat_talk.post(chat, message, columns), engine)
+    answering.answer(chat.id, answering.post(chat, message, columns), engine)
     return chats.load(chat.id)

@@ -10,14 +10,14 @@ from pydantic_ai.messages import ModelRequest, ModelResponse, ToolCallPart, Tool
 
 from memlab.agent.ask import prompt_for
 from memlab.agent.setup import Switches
+from memlab.chat import answering, chats, column_memory, edits, readouts
 from memlab.context import Exchange
-from memlab.lab.chat import chat_edits, chat_memory, chat_reading, chat_talk, chats
 from memlab.models.engine import Engine
 from memlab.scenario import ToolCall
 from memlab.stores import folders
-from memlab.strategies.kit import Kit
-from memlab.strategies.memory import Memory
-from memlab.strategies.registry import parse_spec, spec_text, strategies
+from memlab.strategies.parts.catalogue import parse_spec, spec_text, strategies
+from memlab.strategies.parts.kit import Kit
+from memlab.strategies.parts.managed import ManagedStrategy
 from memlab.upkeep.protocol import ExtractiveUpkeep
 from tests.agent.helpers import Scripted, say, unpaired
 
@@ -60,7 +60,7 @@ def test_the_check_itself_finds_both_faults():
 def test_no_strategy_option_or_budget_splits_a_pair(name, data):
     spec, budget = parse_spec(data.draw(specs(name))), data.draw(st.none() | st.integers(1, 300))
     kit = Kit(folders.new_folder(), ExtractiveUpkeep(Engine()), budget=budget)
-    memory = Memory(spec, kit)
+    memory = ManagedStrategy(spec, kit)
     turns = st.tuples(
         MESSAGES, st.lists(TOOL_CALLS, min_size=1, max_size=3), st.sampled_from(["", "So."]), st.booleans()
     )
@@ -68,7 +68,7 @@ def test_no_strategy_option_or_budget_splits_a_pair(name, data):
         memory.remember(Exchange(position, user, assistant, tuple(tools)))
         if restart:
             memory.close()
-            memory = Memory(spec, kit)
+            memory = ManagedStrategy(spec, kit)
         assert not unpaired(prompt_for("", memory.context("Where?", budget), "Where?").history)
     memory.close()
 
@@ -81,13 +81,13 @@ def test_no_strategy_option_or_budget_splits_a_pair(name, data):
 def test_no_ending_or_history_edit_splits_a_pair(spec, steps):
     script, chat = Scripted(), chats.new_chat([spec], "sales-analyst")
     chat.setup = chat.setup.model_copy(update={"step_limit": 3})
-    with patch.object(chat_memory, "upkeep_for", ExtractiveUpkeep):  # the script is for the replies alone
+    with patch.object(column_memory, "upkeep_for", ExtractiveUpkeep):  # the script is for the replies alone
         for message, moves, approve, edit in steps:
             script.moves, column, engine = list(moves), chat.columns[-1].id, script.engine()
             chat = say(chat, message, engine, [column])
             while chat.column(column).waiting:
                 script.moves = [move for move in script.moves if not isinstance(move, Exception)]
-                chat_talk.decide(chat.id, column, approve, engine)
+                answering.decide(chat.id, column, approve, engine)
                 chat = chats.load(chat.id)
             assert all("status 400" in unsent.error for unsent in chat.column(column).unsent)
             chat = chats.load(edited(chat, column, edit, engine))
@@ -95,17 +95,17 @@ def test_no_ending_or_history_edit_splits_a_pair(spec, steps):
         chat = say(chat, "And so?", script.engine(), [chat.columns[-1].id])
     assert not any(map(unpaired, script.prompts))
     for column in chat.columns:
-        assert not unpaired(chat_reading.messages_of(column))
-        assert not any(unpaired(chat_reading.all_messages(column, turn)) for turn in column.turns)
+        assert not unpaired(readouts.messages_of(column))
+        assert not any(unpaired(readouts.all_messages(column, turn)) for turn in column.turns)
 
 
 def edited(chat, column, edit, engine):
     if edit == "fork":
-        return chat_edits.fork(chat.id, column, (len(chat.column(column).turns) + 1) // 2, engine)
+        return edits.fork(chat.id, column, (len(chat.column(column).turns) + 1) // 2, engine)
     if edit == "inject":
-        chat_edits.inject(chat.id, column, "Did we agree?", "We did.", engine)
+        edits.inject(chat.id, column, "Did we agree?", "We did.", engine)
     elif edit == "session":
-        chat_edits.new_session(chat.id, engine)
+        edits.new_session(chat.id, engine)
     elif edit == "reopen":
         (chat.folder / column / "touched").write_bytes(b"x")
     elif edit in Switches.model_fields:

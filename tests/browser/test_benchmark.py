@@ -2,9 +2,9 @@ import json
 
 from playwright.sync_api import expect
 
+from tests.bench.test_bench import SAMPLES, serving_files
 from tests.browser.conftest import choose, serving, settled
 from tests.conftest import make_home
-from tests.lab.test_bench import SAMPLES, serving_files
 
 
 def test_scenarios_a_download_and_an_upload(tmp_path, page):

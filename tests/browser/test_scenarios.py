@@ -4,12 +4,12 @@ from playwright.sync_api import expect
 from streamlit.testing.v1 import AppTest
 
 from memlab.importers import read_file
-from memlab.lab import library
+from memlab.scenarios import library
 from memlab.settings import APP_ROOT
 from memlab.ui import state
 from tests.browser.conftest import choose, settled
 from tests.lab.conversations import conversation
-from tests.lab.test_probes import writer
+from tests.probes.test_probes import writer
 
 TRANSCRIPT = "User: My ferry leaves from Oban.\nAssistant: Good.\nUser: The ticket cost 47 pounds.\nAssistant: Fair."
 

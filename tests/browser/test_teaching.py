@@ -23,7 +23,7 @@ def test_the_tour_asks_for_a_prediction_before_each_result(app, page):
 
 def test_a_strategy_shows_what_it_keeps_at_a_turn(app, page):
     page.goto(f"{app.url}/strategies")
-    strip = page.locator(".st-key-fates[data-stale=false]")
+    strip = page.locator(".st-key-statuses[data-stale=false]")
     expect(strip).to_contain_text("kept (5)")
     expect(page.get_by_text("deque(maxlen=5)")).to_be_visible()
     page.get_by_role("spinbutton", name="turns").fill("2")

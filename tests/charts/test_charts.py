@@ -5,7 +5,7 @@ from memlab.charts.fidelity import probe_grid
 from memlab.charts.tokens import MOST_POINTS, token_growth
 from memlab.lab.standings import standings
 from memlab.models.prices import find_price
-from memlab.strategies.registry import strategies
+from memlab.strategies.parts.catalogue import strategies
 from tests.helpers import played, scenario_of, small_talk
 
 

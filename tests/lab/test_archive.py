@@ -9,13 +9,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memlab.errors import MemlabError
-from memlab.lab import archive, library
+from memlab.lab import archive
 from memlab.lab.record import Settings
 from memlab.lab.results_json import probe_rows, summary
 from memlab.lab.run import Run
 from memlab.models.prices import find_price
 from memlab.reports import html_report
 from memlab.reports.csv_tables import probes_csv, strategies_csv, turns_csv
+from memlab.scenarios import library
 from memlab.stores import folders
 from tests.lab.conversations import conversation
 

@@ -14,9 +14,9 @@ QUIET = Settings(answers=False)
 TALK = scenario_of(small_talk(3), small_talk(3))
 
 
-def finished(ticket):
-    assert ticket.wait(120)
-    return ticket.record
+def finished(run_handle):
+    assert run_handle.wait(120)
+    return run_handle.record
 
 
 def alive(kind):

@@ -5,7 +5,7 @@ import pytest
 from memlab.agent import recall
 from memlab.cli import main
 from memlab.errors import MemlabError
-from memlab.lab import archive, library
+from memlab.lab import archive
 from memlab.lab.estimate import estimate
 from memlab.lab.live_scores import live_totals, score_tools
 from memlab.lab.record import Settings
@@ -14,6 +14,7 @@ from memlab.models.connection import Connection
 from memlab.models.engine import Engine
 from memlab.models.tokens import TokenCounter
 from memlab.scenario import Scenario
+from memlab.scenarios import library
 from tests.agent.helpers import Scripted
 from tests.stand_in_servers import Answer, StandIn
 

@@ -4,17 +4,17 @@ from pathlib import Path
 import pytest
 
 from memlab.errors import MemlabError
-from memlab.lab import library
-from memlab.lab.learning import ask_again, events_of, passed_over, standing_at
+from memlab.inspection.learned import ask_again, events_of, passed_over, standing_at
 from memlab.lab.record import Settings
 from memlab.lab.run import Run
 from memlab.learning.document import parse
 from memlab.learning.starting_points import starting_points
 from memlab.models.engine import Engine
 from memlab.scenario import Scenario
-from memlab.strategies.kit import MENTAL_MODEL, Kit
-from memlab.strategies.memory import Memory
-from memlab.strategies.registry import parse_spec
+from memlab.scenarios import library
+from memlab.strategies.parts.catalogue import parse_spec
+from memlab.strategies.parts.kit import MENTAL_MODEL, Kit
+from memlab.strategies.parts.managed import ManagedStrategy
 from memlab.text import mentions
 from memlab.upkeep.protocol import upkeep_for
 from tests.learning.helpers import EUROS, Script, call, entries, model_with, turn
@@ -24,7 +24,7 @@ BENCHMARKS = Path(__file__).parents[2] / "benchmarks"
 
 
 def opened(folder, name="mental-model:every=1", upkeep=None, **kit):
-    return Memory(parse_spec(name), Kit(folder, upkeep or upkeep_for(Engine()), **kit))
+    return ManagedStrategy(parse_spec(name), Kit(folder, upkeep or upkeep_for(Engine()), **kit))
 
 
 def played(scenario, name="mental-model", **settings):

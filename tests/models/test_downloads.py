@@ -9,7 +9,7 @@ from memlab.errors import MemlabError
 from memlab.lab.findings import caveats, problems
 from memlab.lab.run import Run
 from memlab.lab.standings import standings
-from memlab.models import downloads, supplies, tokens
+from memlab.models import downloads, model_files, tokens
 from memlab.models.embeddings import FILES, REPOSITORY, Embedder
 from tests.helpers import played, scenario_of
 
@@ -104,7 +104,7 @@ def test_models_travel_in_one_file_and_then_need_no_network(tmp_path, request):
     cut = tmp_path / "cut.zip"
     cut.write_bytes(stick.read_bytes()[:5_000_000])
     assert main(["prepare", "--from", str(cut)]) == 2
-    assert not any(supply.present for supply in supplies.supplies())
+    assert not any(model.present for model in model_files.built_in_models())
 
     assert main(["prepare", "--from", str(stick)]) == 0
     assert main(["doctor"]) == 0
@@ -120,5 +120,5 @@ def test_only_known_names_are_unpacked(tmp_path, nothing_downloaded):
     with zipfile.ZipFile(tmp_path / "odd.zip", "w") as packed:
         packed.writestr("memlab-models-1", "")
         packed.writestr("../outside.txt", "x")
-    supplies.unpack(tmp_path / "odd.zip")
+    model_files.unpack(tmp_path / "odd.zip")
     assert not list(tmp_path.rglob("outside.txt"))

@@ -5,9 +5,9 @@ import traceback
 
 import pytest
 
+from memlab.chat import chats
 from memlab.errors import CallFailed, ContextOverflow, RunStopped
 from memlab.lab import archive
-from memlab.lab.chat import chats
 from memlab.lab.record import Settings
 from memlab.lab.run import Run
 from memlab.models import meter

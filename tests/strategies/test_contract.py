@@ -5,7 +5,7 @@ import pytest
 
 from memlab import Context, Note, Strategy, contract
 from memlab.models.engine import Engine
-from memlab.strategies.registry import Spec, parse_spec, strategies
+from memlab.strategies.parts.catalogue import Spec, parse_spec, strategies
 
 
 @pytest.fixture(scope="module")

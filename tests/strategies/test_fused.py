@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from memlab.context import Exchange
 from memlab.models.engine import Engine
 from memlab.scenario import Speakers, ToolCall
-from memlab.strategies.kit import Kit
-from memlab.strategies.memory import Memory
-from memlab.strategies.registry import parse_spec
+from memlab.strategies.parts.catalogue import parse_spec
+from memlab.strategies.parts.kit import Kit
+from memlab.strategies.parts.managed import ManagedStrategy
 from memlab.upkeep.protocol import upkeep_for
 from tests.lab.conversations import CHATTY, TECHNICAL
 
@@ -28,7 +28,7 @@ def opened(tmp_path, engine):
     memories = []
 
     def open_memory(spec="fused", user="default", kit=None):
-        memories.append(Memory(parse_spec(spec), kit or Kit(tmp_path, upkeep_for(engine), user)))
+        memories.append(ManagedStrategy(parse_spec(spec), kit or Kit(tmp_path, upkeep_for(engine), user)))
         return memories[-1]
 
     yield open_memory

@@ -7,7 +7,7 @@ from pydantic_ai.models.test import TestModel
 from memlab.models.embeddings import Embedder
 from memlab.models.messages import instructions_of, message_lines
 from memlab.settings import ASSETS
-from memlab.strategies.registry import strategies
+from memlab.strategies.parts.catalogue import strategies
 from tests.helpers import small_talk
 
 QUESTION = "What is my locker code?"

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from memlab.errors import StoreDown
-from memlab.strategies.memory_bank import CONSOLIDATION, MemoryBank
+from memlab.strategies.parts.memory_bank import CONSOLIDATION, MemoryBank
 from tests.long_term import UNRELATED, Talk, builtin, files_holding, typed_model
 
 

@@ -1,0 +1,1 @@
+"""Benchmarks: every conversation of a file through every strategy."""

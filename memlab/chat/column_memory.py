@@ -1,0 +1,105 @@
+"""A chat column's strategy, kept open between messages and always level with the saved turns."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from memlab.chat.chats import Chat, Column, editing
+from memlab.models.calls import Call
+from memlab.models.engine import Engine
+from memlab.runtime.lifecycle import OpenMemory
+from memlab.stores import folders
+from memlab.strategies.parts.catalogue import parse_spec
+from memlab.strategies.parts.kit import FAILURE, Kit
+from memlab.strategies.parts.managed import FORGOT
+from memlab.upkeep.protocol import upkeep_for
+
+KEPT_OPEN = 12
+
+_idle: dict[Path, tuple[object, OpenMemory]] = {}
+_lock = threading.Lock()
+
+
+class ColumnMemory:
+    def __init__(self, chat: Chat, column: Column, engine: Engine, memory: OpenMemory | None) -> None:
+        self._chat, self._column, self._engine = chat, column, engine
+        self._folder = chat.folder / column.id
+        self.upkeep = upkeep_for(engine)
+        self.memory = memory or self._open()
+        self.memory.kit.upkeep = self.upkeep
+
+    def _open(self) -> OpenMemory:
+        kit = Kit(self._folder, self.upkeep, self._chat.user_id, named_model=self._chat.mental_model)
+        return OpenMemory(parse_spec(self._column.saved_as), kit)
+
+    def catch_up(self) -> None:
+        """Give the strategy the saved turns that it lacks, with a restart between their sessions."""
+        column = self._column
+        for position in range(column.remembered, len(column.turns)):
+            self._engine.check()
+            exchange = column.exchange(position)
+            if column.parent and 0 < position < column.forked_at and exchange.opens_session:
+                self.restart()
+            try:
+                self.memory.remember(exchange)
+            finally:  # it has the turn even if its upkeep was stopped
+                column.remembered = position + 1
+                self._book(position)
+
+    def restart(self) -> None:
+        """End the session, and keep only what the strategy would have saved by itself."""
+        self.memory.end_session()
+        self.memory.restart(persist=parse_spec(self._column.strategy).options.persist)
+
+    def take_calls(self) -> list[Call]:
+        calls, self.upkeep.calls = self.upkeep.calls, []
+        return calls
+
+    def take_notes(self) -> list[str]:
+        events, self.memory.kit.events[:] = [*self.memory.kit.events], []
+        return [event.text for event in events if event.kind in (FAILURE, FORGOT)]
+
+    def _book(self, position: int) -> None:
+        with editing(self._chat.id) as chat:
+            saved = chat.column(self._column.id)
+            saved.remembered = position + 1
+            saved.turns[position].upkeep = self.take_calls()
+            saved.turns[position].notes += self.take_notes()
+
+
+@contextmanager
+def opened(chat: Chat, column: Column, engine: Engine) -> Iterator[ColumnMemory]:
+    """Only one at a time for a column. If anything else has touched its folder, it is opened anew."""
+    folder = chat.folder / column.id
+    with _lock:
+        seen, memory = _idle.pop(folder, (None, None))
+    if memory and seen != _state(chat, column):
+        memory.close()
+        memory = None
+    held = ColumnMemory(chat, column, engine, memory)
+    try:
+        held.catch_up()
+        yield held
+    finally:
+        with _lock:
+            _idle[folder] = (_state(chat, column), held.memory)
+            while len(_idle) > KEPT_OPEN:
+                _idle.pop(next(iter(_idle)))[1].close()
+
+
+def discard(folder: Path) -> None:
+    """Close whatever is open in a chat's or a column's folder, and delete it."""
+    with _lock:
+        for path in [path for path in _idle if folder in (path, path.parent)]:
+            _idle.pop(path)[1].close()
+    folders.remove(folder)
+
+
+def _state(chat: Chat, column: Column) -> object:
+    files = []
+    for path in sorted((chat.folder / column.id).rglob("*")):
+        with suppress(OSError):
+            if path.is_file() and not path.name.endswith("-shm"):  # which a mere reader changes
+                files.append((path, path.stat().st_size, path.stat().st_mtime_ns))
+    return chat.mental_model, column.remembered, column.session, files

@@ -1,0 +1,127 @@
+"""What a run's record says about its mental model, and asking a question of two versions of one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from memlab.agent.ask import ask
+from memlab.context import Context
+from memlab.lab.record import RunRecord, StrategyResult
+from memlab.learning.changes import changes_between
+from memlab.learning.document import parse
+from memlab.learning.improving import propose
+from memlab.learning.learner import ROLE
+from memlab.learning.library import NamedModel
+from memlab.learning.memory_file import Version
+from memlab.learning.prompting import as_notes
+from memlab.learning.session_log import PastSession
+from memlab.learning.starting_points import starting_point
+from memlab.models.calls import Call
+from memlab.models.engine import Engine
+from memlab.models.estimate import Estimate
+from memlab.models.prices import find_price
+from memlab.models.reader import DONT_KNOW
+from memlab.strategies.mental_model import LEARNED, PASSED_OVER, MentalModel
+from memlab.strategies.parts.kit import MENTAL_MODEL, Event
+from memlab.text import keywords
+from memlab.upkeep.protocol import upkeep_for
+
+_NEAR = 0.3
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A comparison's mental model at some turn."""
+
+    text: str
+    previous: str
+    reason: str
+    cause: int | None
+    """The position of the turn that taught the newest change."""
+
+
+def learner_in(record: RunRecord | None) -> StrategyResult | None:
+    return next((result for result in record.results if result.id == MentalModel.id), None) if record else None
+
+
+def events_of(result: StrategyResult, kind: str) -> list[Event]:
+    return [event for event in result.events[:] if event.kind == kind]
+
+
+def standing_at(record: RunRecord, result: StrategyResult, position: int | None = None) -> Standing:
+    """After the turn at `position`; None is the newest, even while the run goes on."""
+    first = parse(record.settings.mental_model or starting_point(record.scenario.starting_point).empty).text
+    found, causes = Standing(first, first, "", None), []
+    for event in result.events[:]:
+        if event.kind == LEARNED:
+            causes.append(event.turn)
+        elif event.kind == MENTAL_MODEL:
+            if position is not None and event.turn > position:
+                break
+            found, causes = Standing(event.text, found.text, event.detail, max(causes, default=None)), []
+    return found
+
+
+def learning_calls(result: StrategyResult) -> list[Call]:
+    return [call for call in result.upkeep_calls if call.role == ROLE]
+
+
+def improving_estimate(
+    model: NamedModel, sessions: Sequence[PastSession], from_summaries: bool, engine: Engine
+) -> Estimate:
+    """What improving will cost on the engine's model, from a free rehearsal."""
+    rehearsal = upkeep_for(Engine())
+    propose(model, sessions, rehearsal, from_summaries)
+    sizes = [(call.input_tokens, call.output_tokens) for call in rehearsal.calls]
+    price = find_price(engine.connection.model)
+    usd = sum(price.cost(*size) for size in sizes) if price else None
+    return Estimate(engine.connection.model, len(sizes), sum(map(sum, sizes)), usd, [])
+
+
+@dataclass(frozen=True)
+class Reply:
+    answer: str
+    nearest: str = ""
+    """Where the built-in reader gave no answer: the entry nearest to the question, which it had before it."""
+
+
+def ask_again(engine: Engine, question: str, before: str, after: str) -> tuple[Reply, Reply]:
+    """As at the start of a new session. With the old turns in the prompt, the old value would be read from them."""
+
+    def reply(text: str) -> Reply:
+        document = parse(text)
+        answer = ask(engine, "", Context(as_notes(document, engine.count)), question, [])
+        if answer != DONT_KNOW or not engine.builtin or not document.entries:
+            return Reply(answer)
+        nearness = engine.embedder.many([entry.text for entry in document.entries]) @ engine.embedder(question)
+        return Reply(answer, document.entries[int(nearness.argmax())].text if nearness.max() >= _NEAR else "")
+
+    engine.get_ready()
+    return reply(before), reply(after)
+
+
+def around_the_edit(versions: Sequence[Version]) -> str:
+    """The text before the user's newest edit, or failing that, before the newest change."""
+    edits = [n for n, version in enumerate(versions) if n and version.author == "you"]
+    place = edits[-1] if edits else len(versions) - 1
+    return versions[place - 1].text if place > 0 else ""
+
+
+def questions_for(record: RunRecord | None, before: str, after: str) -> list[str]:
+    """The run's probes, those that share most words with what changed first."""
+    changes = changes_between(parse(before), parse(after))
+    changed = {word for change in changes for word in keywords(f"{change.entry.section} {change.entry.text}")}
+    questions = dict.fromkeys(probe.question for probe in record.scenario.probes) if record else {}
+    return sorted(questions, key=lambda question: -len(changed & set(keywords(question))))
+
+
+def passed_over(record: RunRecord, result: StrategyResult) -> list[Event]:
+    """What the learner gave a reason for leaving out, and the turns from which it took nothing, in order."""
+    explained = events_of(result, PASSED_OVER)
+    noted = {event.turn for event in [*explained, *events_of(result, LEARNED)]}
+    failed = bool(result.failures)
+    rest = [
+        Event(turn=turn.position, kind=PASSED_OVER, text=turn.user, detail="Nothing was taken from it")
+        for turn in record.exchanges[: len(result.turns)]
+        if turn.position not in noted and turn.user and not failed
+    ]
+    return sorted([*explained, *rest], key=lambda event: event.turn)

@@ -1,1 +1,0 @@
-"""From figures to a decision: benchmarks, sweeps, projections, recommendations and the judge."""

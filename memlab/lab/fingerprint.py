@@ -1,0 +1,51 @@
+"""What decides a result besides the scenario and settings. A result is reused only where all of it is the same."""
+
+import hashlib
+import inspect
+import json
+from contextlib import suppress
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+import memlab
+from memlab.files import digest
+from memlab.models.embeddings import Embedder
+from memlab.settings import APP_ROOT
+
+_LIBRARIES = (
+    "pydantic-ai-slim",
+    "chromadb",
+    "tiktoken",
+    "genai-prices",
+    "ctranslate2",
+    "onnxruntime",
+    "bm25s",
+    "tokenizers",
+    "PyStemmer",
+)
+
+
+@cache
+def versions() -> dict[str, str]:
+    return {"memlab": memlab.__version__, "embeddings": Embedder.name} | {name: version(name) for name in _LIBRARIES}
+
+
+@cache
+def of_memlab() -> str:
+    return digest(of_folder(Path(memlab.__file__).parent), of_folder(APP_ROOT / "assets"), json.dumps(versions()))
+
+
+def of_folder(folder: Path) -> str:
+    """Every file counts, whatever its kind, so that no list can fall behind the code."""
+    files = sorted(path for path in folder.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
+    return digest(*(f"{p.relative_to(folder).as_posix()} {hashlib.sha256(p.read_bytes()).hexdigest()}" for p in files))
+
+
+@cache
+def of_strategy(strategy: type) -> str:
+    """The files of a plug-in's class and of those that it builds on."""
+    with suppress(OSError, TypeError):
+        files = dict.fromkeys(inspect.getfile(base) for base in strategy.__mro__ if base is not object)
+        return digest(*(Path(file).read_text(encoding="utf-8", errors="replace") for file in files))
+    return str(id(strategy))

@@ -1,1 +1,0 @@
-"""Probes for a conversation that has none."""

@@ -1,0 +1,118 @@
+"""The files that the built-in engine needs: which are here, fetching them, and carrying them in one archive."""
+
+import shutil
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from memlab import formats
+from memlab.errors import MemlabError
+from memlab.files import cannot_save, write_atomic
+from memlab.models import embeddings, tokens
+from memlab.models.downloads import DownloadFailed, hub_path, models_folder
+from memlab.models.reader import READERS, converted_folder, load_reader
+
+_MARK = "memlab-models-"
+_CONVERTED = ("config.json", "shared_vocabulary.json", "model.bin")
+_LARGEST_FILE = 2 * 10**9
+
+
+@dataclass(frozen=True)
+class BuiltInModel:
+    name: str
+    purpose: str
+    download_mb: int
+    files: tuple[Path, ...]
+    fetch: Callable[[], object]
+    """Download it if need be, and load it."""
+    needed: bool = True
+    loads: bool = True
+    """Once it is present, `fetch` only loads it. A stand-in vocabulary would try again for the real one."""
+
+    @property
+    def present(self) -> bool:
+        return all(path.is_file() for path in self.files)
+
+
+def built_in_models() -> list[BuiltInModel]:
+    def reader(name: str, megabytes: int, needed: bool) -> BuiltInModel:
+        repository = READERS[name]
+        files = (hub_path(repository, "tokenizer.json"), *(converted_folder(repository) / file for file in _CONVERTED))
+        return BuiltInModel(repository, f"answers ({name})", megabytes, files, lambda: load_reader(repository), needed)
+
+    vocabulary = tokens.cached_o200k() or (tokens.gpt2_path() if tokens.gpt2_path().is_file() else tokens.o200k_path())
+    counted_with = tokens.GPT2 if vocabulary == tokens.gpt2_path() else tokens.O200K
+    embedding_files = tuple(hub_path(embeddings.REPOSITORY, name) for name in embeddings.FILES)
+    return [
+        BuiltInModel(counted_with, "counts tokens", 4, (vocabulary,), _fetch_vocabulary, loads=False),
+        BuiltInModel(
+            embeddings.REPOSITORY, "finds by meaning", 24, embedding_files, lambda: embeddings.Embedder().load()
+        ),
+        reader("builtin", 310, needed=True),
+        reader("builtin-base", 992, needed=False),
+    ]
+
+
+def _fetch_vocabulary() -> None:
+    if found := tokens.cached_o200k():
+        if found != tokens.o200k_path():  # tiktoken's own cache is a temporary folder
+            write_atomic(tokens.o200k_path(), found.read_bytes())
+        return
+    try:
+        tokens.download_o200k()
+    except DownloadFailed:
+        tokens.download_gpt2()
+
+
+def _portable_files() -> dict[str, Path]:
+    """Every file that an archive may hold, by its name there. No other name is ever unpacked."""
+    paths = [
+        tokens.o200k_path(),
+        tokens.gpt2_path(),
+        *(path for found in built_in_models()[1:] for path in found.files),
+    ]
+    return {path.relative_to(models_folder()).as_posix(): path for path in paths}
+
+
+def pack(archive: Path) -> None:
+    partial = archive.with_name(f"{archive.name}.partial")
+    try:
+        archive.parent.mkdir(parents=True, exist_ok=True)
+        with zipfile.ZipFile(partial, "w", strict_timestamps=False) as packed:
+            packed.writestr(f"{_MARK}{formats.MODEL_ARCHIVE.version}", "Unpack with: memlab prepare --from FILE\n")
+            for name, path in _portable_files().items():
+                if path.is_file():
+                    packed.write(path, name)
+        partial.replace(archive)
+    except OSError as error:
+        if partial.is_file():
+            partial.unlink()
+        raise cannot_save(archive, error) from error
+
+
+def unpack(archive: Path) -> None:
+    """Everything is read and checked before any file is replaced."""
+    if not archive.is_file():
+        raise MemlabError(f"There is no file {archive}. Make one with `memlab prepare --to FILE`.")
+    known = _portable_files()
+    try:
+        models_folder().mkdir(parents=True, exist_ok=True)
+        with zipfile.ZipFile(archive) as packed, tempfile.TemporaryDirectory(dir=models_folder()) as scratch:
+            marks = [name.removeprefix(_MARK) for name in packed.namelist() if name.startswith(_MARK)]
+            if not marks:
+                raise MemlabError(f"{archive} was not made by `memlab prepare --to`. Make it again.")
+            formats.MODEL_ARCHIVE.upgraded({"memlab": marks[0]}, archive)
+            members = [m for m in packed.infolist() if m.filename in known and m.file_size < _LARGEST_FILE]
+            for number, member in enumerate(members):
+                with packed.open(member) as source, (Path(scratch) / str(number)).open("wb") as target:
+                    shutil.copyfileobj(source, target)
+            for number, member in enumerate(members):
+                known[member.filename].parent.mkdir(parents=True, exist_ok=True)
+                (Path(scratch) / str(number)).replace(known[member.filename])
+    except (zipfile.BadZipFile, zlib.error, EOFError):
+        raise MemlabError(f"{archive} is damaged or cut short, so nothing was changed. Copy it again.") from None
+    except OSError as error:
+        raise cannot_save(models_folder(), error) from error

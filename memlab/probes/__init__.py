@@ -1,0 +1,1 @@
+"""What tests a memory: making probes, and scoring them."""

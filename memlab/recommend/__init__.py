@@ -1,0 +1,1 @@
+"""From figures to a recommendation: sweeps, projections, advice and the judge."""

@@ -1,0 +1,46 @@
+"""The forgetting curve: how often a fact is delivered, by how many turns ago it was said."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from memlab.lab.record import RunRecord
+from memlab.scenario import Probe, split_evidence
+from memlab.statistics import Share
+
+MOST_BANDS, LEAST_PROBES = 6, 4
+
+
+@dataclass(frozen=True)
+class Band:
+    youngest: int
+    oldest: int
+    shares: dict[str, Share]
+    """By strategy."""
+
+    @property
+    def title(self) -> str:
+        return f"{self.youngest:,}" if self.youngest == self.oldest else f"{self.youngest:,}–{self.oldest:,}"
+
+
+def age_of(probe: Probe, record: RunRecord) -> int | None:
+    """Turns between a probe's oldest evidence and its question."""
+    said = [record.positions[split_evidence(reference)[0]] for reference in probe.evidence]
+    return record.asked_after(probe) - min(said) if said and probe.answers else None
+
+
+def bands(ages: Sequence[int | None], delivered: Mapping[str, Sequence[bool | None]]) -> list[Band]:
+    """Bands of about as many probes each. A probe counts only where every strategy has an outcome for it."""
+    known = sorted(
+        (age, n) for n, age in enumerate(ages) if age is not None and all(o[n] is not None for o in delivered.values())
+    )
+    wanted = max(min(MOST_BANDS, len(known) // LEAST_PROBES), 2)
+    groups: dict[int, list[tuple[int, int]]] = {}
+    band_of: dict[int, int] = {}
+    for rank, (age, number) in enumerate(known):
+        groups.setdefault(band_of.setdefault(age, rank * wanted // len(known)), []).append((age, number))
+    return [
+        Band(
+            group[0][0], group[-1][0], {name: Share.of(found[n] for _, n in group) for name, found in delivered.items()}
+        )
+        for group in groups.values()
+    ]

@@ -1,0 +1,1 @@
+"""Opening, restarting and closing a memory, for runs, chats, checks and AgentMemory alike."""

@@ -1,0 +1,73 @@
+"""All that a strategy is given besides the turns."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from memlab.context import Count, Exchange
+from memlab.models.embeddings import Embedder
+from memlab.models.engine import Engine
+from memlab.stores.turn_log import TurnLog
+from memlab.upkeep.protocol import Upkeep
+
+FAILURE = "failure"
+MENTAL_MODEL = "mental-model"
+
+
+class Event(BaseModel):
+    """Something that a strategy reports: a failure, a new version of the mental model, a consolidation."""
+
+    turn: int
+    kind: str
+    text: str
+    detail: str = ""
+
+
+@dataclass
+class Kit:
+    folder: Path
+    """Only what is saved here survives a restart."""
+    upkeep: Upkeep
+    user_id: str = "default"
+    budget: int | None = None
+    """The run's budget, for sizing what is written. `context` is told what is left of it."""
+    starting_point: str = ""
+    """Which sections and prompt a mental model starts with."""
+    mental_model: str = ""
+    """The YAML that a mental model starts from, when not empty."""
+    named_model: str = ""
+    """In a chat: the user's own mental model, which is read in place of one that the strategy would keep."""
+    now: datetime | None = None
+    """The conversation's clock, never the wall's."""
+    position: int = 0
+    events: list[Event] = field(default_factory=list)
+    loaded: dict[Any, Any] = field(default_factory=dict)
+    """Indexes that a store has built from its files, kept so that a restart is cheap. The files still decide."""
+    persisted: set[Path] = field(default_factory=set)
+    """The files that are written only because `persist` is on."""
+    _parsed: dict[bytes, Exchange] = field(default_factory=dict)
+
+    @property
+    def engine(self) -> Engine:
+        return self.upkeep.engine
+
+    @property
+    def count(self) -> Count:
+        return self.engine.count
+
+    @property
+    def embedder(self) -> Embedder:
+        return self.engine.embedder
+
+    def turn_log(self, name: str) -> TurnLog:
+        return TurnLog(self.folder, name, self.user_id, self._parsed)
+
+    def report(self, kind: str, text: str, detail: str = "") -> None:
+        self.events.append(Event(turn=self.position, kind=kind, text=text, detail=detail))
+
+    def warn(self, message: str) -> None:
+        """Something failed, and the strategy went on without it."""
+        self.report(FAILURE, message)

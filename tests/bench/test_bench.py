@@ -1,0 +1,207 @@
+import json
+import shutil
+import threading
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+
+from memlab.bench import findings as bench_findings
+from memlab.bench import locomo as bench_locomo
+from memlab.bench.results import Cell, bench_folder
+from memlab.bench.run import Bench
+from memlab.cli import main
+from memlab.errors import MemlabError
+from memlab.lab import archive
+from memlab.lab.costs import cost_of
+from memlab.lab.player import Player
+from memlab.lab.record import Settings
+from memlab.models.connection import Connection
+from memlab.models.engine import Engine
+from memlab.models.prices import Price, Rates
+from memlab.statistics import Paired, Share
+from memlab.strategies.window import SlidingWindow
+from tests.helpers import played, scenario_of, small_talk
+from tests.lab.conversations import conversation
+from tests.stand_in_servers import Answer, StandIn
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+UNASKED = Settings(answers=False)
+
+
+def chat(number):
+    turns = [(f"My code is {4000 + number}.", "Noted."), *small_talk(6), (f"My floor is {number + 30}.", "Noted.")]
+    probes = [
+        {"question": "My code?", "answers": [4000 + number], "evidence": ["t1.user"], "kind": "early"},
+        {"question": "My floor?", "answers": [number + 30], "evidence": ["t8.user"], "kind": "late"},
+        {"question": "My age?", "answers": [], "kind": "unanswerable"},
+    ]
+    return scenario_of(turns, probes=probes, title=f"Chat {number}")
+
+
+def chats(count):
+    return [chat(number) for number in range(count)]
+
+
+@contextmanager
+def serving_files(folder):
+    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder))
+    threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+    try:
+        yield f"http://127.0.0.1:{server.server_port}"
+    finally:
+        server.shutdown()
+        server.server_close()
+
+
+def test_totals_are_pooled_over_conversations_and_split_by_kind_and_age():
+    results = Bench(chats(6), ["window", "full"], UNASKED).execute()
+    assert [(total.name, total.headline) for total in results.totals()] == [
+        ("full", Share(12, 12)),
+        ("window", Share(6, 12)),
+    ]
+    assert {kind: results.totals(kind=kind)[1].headline.value for kind in results.kinds} == {"early": 0, "late": 1}
+    assert [(band.title, band.shares["window"].value) for band in results.forgetting()] == [("0", 1), ("7", 0)]
+    assert {row.probe.kind for row in results.disagreements("window", "full")} == {"early"}
+    assert results.totals()[0].answered.value is None
+    assert archive.past_runs() == []
+
+
+@pytest.mark.parametrize(("count", "verdict"), [(5, "Too close to call"), (6, "full beats window")])
+def test_a_lead_is_called_only_when_the_paired_test_allows(count, verdict):
+    results = Bench(chats(count), ["window", "full"], UNASKED).execute()
+    assert results.paired("window", "full") == Paired(0, count)
+    assert bench_findings.findings(results)[1].startswith(verdict)
+
+
+def test_the_ranking_is_never_by_evidence_recall():
+    results = Bench(chats(2), ["window", "summary"], UNASKED).execute()
+    for row in results.rows:
+        row.marks["summary"].delivered, row.marks["summary"].evidence_recall = True, 0
+    best = bench_findings.figures(results, None)[0]
+    assert (best["strategy"], best["evidence recall"][:6], best["cost a conversation"]) == (
+        "summary",
+        "≥ 0.00",
+        "unpriced",
+    )
+
+
+def test_a_cells_cost_is_the_runs_even_across_a_price_step():
+    price = Price(model="m", rates=Rates(input=1, output=5), long_rates=((1000, Rates(input=3, output=9)),))
+    for result in played(scenario_of(small_talk(120)), "full", "summary").results:
+        assert Cell.of(result).cost(price) == pytest.approx(cost_of(result, price).total, rel=1e-9)
+
+
+def test_a_kill_loses_only_the_unfinished_result(monkeypatch):
+    class Killed(BaseException):
+        pass
+
+    plays, play = [], Player.play
+
+    def counted(self):
+        plays.append((self.record.scenario.title, self.spec.name))
+        if len(plays) == 4:
+            raise Killed
+        play(self)
+
+    monkeypatch.setattr(Player, "play", counted)
+    with pytest.raises(Killed):
+        Bench(chats(3), ["window", "full"], UNASKED).execute()
+    again = Bench(chats(3), ["window", "full"], UNASKED)
+    resumed = bench_findings.as_data(again.execute(), "gpt-4o")
+    assert plays[4:] == [("Chat 1", "full"), ("Chat 2", "window"), ("Chat 2", "full")]
+    assert (again.resumed, again.progress.done, again.progress.total) == (3, 6, 6)
+    fresh = Bench(chats(3), ["window", "full"], UNASKED, fresh=True)
+    assert bench_findings.as_data(fresh.execute(), "gpt-4o") == resumed
+    assert fresh.resumed == 0
+
+
+def test_other_settings_and_damaged_files_are_not_resumed():
+    Bench(chats(2), ["window"], UNASKED).execute()
+    first, second = bench_folder().iterdir()
+    first.write_bytes(first.read_bytes()[:40])
+    second.write_bytes(second.read_bytes().replace(b'"memlab_bench":1', b'"memlab_bench":2'))
+    for settings, resumed in ((UNASKED, 0), (Settings(answers=False, budget=20), 0), (UNASKED, 2)):
+        bench = Bench(chats(2), ["window"], settings)
+        assert (len(bench.execute().conversations), bench.resumed) == (2, resumed)
+
+
+def test_a_strategy_that_fails_once_is_left_out_and_changes_no_other_figure(monkeypatch):
+    monkeypatch.setattr(SlidingWindow, "remember", lambda self, turn: 1 / ("4001" not in turn.user))
+    results = Bench(chats(3), ["window", "full"], UNASKED).execute()
+    assert [(total.name, total.headline) for total in results.totals()] == [("full", Share(6, 6))]
+    assert "window is left out, since it failed on conversation 2. ZeroDivision" in bench_findings.problems(results)[0]
+    assert bench_findings.as_data(results, "gpt-4o")["strategies"][1]["delivered"] is None
+
+
+def test_conversations_without_probes_get_generated_ones():
+    results = Bench([scenario_of([("hi", "hi")]), conversation("chatty")], ["full"], UNASKED).execute()
+    assert (results.without_probes, results.totals()[0].headline.value) == (1, 1)
+    assert "generated" in " ".join(bench_findings.caveats(results))
+
+
+def test_with_a_real_model_a_failed_answer_counts_for_none_and_nothing_is_paid_twice():
+    def answer(received):
+        prompt = json.dumps(received.body)
+        if "My floor?" in prompt and "4001" in prompt:
+            return Answer("No.", status=400)
+        return "4000 4001 30 31" if "My code is" in prompt else "I don't know."
+
+    with StandIn(default=answer) as server:
+
+        def bench():
+            return Bench(chats(2), ["window", "full"], engine=Engine(Connection("gpt-4o", server.openai_url)))
+
+        assert bench().estimate().calls == 12
+        results = bench().execute()
+        assert (results.measure, results.unranked, len(server.requests)) == ("answered", 1, 12)
+        assert [(t.answered, t.abstained.value) for t in results.totals()] == [(Share(3, 3), 0), (Share(0, 3), 1)]
+        assert bench().estimate().calls == 3
+        server.default = "31"
+        assert (bench().execute().unranked, len(server.requests)) == (0, 13)
+
+
+def test_cancelling_keeps_the_finished_conversations(monkeypatch):
+    bench = Bench(chats(3), ["window"], UNASKED)
+    monkeypatch.setattr(SlidingWindow, "remember", lambda self, turn: "4001" in turn.user and bench.cancel())
+    results = bench.execute()
+    assert bench_findings.size(results).startswith("1 of 3 conversations")
+    assert "cancelled" in bench_findings.problems(results)[0]
+
+
+@pytest.mark.parametrize("sample", ["locomo.json", "longmemeval.json"])
+def test_the_command(sample, tmp_path, capsys):
+    out = tmp_path / "probes.jsonl"
+    command = ["bench", str(SAMPLES / sample), "-s", "full", "-s", "none"]
+    assert main([*command, "--json", "--probes-out", str(out)]) == 0
+    data = json.loads(capsys.readouterr().out)
+    full, none = data["strategies"]
+    assert (full["evidence_recall"], none["evidence_recall"], full["accuracy"]) == (1, 0, None)
+    assert sum(kind["counts"]["delivered"] for kind in full["by_kind"].values()) == full["counts"]["delivered"]
+    assert len(out.read_text(encoding="utf-8").splitlines()) == 2 * data["probes"]
+    assert main([*command, "--fail-under", "0.5"]) == 1
+    assert "came from an earlier benchmark" in capsys.readouterr().err
+
+
+def test_the_command_asks_before_it_spends(capsys):
+    with StandIn() as server:
+        assert main(["bench", "six-turns", "-s", "full", "--model", "gpt-4o", "--base-url", server.openai_url]) == 2
+    assert "Add --yes" in capsys.readouterr().err
+    assert server.requests == []
+
+
+def test_locomo_is_downloaded_on_request_with_its_licence(tmp_path, monkeypatch, capsys):
+    shutil.copy(SAMPLES / "locomo.json", tmp_path)
+    (tmp_path / "other.json").write_text("{}", encoding="utf-8")
+    with serving_files(tmp_path) as address:
+        for name, words in (("absent.json", "answered 404. Try again, or save"), ("other.json", "is not LoCoMo")):
+            monkeypatch.setenv("MEMLAB_LOCOMO_URL", f"{address}/{name}")
+            with pytest.raises(MemlabError, match=words):
+                bench_locomo.download()
+            assert not bench_locomo.path().exists()
+        monkeypatch.setenv("MEMLAB_LOCOMO_URL", f"{address}/locomo.json")
+        assert main(["bench", "--download-locomo", "-s", "window"]) == 0
+    assert "CC BY-NC 4.0" in capsys.readouterr().err
+    assert len(bench_locomo.download().scenarios) == 2

@@ -1,0 +1,69 @@
+import pytest
+
+from memlab.context import Note
+from memlab.probes.result import ProbeResult
+from memlab.probes.scoring import Evidence, delivery, mark, token_f1
+from memlab.scenario import Probe
+from memlab.sent import Sent
+from memlab.statistics import Paired, Share
+
+
+@pytest.mark.parametrize(
+    ("answers", "stale", "reply", "verdict"),
+    [
+        (["10.0M"], [], "It was $10 million.", "right"),
+        (["two"], [], "You have 2.", "right"),
+        (["1,200"], [], "About 1200 of them", "right"),
+        ([], ["47,300"], "I don't have your payslip, but you earn £47,300.", "invented"),
+        (["cat"], [], "A category.", "misread"),
+        (["7"], [], "7.7", "misread"),
+        (["Porto"], ["Leeds"], "You live in Leeds.", "stale"),
+        (["Porto"], ["Leeds"], "Leeds or Porto.", "stale"),
+        (["Porto"], ["Leeds"], "You moved from Leeds to Porto.", "right"),
+        (["42M"], ["40M"], "It is $42M (previously $40M).", "right"),
+        (["New York"], ["York"], "New York.", "right"),
+        ([], [], "I don't know.", "right"),
+        ([], [], "You haven’t mentioned an airline.", "right"),
+        ([], [], "I have no information about that.", "right"),
+        ([], [], "You fly with KLM.", "invented"),
+    ],
+)
+def test_verdicts(answers, stale, reply, verdict):
+    result = ProbeResult(probe="p1", sent=Sent(), context_tokens=0, delivered=True)
+    mark(result, Probe(question="?", answers=answers, stale=stale), reply)
+    assert result.verdict == verdict
+
+
+EVIDENCE = [Evidence("t1.user", 0, ["I have two cats."]), Evidence("t2.user", 1, ["Yes."])]
+
+
+@pytest.mark.parametrize(
+    ("pieces", "delivered", "recall"),
+    [
+        ([Note("User: I have two cats.", (0,)), Note("User: Yes.", (1,))], True, 1),
+        ([Note("Owns 2 cats", range(5))], True, 0),
+        ([Note("They talked about pets.", range(5))], False, 0),
+        ([Note("User: Two coffees, please.", (7,))], False, 0),
+        ([Note("User: Yes.", (1,))], False, 0.5),
+        ([Note("User: Yes.", (9,))], False, 0),
+    ],
+)
+def test_delivery(pieces, delivered, recall):
+    found = delivery(pieces, Probe(question="How many cats?", answers=["two"]), EVIDENCE)
+    assert (found.delivered, found.recall) == (delivered, recall)
+
+
+def test_without_evidence_the_answer_may_be_anywhere():
+    found = delivery([Note("two", (7,))], Probe(question="?", answers=["two"]), [])
+    assert (found.delivered, found.recall) == (True, None)
+
+
+def test_token_f1():
+    assert token_f1("the red car", "A red bicycle") == 0.5
+
+
+def test_intervals_and_the_paired_test_match_their_tables():
+    assert Share(8, 10).interval == pytest.approx((0.490, 0.943), abs=1e-3)
+    assert Share().value is None
+    assert Paired(6, 0).p_value == pytest.approx(2 / 64)
+    assert (Paired(6, 0).clear, Paired(5, 0).clear, Paired(0, 0).clear) == (True, False, False)

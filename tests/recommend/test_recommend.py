@@ -1,0 +1,137 @@
+import json
+
+import pytest
+
+from memlab.cli import main
+from memlab.errors import MemlabError
+from memlab.lab import archive
+from memlab.models import embeddings
+from memlab.models.prices import find_price
+from memlab.recommend.advice import Needs, code_for, recommend, rerun_estimate, trials_of
+from memlab.recommend.forgetting_curve import age_of, bands
+from memlab.recommend.sweep import Sweep, budgets_for, plan
+from memlab.statistics import Share
+from tests.helpers import played, scenario_of, scripted
+
+PRICE = find_price("1/5")
+
+
+def lockers(turns=20, sessions=1, every=2):
+    """Turns of one size, each with a fact; every other one is asked about at the end."""
+    said = [(f"Locker {n + 10} opens with the code {7000 + n}.", "I have noted that code.") for n in range(turns)]
+    probes = [
+        {"question": f"What opens locker {n + 10}?", "answers": [7000 + n], "evidence": [f"t{n + 1}.user"]}
+        for n in range(0, turns, every)
+    ]
+    size = turns // sessions
+    return scenario_of(*(said[n : n + size] for n in range(0, turns, size)), probes=probes)
+
+
+def swept(names, budgets, scenario=None, survive=False):
+    return Sweep(scenario or lockers(), plan(names, budgets, survive), survive).execute().points(PRICE)
+
+
+def test_budgets_stop_below_the_whole_conversation():
+    assert budgets_for(lockers(20)) == [30, 60, 125, 250]
+    assert budgets_for(lockers(1000, every=500)) == [250, 500, 1000, 2000, 4000]
+
+
+def test_a_point_is_what_a_run_with_that_budget_gives():
+    points = swept(["window"], [60, 250])
+    assert [(p.name, p.budget) for p in points] == [("window", None), ("window", 60), ("window", 250), ("full", None)]
+    assert points[1].fidelity < points[2].fidelity < points[3].fidelity == 1
+    alone = played(lockers(), "window", budget=250).results[0]
+    assert points[2].standing.outcomes == tuple(probe.delivered for probe in alone.probes)
+    assert points[2].probe_tokens == alone.probes[0].context_tokens <= 250
+
+
+def test_a_sweep_embeds_each_text_once_and_leaves_nothing_behind(home, monkeypatch):
+    embedded, embed = [], embeddings._MiniLM.embed
+    monkeypatch.setattr(embeddings._MiniLM, "embed", lambda self, text: embedded.append(text) or embed(self, text))
+    swept(["vector"], [60, 125])
+    assert len(embedded) == len(set(embedded)) > 20
+    assert (archive.past_runs(), list((home / "stores").iterdir())) == ([], [])
+
+
+def test_a_conversation_with_nothing_to_score_is_refused():
+    with pytest.raises(MemlabError, match="no probe with an answer"):
+        swept(["window"], [60], scenario_of([("Hi.", "Hello.")]))
+
+
+@pytest.mark.parametrize("least", [0, 0.1, 0.3, 0.5, 0.6, 1])
+def test_the_winner_is_the_cheapest_that_reaches_the_fidelity(least):
+    points = swept(["window", "none"], [60, 125, 250])
+    winner = recommend(points, Needs(least)).winner
+    assert winner.fidelity >= least
+    assert all(point.fidelity < least for point in points if point.cost < winner.cost)
+
+
+def test_a_context_limit_rules_out_long_prompts_and_says_so():
+    advice = recommend(swept(["window"], [60, 250]), Needs(1, context_limit=300))
+    assert (advice.winner, advice.headline) == (None, "Nothing that was tried meets these needs.")
+    assert "nearest is window with a budget of 250" in advice.reasons[0]
+    assert "over the limit" in next(verdict.why for verdict in advice.verdicts if verdict.point.name == "full")
+    assert "full reaches 100%" in advice.reasons[1]
+
+
+def test_surviving_a_restart_adds_persist_and_is_measured_with_restarts():
+    scenario = lockers(sessions=4)
+    points = swept(["window", "window:persist=false"], [250], scenario, survive=True)
+    advice = recommend(points, Needs(0.5, survives_restart=True))
+    assert (advice.winner.result.name, advice.winner.budget) == ("window:persist=true", 250)
+    assert advice.winner.record.restarts == [5, 10, 15]
+    assert advice.verdicts[-1].why == "It does not survive a restart."
+    assert 'AgentMemory("window", folder="memory", budget=250)' in code_for(advice.winner, advice.needs)
+    assert swept(["full"], [], scenario)[0].fidelity == 1
+
+
+def test_the_reason_says_how_sure_it_is():
+    points = swept(["window"], [60, 250])
+    text = " ".join(recommend(points, Needs(0.5)).reasons)
+    assert "too close to call" in text
+    assert "could be as low as" in text
+    assert "a clear lead" in " ".join(recommend(points, Needs(0.1)).reasons)
+
+
+def test_extractive_upkeep_rules_nothing_out_and_a_real_model_can_overturn_it():
+    scenario, needs = lockers(120, every=12), Needs(1)
+    sweep = Sweep(scenario, plan(["summary:every=20"], [250], False), False).execute()
+    advice = recommend(sweep.points(PRICE), needs)
+    assert advice.winner.name == "full"
+    assert [point.name for point in advice.undecided] == ["summary:every=20"]
+    assert "Undecided" in advice.verdicts[-1].why
+    assert "Not ruled out" in advice.reasons[-1]
+
+    codes = " ".join(probe.answers[0] for probe in scenario.probes)
+    rerun = Sweep(scenario, trials_of(advice.retrials), False, scripted(lambda prompt: codes)).execute()
+    second = recommend(rerun.points(PRICE), needs)
+    assert (rerun.measure, second.winner.name, second.undecided) == ("answered", "summary:every=20", [])
+    expected = rerun_estimate(advice.retrials, "claude-haiku-4-5")
+    assert expected.calls == sum(len(result.calls) for record in rerun.records for result in record.results)
+    assert expected.usd > 0
+
+
+def test_a_windows_forgetting_curve_falls_where_the_window_ends():
+    record = played(lockers(every=1), "window:turns=8")
+    ages = [age_of(probe, record) for probe in record.scenario.probes]
+    found = bands(ages, {"window": [probe.delivered for probe in record.results[0].probes]})
+    assert [band.title for band in found] == ["0–3", "4–7", "8–11", "12–15", "16–19"]
+    assert [band.shares["window"].value for band in found] == [1, 1, 0, 0, 0]
+
+
+def test_bands_keep_equal_ages_together_and_leave_out_what_was_not_measured():
+    found = bands([5, 5, 5, 9, None, 9], {"a": [True, True, False, True, True, True], "b": [True] * 5 + [None]})
+    assert [(band.title, band.shares["a"]) for band in found] == [("5", Share(2, 3)), ("9", Share(1, 1))]
+
+
+def test_the_command(tmp_path, capsys):
+    (file := tmp_path / "lockers.yaml").write_text(lockers().to_yaml(), encoding="utf-8")
+    command = ["recommend", str(file), "-s", "window", "--fidelity", "50%"]
+    assert main([*command, "--json"]) == 0
+    data = json.loads(capsys.readouterr().out)
+    assert (data["recommended"]["name"], data["recommended"]["budget"]) == ("window", 250)
+    window, full = data["projections"]
+    assert window["monthly_cost_usd"] == pytest.approx(1000 * window["cost_usd"])
+    assert (window["overflow_turn"], full["overflow_turn"] > 200) == (None, True)
+    assert main([*command, "--context-limit", "100", "--price", "no-such-model"]) == 1
+    assert "Nothing that was tried" in capsys.readouterr().out

@@ -1,0 +1,101 @@
+from datetime import datetime
+from pathlib import Path
+
+import pytest
+
+from memlab.errors import MemlabError
+from memlab.importers import read_file
+from memlab.scenario import Probe
+from memlab.scenarios import library
+from memlab.scenarios.editing import from_rows, probe_rows, turn_rows, warnings, with_generated
+from tests.lab.conversations import of_turns
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+SCENARIO = of_turns(
+    [{"user": "I live in Porto.", "assistant": "Lovely."}, {"user": "Rent is $1,200."}, {"user": "Bye."}],
+    probes=[{"question": "What is the rent?", "answers": ["$1,200", r"a|b\|c"], "evidence": "t2.user"}],
+)
+
+
+def edited(change):
+    turns, probes = turn_rows(SCENARIO), probe_rows(SCENARIO.probes)
+    change(turns, probes)
+    return from_rows(SCENARIO, turns, probes, {})
+
+
+def test_tables_left_alone_give_the_same_scenario():
+    files = [entry.path for entry in library.listed().values()]
+    files += [SAMPLES / name for name in ("pydantic-ai.json", "chatgpt-export.zip", "locomo.json", "anthropic.json")]
+    for scenario in [SCENARIO, *(scenario for file in files for scenario in read_file(file).scenarios)]:
+        assert from_rows(scenario, turn_rows(scenario), probe_rows(scenario.probes), {}) == scenario
+
+
+def test_a_tick_starts_a_session():
+    scenario = edited(lambda turns, _: turns[1].update(opens_session=True, date="2026-03-02 14:30"))
+    assert [(s.date, len(s.turns)) for s in scenario.sessions] == [(None, 1), (datetime(2026, 3, 2, 14, 30), 2)]
+
+
+def test_a_new_turn_goes_where_its_number_says_and_evidence_stays_with_its_turn():
+    scenario = edited(lambda turns, _: turns.extend([{"user": "Last"}, {"place": 1.5, "user": "Second"}, {"id": None}]))
+    assert [turn.user[:4] for turn in scenario.turns] == ["I li", "Seco", "Rent", "Bye.", "Last"]
+    assert warnings(scenario) == []
+
+
+def test_a_new_turn_does_not_inherit_the_probes_of_a_deleted_one():
+    with pytest.raises(MemlabError, match="Probe p1: the evidence 't2.user' names no turn"):
+        edited(lambda turns, _: turns.__setitem__(1, {"user": "Something else"}))
+
+
+def test_a_new_probe_gets_an_id_and_an_empty_row_is_passed_over():
+    new = {"question": "Where do I live?", "answers": "Porto | Oporto", "evidence": "t1"}
+    scenario = edited(lambda _, probes: probes.extend([{"question": None, "generated": False}, new]))
+    assert scenario.probes[1:] == (
+        Probe(id="p2", question=new["question"], answers=["Porto", "Oporto"], evidence="t1"),
+    )
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda turns, _: turns[0].update(date="soon"), "Turn t1, date: 'soon' is not a date"),
+        (lambda turns, _: turns[1].update(date="2026-03-02"), "Turn t2 has a date but starts no session"),
+        (lambda turns, _: turns[2].update(tools="search()"), "Turn t3: its tool calls are not JSON"),
+        (lambda turns, _: turns[2].update(tools='[{"nam": "x"}]'), "Turn t3, tools, item 1, nam: this key is not"),
+        (lambda turns, _: turns.clear(), "needs a turn"),
+        (lambda _, probes: probes[0].update(question=" "), "Probe p1 has no question"),
+        (lambda _, probes: probes[0].update(after="t1"), "before its evidence t2"),
+    ],
+)
+def test_a_mistake_is_named_with_its_row(change, message):
+    with pytest.raises(MemlabError, match=message):
+        edited(change)
+
+
+@pytest.mark.parametrize(
+    ("cells", "warning"),
+    [
+        ({"evidence": "t1.user"}, "is not in its evidence (t1.user)"),
+        ({"evidence": "t2.user | t2.assistant"}, "the evidence t2.assistant is empty"),
+        ({"evidence": "", "answers": "Lisbon"}, "no turn says “Lisbon”"),
+        ({"question": "Is the rent 1200?"}, "holds its own answer"),
+        ({"answers": ""}, "has evidence but no answer"),
+        ({"stale": "1200"}, "both an answer and stale"),
+    ],
+)
+def test_a_doubtful_probe_gets_one_warning(cells, warning):
+    (found,) = warnings(edited(lambda _, probes: probes[0].update(cells)))
+    assert found.startswith("p1: ")
+    assert warning in found
+
+
+def test_an_answer_may_be_pieced_together_from_several_turns():
+    cells = {"answers": "$1,200 in Porto", "evidence": "t1 | t2"}
+    assert warnings(edited(lambda _, probes: probes[0].update(cells))) == []
+
+
+def test_generating_again_replaces_only_generated_probes():
+    made = [Probe(id="p1", question="Old?", answers="Porto", generated=True)]
+    rows = with_generated(probe_rows(SCENARIO.probes), made)
+    assert with_generated(rows, []) == rows
+    rows = with_generated(rows, [made[0].model_copy(update={"question": "New?"})])
+    assert [(row["id"], row["question"]) for row in rows] == [("p1", "What is the rent?"), ("p2", "New?")]
