@@ -48,7 +48,7 @@ def execute(args: argparse.Namespace) -> int:
     from memlab.lab.record import Settings
     from memlab.lab.run import Run
     from memlab.models.prices import DEFAULT_PRICE_MODEL, find_price
-    from memlab.probes.generated import generate, with_probes, writing_estimate
+    from memlab.probes.generated import COUNT, generate, with_probes, writing_estimate
     from memlab.scenarios import library
 
     scenario = library.find(args.source, args.conversation)
@@ -72,7 +72,7 @@ def execute(args: argparse.Namespace) -> int:
         engine,
         lambda: estimate(with_probes(scenario), names, settings, model) + writing_estimate(scenario, model),
     )
-    judging = _judge.agreed_judge(args, engine, len(names) * (len(scenario.probes) or generated.COUNT))
+    judging = _judge.agreed_judge(args, engine, len(names) * (len(scenario.probes) or COUNT))
     with showing_progress(lambda: "Writing probes"):
         generated = generate(scenario, engine)
     run = Run(generated.scenario, names, settings, engine)
