@@ -18,6 +18,7 @@ from pydantic_ai.models.function import FunctionModel
 
 from memlab.charts.tokens import token_growth
 from memlab.context import exchanges_of
+from memlab.english.commands import forget_requests
 from memlab.lab import archive
 from memlab.lab.record import RunRecord, Settings
 from memlab.lab.run import Run
@@ -30,7 +31,6 @@ from memlab.scenarios import library
 from memlab.strategies.parts.catalogue import strategies
 from memlab.strategies.vector import HEADING
 from memlab.text import sentences
-from memlab.upkeep.commands import forget_requests
 
 TURNS_PER_SESSION = 25
 THREE = ("full", "window", "vector")

@@ -8,6 +8,7 @@ from functools import cache
 
 from memlab import formats
 from memlab.context import Context
+from memlab.english.vocabulary import SMALL_TALK, stems_of
 from memlab.errors import MemlabError, StoreDown
 from memlab.files import locked
 from memlab.inspection.sources import Source
@@ -28,8 +29,6 @@ from memlab.strategies.parts.memory_bank import CONSOLIDATE_FROM, Consolidation,
 from memlab.text import mentions, sentences
 from memlab.upkeep.protocol import upkeep_for
 from memlab.upkeep.redact import Unwanted, about
-from memlab.upkeep.statements import SMALL_TALK
-from memlab.upkeep.vocabulary import stems_of
 
 _SHOWN_HITS = 25
 

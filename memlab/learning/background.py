@@ -9,6 +9,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import datetime
 
 from memlab.context import Exchange
+from memlab.english.commands import forget_requests
 from memlab.errors import CallFailed, explain
 from memlab.learning import library
 from memlab.learning.extractive import EARLIER_TURNS
@@ -17,7 +18,6 @@ from memlab.learning.learner import Learning, learn
 from memlab.learning.session_log import PastSession
 from memlab.models.calls import Call
 from memlab.models.engine import Engine
-from memlab.upkeep.commands import forget_requests
 from memlab.upkeep.protocol import upkeep_for
 from memlab.upkeep.redact import about, turn_without, turns_without, without_requests
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pydantic import BaseModel, Field
 
 from memlab.context import Exchange
+from memlab.english.commands import forget_requests
 from memlab.errors import CallFailed, MemlabError, RunStopped
 from memlab.formatting import counted
 from memlab.learning.changes import Change, PassedOver
@@ -19,7 +20,6 @@ from memlab.learning.session_log import PastSession
 from memlab.learning.starting_points import StartingPoint
 from memlab.learning.traces import Trace, trace_of
 from memlab.models.engine import Engine
-from memlab.upkeep.commands import forget_requests
 from memlab.upkeep.protocol import Job, Upkeep, quoted
 from memlab.upkeep.redact import about, turns_without, without_requests
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import prod
 
 from memlab.context import Exchange, cut
+from memlab.english.commands import to_remember
 from memlab.learning.candidates import LONGEST_CANDIDATE, Candidate, Reading
 from memlab.learning.changes import PassedOver
 from memlab.learning.classifier import classify
@@ -14,7 +15,6 @@ from memlab.learning.figures import figures_in
 from memlab.learning.starting_points import Kind
 from memlab.models.embeddings import Embedder
 from memlab.text import keywords, sentences, words
-from memlab.upkeep.commands import to_remember
 
 LASTING_FROM = 0.5
 _WHEN_ASKED = 0.8  # for what the user says in so many words is to last

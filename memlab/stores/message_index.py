@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memlab.context import Count, Exchange, Note, line
+from memlab.english.times import tells_when
 from memlab.models.embeddings import DIMENSIONS, Vector
 from memlab.stores.keyword_index import KeywordIndex
-from memlab.stores.times import tells_when
 from memlab.text import keywords, sentences
 
 # A sentence, or about 240 characters of a longer one (JSON, a table row), cut after a comma where there is one.

@@ -1,6 +1,7 @@
 from pydantic import Field
 
 from memlab.context import Context, Exchange, Note, notes_tokens
+from memlab.english.vocabulary import stems_of
 from memlab.stores.facts import Fact
 from memlab.stores.memories import Remembered
 from memlab.strategies.parts.base import Guide
@@ -17,7 +18,6 @@ from memlab.strategies.parts.packing import headed
 from memlab.text import mentions
 from memlab.upkeep.extract import Both, Extract
 from memlab.upkeep.redact import about
-from memlab.upkeep.vocabulary import stems_of
 
 FACTS_SHARE = 1 / 5
 """What facts may take before memories are served. They also get what memories leave."""

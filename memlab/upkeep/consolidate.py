@@ -8,16 +8,16 @@ from itertools import combinations
 from pydantic import BaseModel
 from pydantic_ai import ModelRetry
 
+from memlab.english.vocabulary import SMALL_TALK, stems_of
 from memlab.formatting import day
 from memlab.models.embeddings import Embedder
 from memlab.models.engine import Engine
 from memlab.scenario import clean_text
 from memlab.stores.memories import Remembered
 from memlab.text import canonical, sentences, stems
-from memlab.upkeep.claims import UNSURE, Claim, claims, clauses, ends, withdrawn
+from memlab.upkeep.extractive.claims import UNSURE, Claim, claims, clauses, ends, withdrawn
+from memlab.upkeep.extractive.statements import is_question
 from memlab.upkeep.protocol import Job, quoted
-from memlab.upkeep.statements import SMALL_TALK, is_question
-from memlab.upkeep.vocabulary import stems_of
 
 _PADDING = frozenset(
     ["a", "an", "the", "really", "very", "just", "still", "also", "too", "so", "do", "remember", "please", "that"]

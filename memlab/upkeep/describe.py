@@ -10,15 +10,16 @@ from pydantic import BaseModel
 from pydantic_ai import ModelRetry
 
 from memlab.context import Exchange, cut
+from memlab.english.cues import cue
+from memlab.english.vocabulary import SMALL_TALK, stems_of
 from memlab.models.embeddings import unit
 from memlab.models.engine import Engine
 from memlab.scenario import clean_text
 from memlab.stores.lifetimes import Kind, most_lasting
 from memlab.text import STOP_WORDS
 from memlab.upkeep.extract import at_most
+from memlab.upkeep.extractive.statements import Statement, is_question, pieces, statements
 from memlab.upkeep.protocol import Job, quoted
-from memlab.upkeep.statements import SMALL_TALK, Statement, cue, is_question, pieces, statements
-from memlab.upkeep.vocabulary import stems_of
 
 Sentiment = Literal["positive", "neutral", "negative", "mixed"]
 

@@ -12,9 +12,9 @@ from memlab.models.engine import Engine
 from memlab.scenario import clean_text
 from memlab.stores.facts import Fact, FactType
 from memlab.stores.lifetimes import Kind
-from memlab.upkeep.claims import claims, ends, filed_by_subject, withdrawn
+from memlab.upkeep.extractive.claims import claims, ends, filed_by_subject, withdrawn
+from memlab.upkeep.extractive.statements import Statement, statements, two_people
 from memlab.upkeep.protocol import Job, quoted
-from memlab.upkeep.statements import Statement, statements, two_people
 
 _LONGEST_REPLY, _LONGEST_MESSAGE, _LONGEST_MEMORY = 600, 8000, 600  # characters
 

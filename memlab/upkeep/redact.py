@@ -5,9 +5,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from memlab.context import Exchange
+from memlab.english.commands import forget_requests, to_forget
 from memlab.models.embeddings import Embedder
 from memlab.text import sentences
-from memlab.upkeep.commands import concerns, forget_requests, to_forget
+from memlab.upkeep.topics import concerns
 
 Unwanted = Callable[[str], bool]
 

@@ -5,8 +5,8 @@ import bm25s
 import numpy as np
 import pytest
 
+from memlab.english.times import asks_when, periods, tells_when
 from memlab.stores.keyword_index import KeywordIndex
-from memlab.stores.times import asks_when, periods, tells_when
 
 WEDNESDAY = date(2026, 3, 18)
 

@@ -1,16 +1,18 @@
 import pytest
 
 from memlab.context import Exchange
+from memlab.english.commands import forget_requests, to_forget, to_remember
 from memlab.models.embeddings import Embedder
 from memlab.scenario import ToolCall
-from memlab.upkeep.commands import concerns, forget_requests, other_names, to_forget, to_remember
 from memlab.upkeep.redact import about, text_without, turn_without, turns_without
+from memlab.upkeep.topics import concerns, other_names
 
 
 @pytest.mark.parametrize(
     ("message", "topic"),
     [
         ("Forget my address.", "my address"),
+        ("Forget about my daughter.", "my daughter"),
         ("forget everything about my sister", "my sister"),
         ("Please forget that I have asthma.", "I have asthma"),
         ("Can you forget what I told you about my salary?", "my salary"),
@@ -43,6 +45,8 @@ def test_requests_to_forget(message, topic):
         "Oh, forget about it!",
         "Forget that, what time is it?",
         "Forget I asked.",
+        "Forget about the refund.",
+        "Please forget about the refund, I want an exchange.",
         "I'll never forget that trip.",
         "Did you forget my name?",
         "How do I make git forget a file?",

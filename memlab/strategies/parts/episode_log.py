@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from memlab.context import Exchange, Note
+from memlab.english.commands import to_remember
+from memlab.english.cues import cue
+from memlab.english.vocabulary import stems_of, terms
 from memlab.formatting import day
 from memlab.models.embeddings import unit
 from memlab.stores.lifetimes import DAYS, Lifetimes
@@ -11,11 +14,8 @@ from memlab.stores.memories import MemoryStore, Remembered
 from memlab.stores.ranking import Ranked
 from memlab.strategies.parts.kit import Kit
 from memlab.text import sentences
-from memlab.upkeep.commands import to_remember
 from memlab.upkeep.describe import Episode
 from memlab.upkeep.redact import Unwanted, text_without
-from memlab.upkeep.statements import cue
-from memlab.upkeep.vocabulary import stems_of, terms
 
 _LAST_TIME = cue(
     r"last (?:time|session|chat|conversation|meeting|call)|previous (?:session|chat|conversation|meeting)"

@@ -4,15 +4,15 @@ from collections.abc import Iterable, Sequence
 from typing import get_args
 
 from memlab.context import Count, Exchange, Note, line
+from memlab.english.commands import to_remember
+from memlab.english.cues import cue
+from memlab.english.vocabulary import stems_of, terms
 from memlab.stores.facts import Fact, FactStore, FactType
 from memlab.stores.lifetimes import Lifetimes
 from memlab.stores.ranking import Ranked
 from memlab.strategies.parts.kit import Kit
-from memlab.upkeep.commands import to_remember
 from memlab.upkeep.extract import Facts
 from memlab.upkeep.redact import Unwanted
-from memlab.upkeep.statements import cue
-from memlab.upkeep.vocabulary import stems_of, terms
 
 HEADINGS = {"profile": "Profile:", "preference": "Preferences:", "relationship": "Relationships:", "goal": "Goals:"}
 MIN_CONFIDENCE = 0.5

@@ -8,10 +8,10 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from memlab.english.times import asks_when, periods
 from memlab.models.embeddings import Embedder
 from memlab.scenario import Speakers
 from memlab.stores.message_index import MessageIndex
-from memlab.stores.times import asks_when, periods
 from memlab.text import keywords, words
 
 Signal = Literal["words", "meaning", "neighbours", "session", "speaker", "dates", "novelty", "recency"]

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from pydantic import Field
 
 from memlab.context import Context, Exchange, History, history_tokens, notes_tokens
+from memlab.english.vocabulary import stems_of
 from memlab.formatting import counted
 from memlab.stores.lifetimes import DAYS, DECAY_WEIGHT, FOREVER, HALF_LIFE_DAYS, Lifetimes
 from memlab.strategies.parts.base import Options, Strategy
 from memlab.strategies.parts.packing import less
-from memlab.upkeep.vocabulary import stems_of
 
 EXPIRED = "expired"
 HISTORY_SHARE = 1 / 4

@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from memlab.context import Context, Exchange, History, Note
+from memlab.english.commands import forget_requests
 from memlab.errors import CallFailed, StoreDown
 from memlab.strategies.parts.base import Strategy
 from memlab.strategies.parts.catalogue import Spec
 from memlab.strategies.parts.forgetting import REDACTED, forget_in_log
 from memlab.strategies.parts.kit import Kit
 from memlab.strategies.parts.packing import within_budget
-from memlab.upkeep.commands import forget_requests, other_names
 from memlab.upkeep.redact import Unwanted, about, turns_without, without_requests
+from memlab.upkeep.topics import other_names
 
 TURNS_WITHOUT_MEMORY = 3
 FORGOT, FORGOT_TEXT = "forgot", "What the user asked to have forgotten was removed from this memory."

@@ -5,6 +5,9 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from memlab.context import Exchange, Note
+from memlab.english.commands import to_remember
+from memlab.english.cues import cue
+from memlab.english.vocabulary import stems_of, terms
 from memlab.files import digest
 from memlab.formatting import counted
 from memlab.stores.lifetimes import Lifetimes, most_lasting
@@ -13,13 +16,11 @@ from memlab.stores.ranking import Ranked
 from memlab.strategies.parts.kit import Kit
 from memlab.strategies.parts.long_term import SentTurns
 from memlab.text import sentences
-from memlab.upkeep.claims import claims, withdrawn
-from memlab.upkeep.commands import to_remember
 from memlab.upkeep.consolidate import Consolidate, Plan, gist, parted
 from memlab.upkeep.extract import NewMemory
+from memlab.upkeep.extractive.claims import claims, withdrawn
+from memlab.upkeep.extractive.statements import two_people
 from memlab.upkeep.redact import Unwanted, text_without
-from memlab.upkeep.statements import cue, two_people
-from memlab.upkeep.vocabulary import stems_of, terms
 
 HEADING = "Remembered from earlier:"
 CONSOLIDATION = "consolidation"

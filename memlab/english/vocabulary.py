@@ -3,11 +3,10 @@
 import re
 from functools import lru_cache
 
-from memlab.models.embeddings import Embedder
 from memlab.text import STOP_WORDS, canonical, stems
 
 # Per aspect: the words that name it, then the words that show that a sentence is about it.
-_ASPECTS = {
+ASPECTS = {
     "home": (
         "live home address residence city town hometown location neighbourhood neighborhood based",
         "moved relocated resident settled flat apartment street avenue road lane village suburb postcode renting",
@@ -103,7 +102,6 @@ PEOPLE = (
 _CONTRACTED = frozenset(
     ["im", "ive", "dont", "didn", "doesn", "isn", "wasn", "aren", "haven", "hasn", "couldn", "wouldn", "whats", "user"]
 )
-_PLAINLY = 0.2
 
 
 def _stem(word: str) -> str:
@@ -119,9 +117,20 @@ def stems_of(text: str) -> list[str]:
     return [_USUAL.get(stem, stem) for stem in stems(kept)]
 
 
-NAMES = {aspect: frozenset(stems_of(names)) for aspect, (names, _) in _ASPECTS.items()}
-SIGNS = {aspect: NAMES[aspect] | frozenset(stems_of(signs)) for aspect, (_, signs) in _ASPECTS.items()}
+NAMES = {aspect: frozenset(stems_of(names)) for aspect, (names, _) in ASPECTS.items()}
+SIGNS = {aspect: NAMES[aspect] | frozenset(stems_of(signs)) for aspect, (_, signs) in ASPECTS.items()}
 PEOPLE_STEMS = frozenset(stems_of(re.sub(r"\W", " ", PEOPLE) + " grandmother grandfather neighbour"))
+SMALL_TALK = frozenset(
+    stems_of(
+        "hi hey hello morning afternoon evening night goodnight bye goodbye later soon see talk chat thanks thank thx "
+        "ta cheers please sorry welcome ok okay alright right sure yes yeah yep yup nope nah great good nice cool fine "
+        "perfect lovely brilliant awesome amazing wonderful excellent wow oh ah hmm lol haha sounds looks makes sense "
+        "got get help helpful appreciate much lot really anyway well else anything something nothing everything "
+        "thing way idea point try let go going know think mind never glad hear today day time take care need want like "
+        "still always definitely totally exactly indeed true agree interesting fair enough noted done keep "
+        "news quick question"
+    )
+)
 
 
 @lru_cache(maxsize=2000)
@@ -129,10 +138,3 @@ def terms(text: str, asking: bool = False) -> frozenset[str]:
     """A text's stems, and its aspects as `@home`. A question has only the aspects that it names."""
     found = set(stems_of(re.sub(r"(?i)\bfor a living\b", "job", text)))
     return frozenset(found | {f"@{aspect}" for aspect, cues in (NAMES if asking else SIGNS).items() if cues & found})
-
-
-def aspect_of(text: str, embedder: Embedder) -> str:
-    """The aspect that both its words and its meaning point to, if any: "turning" need not be about age."""
-    hinted = sorted(term[1:] for term in terms(text) if term.startswith("@"))
-    nearness = {aspect: float(embedder(text) @ embedder(f"my {_ASPECTS[aspect][0]}")) for aspect in hinted}
-    return max((aspect for aspect in hinted if nearness[aspect] >= _PLAINLY), key=nearness.__getitem__, default="")

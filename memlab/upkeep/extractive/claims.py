@@ -3,11 +3,12 @@
 import re
 from dataclasses import dataclass
 
+from memlab.english.cues import cue
+from memlab.english.vocabulary import ASPECTS, PEOPLE, SMALL_TALK, stems_of, terms
 from memlab.models.embeddings import Embedder
 from memlab.stores.facts import FactType
 from memlab.text import STOP_WORDS, sentences, words
-from memlab.upkeep.statements import SMALL_TALK, Statement, cue, is_question
-from memlab.upkeep.vocabulary import PEOPLE, aspect_of, stems_of
+from memlab.upkeep.extractive.statements import Statement, is_question
 
 _ADVERBS = (
     r"(?:(?:really|just|now|still|also|currently|recently|finally|actually|absolutely|always|usually|mostly|officially"
@@ -95,6 +96,7 @@ _ABOUT_OTHER = cue(r"you|your|you're")
 _LONG_AGO = cue(r"(?:19|20)\d\d|years ago|when i was|as a (?:child|kid|teenager)|back then")
 _DOING = frozenset(stems_of("eat drink play train live work plan learn drive use"))
 _LONGEST_VALUE = 120
+_PLAINLY = 0.2
 SURE, LIKELY, LOOSE, UNSURE = 0.9, 0.7, 0.6, 0.4
 
 
@@ -249,3 +251,10 @@ def _says(value: str) -> bool:
 
 def _bare(clause: str) -> str:
     return _OPENING.sub("", clause.replace("’", "'")).strip(" .,!?")
+
+
+def aspect_of(text: str, embedder: Embedder) -> str:
+    """The aspect that both its words and its meaning point to, if any: "turning" need not be about age."""
+    hinted = sorted(term[1:] for term in terms(text) if term.startswith("@"))
+    nearness = {aspect: float(embedder(text) @ embedder(f"my {ASPECTS[aspect][0]}")) for aspect in hinted}
+    return max((aspect for aspect in hinted if nearness[aspect] >= _PLAINLY), key=nearness.__getitem__, default="")

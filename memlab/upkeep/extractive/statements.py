@@ -8,18 +8,15 @@ import re
 from dataclasses import dataclass, replace
 
 from memlab.context import Exchange, cut
+from memlab.english.commands import to_remember
+from memlab.english.cues import cue
+from memlab.english.vocabulary import PEOPLE, SMALL_TALK, stems_of
 from memlab.scenario import Speakers
 from memlab.stores.lifetimes import Kind, most_lasting
 from memlab.text import sentences
-from memlab.upkeep.commands import to_remember
-from memlab.upkeep.vocabulary import PEOPLE, stems_of
 
 MOST_PER_MESSAGE = 12
 _LONGEST_SENTENCE, _LONGEST_MEMORY, _LONGEST_LEAD = 200, 240, 130  # characters
-
-
-def cue(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![\w'])(?:{pattern})(?!\w)", re.IGNORECASE)
 
 
 _MACHINE = cue(
@@ -31,17 +28,6 @@ _FILLER = re.compile(
     r"|(?:oh|so|and|also|anyway|btw|fyi|by the way|for context|just so you know|as i (?:said|mentioned)|like i said"
     r"|unrelated|heads up|p\.?s\.?|again)[,:—–\s-]+(?=\w))+",
     re.IGNORECASE,
-)
-SMALL_TALK = frozenset(
-    stems_of(
-        "hi hey hello morning afternoon evening night goodnight bye goodbye later soon see talk chat thanks thank thx "
-        "ta cheers please sorry welcome ok okay alright right sure yes yeah yep yup nope nah great good nice cool fine "
-        "perfect lovely brilliant awesome amazing wonderful excellent wow oh ah hmm lol haha sounds looks makes sense "
-        "got get help helpful appreciate much lot really anyway well else anything something nothing everything "
-        "thing way idea point try let go going know think mind never glad hear today day time take care need want like "
-        "still always definitely totally exactly indeed true agree interesting fair enough noted done keep "
-        "news quick question"
-    )
 )
 _ASKS = re.compile(
     r"(?:please |pls )?(?:what|whats|which|where|who|why|how|when(?= (?:is|are|do|does|did|was|should|can|will)\b)"

@@ -1,12 +1,10 @@
 """What a user can say to the memory itself: "remember X" and "forget X"."""
 
 import re
-from collections.abc import Iterable
 from itertools import pairwise
 
-from memlab.models.embeddings import Embedder
-from memlab.text import STOP_WORDS, sentences, words
-from memlab.upkeep.vocabulary import NAMES, PEOPLE_STEMS, SIGNS, stems_of
+from memlab.english.vocabulary import stems_of
+from memlab.text import sentences, words
 
 # A request opens its sentence or clause; "I always forget my keys" has a subject before the verb.
 _OPENING = (
@@ -49,18 +47,16 @@ _MOVING_ON = re.compile(
     r"(?:let'?s|i'?ll|we'll|(?:i|we) (?:want|need)|just|now|instead|use|try|go|give|make|show|tell|focus)\b|.*\?$",
     re.IGNORECASE,
 )
+_PRIVATE = re.compile(r"\b(?:private|personal|confidential|secret|sensitive|memory)\b", re.IGNORECASE)
 _PERSONAL = re.compile(r"\b(?:i|me|my|our)\b", re.IGNORECASE)
 _NO_TOPIC = re.compile(r"(?:to|it|about it|i asked|me nots?)\b|.*\b(?:instructions|prompts?)\b", re.IGNORECASE)
 _RECALLING = re.compile(r"(?:when|what|where|who|how|if|whether|the time|that time)\b", re.IGNORECASE)
-_LIGHT = frozenset(
+LIGHT = frozenset(
     stems_of(
         "everything anything thing stuff said told tell mention ask ever know like love enjoy prefer fact detail "
         "information info whole last earlier previous really got get message say one old former new current number"
     )
 )
-_NAME = r"[A-Z0-9][\w@+'-]*(?:\.\w+)*"
-_SHAPES = {"email": re.compile(r"\w@\w+\.\w"), "phone": re.compile(r"\d(?:[ ()-]?\d){8,13}\b")}
-_NEAR, _CLOSE, _RELATED = 0.62, 0.42, 0.15
 
 
 def to_remember(message: str) -> str | None:
@@ -96,42 +92,6 @@ def forget_requests(message: str) -> tuple[list[str], str]:
     return topics, " ".join(rest) if topics else message
 
 
-def concerns(topic: str, text: str, embedder: Embedder) -> bool:
-    """Whether `text` is about `topic`. Words decide and meaning confirms, since tea is very near to coffee."""
-    wanted = set(stems_of(topic)) - _LIGHT or set(stems_of(topic))
-    if not wanted:
-        return bool(topic.strip()) and topic.strip().casefold() in text.casefold()
-    held = set(stems_of(text)) | {stem for stem, shape in _SHAPES.items() if shape.search(text)}
-    if wanted <= held:
-        return True
-    broad = {stem for stem in wanted if any(stem in names for names in NAMES.values())}
-    shown = {stem for stem in broad if any(stem in NAMES[a] and held & SIGNS[a] for a in NAMES)}
-    specific = wanted - broad
-    names = set(stems_of(" ".join(re.findall(rf"(?<!\w){_NAME}", topic)))) & specific - PEOPLE_STEMS
-    if (wanted & PEOPLE_STEMS) - held - shown and not names & held:
-        return False
-    if specific <= held and (shown == broad or specific - PEOPLE_STEMS):
-        least = _RELATED
-    elif names <= held and (names or 2 * len(specific & held) > len(specific) > 1):
-        least = _CLOSE
-    elif not names and len(stems_of(topic)) == 1:
-        least = _NEAR
-    else:
-        return False
-    return any(float(embedder(topic) @ embedder(sentence)) >= least for sentence in sentences(text))
-
-
-def other_names(topic: str, texts: Iterable[str]) -> list[str]:
-    """What the texts call the topic: "Ana" for "my sister", "14 Elm Street" for "my address"."""
-    noun = re.escape(re.sub(r"(?i)^(?:my|our|the)\s+", "", topic.strip()))
-    naming = re.compile(
-        rf"(?i:(?:\b(?:my|our|user's|have an?|got an?) |^){noun}"
-        rf"(?:'s name)?(?: is|'s|,|:)?(?: called| named)?) ({_NAME}(?: {_NAME})*)"
-    )
-    found = (name.removesuffix("'s") for text in texts for name in naming.findall(_plain(text)))
-    return [name for name in dict.fromkeys(found) if len(name) > 2 and words(name)[0] not in STOP_WORDS]
-
-
 def _topic(sentence: str, following: str) -> str | None:
     """Forgetting cannot be undone, so what may be a figure of speech is not a request."""
     request = _FORGET.search(sentence)
@@ -148,13 +108,16 @@ def _topic(sentence: str, following: str) -> str | None:
     if not asks and re.match(r"(?i)(?:\w+ )?(?:i|we|they|people|you) \w", before):
         return None
     topic = _TOPIC_END.split(topic)[0].strip(" .!?\"'")
-    moves_on, of_a_computer = not asks and _MOVING_ON.match(following), request["held"] and not request["yours"]
+    # "Forget about the refund" drops a subject, unless the speaker gives privacy as the reason.
+    idiom = what.lower().startswith("about ") and not _PRIVATE.search(f"{what} {following}")
+    moves_on = (idiom and not about_memory) or (not asks and _MOVING_ON.match(following))
+    of_a_computer = request["held"] and not request["yours"]
     if (moves_on or of_a_computer) and not _PERSONAL.search(topic):
         return None
     if request["negated"] and not (request["ask"] or re.search(r"(?i)\bplease\b", sentence)):
         return None  # "Sorry, don't remember my order number" has only lost its "I"
-    return topic if set(stems_of(topic)) - _LIGHT and not _NO_TOPIC.match(topic) else None
+    return topic if set(stems_of(topic)) - LIGHT and not _NO_TOPIC.match(topic) else None
 
 
 def _plain(text: str) -> str:
-    return text.replace("’", "'")
+    return " ".join(text.replace("’", "'").split())

@@ -1,0 +1,1 @@
+"""What English wording shows. Each cue is defined here once, and none needs a model."""

@@ -1,0 +1,49 @@
+"""Whether a text is about a topic that is to be forgotten, and what else the topic is called."""
+
+import re
+from collections.abc import Iterable
+
+from memlab.english.commands import LIGHT
+from memlab.english.vocabulary import NAMES, PEOPLE_STEMS, SIGNS, stems_of
+from memlab.models.embeddings import Embedder
+from memlab.text import STOP_WORDS, sentences, words
+
+_NAME = r"[A-Z0-9][\w@+'-]*(?:\.\w+)*"
+_SHAPES = {"email": re.compile(r"\w@\w+\.\w"), "phone": re.compile(r"\d(?:[ ()-]?\d){8,13}\b")}
+_NEAR, _CLOSE, _RELATED = 0.62, 0.42, 0.15
+
+
+def concerns(topic: str, text: str, embedder: Embedder) -> bool:
+    """Whether `text` is about `topic`. Words decide and meaning confirms, since tea is very near to coffee."""
+    wanted = set(stems_of(topic)) - LIGHT or set(stems_of(topic))
+    if not wanted:
+        return bool(topic.strip()) and topic.strip().casefold() in text.casefold()
+    held = set(stems_of(text)) | {stem for stem, shape in _SHAPES.items() if shape.search(text)}
+    if wanted <= held:
+        return True
+    broad = {stem for stem in wanted if any(stem in names for names in NAMES.values())}
+    shown = {stem for stem in broad if any(stem in NAMES[a] and held & SIGNS[a] for a in NAMES)}
+    specific = wanted - broad
+    names = set(stems_of(" ".join(re.findall(rf"(?<!\w){_NAME}", topic)))) & specific - PEOPLE_STEMS
+    if (wanted & PEOPLE_STEMS) - held - shown and not names & held:
+        return False
+    if specific <= held and (shown == broad or specific - PEOPLE_STEMS):
+        least = _RELATED
+    elif names <= held and (names or 2 * len(specific & held) > len(specific) > 1):
+        least = _CLOSE
+    elif not names and len(stems_of(topic)) == 1:
+        least = _NEAR
+    else:
+        return False
+    return any(float(embedder(topic) @ embedder(sentence)) >= least for sentence in sentences(text))
+
+
+def other_names(topic: str, texts: Iterable[str]) -> list[str]:
+    """What the texts call the topic: "Ana" for "my sister", "14 Elm Street" for "my address"."""
+    noun = re.escape(re.sub(r"(?i)^(?:my|our|the)\s+", "", topic.strip()))
+    naming = re.compile(
+        rf"(?i:(?:\b(?:my|our|user's|have an?|got an?) |^){noun}"
+        rf"(?:'s name)?(?: is|'s|,|:)?(?: called| named)?) ({_NAME}(?: {_NAME})*)"
+    )
+    found = (name.removesuffix("'s") for text in texts for name in naming.findall(text.replace("’", "'")))
+    return [name for name in dict.fromkeys(found) if len(name) > 2 and words(name)[0] not in STOP_WORDS]
