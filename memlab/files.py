@@ -1,7 +1,7 @@
 """Reading text as people save it, and writing it so that a crash loses nothing."""
 
-import codecs
 import hashlib
+import json
 import os
 import re
 import tempfile
@@ -13,27 +13,14 @@ from filelock import FileLock, Timeout
 
 from memlab.errors import MemlabError
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
-
-def encoding_of(head: bytes) -> str:
-    """The encoding that a file's first bytes show; UTF-8 when they show none."""
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding
-    if len(head) >= 2 and (head[0] == 0) != (head[1] == 0):
-        return "utf-16-be" if head[0] == 0 else "utf-16-le"
-    return "utf-8"
+def encoding_of(data: bytes) -> str:
+    """Tell UTF-8, UTF-16 and UTF-32 apart by the first bytes. A statistical detector misreads short, valid texts."""
+    return json.detect_encoding(data)
 
 
 def decode(data: bytes, name: str) -> str:
-    encoding = encoding_of(data[:4])
+    encoding = encoding_of(data)
     try:
         return data.decode(encoding)
     except UnicodeDecodeError as error:

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from memlab.errors import MemlabError
-from memlab.files import safe_name, write_atomic
+from memlab.files import decode, safe_name, write_atomic
 from memlab.formatting import money
+from memlab.importers import decoding
 from memlab.stores.vectors import SUFFIX, VectorStore
 
 
@@ -45,3 +46,16 @@ def test_any_text_makes_a_plain_file_name_of_its_own(text):
 )
 def test_money(usd, text):
     assert money(usd) == text
+
+
+@pytest.mark.parametrize("text", ["from Привет", "key → ✓", "never\x1b[0m", '<meta charset="windows-1252"> é', "a"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+def test_short_unicode_texts_are_never_misread(text, encoding):
+    data = text.encode(encoding)
+    assert decode(data, "a.txt") == data.decode(decoding.encoding_of(data, "a.txt")) == text
+
+
+@pytest.mark.parametrize("damage", ["你".encode()[:-1], b"caf\xe9 au lait"], ids=["cut", "mixed"])
+def test_damaged_utf8_is_not_taken_for_windows_1252(damage):
+    with pytest.raises(MemlabError, match="line 52"):
+        decoding.encoding_of(("User: a long and plain line\n" * 50 + "User: café\n").encode() + damage, "a.txt")

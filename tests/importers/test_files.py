@@ -86,7 +86,7 @@ def test_bad_files_get_the_place_and_the_cause(content, message):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("memlab: 2\nsessions: []", "the format version is 2"),
+        ("memlab: 2\nsessions: []", "saved by a newer memlab"),
         ("sessions:\n- turns:\n  - usr: Hello", "sessions, item 1, turns, item 1, usr: this key is not known"),
         ("title: Lost\nsesions: []", "sesions: this key is not known"),
         ("title: Lost\nturns:\n- user: Hello\n  assistant: Hi\n  tools: []", "turns: this key is not known"),
