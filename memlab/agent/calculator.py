@@ -1,28 +1,17 @@
-"""Arithmetic by walking a parsed expression. Nothing is ever executed, and every size has a limit."""
+"""Arithmetic for the agent. Nothing is ever executed, and every size has a limit."""
 
 import ast
 import math
-import operator
 import re
 import warnings
-from collections.abc import Callable
-from typing import Any
+
+from simpleeval import DEFAULT_OPERATORS, InvalidExpression, simple_eval
 
 LONGEST_EXPRESSION = 200
 LARGEST = 1e30
 
-_BINARY: dict[type, Callable[[float, float], Any]] = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
-    ast.Div: operator.truediv,
-    ast.FloorDiv: operator.floordiv,
-    ast.Mod: operator.mod,
-    ast.Pow: operator.pow,
-}
-_SIGNS = {ast.UAdd: 1, ast.USub: -1}
 _ALLOWED = "Use only numbers, + - * / // % ** and brackets, as in (12 + 3) * 4."
-_TOO_LARGE = f"A number in it, or its result, is above {LARGEST:g}. Use smaller numbers."
+_TOO_LARGE = f"A power in it, or its result, is above {LARGEST:g}. Use smaller numbers."
 
 
 class NotCalculable(ValueError):
@@ -38,8 +27,10 @@ def calculate(expression: str) -> str:
         if not re.fullmatch(r"[0-9eE.+\-*/%() ]+", text):
             raise SyntaxError
         with warnings.catch_warnings(action="ignore"):
-            value = _value(ast.parse(text, mode="eval").body)
-    except (SyntaxError, RecursionError, MemoryError):
+            value = simple_eval(text, DEFAULT_OPERATORS | {ast.Pow: _power}, functions={}, names={})
+        if not abs(value) <= LARGEST:
+            raise OverflowError
+    except (SyntaxError, InvalidExpression, TypeError, RecursionError, MemoryError):
         raise NotCalculable(f"That is not arithmetic. {_ALLOWED}") from None
     except ZeroDivisionError:
         raise NotCalculable("The expression divides by zero.") from None
@@ -48,22 +39,10 @@ def calculate(expression: str) -> str:
     return str(value) if isinstance(value, int) else f"{value + 0:.12g}"
 
 
-def _value(node: ast.expr) -> float:
-    match node:
-        case ast.Constant(value=int() | float() as value):
-            pass
-        case ast.UnaryOp(op, operand) if type(op) in _SIGNS:
-            value = _SIGNS[type(op)] * _value(operand)
-        case ast.BinOp(left, op, right) if type(op) in _BINARY:
-            a, b = _value(left), _value(right)
-            # Checked first, because working out a huge power is itself what takes the time.
-            if isinstance(op, ast.Pow) and a and b * math.log10(abs(a)) > math.log10(LARGEST):
-                raise OverflowError
-            value = _BINARY[type(op)](a, b)
-        case _:
-            raise SyntaxError
-    if isinstance(value, complex):
-        raise NotCalculable("The result is not a real number.")
-    if abs(value) > LARGEST:
+def _power(base: float, exponent: float) -> float:
+    # Checked first, because working out a huge power is itself what takes the time.
+    if base and exponent * math.log10(abs(base)) > math.log10(LARGEST):
         raise OverflowError
-    return value
+    if base < 0 and exponent % 1:
+        raise NotCalculable("The result is not a real number.")
+    return base**exponent
