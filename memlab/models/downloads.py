@@ -1,15 +1,21 @@
-"""Fetching model files: with progress, resumed where they were cut, and never left half-written."""
+"""Fetching model files: with progress, checked against their checksums, and never left half-written."""
 
+import hashlib
+import os
+import tempfile
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import requests
 
 from memlab.errors import MemlabError
-from memlab.files import cannot_save, locked
+from memlab.files import cannot_save, locked, write_atomic
 from memlab.settings import env, home
+
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # read when huggingface_hub is imported
 
 CONNECT_SECONDS = 5
 STALL_SECONDS = 60
@@ -48,28 +54,24 @@ def hub_path(repository: str, name: str) -> Path:
 
 
 def from_hub(repository: str, name: str, check: Callable[[], None] = lambda: None) -> Path:
-    hub = (env("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
-    return fetch(f"{hub}/{repository}/resolve/main/{name}", hub_path(repository, name), repository, check)
+    """Give a model's file, downloaded first if it is not there. `check` is called as it goes, and may raise."""
+    path = hub_path(repository, name)
+    if not path.is_file():
+        with locked(path, LOCK_SECONDS):
+            if not path.is_file():
+                with _shown(path, repository) as download:
+                    _take_from_hub(repository, name, path, download, check)
+    return path
 
 
 def fetch(url: str, path: Path, label: str, check: Callable[[], None] = lambda: None) -> Path:
-    """`path`, downloaded first if it is not there. `check` is called as it goes, and may raise to stop it."""
-    if path.is_file():
-        return path
-    with locked(path, LOCK_SECONDS):
-        if not path.is_file():
-            download = _active[path] = Download(label)
-            try:
-                _stream(url, path, download, check)
-            except requests.RequestException as error:
-                raise DownloadFailed(
-                    f"Could not download {label}: {_cause(error, download)}. Check the network and try again; it "
-                    "carries on where it stopped. With no network, use `memlab prepare --from FILE`."
-                ) from error
-            except OSError as error:
-                raise cannot_save(path, error) from error
-            finally:
-                del _active[path]
+    """Give a small file that is not on the hub, downloaded first if it is not there. The caller checks its content."""
+    if not path.is_file():
+        with _shown(path, label):
+            response = requests.get(url, timeout=(CONNECT_SECONDS, STALL_SECONDS))
+            response.raise_for_status()
+        check()
+        write_atomic(path, response.content)
     return path
 
 
@@ -87,33 +89,66 @@ def within(seconds: float, action: Callable[[], object]) -> None:
     thread.join(seconds)
 
 
-def _stream(url: str, path: Path, download: Download, check: Callable[[], None]) -> None:
-    partial = path.with_name(f"{path.name}.partial")
-    have = partial.stat().st_size if partial.exists() else 0
-    headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={have}-"} if have else {})
-    with requests.get(url, headers=headers, stream=True, timeout=(CONNECT_SECONDS, STALL_SECONDS)) as response:
-        if have and response.status_code == 416:
-            partial.unlink()
-            return _stream(url, path, download, check)
-        response.raise_for_status()
-        if response.headers.get("Content-Type", "").startswith("text/html"):
-            raise requests.HTTPError("a web page came instead (does the Wi-Fi want you to sign in?)")
-        download.done = have if response.status_code == 206 else 0
-        download.total = download.done + int(response.headers.get("Content-Length", 0))
-        with partial.open("ab" if download.done else "wb") as file:
-            for chunk in response.iter_content(1 << 18):
-                file.write(chunk)
-                download.done += len(chunk)
-                check()
-    if download.done < download.total:
-        raise requests.ConnectionError
-    partial.replace(path)
-    return None
+def _take_from_hub(repository: str, name: str, path: Path, download: Download, check: Callable[[], None]) -> None:
+    import huggingface_hub as hub
+    from huggingface_hub.utils import tqdm
+
+    class Progress(tqdm):
+        def __init__(self, **_: object) -> None:
+            super().__init__(disable=True)
+
+        def update(self, n: float | None = 1) -> None:
+            download.done += int(n or 0)
+            check()
+
+    endpoint = (env("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
+    # This fails at once with no network, where the download itself would keep trying.
+    about = hub.get_hf_file_metadata(
+        hub.hf_hub_url(repository, name, endpoint=endpoint), token=False, timeout=CONNECT_SECONDS, endpoint=endpoint
+    )
+    download.total = about.size or 0
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as scratch:
+        got = Path(
+            hub.hf_hub_download(
+                repository, name, local_dir=scratch, endpoint=endpoint, token=False, tqdm_class=Progress
+            )
+        )
+        if about.etag != _checksum(got, like=about.etag or ""):
+            raise DownloadFailed(_failure(download, "what arrived does not match its checksum"))
+        got.replace(path)
 
 
-def _cause(error: requests.RequestException, download: Download) -> str:
-    if isinstance(error, requests.HTTPError):
-        return str(error) if error.response is None else f"the server answered {error.response.status_code}"
-    if download.total:
-        return f"it was cut after {download.done / 1e6:.0f} of {download.total / 1e6:.0f} MB"
-    return "the server cannot be reached"
+def _checksum(path: Path, like: str) -> str:
+    """The hub names a large file by its SHA-256, and a small one as git does."""
+    start = hashlib.sha256() if len(like) == 64 else hashlib.sha1(b"blob %d\0" % path.stat().st_size)
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, lambda: start).hexdigest()
+
+
+@contextmanager
+def _shown(path: Path, label: str) -> Iterator[Download]:
+    """List a download as in progress, and put its failure in plain words."""
+    download = _active[path] = Download(label)
+    try:
+        yield download
+    except MemlabError:
+        raise
+    except Exception as error:  # the hub's client, its transports and requests share no base class
+        if isinstance(error, OSError) and error.errno:
+            raise cannot_save(path, error) from error
+        if status := getattr(getattr(error, "response", None), "status_code", None):
+            cause = f"the server answered {status}"
+        elif download.done:
+            cause = f"it was cut after {download.done / 1e6:.0f} of {download.total / 1e6:.0f} MB"
+        else:
+            cause = "the server cannot be reached"
+        raise DownloadFailed(_failure(download, cause)) from error
+    finally:
+        _active.pop(path, None)
+
+
+def _failure(download: Download, cause: str) -> str:
+    return (
+        f"Could not download {download.label}: {cause}. Check the network (does the Wi-Fi want you to sign in?) "
+        "and try again. With no network, use `memlab prepare --from FILE`."
+    )

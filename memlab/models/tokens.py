@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from memlab.errors import MemlabError
-from memlab.models.downloads import fetch, from_hub, hub_path, models_folder, within
+from memlab.models.downloads import DownloadFailed, fetch, from_hub, hub_path, models_folder, within
 from memlab.models.loading import load_once, load_tokenizer
 from memlab.settings import env
 
@@ -76,7 +76,10 @@ def gpt2_path() -> Path:
 
 
 def download_o200k() -> Path:
-    return fetch(_URL, o200k_path(), "the o200k_base vocabulary")
+    path = fetch(_URL, o200k_path(), "the o200k_base vocabulary")
+    if cached_o200k() != path:
+        raise DownloadFailed("Could not download the o200k_base vocabulary: what arrived does not match its checksum.")
+    return path
 
 
 def download_gpt2() -> Path:

@@ -1,3 +1,4 @@
+import hashlib
 import threading
 import zipfile
 from contextlib import contextmanager
@@ -5,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from memlab.errors import MemlabError
+from memlab.errors import MemlabError, RunStopped
 from memlab.lab.findings import caveats, problems
 from memlab.lab.run import Run
 from memlab.lab.standings import standings
@@ -14,24 +15,29 @@ from memlab.models.embeddings import FILES, REPOSITORY, Embedder
 from tests.helpers import played, scenario_of
 
 CONTENT = bytes(range(256)) * 4000
+SHA256 = hashlib.sha256(CONTENT).hexdigest()
 
 
 @contextmanager
-def hub(*behaviours):
-    """Serves CONTENT, behaving in turn as told; afterwards it has nothing."""
+def hub(*behaviours, checksum=SHA256):
+    """Serves CONTENT as the hub does, each download behaving in turn as told; afterwards it has nothing."""
     waiting, ranges = list(behaviours), []
 
     class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            behaviour = waiting.pop(0) if waiting else "missing"
+        def do_HEAD(self, start=0):
             ranges.append(self.headers.get("Range"))
-            start = int(ranges[-1][6:-1]) if ranges[-1] and behaviour != "no ranges" else 0
-            self.send_response(404 if behaviour == "missing" else 206 if start else 200)
-            self.send_header("Content-Type", "text/html" if behaviour == "portal" else "application/octet-stream")
-            self.send_header("Content-Length", str(0 if behaviour == "missing" else len(CONTENT) - start))
+            self.send_response(404 if not waiting else 206 if start else 200)
+            self.send_header("Content-Length", str(len(CONTENT) - start if waiting else 0))
+            if waiting[:1] != ["portal"]:
+                self.send_header("ETag", f'"{checksum}"')
+                self.send_header("X-Repo-Commit", "0" * 40)
             self.end_headers()
-            if behaviour not in ("missing", "portal"):
-                self.wfile.write(CONTENT[start : 600_000 if behaviour == "cut" else None])
+
+        def do_GET(self):
+            self.do_HEAD(start := int(self.headers.get("Range", "bytes=0-")[6:-1]))
+            if waiting:
+                content = {"whole": CONTENT, "cut": CONTENT[:600_000], "other version": CONTENT[::-1]}[waiting.pop(0)]
+                self.wfile.write(content[start:])
 
         def log_message(self, *_):
             pass
@@ -55,20 +61,36 @@ def nothing_downloaded(tmp_path, monkeypatch):
         yield asked
 
 
-@pytest.mark.parametrize("second", ["whole", "no ranges"])
-def test_a_cut_download_says_so_and_carries_on(tmp_path, second):
-    path = tmp_path / "model.bin"
-    with hub("cut", second) as (url, ranges):
-        with pytest.raises(downloads.DownloadFailed, match="cut after"):
-            downloads.fetch(url, path, "a model")
-        assert not path.exists()
-        assert downloads.fetch(url, path, "a model").read_bytes() == CONTENT
-    assert ranges[0] is None and ranges[1].startswith("bytes=")
+@pytest.mark.parametrize("git", [False, True], ids=["large file", "small file"])
+def test_a_cut_download_carries_on_and_is_checked(nothing_downloaded, monkeypatch, git):
+    checksum = hashlib.sha1(b"blob 1024000\0" + CONTENT) if git else hashlib.sha256(CONTENT)
+    shown = []
+    with hub("cut", "whole", checksum=checksum.hexdigest()) as (url, _):
+        monkeypatch.setenv("HF_ENDPOINT", url)
+        path = downloads.from_hub("a/model", "onnx/model.bin", lambda: shown.extend(map(str, downloads.in_progress())))
+    assert path == downloads.hub_path("a/model", "model.bin") and path.read_bytes() == CONTENT
+    assert shown[-1] == "Downloading a/model: 1 of 1 MB" and not downloads.in_progress()
 
 
-def test_a_sign_in_page_is_not_taken_for_a_model(tmp_path):
-    with hub("portal") as (url, _), pytest.raises(downloads.DownloadFailed, match="sign in"):
-        downloads.fetch(url, tmp_path / "model.bin", "a model")
+@pytest.mark.parametrize(
+    ("behaviours", "message"),
+    [(["cut", "other version"], "does not match its checksum"), (["portal"], "sign in"), ([], "answered 404")],
+)
+def test_what_is_not_the_model_is_not_kept(nothing_downloaded, monkeypatch, behaviours, message):
+    with hub(*behaviours) as (url, _), pytest.raises(downloads.DownloadFailed, match=message):
+        monkeypatch.setenv("HF_ENDPOINT", url)
+        downloads.from_hub("a/model", "model.bin")
+    assert [path for path in downloads.models_folder().rglob("*") if path.is_file() and path.stat().st_size] == []
+
+
+def test_a_download_can_be_stopped(nothing_downloaded, monkeypatch):
+    def stop():
+        raise RunStopped("Stopped.")
+
+    with hub("whole") as (url, _), pytest.raises(RunStopped):
+        monkeypatch.setenv("HF_ENDPOINT", url)
+        downloads.from_hub("a/model", "model.bin", stop)
+    assert not downloads.hub_path("a/model", "model.bin").exists()
 
 
 def test_with_no_network_the_figures_that_need_no_model_still_come(nothing_downloaded):
