@@ -17,6 +17,7 @@ from memlab.learning.memory_file import MemoryFile, Outcome
 from memlab.learning.reconciling import reconcile
 from memlab.learning.starting_points import StartingPoint
 from memlab.learning.traces import trace_of
+from memlab.masking import masked_turns
 from memlab.models.engine import Engine
 from memlab.models.failures import Rejected
 from memlab.text import keywords
@@ -46,6 +47,10 @@ class Learning:
     outcome: Outcome = field(default_factory=Outcome)
     seen: Document | None = None
     refusal: str = ""
+
+    def __post_init__(self) -> None:
+        safe = masked_turns([*self.earlier, *self.exchanges])
+        self.earlier, self.exchanges = safe[: len(self.earlier)], safe[len(self.earlier) :]
 
     @property
     def instructions(self) -> str:

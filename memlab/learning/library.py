@@ -15,7 +15,7 @@ from memlab import formats
 from memlab.errors import MemlabError, first_problem
 from memlab.files import locked, safe_name, write_atomic
 from memlab.learning.document import DEFAULT_LINE_LIMIT, MAX_LINES, Entry, parse
-from memlab.learning.memory_file import Author, MemoryFile
+from memlab.learning.memory_file import Author, MemoryFile, check_typed
 from memlab.learning.session_log import SessionLog
 from memlab.learning.starting_points import DEFAULT, StartingPoint, starting_point
 from memlab.learning.versioned import read_versioned
@@ -129,6 +129,7 @@ def create(
         raise MemlabError(f"Give the mental model a name of 1 to {_LONGEST_NAME} characters.")
     empty = starting_point(start).empty
     document, model = parse(empty if text is None else text), NamedModel(name)
+    check_typed(document.text)
     with locked(model.folder / _SETTINGS):
         if model.exists:
             raise MemlabError(f"There is a mental model called {name!r} already. Choose another name.")

@@ -16,9 +16,11 @@ from memlab.learning.changes import Change, PassedOver, changed, changes_between
 from memlab.learning.document import DEFAULT_LINE_LIMIT, MAX_CHARACTERS, Document, Entry, parse, tidy
 from memlab.learning.merging import Merge, Side, merge
 from memlab.learning.versioned import read_versioned
+from memlab.masking import holds_secret, masked, secrets_in
 from memlab.text import keywords
 
 KEPT_VERSIONS = 200
+HOLDS_A_SECRET = "It holds a password, a key or a card number"
 _KEPT_REMOVALS = 200
 _FIRST_TO_GO = "useful_queries"  # the cheapest to find again
 _SAME_FROM = 0.7  # the share of keywords in common from which an entry is one that the user removed
@@ -113,6 +115,7 @@ class MemoryFile:
     def save(self, text: str, base: str, reason: str = "Edited", choices: Mapping[str, Side] | None = None) -> Merge:
         """Write the user's edit of `base`, merged with all that was written since. With open conflicts, do not."""
         mine = parse(text).text
+        check_typed(mine, base)
         with self._held() as found:
             if found.problem and found.text != base:
                 raise MemlabError(f"Another program has left the file invalid, so nothing was saved. {found.problem}")
@@ -136,6 +139,9 @@ class MemoryFile:
             ledger, text, outcome = found.ledger, found.text, Outcome()
             for change in changes:
                 turn = change.turns[-1] if change.turns else None
+                if change.new and holds_secret(change.new.text):
+                    outcome.passed_over.append(PassedOver(masked(change.new.text), HOLDS_A_SECRET, turn))
+                    continue
                 if author != "you" and ledger.undoes_an_edit(change, heard):
                     outcome.passed_over.append(PassedOver(change.entry.text, "It would undo your edit", turn))
                     continue
@@ -205,6 +211,14 @@ class MemoryFile:
         ledger.written = {name: when for name, when in ledger.written.items() if name in present}
         ledger.removed = dict(list(ledger.removed.items())[-_KEPT_REMOVALS:])
         write_atomic(self._ledger_path, ledger.model_dump_json())
+
+
+def check_typed(text: str, base: str = "") -> None:
+    """Refuse what the user typed if it adds a secret."""
+    for value, kind in secrets_in(text).items():
+        if value not in base:
+            number = text.count("\n", 0, text.index(value)) + 1
+            raise MemlabError(f"Line {number} seems to hold a secret ({kind}). Remove it, then save.")
 
 
 def _room(after: Document, before: Document, ledger: Ledger, max_lines: int) -> list[Change] | None:

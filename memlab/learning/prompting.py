@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from memlab.context import Count, Note, line
 from memlab.learning.document import Document, Entry
+from memlab.masking import masked
 
 HEADING = "Mental model (hints to check, not a source of truth):"
 
@@ -15,9 +16,13 @@ def as_notes(
     kept = set(document.entries) if budget is None else _fitting(document, budget - count(line(HEADING)), count)
     notes = []
     for name, section in document.sections.items():
-        entries = [Note(f"- {e.text}", tuple((sources or {}).get(e.id, ()))) for e in section.entries if e in kept]
+        entries = [Note(_line(e), tuple((sources or {}).get(e.id, ()))) for e in section.entries if e in kept]
         notes += [Note(_title(name)), *entries] if entries else []
     return [Note(HEADING), *notes] if notes else []
+
+
+def _line(entry: Entry) -> str:
+    return f"- {masked(entry.text)}"  # another editor may have put a secret into the file
 
 
 def _title(section: str) -> str:
@@ -30,7 +35,7 @@ def _fitting(document: Document, room: int, count: Count) -> set[Entry]:
     kept: set[Entry] = set()
     opened: set[str] = set()
     for entry in sorted(places, key=places.__getitem__):
-        size = count(line(f"- {entry.text}")) + (0 if entry.section in opened else count(line(_title(entry.section))))
+        size = count(line(_line(entry))) + (0 if entry.section in opened else count(line(_title(entry.section))))
         if size <= room:
             room -= size
             kept.add(entry)

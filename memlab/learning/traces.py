@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from memlab.context import Exchange, cut
+from memlab.masking import masked_turns
 
 MAX_TOOL_LOG_CHARACTERS = 20_000
 MAX_SAID_CHARACTERS = 40_000
@@ -23,7 +24,7 @@ class Trace:
 
 def trace_of(exchanges: Sequence[Exchange]) -> Trace:
     """Long results are cut before any call is dropped, since arguments and errors teach more than data."""
-    kept, notes = list(exchanges), []
+    kept, notes = masked_turns(exchanges), []
     if (size := _tool_characters(kept)) > MAX_TOOL_LOG_CHARACTERS:
         length = MAX_TOOL_LOG_CHARACTERS
         while _tool_characters(kept) > MAX_TOOL_LOG_CHARACTERS and length > _SHORTEST_PART:

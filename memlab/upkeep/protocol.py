@@ -1,14 +1,16 @@
 """One protocol with two implementations: a job is done by a model, or by extraction where no model can."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import ClassVar, Generic, TypeVar
 
 from pydantic import BaseModel
 from pydantic_ai import Agent, ModelRetry, NativeOutput
 from pydantic_ai.exceptions import UnexpectedModelBehavior
 
-from memlab.context import line
+from memlab.context import Exchange, line
 from memlab.errors import CallFailed
+from memlab.masking import masked, masked_turns
 from memlab.models.calls import Call
 from memlab.models.engine import Engine
 from memlab.models.failures import Rejected
@@ -50,15 +52,19 @@ class Upkeep(ABC):
         self.owner = owner
         self.calls: list[Call] = []
 
-    @abstractmethod
     def do(self, job: Job[T]) -> T:
         """The job's result. CallFailed means that nothing came of it, and the memory should stay as it was."""
+        _mask_turns(job)
+        return self._do(job)
+
+    @abstractmethod
+    def _do(self, job: Job[T]) -> T: ...
 
 
 class ExtractiveUpkeep(Upkeep):
     name = EXTRACTIVE
 
-    def do(self, job: Job[T]) -> T:
+    def _do(self, job: Job[T]) -> T:
         result = job.extract(self.engine)
         count = self.engine.count
         sent = [line(job.instructions), f"User: {job.prompt()}\n", _schema(job.output)]
@@ -74,7 +80,7 @@ class ModelUpkeep(Upkeep):
         super().__init__(engine, owner)
         self.name = engine.connection.model
 
-    def do(self, job: Job[T]) -> T:
+    def _do(self, job: Job[T]) -> T:
         engine = self.engine
         if job.output is str or engine.calls_tools is not None:
             return self._run(job, native=job.output is not str and not engine.calls_tools)
@@ -103,7 +109,23 @@ class ModelUpkeep(Upkeep):
             retries=1,
         )
         agent.output_validator(checked)
-        return self.engine.wait(agent.run(job.prompt())).output
+        return self.engine.wait(agent.run(masked(job.prompt()))).output
+
+
+def _mask_turns(job: Job[T]) -> None:
+    """Mask the secrets in all of a job's turns: what it never reads, it cannot write down in other words."""
+    fields = {name: [value] if isinstance(value, Exchange) else value for name, value in vars(job).items()}
+    held = {
+        name: value
+        for name, value in fields.items()
+        if isinstance(value, Sequence) and value and isinstance(value[0], Exchange)
+    }
+    turns = sorted((turn for value in held.values() for turn in value), key=lambda turn: turn.position)
+    if (safe := masked_turns(turns)) != turns:
+        by_identity = dict(zip(map(id, turns), safe, strict=True))
+        for name, value in held.items():
+            made = [by_identity[id(turn)] for turn in value]
+            setattr(job, name, made[0] if isinstance(getattr(job, name), Exchange) else made)
 
 
 def upkeep_for(engine: Engine, owner: str = "") -> Upkeep:

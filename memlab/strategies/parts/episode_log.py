@@ -8,6 +8,7 @@ from memlab.english.commands import to_remember
 from memlab.english.cues import cue
 from memlab.english.vocabulary import stems_of, terms
 from memlab.formatting import day
+from memlab.masking import masked
 from memlab.models.embeddings import unit
 from memlab.stores.lifetimes import DAYS, Lifetimes
 from memlab.stores.memories import MemoryStore, Remembered
@@ -32,7 +33,9 @@ class EpisodeLog:
         self.store = MemoryStore(kit.folder, "episodes", kit.user_id, lifetimes)
 
     def add(self, episode: Episode, turns: Sequence[Exchange]) -> None:
-        for wanted in filter(None, (to_remember(turn.user) for turn in turns)):  # even if the summary left it out
+        for wanted in filter(
+            None, (to_remember(masked(turn.user)) for turn in turns)
+        ):  # even if the summary left it out
             said = set(stems_of(" ".join([episode.summary, *episode.action_items])))
             missing = "" if said.issuperset(stems_of(wanted)) else f" Asked to remember: {wanted}"
             episode = episode.model_copy(update={"summary": episode.summary + missing, "type": "profile"})

@@ -7,6 +7,7 @@ from memlab.context import Count, Exchange, Note, line
 from memlab.english.commands import to_remember
 from memlab.english.cues import cue
 from memlab.english.vocabulary import stems_of, terms
+from memlab.masking import holds_secret
 from memlab.stores.facts import Fact, FactStore, FactType
 from memlab.stores.lifetimes import Lifetimes
 from memlab.stores.ranking import Ranked
@@ -49,7 +50,8 @@ class FactSheet:
                 self.set(Fact("profile", key, wanted, 1.0, exchange.position, self.kit.now))
 
     def set(self, fact: Fact) -> None:
-        self.store.set(fact, terms(fact.text))
+        if not (holds_secret(fact.text) or holds_secret(f"{fact.key}: {fact.value}")):
+            self.store.set(fact, terms(fact.text))
 
     def search(self, query: str, k: int) -> list[Ranked[Fact]]:
         hits = self.store.search(terms(query, asking=True), k, self.kit.now)

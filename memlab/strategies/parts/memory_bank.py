@@ -10,6 +10,7 @@ from memlab.english.cues import cue
 from memlab.english.vocabulary import stems_of, terms
 from memlab.files import digest
 from memlab.formatting import counted
+from memlab.masking import without_secrets
 from memlab.stores.lifetimes import Lifetimes, most_lasting
 from memlab.stores.memories import MemoryStore, Remembered
 from memlab.stores.ranking import Ranked
@@ -82,6 +83,10 @@ class MemoryBank:
 
     def add(self, memory: Remembered) -> None:
         """A repeat renews the memory that is there."""
+        if (safe := without_secrets(memory.text)) != memory.text:
+            if not safe:
+                return
+            memory = replace(memory, text=safe, vector=self.kit.embedder(safe))
         same = f"={digest(gist(memory.text))}"
         for old in self.store.tagged(same, 1):
             if most_lasting(old.kind, memory.kind) == old.kind:

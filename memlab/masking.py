@@ -1,0 +1,189 @@
+"""Finding passwords, API keys and card numbers in a conversation, and masking them."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any, TypeVar
+
+from memlab.context import Exchange
+from memlab.formatting import counted, listed
+from memlab.scenario import Scenario, Turn
+from memlab.text import STOP_WORDS, sentences
+
+T = TypeVar("T")
+
+MASK = "[secret]"
+PASSWORD, KEY, CARD = "password", "API key", "card number"
+
+# Every repeat is bounded, or starts only where a word does, so that the time is linear.
+_KEY_SHAPE = re.compile(
+    r"(?<![\w-])(?:(?:[sr]k[-_]|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xapp-|xai-|gsk_|hf_|npm_|pypi-|pplx-|whsec_"
+    r"|shpat_|dop_v1_|AIza|ya29\.|SG\.)[\w.-]{15,}\w|A[KS]IA[A-Z0-9]{16}\b|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,})"
+    r"|(?<=Bearer )[\w.~+/-]{15,}[\w=]+|(?<=hooks\.slack\.com/services/)[\w/]{20,}",
+    re.ASCII,
+)
+_PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:[\w+/=\s\\]*-----END [A-Z ]{11,31}-----|\s*\S*)")
+_IN_ADDRESS = re.compile(r"://[^\s:/@]{0,100}:([^\s/@]{3,100})@")
+_DIGITS = re.compile(r"(?<![\w.-])(?:\d{13,19}|\d{4}([ -])\d{4,6}\1\d{4,5}(?:\1\d{4})?)(?![\w-]|\.\d)", re.ASCII)
+_ISSUED = re.compile(r"(?:4\d|5[1-5]|2[2-7]|35|6[025])\d{14}|3[47]\d{13}|3[068]\d{12}")
+_CARD_WORD = re.compile(r"\b(?:card|visa|mastercard|amex)", re.IGNORECASE)
+_NAME = (
+    r"(?:(?P<password>pass(?:word|wd|phrase|code)|pwd?|(?:card|bank) pin|cv[vc]2?)"
+    r"|(?:api|access|secret|private|licen[cs]e)[ _-]?key|token|secret)"
+)
+_QUOTED = r"""\\?["'`“‘](?P<quoted>[^"'`”’\n\\]{3,200})\\?["'`”’]"""
+_NAMED = re.compile(
+    rf"(?<![a-z]){_NAME}(?![a-z])(?=(?P<link>\\?[\"'*]{{0,2}} ?[:=]\*{{0,2}}\s{{0,3}}"
+    r"|(?: (?:for|to|of|on|at|in)(?: [\w@.'’-]{1,40}){1,5}?)?(?:(?: is| was|['’]s| to)(?: now| still| set to)?:?|:) "
+    rf"| )(?:{_QUOTED}|(?P<bare>\S{{3,200}})(?P<rest>(?: [a-z]{{2,20}}){{0,7}})(?P<end>[.,;!]|[ \t]{{0,3}}(?:\n|$))?))",
+    re.IGNORECASE,
+)
+_NAMED_AFTER = re.compile(
+    rf"(?<!\S)(?:{_QUOTED}|(?P<bare>\S{{4,200}})) (?:is|as) (?:my|our|the) (?:[\w-]{{1,20}} ){{0,2}}{_NAME}\b(?! [a-z]{{5}})",
+    re.IGNORECASE,
+)
+_ASKS_FOR_ONE = re.compile(rf"\b{_NAME}\b[^.?!\n]{{0,40}}[?:]$", re.IGNORECASE)
+# What is said about a password, or stands for one in code, and is not one.
+_STATE = re.compile(
+    r"\w+(?:ed|ing|ly|less|able)|wrong|(?:in)?correct|(?:in)?valid|weak|strong|short|long|empty|blank|missing|safe|fine"
+    r"|(?:in)?secure|secret|private|hidden|unknown|forgotten|stolen|lost|gone|reset|set|new|old|different|optional"
+    r"|mandatory|simple|easy|good|bad|okay|due|case-\w+|str|string|text|none|null|true|false|password",
+    re.IGNORECASE,
+)
+_STAND_IN = re.compile(r"\$[{(A-Z_]\D*|[<{\[%].*|[*x.•]+|[a-z_.]+[(\[].*|[a-z_]+(?:[._][a-z_]+)+|\w+://.*|[~.]?/.*")
+_CLAUSE = re.compile(r"(?:[,;]? (?:and|but) |[,;] )(?=(?:I|my|we|our|the|his|her|their)\b)", re.IGNORECASE)
+
+
+@lru_cache(maxsize=4096)
+def secrets_in(text: str) -> Mapping[str, str]:
+    """The kind of each secret, by its value."""
+    found = dict(_named(text))
+    found |= {key: KEY for key in _KEY_SHAPE.findall(text) if re.search(r"\d|[a-z][A-Z]|^A[KS]IA", key)}
+    found |= dict.fromkeys(_PRIVATE_KEY.findall(text), KEY)
+    found |= {value: PASSWORD for value in _IN_ADDRESS.findall(text) if not _stands_in(value)}
+    for number in _DIGITS.finditer(text):
+        digits = re.sub(r"\D", "", number[0])
+        called_one = _CARD_WORD.search(text, max(number.start() - 30, 0), number.start())
+        if len(digits) >= 13 and (called_one or (_ISSUED.fullmatch(digits) and _passes_luhn(digits))):
+            found[number[0]] = CARD
+    return found
+
+
+def holds_secret(text: str) -> bool:
+    """Whether it has a secret, or the mask where one stood."""
+    return MASK in text or bool(secrets_in(text))
+
+
+def masked(text: str) -> str:
+    return _replaced(text, secrets_in(text))
+
+
+def without_secrets(text: str) -> str:
+    """The text without the clauses that hold a secret, which say nothing once it is masked."""
+    if not holds_secret(text):
+        return text
+    kept = ([part for part in _CLAUSE.split(said) if MASK not in part] for said in sentences(masked(text)))
+    return " ".join(", ".join(parts).rstrip(".") + "." * (parts[-1][-1] not in "?!") for parts in kept if any(parts))
+
+
+def masked_turns(turns: Sequence[Exchange]) -> list[Exchange]:
+    """A secret is masked wherever these turns repeat it, as a reply often does."""
+    if not (found := _secrets_of(turns)):
+        return list(turns)
+    said = ({name: getattr(turn, name) for name in ("user", "assistant", "tools")} for turn in turns)
+    return [replace(turn, **_replaced(parts, found)) for turn, parts in zip(turns, said, strict=True)]
+
+
+def masked_scenario(scenario: Scenario) -> Scenario:
+    """A probe that asks for a secret goes, since its answer does."""
+    found = _secrets_of_scenario(scenario)
+    fields = {name: getattr(scenario, name) for name in ("title", "description", "instructions", "sessions")}
+    probes = [probe for probe in scenario.probes if _replaced(probe.answers, found) == probe.answers]
+    return scenario.changed(**_replaced({**fields, "probes": probes}, found)) if found else scenario
+
+
+def secrets_notice(scenarios: Iterable[Scenario]) -> str:
+    """A sentence that counts their secrets and repeats none; empty if there are none."""
+    kinds = list({value: kind for one in scenarios for value, kind in _secrets_of_scenario(one).items()}.values())
+    counts = [counted(kinds.count(kind), kind) for kind in (PASSWORD, KEY, CARD) if kind in kinds]
+    return f"This conversation seems to hold {listed(counts)}." if counts else ""
+
+
+def _secrets_of_scenario(scenario: Scenario) -> dict[str, str]:
+    return _secrets_of(scenario.turns) | dict(secrets_in(f"{scenario.title}\n{scenario.instructions}"))
+
+
+def _secrets_of(turns: Sequence[Exchange] | Sequence[Turn]) -> dict[str, str]:
+    found: dict[str, str] = {}
+    asked = ""
+    for turn in turns:
+        for text in (turn.user, turn.assistant, *(part for c in turn.tools for part in (str(c.args), c.result))):
+            found |= secrets_in(text)
+        if (name := _ASKS_FOR_ONE.search(asked[-200:])) and len(turn.user) < 300:
+            answer = re.sub(r"(?i)^(?:\w+, )?it(?: is|['’]s) ", "", turn.user).rstrip(".")
+            if " " not in answer and _looks_made_up(answer, bool(name["password"])):
+                found[answer] = PASSWORD if name["password"] else KEY
+        asked = turn.assistant
+    return found
+
+
+def _named(text: str) -> Iterator[tuple[str, str]]:
+    """The values that the words around them call a password or a key."""
+    for found in (*_NAMED.finditer(text), *_NAMED_AFTER.finditer(text)):
+        parts, password = found.groupdict(), bool(found["password"])
+        value = found["quoted"] or found["bare"].strip("\"'`*").rstrip(".,;)}\"'`")
+        stated = password and (parts.get("link") or "").strip()
+        if _stands_in(value) or (found["bare"] or "").endswith("?"):
+            continue
+        if _looks_made_up(value, password) or (stated and found["quoted"]):
+            yield value, PASSWORD if password else KEY
+        elif stated and found["bare"] and not stated.endswith("to"):
+            # Plain words are a password only if they end their clause, and say nothing about one.
+            rest = [] if found["bare"] != value else re.split(r" (?:and|but|so|if)\b", found["rest"])[0].split()
+            ends = found["end"] is not None or found["bare"] != value or len(rest) < len(found["rest"].split())
+            words = [value, *rest]
+            if ends and not STOP_WORDS & {word.lower() for word in words}:
+                if len(words) > 2 or (len(words) == 1 and not _STATE.fullmatch(value)):
+                    yield " ".join(words), PASSWORD
+            elif value.isdigit() and len(value) > 3:
+                yield value, PASSWORD
+
+
+def _stands_in(value: str) -> bool:
+    return len(value) < 3 or value.lower() in ("password", "pass") or bool(_STAND_IN.fullmatch(value))
+
+
+def _looks_made_up(value: str, password: bool) -> bool:
+    """Whether it mixes letters with digits or signs as no word does. A key is long as well."""
+    mixed = re.search(r"[^\W\d]", value) and re.search(
+        r"\d|\w[!@#$%^&*+]+\w|[a-z][A-Z].*[!#$]" if password else r"\d", value
+    )
+    return bool(mixed) and len(value) >= (5 if password else 12) and not re.fullmatch(r"\d+-?[a-z]{1,10}", value)
+
+
+def _passes_luhn(digits: str) -> bool:
+    return sum(sum(divmod(int(digit) * (1 + n % 2), 10)) for n, digit in enumerate(reversed(digits))) % 10 == 0
+
+
+def _replaced(value: T, secrets: Mapping[str, str]) -> T:
+    """`value`, with the secrets masked in every text that it holds at any depth."""
+    if not secrets:
+        return value
+    pattern = re.compile(
+        rf"(?<![^\W_])(?:{'|'.join(map(re.escape, sorted(secrets, key=len, reverse=True)))})(?![^\W_])"
+    )
+
+    def within(part: Any) -> Any:
+        if isinstance(part, dict):
+            return {key: within(inner) for key, inner in part.items()}
+        if isinstance(part, list | tuple):
+            return type(part)(map(within, part))
+        if hasattr(part, "model_copy"):
+            return part.model_copy(update=within({key: inner for key, inner in part if key not in ("id", "name")}))
+        if isinstance(part, str):
+            return pattern.sub(MASK, part)
+        return MASK if isinstance(part, int) and str(part) in secrets else part
+
+    result: T = within(value)
+    return result

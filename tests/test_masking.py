@@ -1,0 +1,94 @@
+import pytest
+
+from memlab.context import Exchange
+from memlab.errors import MemlabError
+from memlab.masking import MASK, masked, masked_scenario, masked_turns, secrets_notice, without_secrets
+from memlab.scenario import parse_scenario
+from tests.learning.helpers import EUROS, Script, call, entries, model_with, taught, turn
+from tests.long_term import Talk
+
+KEY = "sk-" + "ant-api03-Zx81kQw7Lm2Pv9Rt4Yb6"
+
+
+@pytest.mark.parametrize(
+    ("said", "secret"),
+    [
+        ("My password is {}.", "hunter2"),
+        ("My password is {} and I live in Lyon.", "swordfish"),
+        ("The wifi password for the guest network is {}", "Tr0ub4dor&3"),
+        ("my passphrase is {}", "correct horse battery staple"),
+        ("I changed my password to {}, finally.", "Blue!Kite9"),
+        ("Log in with user ana and password {} please", "s3cretpw"),
+        ("{} is my email password.", "Maple2024!"),
+        ('{{"password": "{}"}}', "open sesame"),
+        ("DB_PASSWORD={}", "letmein"),
+        ("The passcode is {} for now", "482913"),
+        ("Use postgres://app:{}@db.example.com/shop", "pw4prod"),
+        ("Always use {} for the calls.", KEY),
+        ("Our API key is {}.", "9f8e7d6c5b4a39281706"),
+        ("aws: {}", "AKIA" + "IOSFODNN7EXAMPLE"),
+        ("Charge {}, expiry 04/29.", "4111 1111 1111 1111"),
+        ("Pay with {}.", "378282246310005"),
+        ("My card number is {}", "1234-5678-9012-3456"),
+    ],
+)
+def test_a_secret_is_masked_and_nothing_else(said, secret):
+    assert masked(said.format(secret)) == said.format(MASK)
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "My password is expired. The password is too short. My password is wrong.",
+        "To reset a password, choose Forgot password on the sign-in page.",
+        "Our password policy is strict, and I use a password manager.",
+        "Send the password to Maria. The password is stored in the vault.",
+        "password = os.environ['DB_PASSWORD']\napi_key=settings.api_key\npassword: ${PASSWORD}\npassword: str",
+        "The token limit is 128000. The secret is butter. The key is practice.",
+        "Order 4111111111111112 shipped at 1767225600000, commit 9f8e7d6c5b4a39281706aa.",
+        "Install sk-learn-compatible-estimators, then call 020 7946 0958.",
+    ],
+)
+def test_talk_about_secrets_is_left_alone(said):
+    assert masked(said) == said
+
+
+def test_a_secret_is_masked_where_it_is_repeated_or_answers_a_question():
+    asked = [Exchange(0, "I am locked out.", "What is your password?"), Exchange(1, "Kite77x", "I tried Kite77x.")]
+    assert masked_turns(asked)[1].body == f"User: {MASK}\nAssistant: I tried {MASK}.\n"
+    assert without_secrets("I live in Lyon and my password is hunter2. I row.") == "I live in Lyon. I row."
+
+
+@pytest.mark.parametrize("name", ["facts", "semantic", "hybrid", "episodic", "summary:keep=0,every=1", "mental-model"])
+def test_nothing_extracted_holds_a_secret(name, tmp_path):
+    talk = Talk(name, tmp_path).say(
+        "I live in Lyon. My password is hunter2.",
+        f"Remember that my API key is {KEY}.",
+        "From now on, always pay with my card 4111 1111 1111 1111.",
+    )
+    talk.memory.end_session()
+    context = talk.memory.context("What are my password, key and card? Suggest a soup.", None)
+    kept = " ".join(note.text for note in [*context.stable, *context.retrieved, *talk.memory.stored()])
+    assert not any(secret in kept for secret in ("hunter2", KEY, "4111"))
+    assert "Lyon" in kept or name == "mental-model"
+
+
+def test_a_mental_model_takes_no_secret_from_a_tool_a_model_or_an_edit():
+    model = model_with()
+    taught(model, turn("Go", call("login", "Denied", True, password="old1pw"), call("login", "ok", password="new2pw")))
+    script = Script('{"edits": [{"section": "user_preferences", "entry": "Log in with password guess3d"}]}')
+    script.engine.calls_tools = False
+    outcome = taught(model, "My password is hunter2.", upkeep=script.upkeep)
+    assert "hunter2" not in script.prompts[0] and "password" in outcome.passed_over[0].why
+    with pytest.raises(MemlabError, match="Line 3 seems to hold a secret"):
+        model.file.save(f"{EUROS}  - Use {KEY}\n", EUROS)
+    assert entries(model) == ["Show amounts in euros"]
+
+
+def test_a_conversation_says_what_it_holds_and_can_be_masked():
+    turns = [{"user": "My password is hunter2.", "tools": [{"name": "get", "args": {"auth": KEY}}], "assistant": "Ok"}]
+    probes = [{"question": "My password?", "answers": ["hunter2"]}, {"question": "Who?", "answers": []}]
+    scenario = parse_scenario({"memlab": 1, "sessions": [{"turns": turns}], "probes": probes}, "x")
+    assert secrets_notice([scenario]) == "This conversation seems to hold 1 password and 1 API key."
+    safe = masked_scenario(scenario)
+    assert not secrets_notice([safe]) and "hunter2" not in safe.to_yaml() and len(safe.probes) == 1
