@@ -40,7 +40,8 @@ _NAMED = re.compile(
     re.IGNORECASE,
 )
 _NAMED_AFTER = re.compile(
-    rf"(?<!\S)(?:{_QUOTED}|(?P<bare>\S{{4,200}})) (?:is|as) (?:my|our|the) (?:[\w-]{{1,20}} ){{0,2}}{_NAME}\b(?! [a-z]{{5}})",
+    rf"(?<!\S)(?:{_QUOTED}|(?P<bare>\S{{4,200}})) (?:is|as) (?:my|our|the) "
+    rf"(?:[\w-]{{1,20}} ){{0,2}}{_NAME}\b(?! [a-z]{{5}})",
     re.IGNORECASE,
 )
 _ASKS_FOR_ONE = re.compile(rf"\b{_NAME}\b[^.?!\n]{{0,40}}[?:]$", re.IGNORECASE)

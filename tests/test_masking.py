@@ -59,10 +59,12 @@ def test_a_secret_is_masked_where_it_is_repeated_or_answers_a_question():
     assert without_secrets("I live in Lyon and my password is hunter2. I row.") == "I live in Lyon. I row."
 
 
-@pytest.mark.parametrize("name", ["facts", "semantic", "hybrid", "episodic", "summary:keep=0,every=1", "mental-model"])
+@pytest.mark.parametrize(
+    "name", ["facts", "semantic", "hybrid", "episodic", "summary:keep=0,every=1", "mental-model:over=none"]
+)
 def test_nothing_extracted_holds_a_secret(name, tmp_path):
     talk = Talk(name, tmp_path).say(
-        "I live in Lyon. My password is hunter2.",
+        "I live in Lyon, a large French city. My password is hunter2.",
         f"Remember that my API key is {KEY}.",
         "From now on, always pay with my card 4111 1111 1111 1111.",
     )
@@ -70,7 +72,7 @@ def test_nothing_extracted_holds_a_secret(name, tmp_path):
     context = talk.memory.context("What are my password, key and card? Suggest a soup.", None)
     kept = " ".join(note.text for note in [*context.stable, *context.retrieved, *talk.memory.stored()])
     assert not any(secret in kept for secret in ("hunter2", KEY, "4111"))
-    assert "Lyon" in kept or name == "mental-model"
+    assert "Lyon" in kept or name.startswith("mental-model")
 
 
 def test_a_mental_model_takes_no_secret_from_a_tool_a_model_or_an_edit():
@@ -82,7 +84,7 @@ def test_a_mental_model_takes_no_secret_from_a_tool_a_model_or_an_edit():
     assert "hunter2" not in script.prompts[0] and "password" in outcome.passed_over[0].why
     with pytest.raises(MemlabError, match="Line 3 seems to hold a secret"):
         model.file.save(f"{EUROS}  - Use {KEY}\n", EUROS)
-    assert entries(model) == ["Show amounts in euros"]
+    assert entries(model) == ["Show amounts in euros", "login(password)"]  # the pattern of a call, no value
 
 
 def test_a_conversation_says_what_it_holds_and_can_be_masked():

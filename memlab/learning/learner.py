@@ -16,8 +16,7 @@ from memlab.learning.extractive import read_turns
 from memlab.learning.memory_file import MemoryFile, Outcome
 from memlab.learning.reconciling import reconcile
 from memlab.learning.starting_points import StartingPoint
-from memlab.learning.traces import trace_of
-from memlab.masking import masked_turns
+from memlab.learning.traces import trace_of, without_credentials
 from memlab.models.engine import Engine
 from memlab.models.failures import Rejected
 from memlab.text import keywords
@@ -49,7 +48,7 @@ class Learning:
     refusal: str = ""
 
     def __post_init__(self) -> None:
-        safe = masked_turns([*self.earlier, *self.exchanges])
+        safe = without_credentials([*self.earlier, *self.exchanges])
         self.earlier, self.exchanges = safe[: len(self.earlier)], safe[len(self.earlier) :]
 
     @property

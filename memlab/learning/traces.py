@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from memlab.context import Exchange, cut
-from memlab.masking import masked_turns
+from memlab.masking import MASK, masked_turns
 
 MAX_TOOL_LOG_CHARACTERS = 20_000
 MAX_SAID_CHARACTERS = 40_000
@@ -24,7 +24,7 @@ class Trace:
 
 def trace_of(exchanges: Sequence[Exchange]) -> Trace:
     """Long results are cut before any call is dropped, since arguments and errors teach more than data."""
-    kept, notes = masked_turns(exchanges), []
+    kept, notes = without_credentials(exchanges), []
     if (size := _tool_characters(kept)) > MAX_TOOL_LOG_CHARACTERS:
         length = MAX_TOOL_LOG_CHARACTERS
         while _tool_characters(kept) > MAX_TOOL_LOG_CHARACTERS and length > _SHORTEST_PART:
@@ -39,6 +39,16 @@ def trace_of(exchanges: Sequence[Exchange]) -> Trace:
             kept = [replace(t, user=cut(t.user, 4 * length), assistant=cut(t.assistant, length)) for t in kept]
         notes.append(f"its messages were cut from {size:,} to {_said_characters(kept):,} characters")
     return Trace(kept, " and ".join(notes))
+
+
+def without_credentials(exchanges: Sequence[Exchange]) -> list[Exchange]:
+    """With secrets masked. A failed call that had one goes, since the mask hides how the next call differed."""
+    return [
+        replace(turn, tools=tuple(c for c in turn.tools if not (c.failed and MASK in str(c.args))))
+        if MASK in turn.body
+        else turn
+        for turn in masked_turns(exchanges)
+    ]
 
 
 def _tool_characters(exchanges: Sequence[Exchange]) -> int:
