@@ -122,7 +122,7 @@ def test_other_settings_and_damaged_files_are_not_resumed():
     Bench(chats(2), ["window"], UNASKED).execute()
     first, second = bench_folder().iterdir()
     first.write_bytes(first.read_bytes()[:40])
-    second.write_bytes(second.read_bytes().replace(b'"memlab_bench":1', b'"memlab_bench":2'))
+    second.write_bytes(b"{}")
     for settings, resumed in ((UNASKED, 0), (Settings(answers=False, budget=20), 0), (UNASKED, 2)):
         bench = Bench(chats(2), ["window"], settings)
         assert (len(bench.execute().conversations), bench.resumed) == (2, resumed)
