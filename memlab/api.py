@@ -16,16 +16,18 @@ from typing import Any, Self, TypeVar
 from pydantic_ai import AgentRunResult, DeferredToolRequests, FunctionToolset, RunContext, Tool
 from pydantic_ai.agent import AbstractAgent
 from pydantic_ai.capabilities import AbstractCapability
-from pydantic_ai.messages import ModelMessage, ModelRequest, ModelResponse, SystemPromptPart, UserPromptPart
+from pydantic_ai.messages import ModelMessage, ModelRequest, ModelResponse, UserPromptPart
 from pydantic_ai.models import Model, ModelRequestContext, infer_model
 from pydantic_ai.models.wrapper import WrapperModel
 from pydantic_core import to_json
 
+from memlab.agent.requests import TurnSoFar
 from memlab.context import Context, Exchange, notes_text
 from memlab.errors import MemlabError
 from memlab.files import safe_name
 from memlab.models.engine import Engine
-from memlab.models.messages import from_messages, prompt_texts, to_messages
+from memlab.models.messages import from_messages, prompt_texts
+from memlab.runtime.running_turn import RunningTurn
 from memlab.runtime.user_memory import UserMemory
 from memlab.scenario import clean_text
 from memlab.strategies.parts.base import Strategy
@@ -111,8 +113,14 @@ class AgentMemory(AbstractCapability[Any]):
         start = len(ctx.messages) if ctx.prompt is not None else _last_prompt(ctx.messages)
         asked = [ModelRequest([UserPromptPart(ctx.prompt)])] if ctx.prompt is not None else ctx.messages[start:]
         message = _said(asked)
-        context = await self._with(user_id, lambda memory: memory.context(message))
-        return _Turn(self, user_id, message, context, resumed=ctx.prompt is None)
+        running = RunningTurn(
+            Exchange(0, message),
+            lambda text: self._user(user_id).context(text),
+            lambda exchange: self._user(user_id).remember(exchange),
+            self._spec.options.governs_steps(),
+        )
+        opening = await self._with(user_id, lambda _: running.request())
+        return _Turn(self, user_id, running, opening.context, resumed=ctx.prompt is None)
 
     @classmethod
     def get_serialization_name(cls) -> None:
@@ -149,15 +157,11 @@ class AgentMemory(AbstractCapability[Any]):
 class _Turn(AbstractCapability[Any]):
     """One run. Memory goes into its requests only, so the run's own messages stay as the caller wrote them."""
 
-    def __init__(self, owner: AgentMemory, user_id: str, message: str, context: Context, resumed: bool) -> None:
-        self._owner, self._user_id, self._message, self._context = owner, user_id, message, context
+    def __init__(self, owner: AgentMemory, user_id: str, running: RunningTurn, context: Context, resumed: bool) -> None:
+        self._owner, self._user_id, self._running = owner, user_id, running
         self._resumed = resumed
         self._search = json.loads(context.search.schema) if context.search else None
         self._unremembered = {self._search["name"]} if self._search else set()
-
-    def get_instructions(self) -> Callable[[], str] | None:
-        stable = notes_text(self._context.stable).removesuffix("\n")
-        return (lambda: stable) if stable else None
 
     def get_toolset(self) -> FunctionToolset[Any] | None:
         if not self._search:
@@ -175,23 +179,25 @@ class _Turn(AbstractCapability[Any]):
         self, ctx: RunContext[Any], request_context: ModelRequestContext
     ) -> ModelRequestContext:
         self._unremembered |= {tool.name for tool in request_context.model_request_parameters.output_tools}
-        messages = request_context.messages
-        system = [part for message in messages for part in message.parts if isinstance(part, SystemPromptPart)]
-        retrieved = "" if self._search else notes_text(self._context.retrieved)
-        first, *rest = self._own(messages, ctx.run_id)
-        opening = [ModelRequest(system)] if system else []
-        sent = [*opening, *to_messages(self._context.history), _with_memory(first, retrieved), *rest]
-        return replace(request_context, messages=sent)
+        so_far = TurnSoFar(self._own(request_context.messages, ctx.run_id), self._running.turn, self._unremembered)
+        if self._resumed and self._running.by_step and not self._running.given:
+            self._running.given = await self._owner._with(self._user_id, UserMemory.paused_steps)
+        request = await self._owner._with(self._user_id, lambda _: self._running.request(so_far.steps))
+        return so_far.sent_as(request, request_context)
 
     async def after_run(self, ctx: RunContext[Any], *, result: AgentRunResult[Any]) -> AgentRunResult[Any]:
         output = result.output
-        if isinstance(output, DeferredToolRequests) or not (self._message or output):
-            return result  # the turn is not over, or there was none
+        if isinstance(output, DeferredToolRequests):  # the turn is not over
+            await self._owner._with(self._user_id, lambda memory: memory.pause(self._running.given))
+            return result
+        if not (self._running.turn.user or output):
+            return result
         turn = from_messages(self._own(result.all_messages(), ctx.run_id), Exchange(0))
         reply = output if isinstance(output, str) else to_json(output, fallback=str).decode()
-        tools = tuple(call for call in turn.tools if call.name not in self._unremembered)
-        said = replace(turn, user=self._message, tools=tools, assistant=clean_text(reply))
-        await self._owner._with(self._user_id, lambda memory: memory.remember(said))
+        said = replace(
+            turn.without_calls(self._unremembered), user=self._running.turn.user, assistant=clean_text(reply)
+        )
+        await self._owner._with(self._user_id, lambda _: self._running.finish(said))
         return result
 
     def _own(self, messages: Sequence[ModelMessage], run_id: str | None) -> Sequence[ModelMessage]:
@@ -228,19 +234,6 @@ def _last_prompt(messages: Sequence[ModelMessage]) -> int:
 def _said(messages: Sequence[ModelMessage]) -> str:
     prompts = [part for message in messages[:1] for part in message.parts if isinstance(part, UserPromptPart)]
     return clean_text("\n".join(text for part in prompts for text in prompt_texts(part)))
-
-
-def _with_memory(message: ModelMessage, retrieved: str) -> ModelMessage:
-    if not isinstance(message, ModelRequest):
-        return message
-    parts = []
-    for part in message.parts:
-        if isinstance(part, UserPromptPart) and retrieved:
-            content = [part.content] if isinstance(part.content, str) else part.content
-            part, retrieved = replace(part, content=[retrieved, *content]), ""
-        if not isinstance(part, SystemPromptPart):
-            parts.append(part)
-    return replace(message, parts=parts)
 
 
 def _thread_loop() -> asyncio.AbstractEventLoop:

@@ -4,7 +4,7 @@ Every piece ends in a newline, so the tokens of a context are the sum of the tok
 """
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
@@ -31,7 +31,7 @@ def result_line(result: str, failed: bool) -> str:
 
 @dataclass(frozen=True)
 class Exchange:
-    """One turn, with its place in the conversation."""
+    """One turn, with its place in the conversation. Under `steps=true`, one step of a turn or its reply."""
 
     position: int
     """Counted from 0 across all sessions."""
@@ -42,6 +42,8 @@ class Exchange:
     session: int = 0
     opens_session: bool = False
     speakers: Speakers = Speakers()
+    mid_turn: bool = False
+    """It is a step, so what the assistant said came before its calls."""
 
     @property
     def date_line(self) -> str:
@@ -66,9 +68,20 @@ class Exchange:
         return groups
 
     @cached_property
+    def call_lines(self) -> list[str]:
+        return [call_line(call.name, call.args) for call in self.tools]
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """Its text piece by piece: the date, each message, each call and each result."""
+        results = (result_line(call.result, call.failed) for call in self.tools)
+        tools = [text for pair in zip(self.call_lines, results, strict=True) for text in pair]
+        rest = [self.assistant_line, *tools] if self.mid_turn else [*tools, self.assistant_line]
+        return [text for text in (self.date_line, self.user_line, *rest) if text]
+
+    @cached_property
     def body(self) -> str:
-        tools = "".join(call_line(c.name, c.args) + result_line(c.result, c.failed) for c in self.tools)
-        return self.user_line + tools + self.assistant_line
+        return "".join(self.lines[bool(self.date_line) :])
 
     @cached_property
     def text(self) -> str:
@@ -87,10 +100,16 @@ class Exchange:
 
     def pruned(self) -> "Exchange":
         """Without its failed tool calls and the retry messages that answered them."""
-        if not any(call.failed for call in self.tools):
+        return self._keeping(lambda call: not call.failed)
+
+    def without_calls(self, names: Collection[str]) -> "Exchange":
+        return self._keeping(lambda call: call.name not in names)
+
+    def _keeping(self, wanted: Callable[[ToolCall], bool]) -> "Exchange":
+        if all(map(wanted, self.tools)):
             return self
-        worked = [[call for call in calls if not call.failed] for calls in self.rounds]
-        tools = [call.model_copy(update={"parallel": n > 0}) for calls in worked for n, call in enumerate(calls)]
+        kept = [filter(wanted, calls) for calls in self.rounds]
+        tools = [call.model_copy(update={"parallel": n > 0}) for calls in kept for n, call in enumerate(calls)]
         return replace(self, tools=tuple(tools))
 
 
@@ -229,7 +248,7 @@ def shortened(exchange: Exchange, budget: int, count: Count) -> Exchange | None:
         return exchange
 
     def results_cut(length: int) -> Exchange:
-        tools = tuple(call.model_copy(update={"result": cut(call.result, length)}) for call in exchange.tools)
+        tools = tuple(call.model_copy(update={"result": cut_middle(call.result, length)}) for call in exchange.tools)
         return replace(exchange, tools=tools)
 
     def messages_cut(length: int) -> Exchange:
@@ -244,6 +263,12 @@ def shortened(exchange: Exchange, budget: int, count: Count) -> Exchange | None:
 
 def cut(text: str, length: int) -> str:
     return text if len(text) <= length else f"{text[:length].rstrip()}…"
+
+
+def cut_middle(text: str, length: int) -> str:
+    """A result keeps its end as well as its start, since that is where an error is."""
+    start, end = text[: length // 2], text[len(text) - (length + 1) // 2 :]
+    return text if len(text) <= length else f"{start.rstrip()}…{end.lstrip()}"
 
 
 def longest_fitting(text_at: Callable[[int], str], budget: int, count: Count) -> int:

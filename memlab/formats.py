@@ -1,6 +1,7 @@
 """The version of every stored format, and the one check of it: an older file is migrated, a newer one refused."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -52,8 +53,23 @@ class Format:
         return fields | self.stamp
 
 
+def _with_requests_of_their_own(record: Fields) -> Fields:
+    """A request was a pair of input and output, and only a turn's first had an unchanged prefix."""
+    with suppress(KeyError, TypeError, ValueError, AttributeError):  # the record's own check names the damage
+        for result in record["results"]:
+            searches = result.get("searches", False) and not record["settings"].get("live")
+            for turn in result.get("turns", []):
+                unchanged = [turn.pop("unchanged_prefix"), *(sent for sent, _ in turn["requests"])]
+                turn["requests"] = [
+                    {"step": n + (not searches), "input": sent, "output": written, "unchanged": unchanged[n]}
+                    for n, (sent, written) in enumerate(turn["requests"])
+                ]
+    return record
+
+
 SCENARIO = Format("scenario")
-RUN_RECORD = Format("run record", "memlab_run")
+RUN_RECORD = Format("run record", "memlab_run", (_with_requests_of_their_own,))
+RUN_FIGURES = Format("run's figures")
 RUN_LABEL = Format("run's label", "memlab_run")
 JOURNAL = Format("journal of paid calls")
 BENCH_RESULT = Format("benchmark result", "memlab_bench")

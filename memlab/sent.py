@@ -7,7 +7,7 @@ Ranges = list[tuple[int, int]]
 
 
 class Sent(BaseModel):
-    """A context, by reference. Positions past the scenario's last turn are in the result's `shortened`."""
+    """A context, by reference. Positions from the record's `first_copy` on are in the result's `shortened`."""
 
     stable: list[int] = []
     history: Ranges = []

@@ -1,7 +1,7 @@
 """The agent loop, node by node, with the limits that end it and the pause for an approval."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -23,14 +23,16 @@ from memlab.agent.ask import prompt_for
 from memlab.agent.build import build_agent, schema_of
 from memlab.agent.recall import recall_tool
 from memlab.agent.reply import Ending, Reply, Step, ToolUse
+from memlab.agent.requests import Ask, StepByStep
 from memlab.agent.routing.model import Router
 from memlab.agent.setup import Deps
-from memlab.context import Context, Note
+from memlab.context import Context, Exchange, Note
 from memlab.formatting import clipped, counted
 from memlab.models.builtin import BuiltinModel
 from memlab.models.calls import Call
 from memlab.models.engine import Engine
 from memlab.models.meter import Meter
+from memlab.steps import Request
 
 ROLE = "reply"
 DENIED = "The user denied this call, so nothing was changed."
@@ -57,14 +59,17 @@ class Loop:
     """What the first message of the history holds, where that has replaced the instructions."""
     watch: Callable[[Reply], None] | None = None
     """Shown the reply as it grows. With one, the model streams."""
+    steps: tuple[Exchange, Ask] | None = None
+    """Under `steps=true`: the turn, and what gives each of its requests. `context` is then only the first one's."""
+    _from_handbook: list[Note] = field(default_factory=list)
 
     def answer(self) -> Reply:
         """Reply to `deps.message`."""
         deps, retrieved = self.deps, [] if self.context.search else self.context.retrieved
         if deps.switches.always_search and deps.handbook:
             found = deps.handbook.search(deps.message, deps.setup.hits)
-            retrieved = [*retrieved, Note(HANDBOOK_HEADING), *map(Note, found)]
-        self.context = replace(self.context, retrieved=retrieved)
+            self._from_handbook = [Note(HANDBOOK_HEADING), *map(Note, found)]
+        self.context = replace(self.context, retrieved=[*retrieved, *self._from_handbook])
         return self.engine.wait(self._run(Reply(system_prompt=self.system_prompt), None))
 
     def resume(self, waiting: Reply, approved: bool) -> Reply:
@@ -75,7 +80,7 @@ class Loop:
 
     async def _run(self, reply: Reply, results: DeferredToolResults | None) -> Reply:
         deps, context, count = self.deps, self.context, self.engine.count
-        prompt = prompt_for("", context, deps.message)
+        prompt = prompt_for("", Context(retrieved=context.retrieved) if self.steps else context, deps.message)
         room = None if self.budget is None else self.budget - context.tokens(count)
         memory_tools = [recall_tool(context.search, room, count)] if context.search else []
         self._meter = meter = self._model()
@@ -91,6 +96,7 @@ class Loop:
             deferred_tool_results=results,
             deps=deps,
             usage_limits=limits,
+            capabilities=[StepByStep(self.steps[0], self._request)] if self.steps else [],
         ) as run:
             try:
                 await self._walk(run, reply, resumed=results is not None)
@@ -111,6 +117,12 @@ class Loop:
         if reply.ending != "waiting":
             reply.steps.append(Step(node="end", text=reply.text))
         return reply
+
+    def _request(self, steps: Sequence[Exchange]) -> Request:
+        assert self.steps
+        request = self.steps[1](steps)
+        retrieved = [*([] if request.context.search else request.context.retrieved), *self._from_handbook]
+        return replace(request, context=replace(request.context, retrieved=retrieved, search=None))
 
     def _model(self) -> Meter:
         bare = self.engine.bare_model

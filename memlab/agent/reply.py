@@ -73,7 +73,5 @@ class Reply(BaseModel):
 
     def exchange(self, place: Exchange) -> Exchange:
         """The turn as a memory is given it. Searches of that memory are left out, or it would store its own echo."""
-        whole = from_messages(self.new_messages, place)
-        rounds = [[call for call in calls if call.name != recall.NAME] for calls in whole.rounds]
-        tools = [call.model_copy(update={"parallel": n > 0}) for calls in rounds for n, call in enumerate(calls)]
-        return replace(whole, user=place.user, tools=tuple(tools), assistant=self.text)
+        whole = from_messages(self.new_messages, place).without_calls({recall.NAME})
+        return replace(whole, user=place.user, assistant=self.text)

@@ -51,7 +51,7 @@ class Cell(BaseModel):
     def of(cls, result: StrategyResult) -> "Cell":
         if result.error:
             return cls(error=result.error)
-        sizes = [size for turn in result.turns for size in turn.requests]
+        sizes = [(request.input, request.output) for request in result.requests]
         steps: dict[int, tuple[int, int, int]] = {}
         for sent, written in sizes + [(call.input_tokens, call.output_tokens) for call in result.upkeep_calls]:
             number, total_sent, total_written = steps.get(step := (sent - 1) // _STEP_TOKENS, (0, 0, 0))

@@ -22,6 +22,7 @@ from memlab.files import locked
 from memlab.models.calls import Call
 from memlab.models.engine import Engine
 from memlab.scenario import Turn
+from memlab.steps import Request
 
 HANDBOOK_FILE = "handbook.md"
 LONGEST_MESSAGE = 100_000
@@ -136,18 +137,30 @@ class _Talk:
         if deps.setup.toolset == SUPPORT:
             deps.handbook = Handbook(handbook_text(self.chat), self.chat.folder / "handbook", self.engine.embedder)
         memory.memory.kit.now = turn.when
-        context = Context() if column.switches.no_memory else memory.memory.context(message, None)
+        if not turn.reply:  # the steps of a reply that failed stay in the memory, and this one starts anew
+            column.running = []
+        running = memory.running(column.place(len(column.turns), turn.when, turn.session).saying(turn.said))
+        context = Context() if column.switches.no_memory else running.request().context
         whole = history_tokens(context.history, count)
-        if column.switches.prune:
-            context = replace(context, history=[exchange.pruned() for exchange in context.history])
-        turn.history = [exchange.position for exchange in context.history]
-        turn.altered = {e.position: e.turn() for e in context.history if e.text != column.exchange(e.position).text}
+        context = self._as_switched(Request(context, running.turn)).context
+        history = column.by_turn(context.history) if running.by_step else context.history
+        turn.history = [exchange.position for exchange in history]
+        turn.altered = {e.position: e.turn() for e in history if e.text != column.exchange(e.position).text}
         turn.pruned_tokens = whole - history_tokens(context.history, count)
         turn.notes = memory.take_notes()
         system_prompt = self._system_prompt(deps, context, turn)
         watch = self.watch
         show = (lambda reply: watch(column.id, reply)) if watch else None
-        return Loop(self.engine, deps, context, self.calls, system_prompt=system_prompt, watch=show)
+        loop = Loop(self.engine, deps, context, self.calls, system_prompt=system_prompt, watch=show)
+        if running.by_step and not column.switches.no_memory:
+            loop.steps = running.turn, lambda steps: self._as_switched(running.request(steps))
+        return loop
+
+    def _as_switched(self, request: Request) -> Request:
+        if not self.column.switches.prune:
+            return request
+        history = [exchange.pruned() for exchange in request.context.history]
+        return replace(request, context=replace(request.context, history=history))
 
     def _system_prompt(self, deps: Deps, context: Context, turn: ChatTurn) -> str:
         """As in any pydantic-ai app: written when the history is empty, and sent only while that turn is."""

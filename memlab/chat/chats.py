@@ -2,11 +2,12 @@
 
 import json
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import lru_cache
+from itertools import groupby
 from pathlib import Path
 
 from pydantic import BaseModel, Field, ValidationError
@@ -72,6 +73,10 @@ class Column(BaseModel):
     session: int = 0
     remembered: int = 0
     """How many of its turns the strategy has been given."""
+    step_turns: list[int] = []
+    """Under `steps=true`: the turn of each step that the strategy has been given."""
+    running: list[int] = []
+    """The positions of those steps that belong to the turn after the remembered ones."""
     system_prompt: str = ""
     parent: str = ""
     forked_at: int = 0
@@ -82,6 +87,18 @@ class Column(BaseModel):
     def exchange(self, position: int) -> Exchange:
         turn = self.turns[position]
         return self.place(position, turn.when, turn.session).saying(turn.said)
+
+    def by_turn(self, history: Sequence[Exchange]) -> list[Exchange]:
+        """A history of steps, joined into the turns that they belong to."""
+        joined = []
+        for position, found in groupby(history, lambda step: self.step_turns[step.position]):
+            steps = list(found)
+            user, reply = (
+                "\n\n".join(filter(None, texts)) for texts in zip(*((s.user, s.assistant) for s in steps), strict=True)
+            )
+            tools = tuple(call for step in steps for call in step.tools)
+            joined.append(replace(steps[0], position=position, user=user, tools=tools, assistant=reply, mid_turn=False))
+        return [turn for turn in joined if turn.position < len(self.turns)]
 
     def place(self, position: int, when: datetime, session: int) -> Exchange:
         opens = position == 0 or self.turns[position - 1].session != session

@@ -3,12 +3,16 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from memlab.chat.chats import Chat, Column, editing
+from memlab.context import Exchange
 from memlab.models.calls import Call
 from memlab.models.engine import Engine
 from memlab.runtime.lifecycle import OpenMemory
+from memlab.runtime.running_turn import RunningTurn
 from memlab.stores import folders
 from memlab.strategies.parts.catalogue import parse_spec
 from memlab.strategies.parts.kit import FAILURE, Kit
@@ -42,10 +46,31 @@ class ColumnMemory:
             if column.parent and 0 < position < column.forked_at and exchange.opens_session:
                 self.restart()
             try:
-                self.memory.remember(exchange)
+                self.running(exchange).finish(exchange)
             finally:  # it has the turn even if its upkeep was stopped
-                column.remembered = position + 1
+                column.remembered, column.running = position + 1, []
                 self._book(position)
+
+    def running(self, turn: Exchange) -> RunningTurn:
+        """The turn after the remembered ones, as far as the strategy has had it."""
+        by_step = self.memory.spec.options.governs_steps()
+        context = partial(self.memory.context, budget=None)
+        return RunningTurn(
+            turn, context, self._remember_step if by_step else self._remember, by_step, [*self._column.running]
+        )
+
+    def _remember(self, turn: Exchange) -> int:
+        self.memory.remember(turn)
+        return turn.position
+
+    def _remember_step(self, step: Exchange) -> int:
+        column, position = self._column, len(self._column.step_turns)
+        column.step_turns.append(column.remembered)
+        column.running.append(position)
+        with editing(self._chat.id) as chat:
+            saved = chat.column(column.id)
+            saved.step_turns, saved.running = column.step_turns, column.running
+        return self._remember(replace(step, position=position))
 
     def restart(self) -> None:
         """End the session, and keep only what the strategy would have saved by itself."""
@@ -63,7 +88,7 @@ class ColumnMemory:
     def _book(self, position: int) -> None:
         with editing(self._chat.id) as chat:
             saved = chat.column(self._column.id)
-            saved.remembered = position + 1
+            saved.remembered, saved.running = position + 1, []
             saved.turns[position].upkeep = self.take_calls()
             saved.turns[position].notes += self.take_notes()
 

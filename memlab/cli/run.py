@@ -32,8 +32,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--no-answers", action="store_true", help="skip the reader: measure only what each memory delivers")
     add("--no-restarts", action="store_true", help="do not restart the agent between sessions")
     add("--price", metavar="MODEL", help="the model to price on, or IN/OUT dollars per million tokens")
+    add("--caching", action="store_true", help="price with prompt caching")
     add("--json", action="store_true", help="print the figures as JSON")
     add("--probes-out", type=Path, metavar="FILE.jsonl", help="write each probe's context, answer and verdict")
+    add("--requests-out", type=Path, metavar="FILE.jsonl", help="write each request's context, and the calls in reply")
     add("--out", type=Path, metavar="FILE", help="write the run as a .json record, a .csv table or an .html report")
     add_fail_under(parser)
     add_plugin_argument(parser)
@@ -60,7 +62,7 @@ def execute(args: argparse.Namespace) -> int:
         restarts=not args.no_restarts,
         context_limit=args.context_limit,
     )
-    for flag, path in (("--probes-out", args.probes_out), ("--out", args.out)):
+    for flag, path in (("--probes-out", args.probes_out), ("--requests-out", args.requests_out), ("--out", args.out)):
         if path and (path.is_dir() or path.resolve() == Path(args.source).resolve()):
             raise MemlabError(f"{flag} would overwrite {path}. Name a new file.")
     if args.out:
@@ -89,13 +91,14 @@ def execute(args: argparse.Namespace) -> int:
         say(str(error))
     judgement = _judge.judged(record, judging, engine) if judging else None
     if args.json:
-        print(json.dumps(results_json.summary(record, price_model) | _judge.as_data(judgement)))
+        print(json.dumps(results_json.summary(record, price_model, args.caching) | _judge.as_data(judgement)))
     else:
-        print(_report(record, price_model) + _judge.as_text(judgement))
-    if args.probes_out:
-        write_atomic(args.probes_out, "".join(f"{json.dumps(row)}\n" for row in results_json.probe_rows(record)))
+        print(_report(record, price_model, args.caching) + _judge.as_text(judgement))
+    for path, rows in ((args.probes_out, results_json.probe_rows), (args.requests_out, results_json.request_rows)):
+        if path:
+            write_atomic(path, "".join(f"{json.dumps(row)}\n" for row in rows(record)))
     if args.out:
-        write_atomic(args.out, reports.content_for(args.out, record, find_price(price_model)))
+        write_atomic(args.out, reports.content_for(args.out, record, find_price(price_model), args.caching))
     return max(_status(record), _judge.status(judgement), run_falls_short(args.fail_under, record))
 
 
@@ -109,7 +112,7 @@ def _status(record: "RunRecord") -> int:
     return int(all_failed or bool(record.stopped) or any(result.error for result in record.results))
 
 
-def _report(record: "RunRecord", price_model: str) -> str:
+def _report(record: "RunRecord", price_model: str, caching: bool) -> str:
     from memlab.lab.findings import caveats, findings
     from memlab.lab.live_scores import live_table
     from memlab.lab.standings import standings
@@ -117,12 +120,14 @@ def _report(record: "RunRecord", price_model: str) -> str:
 
     price = find_price(price_model)
     rows = [["strategy", "input tokens", "upkeep", "cost", "delivered (95%)", "answered (95%)"]]
-    for found in standings(record, price):
+    for found in standings(record, price, caching):
         bound = "≥ " if found.result.rewrites_text and found.delivered.total else ""
         cost = money(found.cost.total if found.cost else None)
         figures = [f"{found.input_tokens:,}", f"{found.upkeep_tokens:,}", cost]
         rows.append([found.name, *figures, bound + found.delivered.in_full(), found.answered.in_full()])
     size = f"{counted(len(record.exchanges), 'turn')}, {counted(len(record.scenario.probes), 'probe')}"
-    heading = f"{record.scenario.title}: {size}, priced on {price_model}"
+    heading = f"{record.scenario.title}: {size}, priced on {price_model}" + " with caching" * caching
     tables = [table(rows), *([table(live_table(record))] if record.settings.live else [])]
-    return "\n\n".join([heading, *tables, "\n".join(findings(record, price)), "\n".join(caveats(record, price))])
+    return "\n\n".join(
+        [heading, *tables, "\n".join(findings(record, price, caching)), "\n".join(caveats(record, price))]
+    )

@@ -23,6 +23,7 @@ class Background:
 
     user_id: str
     turns: Sequence[Exchange]
+    """What the store's positions name: turns, or steps that have the position of their turn."""
     questions: Sequence[str] = ()
     events: Sequence[Event] = ()
     budget: int | None = None
@@ -82,7 +83,7 @@ def _of_run(record: RunRecord) -> dict[str, Background]:
     questions = [probe.question for probe in record.scenario.probes if probe.answers]
     return {
         result.name: Background(
-            record.scenario.user_id, record.exchanges, questions, result.events, record.settings.budget
+            record.scenario.user_id, record.given(result), questions, result.events, record.settings.budget
         )
         for result in record.results
     }
@@ -98,6 +99,10 @@ def _of_chat(label: chats.ChatLabel) -> dict[str, Background]:
             for note in turn.notes
             if note not in (FORGOT_TEXT, NO_MATCH_TEXT, CUT_OFF)
         ]
-        turns = [column.exchange(position) for position in range(len(column.turns))]
+        turns = [
+            column.exchange(position)
+            for position in column.step_turns or range(len(column.turns))
+            if position < len(column.turns)
+        ]
         found[name] = Background(chat.user_id, turns, events=failures, named_model=chat.mental_model)
     return found

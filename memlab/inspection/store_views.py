@@ -22,7 +22,7 @@ from memlab.strategies.parts.forgetting import REDACTED, add_exchange, exchange_
 from memlab.strategies.parts.kit import Kit
 from memlab.strategies.parts.managed import ManagedStrategy
 from memlab.strategies.parts.memory_bank import MemoryBank
-from memlab.strategies.summary import RunningSummary
+from memlab.strategies.parts.saved_summary import SavedSummary
 from memlab.upkeep.redact import Unwanted, text_without, turn_without
 
 
@@ -218,15 +218,15 @@ class SavedTurns(_Turns):
 class Summary(StoreView):
     name = "summary"
 
-    def __init__(self, strategy: RunningSummary) -> None:
-        self.strategy = strategy
+    def __init__(self, saved: SavedSummary) -> None:
+        self.saved = saved
 
     def entries(self) -> list[Entry]:
-        text = self.strategy.summary_text
-        return [Entry(self.name, 0, text, "summary", self.strategy.stored()[0].turns, editable=text)] if text else []
+        text = self.saved.text
+        return [Entry(self.name, 0, text, "summary", self.saved.covers, editable=text)] if text else []
 
     def write(self, entry: Entry, text: str) -> None:
-        self.strategy.rewrite(text)
+        self.saved.rewrite(text)
 
     def redact(self, entry: Entry, unwanted: Unwanted) -> None:
         self.write(entry, text_without(entry.text, unwanted))
@@ -259,7 +259,7 @@ def views_of(memory: ManagedStrategy) -> list[StoreView]:
         match store:
             case MemoryFile():
                 found.append(Learned(store))
-            case RunningSummary():
+            case SavedSummary():
                 found.append(Summary(store))
             case FactSheet():
                 found.append(Facts(store))

@@ -1,30 +1,22 @@
-"""The tokens of each turn's requests, and its context in the record's compact form."""
+"""The tokens of each request, and its context in the record's compact form."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
 
-from memlab.context import (
-    Context,
-    Count,
-    Exchange,
-    History,
-    Note,
-    call_line,
-    history_tokens,
-    line,
-    notes_tokens,
-    result_line,
-)
-from memlab.lab.record import RunRecord, StoredNote, StrategyResult, TurnResult
+from memlab.context import Context, Count, Exchange, History, Note, history_tokens, line, notes_tokens
+from memlab.lab.record import RequestResult, RunRecord, StoredNote, StrategyResult, TurnResult
+from memlab.models.messages import schema_line
 from memlab.sent import Ranges, Sent
+from memlab.steps import Request
 
 
 @dataclass(frozen=True)
-class _Earlier:
-    context: Context
+class _Before:
+    request: Request
     sent: Sent
-    exchange: Exchange
-    turn: TurnResult
+    tokens: int
+    time: datetime | None
 
 
 class Accountant:
@@ -32,38 +24,59 @@ class Accountant:
 
     def __init__(self, record: RunRecord, result: StrategyResult, count: Count) -> None:
         self._record, self._result, self._count = record, result, count
+        scenario = record.scenario
+        self.instructions = count(line(scenario.instructions))
+        self.tools = sum(count(schema_line(**dict(tool))) for tool in scenario.tool_definitions)
         self._notes: dict[Note, int] = {}
-        self._shortened: dict[tuple[int, str], int] = {}
-        self._earlier: _Earlier | None = None
+        self._altered: dict[tuple[int, str], int] = {}
+        self._given: list[Exchange] = []
+        self._as_given = True
+        self._before: _Before | None = None
 
-    def turn(self, exchange: Exchange, context: Context, tool_schemas: int = 0) -> TurnResult:
-        """A turn as it would be sent: a request for each round of tool calls, and one for the reply."""
-        count, search = self._count, context.search
-        retrieved = notes_tokens(context.retrieved, count)
-        turn = TurnResult(
-            instructions=count(line(self._record.scenario.instructions))
-            + tool_schemas
-            + (count(search.schema) if search else 0),
-            memory=notes_tokens(context.stable, count) + (0 if search else retrieved),
+    def opening(self, request: Request) -> TurnResult:
+        """A turn's figures before its first request."""
+        count, context, message = self._count, request.context, request.turn
+        return TurnResult(
+            instructions=self._always_sent(context),
+            memory=notes_tokens(context.stable + ([] if context.search else context.retrieved), count),
             history=history_tokens(context.history, count),
-            message=count(exchange.date_line) + count(exchange.user_line),
+            message=count(message.date_line) + count(message.user_line),
             requests=[],
-            unchanged_prefix=0,
             sent=self.sent(context),
         )
-        rounds = [(count(search.call), retrieved)] if search else []
-        for calls in exchange.rounds:
-            written = sum(count(call_line(call.name, call.args)) for call in calls)
-            rounds.append((written, sum(count(result_line(call.result, call.failed)) for call in calls)))
-        size = turn.input_tokens
-        for written, returned in rounds:
-            turn.requests.append((size, written))
-            size += written + returned
-        turn.requests.append((size, count(exchange.assistant)))
-        if self._earlier and not exchange.opens_session:  # the cache expires between sessions
-            turn.unchanged_prefix = min(self._unchanged(self._earlier, context, turn), turn.input_tokens)
-        self._earlier = _Earlier(context, turn.sent, exchange, turn)
-        return turn
+
+    def book(
+        self,
+        turn: TurnResult,
+        request: Request,
+        step: int,
+        output: int,
+        time: datetime | None,
+        measured: int | None = None,
+    ) -> None:
+        """Add a request to the turn. A search that a replay stands in for is a request of its own, before it."""
+        count, context, before = self._count, request.context, self._before
+        anew = step > 1 and self._result.by_step
+        sent = self.sent(context) if anew else turn.sent
+        if context.search and not turn.requests:
+            searching = replace(request, context=replace(context, retrieved=[]))
+            self._book(turn, searching, sent, RequestResult(step=0, output=count(context.search.call)), time)
+            before = self._before
+        found = RequestResult(step=step, input=measured or 0, output=output, sent=sent if anew else None)
+        if before and turn.requests and not anew:  # it only adds to the request before
+            found.unchanged = min(before.tokens, measured or before.tokens)
+        self._book(turn, request, sent, found, time)
+
+    def given(self, exchange: Exchange, kept: Exchange) -> None:
+        """The strategy takes in a turn or a step, which the record will know as `exchange`."""
+        self._given.append(exchange)
+        self._as_given &= kept is exchange or kept.text == exchange.text
+
+    def finished(self, turn: Exchange) -> None:
+        """A turn that stands in the next history as it happened was in the cache, as far as its last request had it."""
+        before = self._before
+        if before and not self._result.by_step and before.request.whole and self._given[-1].text == turn.text:
+            self._before = replace(before, request=replace(before.request, whole=[turn]))
 
     def sent(self, context: Context) -> Sent:
         return Sent(
@@ -72,23 +85,41 @@ class Accountant:
             retrieved=[self._reference(note) for note in context.retrieved],
         )
 
-    def _unchanged(self, earlier: _Earlier, context: Context, turn: TurnResult) -> int:
-        count, before = self._count, earlier.context
-        tokens = turn.instructions
-        for old, new in zip(before.stable, context.stable, strict=False):
-            if old.text != new.text:
+    def _always_sent(self, context: Context) -> int:
+        return self.instructions + self.tools + (self._count(context.search.schema) if context.search else 0)
+
+    def _book(
+        self, turn: TurnResult, request: Request, sent: Sent, found: RequestResult, time: datetime | None
+    ) -> None:
+        before, search = self._before, request.context.search
+        if not found.input:
+            found.input = self._always_sent(request.context) + request.tokens(self._count)
+            found.input += self._count(search.call) if search and found.step else 0
+        if before and before.time and time:
+            found.pause = max((time - before.time).total_seconds(), 0)
+        expired = request.turn.opens_session and not turn.requests and found.pause is None
+        if before and not (expired or found.unchanged):
+            found.unchanged = min(self._unchanged(before, request, sent), before.tokens, found.input)
+        turn.requests.append(found)
+        self._before = _Before(request, sent, found.input, time)
+
+    def _unchanged(self, before: _Before, request: Request, sent: Sent) -> int:
+        """The tokens with which both requests begin."""
+        count, old, new = self._count, before.request, request
+        tokens = self._always_sent(new.context)
+        for was, now in zip(old.context.stable, new.context.stable, strict=False):
+            if was.text != now.text:
                 return tokens
-            tokens += count(line(new.text))
-        if len(before.stable) != len(context.stable):
+            tokens += count(line(now.text))
+        if len(old.context.stable) != len(new.context.stable):
             return tokens
-        shared = _shared_start(earlier.sent.history, turn.sent.history)
-        tokens += history_tokens(context.history[:shared], count)
-        following = context.history[shared] if shared == len(before.history) < len(context.history) else None
-        if following and following.position == earlier.exchange.position and not (before.retrieved or before.search):
-            # The last turn now stands in the history, where its own requests had it.
-            if following.text == earlier.exchange.text:
-                return earlier.turn.requests[-1][0]
-            return tokens + (earlier.turn.message if following.user == earlier.exchange.user else 0)
+        # Whole runs of turns are passed over by their addresses, or a long history would be read for every request.
+        shared = min(_shared_start(before.sent.history, sent.history), len(old.earlier), len(new.earlier))
+        tokens += history_tokens(new.earlier[:shared], count)
+        for old_line, new_line in zip(old.lines(shared), new.lines(shared), strict=False):
+            if old_line != new_line:
+                break
+            tokens += count(new_line)
         return tokens
 
     def _reference(self, note: Note) -> int:
@@ -100,18 +131,28 @@ class Accountant:
     def _history(self, history: Sequence[Exchange]) -> Ranges:
         if isinstance(history, History) and history:
             first, last = history[0].position, history[-1].position
-            if last - first + 1 == len(history) and history.as_remembered:
+            if last - first + 1 == len(history) and history.as_remembered and self._as_given:
                 return [(first, last + 1)]
-        return as_ranges([self._address(exchange) for exchange in history])
+        exchanges = list(history)
+        altered = (n for n in reversed(range(len(exchanges))) if self._differs(exchanges[n]))
+        # All before the last altered one are copied too, so that a cleared history is two ranges and not hundreds.
+        copied = next(altered, -1) + 1
+        return as_ranges([*map(self._copy, exchanges[:copied]), *(found.position for found in exchanges[copied:])])
 
-    def _address(self, exchange: Exchange) -> int:
-        if exchange.text == self._record.exchange(self._result, exchange.position).text:
-            return exchange.position
+    def _differs(self, exchange: Exchange) -> bool:
+        return exchange.text != self._given[exchange.position].text
+
+    def _copy(self, exchange: Exchange) -> int:
         key = (exchange.position, exchange.text)
-        if key not in self._shortened:
-            self._shortened[key] = len(self._record.exchanges) + len(self._result.shortened)
+        if key not in self._altered:
+            self._altered[key] = self._record.first_copy(self._result) + len(self._result.shortened)
             self._result.shortened.append((exchange.position, exchange.turn()))
-        return self._shortened[key]
+        return self._altered[key]
+
+
+def written(step: Exchange, count: Count) -> int:
+    """The output tokens of the request that gave this step or reply."""
+    return count(step.assistant) + sum(map(count, step.call_lines))
 
 
 def as_ranges(positions: Sequence[int]) -> Ranges:

@@ -59,12 +59,19 @@ def _lengths(record: RunRecord, result: StrategyResult) -> Iterator[str]:
 
 
 def _references(record: RunRecord, result: StrategyResult) -> Iterator[str]:
+    if not result.played and result.by_step and record.settings.live:
+        return  # it may have stopped within a turn, and no page shows its contexts
     turns = len(record.exchanges)
-    named = [*result.held, *(source for source, _ in result.shortened), *(event.turn for event in result.events)]
-    if not all(0 <= position < turns for position in named) or not all(_within(n.turns, turns) for n in result.notes):
+    if not all(0 <= position < turns for position in [*result.held, *(event.turn for event in result.events)]):
+        yield "it refers to a turn that the conversation does not have"
+    given, first_copy = len(record.given(result)), record.first_copy(result)
+    if not all(0 <= n < given for n, _ in result.shortened) or not all(_within(n.turns, given) for n in result.notes):
         yield "it refers to a turn that the conversation does not have"
     contexts: list[Sent] = [*(turn.sent for turn in result.turns), *(probe.sent for probe in result.probes)]
-    if not all(_within(sent.history, turns + len(result.shortened)) for sent in contexts):
+    contexts += [request.sent for request in result.requests if request.sent]
+    gap = first_copy - given
+    histories = ([(a - gap, b - gap) if a >= first_copy else (a, b) for a, b in sent.history] for sent in contexts)
+    if not all(_within(history, given + len(result.shortened)) for history in histories):
         yield "a context refers to a turn that the conversation does not have"
     if not all(0 <= note < len(result.notes) for sent in contexts for note in (*sent.stable, *sent.retrieved)):
         yield "a context refers to a memory that the record does not hold"
@@ -73,8 +80,8 @@ def _references(record: RunRecord, result: StrategyResult) -> Iterator[str]:
 def _figures(record: RunRecord, result: StrategyResult) -> Iterator[str]:
     sizes = [probe.context_tokens for probe in result.probes]
     for turn in result.turns:
-        sizes += [turn.instructions, turn.memory, turn.history, turn.message, turn.unchanged_prefix]
-        sizes += [size for request in turn.requests for size in request]
+        sizes += [turn.instructions, turn.memory, turn.history, turn.message]
+        sizes += [size for request in turn.requests for size in (request.input, request.output, request.unchanged)]
     if not _plausible(sizes):
         yield "a number of tokens is negative or impossible"
     if not all(0 <= share <= 1 for p in result.probes for share in (p.evidence_recall, p.f1) if share is not None):

@@ -18,10 +18,7 @@ class Cost:
 
 
 def turn_cost(turn: TurnResult, price: Price, caching: bool = False) -> Cost:
-    conversation, unchanged = 0.0, turn.unchanged_prefix
-    for sent, written in turn.requests:
-        conversation += price.cost(sent, written, min(unchanged, sent) if caching else None)
-        unchanged = sent
+    conversation = sum(price.cost(r.input, r.output, r.unchanged if caching else None) for r in turn.requests)
     return Cost(conversation, sum(price.cost(call.input_tokens, call.output_tokens) for call in turn.upkeep))
 
 

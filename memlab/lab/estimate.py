@@ -26,8 +26,7 @@ def from_rehearsal(record: RunRecord, settings: Settings, model: str) -> Estimat
         sizes += [(call.input_tokens, call.output_tokens) for call in result.upkeep_calls]
         if settings.live:
             schemas = count(toolset(scenario.toolset).schemas)
-            requests = (request for turn in result.turns for request in turn.requests)
-            sizes += [(sent + schemas, out or _UNSCRIPTED_REPLY_TOKENS) for sent, out in requests]
+            sizes += [(r.input + schemas, r.output or _UNSCRIPTED_REPLY_TOKENS) for r in result.requests]
         for probe, found in zip(scenario.probes, result.probes, strict=True) if settings.answers else []:
             asking = count(line(scenario.instructions)) + count(probe.question) + _QUESTION_OVERHEAD
             sizes.append((found.context_tokens + asking, _ANSWER_TOKENS))

@@ -1,5 +1,6 @@
 """Playing a scenario live: the model writes every reply and really calls the tools."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from memlab.agent import recall
@@ -8,13 +9,15 @@ from memlab.agent.loop import Loop
 from memlab.agent.reply import Reply
 from memlab.agent.setup import Deps, Setup
 from memlab.agent.toolsets import SUPPORT
-from memlab.context import Context, Exchange, line
+from memlab.context import Exchange
 from memlab.errors import CallFailed, ContextOverflow
 from memlab.lab.live_scores import ERROR, OVERFLOW, score_tools
 from memlab.lab.player import Player
 from memlab.lab.record import LiveTurn, TurnResult
 from memlab.models.calls import Call
+from memlab.runtime.running_turn import RunningTurn
 from memlab.scenario import Probe, evidence_texts, split_evidence
+from memlab.steps import Request, steps_of
 from memlab.stores import folders
 from memlab.text import mentions
 
@@ -27,7 +30,6 @@ class LivePlayer(Player):
         self._setup = Setup(
             toolset=scenario.toolset, instructions=scenario.instructions, context_limit=settings.context_limit
         )
-        self._turns = scenario.turns
         self._expects_tools = bool(scenario.toolset) and any(turn.tools for turn in self._turns)
         folder = self.kit.folder / "handbook"
         self._handbook = Handbook(bundled_text(), folder, self.engine.embedder) if scenario.toolset == SUPPORT else None
@@ -36,17 +38,27 @@ class LivePlayer(Player):
         finally:
             folders.remove(folder)  # it is no part of the strategy's store
 
-    def reply(self, scripted: Exchange, context: Context) -> tuple[Exchange, TurnResult]:
+    def reply(self, scripted: Exchange, running: RunningTurn) -> tuple[Exchange, TurnResult]:
         if not scripted.user:  # nothing to reply to
-            return super().reply(scripted, context)
+            return super().reply(scripted, running)
         deps = Deps(
             self._setup, user=self.kit.user_id, today=scripted.when, message=scripted.user, handbook=self._handbook
         )
         calls = self.result.replies
         before = len(calls)
         exchange = replace(scripted, tools=(), assistant="")
+        asked = [running.request()]
+
+        def ask(steps: Sequence[Exchange]) -> Request:
+            nonlocal exchange  # what a strategy has been given stays part of the turn, should the reply then fail
+            exchange = replace(exchange, tools=tuple(call for step in steps for call in step.tools))
+            asked.append(running.request(steps))
+            return asked[-1]
+
+        loop = Loop(self.engine, deps, asked[0].context, calls, self.result.key, self.kit.budget)
+        loop.steps = (scripted, ask) if running.by_step else None
         try:
-            reply = Loop(self.engine, deps, context, calls, self.result.key, self.kit.budget).answer()
+            reply = loop.answer()
         except ContextOverflow as error:
             live = LiveTurn(ending=OVERFLOW, note=str(error))
         except CallFailed as error:
@@ -58,7 +70,7 @@ class LivePlayer(Player):
             expected = [call.name for call in scripted.tools if not call.failed]
             live.choice, live.order = (False, 0.0) if live.ending == OVERFLOW else score_tools(expected, live.tools)
         live.steps = len(calls) - before
-        turn = self._tokens(exchange, context, deps, calls[before:])
+        turn = self._tokens(exchange, asked, deps, calls[before:])
         turn.live = live
         return exchange, turn
 
@@ -75,20 +87,27 @@ class LivePlayer(Player):
                 return SCRIPTED_EVIDENCE
         return ""
 
-    def _tokens(self, exchange: Exchange, context: Context, deps: Deps, calls: list[Call]) -> TurnResult:
+    def _tokens(self, exchange: Exchange, asked: list[Request], deps: Deps, calls: list[Call]) -> TurnResult:
         """The requests that were made. One that failed is priced as it would have been sent, never as free."""
-        count = self.engine.count
-        first = replace(context, retrieved=[], search=None) if context.search else context
+        count, accountant, searches = self.engine.count, self.accountant, asked[0].context.search
+        if searches:
+            asked = [replace(r, context=replace(r.context, retrieved=[], search=None)) for r in asked]
         message = count(f"User: {exchange.user}\n")
-        known = count(line(self._setup.instructions)) + first.tokens(count) + message
-        earlier = self.result.turns[-1].instructions - count(line(self._setup.instructions)) if self.result.turns else 0
-        turn = self.accountant.turn(exchange, first, calls[0].input_tokens - known if calls else earlier)
+        if calls:
+            accountant.tools = (
+                calls[0].input_tokens - accountant.instructions - asked[0].context.tokens(count) - message
+            )
+        turn, steps = accountant.opening(asked[0]), [step for step in steps_of(exchange) if step.mid_turn]
+        requests = asked[1:] or [replace(asked[0], whole=steps[:number]) for number in range(len(calls) or 1)]
+        for number, request in enumerate(requests):
+            call = calls[number] if number < len(calls) else None
+            accountant.book(
+                turn, request, number + 1, call.output_tokens if call else 0, None, call.input_tokens if call else None
+            )
         if calls:
             turn.message = message
-            turn.requests = [(call.input_tokens, call.output_tokens) for call in calls]
-            turn.unchanged_prefix = min(turn.unchanged_prefix, turn.input_tokens)
-        if context.search:
-            turn.sent = self.accountant.sent(replace(first, retrieved=deps.fetched))
+        if searches:
+            turn.sent = accountant.sent(replace(asked[0].context, retrieved=deps.fetched))
         return turn
 
 

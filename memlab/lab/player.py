@@ -1,16 +1,19 @@
 """Playing a scenario through one strategy: its turns, its restarts, and the context of every probe."""
 
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 from memlab.context import Context, Exchange, Note, line
-from memlab.lab.accounting import Accountant
-from memlab.lab.record import RunRecord, StrategyResult, TurnResult
+from memlab.lab.accounting import Accountant, written
+from memlab.lab.record import RunRecord, StrategyResult, TurnResult, by_turn
 from memlab.models.engine import Engine
 from memlab.probes.result import ProbeResult
 from memlab.probes.scoring import Delivery, delivery, evidence_for
 from memlab.runtime.lifecycle import OpenMemory
+from memlab.runtime.running_turn import RunningTurn
 from memlab.scenario import END, Probe
+from memlab.steps import requests_in
 from memlab.strategies.parts.catalogue import Spec
 from memlab.strategies.parts.kit import FAILURE, Kit
 from memlab.upkeep.protocol import upkeep_for
@@ -34,9 +37,12 @@ class Player:
             events=result.events,
         )
         self.accountant = Accountant(record, result, engine.count)
-        turns = scenario.turns
+        turns = self._turns = scenario.turns
         self.evidence = {probe.id: evidence_for(probe, turns, record.positions) for probe in scenario.probes}
         self._probes: dict[str, ProbeResult] = {}
+        self._given: list[Exchange] = []
+        """What the strategy's positions name, each with the position of its turn."""
+        self._position = self._events_placed = 0
         self._lost: set[str] = set()
         self._failed: dict[int, str] = {}
         """By position: the upkeep failure that may have cost this turn its place in the memory."""
@@ -54,7 +60,7 @@ class Player:
                 self.engine.check()
                 if exchange.position in restarts:
                     self._restart()
-                self.kit.position, self.kit.now = exchange.position, exchange.when
+                self.kit.position, self.kit.now = len(self._given), exchange.when
                 self._turn(exchange)
                 self._fork(due[exchange.position])
                 if exchange is exchanges[-1] or exchanges[exchange.position + 1].opens_session:
@@ -66,26 +72,56 @@ class Player:
         self.result.probes = [self._probes[probe.id] for probe in record.scenario.probes]
         self.result.played = True
 
-    def reply(self, scripted: Exchange, context: Context) -> tuple[Exchange, TurnResult]:
+    def reply(self, scripted: Exchange, running: RunningTurn) -> tuple[Exchange, TurnResult]:
         """The turn as it happened, and its tokens."""
-        return scripted, self.accountant.turn(scripted, context)
+        steps, logged = self.record.steps[scripted.position], self._turns[scripted.position].requests
+        turn = self.accountant.opening(running.request())
+        for number in range(requests_in(steps, logged)):
+            self.engine.check()
+            request = running.request(steps[:number])
+            output = sum(written(step, self.engine.count) for step in steps[number : number + 1])
+            self.accountant.book(
+                turn, request, number + 1, output, logged[number].time if number < len(logged) else None
+            )
+        return scripted, turn
 
     def unscorable(self, probe: Probe) -> str:
         """Why this probe cannot be scored, if it cannot."""
         return ""
 
     def _turn(self, scripted: Exchange) -> None:
-        context = self.memory.context(scripted.user, self.kit.budget)
-        self.result.searches |= context.search is not None
-        exchange, turn = self.reply(scripted, context)
+        self._position, by_step = scripted.position, self.result.by_step
+        running = RunningTurn(scripted, self._context, self._remember, by_step)
+        exchange, turn = self.reply(scripted, running)
         self.result.turns.append(turn)
-        if (kept := self.memory.as_kept(exchange)) is not scripted:
+        if (kept := exchange if by_step else self.memory.as_kept(exchange)) is not scripted:
             self.result.held[scripted.position] = kept.turn()
-        events = len(self.kit.events)
+        running.finish(exchange, self.record.steps_at(self.result, scripted.position) if by_step else ())
+        self.accountant.finished(exchange)
+        self._book_upkeep()
+
+    def _context(self, message: str) -> Context:
+        context = self.memory.context(message, self.kit.budget)
+        self.result.searches |= context.search is not None
+        return context
+
+    def _remember(self, exchange: Exchange) -> int:
+        position, events = len(self._given), len(self.kit.events)
+        self._given.append(
+            exchange if exchange.position == self._position else replace(exchange, position=self._position)
+        )
+        if self.result.by_step:
+            exchange = replace(exchange, position=position)
+            self.accountant.given(exchange, self.memory.as_kept(exchange))
+        else:
+            self.accountant.given(*[self.record.exchange(self.result, position)] * 2)
         self.memory.remember(exchange)
         if failure := self._failure_since(events):
-            self._failed[exchange.position] = failure
-        self._book_upkeep()
+            self._failed[self._position] = failure
+        return position
+
+    def _pieces(self, notes: list[Note]) -> list[Note]:
+        return by_turn(notes, self._given) if self.result.by_step else notes
 
     def _end_session(self, last: Exchange) -> None:
         events = len(self.kit.events)
@@ -95,6 +131,9 @@ class Player:
         self._book_upkeep()
 
     def _book_upkeep(self) -> None:
+        for event in self.kit.events[self._events_placed :] if self.result.by_step else []:
+            event.turn = self._given[event.turn].position if 0 <= event.turn < len(self._given) else self._position
+        self._events_placed = len(self.kit.events)
         if self.result.turns:
             self.result.turns[-1].upkeep += self.kit.upkeep.calls
             self.kit.upkeep.calls.clear()
@@ -107,14 +146,15 @@ class Player:
         strategy = self.spec.strategy
         if at_risk and strategy.survives_restart and not strategy.wraps_another:  # only its last turns can go
             before = Context(history=self.memory.context("", self.kit.budget).history[-_LAST_TURNS:]).pieces()
+            before = self._pieces(before)
         elif at_risk:
-            before = self.memory.stored()
+            before = self._pieces(self.memory.stored())
         self.memory.restart()
         after = None
         for probe in at_risk:
             had = self._delivery(before, probe)
             if had.present or had.holds_answer:
-                after = self.memory.stored() if after is None else after
+                after = self._pieces(self.memory.stored()) if after is None else after
                 has = self._delivery(after, probe)
                 if not has.delivered and (had.present - has.present or had.holds_answer):
                     self._lost.add(probe.id)
@@ -137,10 +177,10 @@ class Player:
                     result, probe, f"The prompt is over the limit of {self.record.settings.context_limit:,} tokens."
                 )
             elif probe.answers:
-                found = self._delivery(context.pieces(), probe)
+                found = self._delivery(self._pieces(context.pieces()), probe)
                 result.delivered, result.evidence_recall = found.delivered, found.recall
                 if not found.delivered:
-                    stored = self.memory.stored() if stored is None else stored
+                    stored = self._pieces(self.memory.stored()) if stored is None else stored
                     self._explain_miss(result, probe, stored)
 
     def _explain_miss(self, result: ProbeResult, probe: Probe, stored: list[Note]) -> None:
@@ -161,7 +201,7 @@ class Player:
 
     def _too_long(self, result: ProbeResult, probe: Probe) -> bool:
         limit, count = self.record.settings.context_limit, self.engine.count
-        rest = count(line(self.record.scenario.instructions)) + count(line(probe.question))
+        rest = self.accountant.instructions + self.accountant.tools + count(line(probe.question))
         return limit is not None and result.context_tokens + rest > limit
 
     def _failure_since(self, events: int) -> str:

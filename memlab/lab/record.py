@@ -4,6 +4,7 @@ A context is ranges of turns plus references to notes stored once, so a record g
 not with its square. It holds tokens and no prices, so another price needs no new run.
 """
 
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from functools import cached_property
 from typing import Any
@@ -17,7 +18,10 @@ from memlab.probes.generated import Generated
 from memlab.probes.result import ProbeResult
 from memlab.scenario import END, Probe, Scenario, Turn
 from memlab.sent import Ranges, Sent
+from memlab.steps import Request, steps_of
 from memlab.strategies.parts.kit import FAILURE, Event
+
+_LIVE_COPIES = 10**9
 
 
 class Settings(BaseModel):
@@ -60,16 +64,27 @@ class LiveTurn(BaseModel):
     """Both against the script's tools; None where it expects nothing, or a call failed."""
 
 
+class RequestResult(BaseModel):
+    step: int = 1
+    """Its place in the turn, from 1. The search that a replay stands in for is 0."""
+    input: int = 0
+    output: int = 0
+    unchanged: int = 0
+    """How many tokens it begins with that the request before also began with, which a provider could have cached."""
+    pause: float | None = None
+    """Seconds since the request before, where the log has times."""
+    sent: Sent | None = None
+    """Its own context, where that is not the turn's."""
+
+
 class TurnResult(BaseModel):
     instructions: int
     """Tokens of the instructions and tool schemas. With the next three, they make up the first request."""
     memory: int
     history: int
     message: int
-    requests: list[tuple[int, int]]
-    """Input and output tokens: one request, and one more for each round of tool calls."""
-    unchanged_prefix: int
-    """How much of the first request a provider could have cached from the turn before."""
+    requests: list[RequestResult]
+    """One for each round of tool calls, and one for the reply."""
     sent: Sent
     upkeep: list[Call] = []
     live: LiveTurn | None = None
@@ -94,6 +109,8 @@ class StrategyResult(BaseModel):
     """`extractive`, or the model that did it."""
     searches: bool = False
     """It fetches memory with a tool; a replay prices that as one search a turn."""
+    by_step: bool = False
+    """The strategy was given steps, so the positions in its notes and contexts name steps."""
     store: str = ""
     played: bool = False
     """Every turn was played. Until then its totals compare with no other's."""
@@ -106,6 +123,7 @@ class StrategyResult(BaseModel):
     held: dict[int, Turn] = {}
     """Turns that differ from the script throughout: pruned, or written by the model."""
     shortened: list[tuple[int, Turn]] = []
+    """Copies of turns or steps as a context had them, each with its position."""
     replies: list[Call] = []
     """The calls that wrote the replies of a live run."""
 
@@ -123,6 +141,10 @@ class StrategyResult(BaseModel):
         for call in copy.calls:
             call.resumed = not call.stand_in
         return copy
+
+    @property
+    def requests(self) -> list[RequestResult]:
+        return [request for turn in self.turns for request in turn.requests]
 
     @property
     def failures(self) -> list[Event]:
@@ -156,6 +178,15 @@ class RunRecord(BaseModel):
     @cached_property
     def exchanges(self) -> list[Exchange]:
         return exchanges_of(self.scenario)
+
+    @cached_property
+    def steps(self) -> list[list[Exchange]]:
+        """Each turn as its steps and its reply."""
+        return [steps_of(*pair) for pair in zip(self.exchanges, (t.requests for t in self.scenario.turns), strict=True)]
+
+    @cached_property
+    def _all_steps(self) -> list[Exchange]:
+        return [step for steps in self.steps for step in steps]
 
     @cached_property
     def positions(self) -> dict[str, int]:
@@ -192,18 +223,56 @@ class RunRecord(BaseModel):
 
     def exchange(self, result: StrategyResult, position: int) -> Exchange:
         """A turn as this strategy had it."""
-        if position >= len(self.exchanges):
-            source, turn = result.shortened[position - len(self.exchanges)]
-            return self.exchanges[source].saying(turn)
         scripted = self.exchanges[position]
         return scripted.saying(result.held[position]) if position in result.held else scripted
 
-    def context(self, result: StrategyResult, sent: Sent) -> Context:
-        def notes(references: list[int]) -> list[Note]:
-            return [Note(result.notes[n].text, _positions(result.notes[n].turns)) for n in references]
+    def steps_at(self, result: StrategyResult, position: int) -> list[Exchange]:
+        """A turn's steps as they happened."""
+        return steps_of(self.exchange(result, position)) if self.settings.live else self.steps[position]
 
-        history = [self.exchange(result, position) for position in _positions(sent.history)]
-        return Context(notes(sent.stable), history, notes(sent.retrieved))
+    def given(self, result: StrategyResult) -> Sequence[Exchange]:
+        """The turns or steps that the strategy's positions name. Each has the position of its turn."""
+        if not result.by_step:
+            return self.exchanges
+        if not self.settings.live:
+            return self._all_steps
+        return [step for position in range(len(result.turns)) for step in self.steps_at(result, position)]
+
+    def first_copy(self, result: StrategyResult) -> int:
+        """The address of the first of `shortened`. How many steps a live run will take is not known beforehand."""
+        return _LIVE_COPIES if result.by_step and self.settings.live else len(self.given(result))
+
+    def context(self, result: StrategyResult, sent: Sent) -> Context:
+        """Its positions name turns, also where the strategy's named steps."""
+        given, first_copy = self.given(result), self.first_copy(result)
+
+        def exchange(address: int) -> Exchange:
+            if address < first_copy:
+                return given[address] if result.by_step else self.exchange(result, address)
+            source, turn = result.shortened[address - first_copy]
+            return given[source].saying(turn)
+
+        def notes(references: list[int]) -> list[Note]:
+            found = [Note(result.notes[n].text, _positions(result.notes[n].turns)) for n in references]
+            return by_turn(found, given) if result.by_step else found
+
+        return Context(notes(sent.stable), [*map(exchange, _positions(sent.history))], notes(sent.retrieved))
+
+    def request(self, result: StrategyResult, position: int, found: RequestResult) -> Request:
+        """All that one request of a turn sent."""
+        context = self.context(result, found.sent or result.turns[position].sent)
+        done = [step for step in self.steps_at(result, position) if step.mid_turn][: max(found.step - 1, 0)]
+        if not found.step:
+            context.retrieved = []
+        if not (result.by_step and done):
+            return Request(context, self.exchanges[position], done)
+        running = sum(step.position == position for step in context.history)
+        return Request(context, self.exchanges[position], done[-1:], running, retrieved_last=not result.searches)
+
+
+def by_turn(notes: Iterable[Note], steps: Sequence[Exchange]) -> list[Note]:
+    """Notes whose positions name steps, with those of the steps' turns instead."""
+    return [Note(note.text, tuple(dict.fromkeys(steps[n].position for n in note.turns))) for note in notes]
 
 
 def _positions(ranges: Ranges) -> tuple[int, ...] | range:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
+from memlab import formats
 from memlab.lab.costs import cost_of, spent_on
 from memlab.lab.live_scores import live_totals
 from memlab.lab.record import RunRecord, StrategyResult
@@ -21,12 +22,12 @@ SHARES = {
 }
 
 
-def summary(record: RunRecord, price_model: str) -> dict[str, Any]:
+def summary(record: RunRecord, price_model: str, caching: bool = False) -> dict[str, Any]:
     price = find_price(price_model)
     live = {totals.name: {"live": totals.as_data()} for totals in live_totals(record)}
-    by_name = {standing.name: standing for standing in standings(record, price)}
+    by_name = {standing.name: standing for standing in standings(record, price, caching)}
     return {
-        "memlab": record.memlab_run,
+        **formats.RUN_FIGURES.stamp,
         "title": record.scenario.title,
         "turns": len(record.exchanges),
         "probes": len(record.scenario.probes),
@@ -35,6 +36,7 @@ def summary(record: RunRecord, price_model: str) -> dict[str, Any]:
         **record.settings.model_dump(exclude={"mental_model"}),
         "headline": headline_measure(record),
         "price_model": price_model,
+        "caching": caching,
         "priced": price is not None,
         "tokenizer": record.tokenizer,
         "tokenizer_note": CAVEATS.get(record.tokenizer),
@@ -65,6 +67,23 @@ def probe_rows(record: RunRecord) -> Iterator[dict[str, Any]]:
             }
 
 
+def request_rows(record: RunRecord) -> Iterator[dict[str, Any]]:
+    """Turns and steps are counted from 1. The search that a replay stands in for is step 0."""
+    for result in record.played:
+        for position, turn in enumerate(result.turns):
+            steps = record.steps_at(result, position)
+            for found in turn.requests:
+                calls = [call for step in steps[found.step - 1 : found.step] if found.step for call in step.tools]
+                yield {
+                    "strategy": result.name,
+                    "turn": position + 1,
+                    "step": found.step,
+                    "context": record.request(result, position, found).text,
+                    "context_tokens": found.input - turn.instructions,
+                    "calls": [{"name": call.name, "args": call.args} for call in calls],
+                }
+
+
 def _strategy(result: StrategyResult, standing: Standing | None, price: Price | None) -> dict[str, Any]:
     shares = {name: getattr(standing, field) if standing else None for name, field in SHARES.items()}
     by_role: Counter[str] = Counter()
@@ -74,6 +93,9 @@ def _strategy(result: StrategyResult, standing: Standing | None, price: Price | 
     return {
         "name": result.name,
         "input_tokens": [turn.input_tokens for turn in result.turns],
+        "request_tokens": [request.input for request in result.requests],
+        "billed_input_tokens": sum(request.input for request in result.requests),
+        "output_tokens": sum(request.output for request in result.requests),
         "upkeep_tokens": standing.upkeep_tokens if standing else None,
         "cost_usd": cost.total if cost else None,
         **{name: share.value if share else None for name, share in shares.items()},

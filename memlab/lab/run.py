@@ -131,6 +131,7 @@ class Run:
             marker=strategy.marker,
             rewrites_text=strategy.rewrites_text,
             survives_restart=strategy.survives_restart or spec.options.persist,
+            by_step=spec.options.governs_steps(),
             ignores_budget=strategy.ignores_budget,
             upkeep=upkeep_for(self.engine).name,
         )

@@ -15,6 +15,7 @@ from memlab.statistics import Share
 class Standing:
     result: StrategyResult
     input_tokens: int
+    """Of every request, as billed."""
     upkeep_tokens: int
     cost: Cost | None
     delivered: Share
@@ -66,7 +67,7 @@ def standings(
         found.append(
             Standing(
                 result,
-                input_tokens=sum(turn.input_tokens for turn in result.turns),
+                input_tokens=sum(request.input for request in result.requests),
                 upkeep_tokens=sum(call.input_tokens + call.output_tokens for call in result.upkeep_calls),
                 cost=cost_of(result, price, caching) if price else None,
                 delivered=Share.of(delivered),

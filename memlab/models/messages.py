@@ -10,6 +10,7 @@ from pydantic_ai.messages import (
     ModelMessage,
     ModelRequest,
     ModelResponse,
+    ModelResponsePart,
     RetryPromptPart,
     SystemPromptPart,
     TextPart,
@@ -27,6 +28,8 @@ pydantic_ai.BANNER_ENABLED = False  # the banner also starts a version check ove
 _UNNAMED = Speakers()
 _DATE_LINE = re.compile(r"\[\d{1,2} \w+ \d{4}\]\n")
 _NAMED = "memlab_named"
+RETRIEVED = "From your memory, for the next step:"
+"""Opens a prompt that holds only memory. It is text, since the metadata of merged requests is lost."""
 
 
 def to_messages(exchanges: Iterable[Exchange], for_provider: bool = True) -> list[ModelMessage]:
@@ -37,12 +40,20 @@ def to_messages(exchanges: Iterable[Exchange], for_provider: bool = True) -> lis
         said = exchange.date_line + (exchange.user_line if user else line(exchange.user))
         if said:
             messages.append(ModelRequest([UserPromptPart(said[:-1])], metadata={_NAMED: True} if user else None))
+        reply: list[ModelResponsePart] = []
+        if exchange.assistant:
+            reply.append(TextPart(exchange.assistant_line[:-1] if assistant else exchange.assistant))
+        marked = {_NAMED: True} if assistant else None
         for number, calls in enumerate(exchange.rounds):
             named = [
                 (f"call_{exchange.position}_{number}_{n}", _legal(call.name) if for_provider else call.name, call)
                 for n, call in enumerate(calls)
             ]
-            messages.append(ModelResponse([ToolCallPart(name, call.args, key) for key, name, call in named]))
+            parts = [
+                *(reply if exchange.mid_turn else []),
+                *(ToolCallPart(name, c.args, key) for key, name, c in named),
+            ]
+            messages.append(ModelResponse(parts, metadata=marked if exchange.mid_turn else None))
             messages.append(
                 ModelRequest(
                     [
@@ -51,9 +62,8 @@ def to_messages(exchanges: Iterable[Exchange], for_provider: bool = True) -> lis
                     ]
                 )
             )
-        if exchange.assistant:
-            reply = exchange.assistant_line[:-1] if assistant else exchange.assistant
-            messages.append(ModelResponse([TextPart(reply)], metadata={_NAMED: True} if assistant else None))
+        if reply and not (exchange.mid_turn and exchange.tools):
+            messages.append(ModelResponse(reply, metadata=marked))
     return messages
 
 
@@ -87,6 +97,15 @@ def prompt_texts(part: UserPromptPart) -> list[str]:
     return [part.content] if isinstance(part.content, str) else [item for item in part.content if isinstance(item, str)]
 
 
+def is_retrieved(part: UserPromptPart) -> bool:
+    return not isinstance(part.content, str) and list(part.content[:1]) == [RETRIEVED]
+
+
+def memory_and_message(part: UserPromptPart) -> list[str]:
+    """The retrieved memory of a prompt, and last what the user said."""
+    return [*prompt_texts(part)[1:], ""] if is_retrieved(part) else prompt_texts(part) or [""]
+
+
 def message_lines(messages: Sequence[ModelMessage]) -> list[str]:
     """Each part as the line that a context shows for it."""
     lines = []
@@ -94,7 +113,7 @@ def message_lines(messages: Sequence[ModelMessage]) -> list[str]:
         named = (message.metadata or {}).get(_NAMED)
         for part in message.parts:
             if isinstance(part, UserPromptPart):
-                *memory, said = prompt_texts(part) or [""]
+                *memory, said = memory_and_message(part)
                 lines += [line(text.removesuffix("\n")) for text in memory]
                 if dated := _DATE_LINE.match(line(said)):
                     lines.append(dated[0])

@@ -82,7 +82,7 @@ class _Future:
         settled = range(len(turns) - max(len(turns) // 3, 1), len(turns))
         self._level = sum(_memory(turns[n]) for n in settled) / len(settled)
         warm = [turns[n] for n in settled if not record.exchanges[n].opens_session]
-        kept = sum(min(max(turn.unchanged_prefix - turn.instructions, 0), _memory(turn)) for turn in warm)
+        kept = sum(min(max(turn.requests[0].unchanged - turn.instructions, 0), _memory(turn)) for turn in warm)
         self._cached_share = kept / (sum(map(_memory, warm)) or 1)
 
     def __iter__(self) -> Iterator[TurnResult]:
@@ -93,26 +93,31 @@ class _Future:
             return found
         length, growth = len(self._turns), sum(self._added)
         if self._unbounded and growth:
-            repeats = max((limit - max(turn.requests[-1][0] for turn in self._turns)) // growth - 1, 0)
+            repeats = max((limit - max(turn.requests[-1].input for turn in self._turns)) // growth - 1, 0)
             found = _first_over(islice(self._after(repeats), 3 * length), limit)
             return found and found + (repeats + 1) * length
         most = (self._budget or 0) if self._filling else self._level
-        if most + max(turn.requests[-1][0] - _memory(turn) for turn in self._turns) <= limit:
+        if most + max(turn.requests[-1].input - _memory(turn) for turn in self._turns) <= limit:
             return None
         found = _first_over(islice(self, MOST_TURNS), limit)
         return found and found + length
 
     def _after(self, repeats: int) -> Iterator[TurnResult]:
         """From the end of this many repeats of the whole conversation."""
-        before, one_session = self._turns[-1].requests[-1][0], not self._exchanges[-1].session
+        before, one_session = self._turns[-1].requests[-1].input, not self._exchanges[-1].session
         for number, (size, cached_share) in zip(cycle(range(len(self._turns))), self._memories(repeats)):
             like, memory = self._turns[number], round(size)
-            requests = [(sent - _memory(like) + memory, written) for sent, written in like.requests]
             unchanged = before if self._unbounded else like.instructions + round(cached_share * memory)
             if self._exchanges[number].opens_session and not one_session:
                 unchanged = 0
-            yield like.model_copy(update={"requests": requests, "unchanged_prefix": unchanged, "upkeep": []})
-            before = requests[-1][0]
+            more = memory - _memory(like)
+            requests = [
+                r.model_copy(update={"input": r.input + more, "unchanged": max(r.unchanged + more, 0)})
+                for r in like.requests
+            ]
+            requests[0].unchanged = min(unchanged, requests[0].input)
+            yield like.model_copy(update={"requests": requests, "upkeep": []})
+            before = requests[-1].input
 
     def _memories(self, repeats: int) -> Iterator[tuple[float, float]]:
         """Turn by turn: the size of the memory, and the share of it that a provider could have cached."""
@@ -139,9 +144,9 @@ def _memory(turn: TurnResult) -> int:
 
 def _added(turn: TurnResult) -> int:
     """The tokens by which this turn lengthens a history."""
-    sent, written = turn.requests[-1]
-    return turn.message + sent - turn.input_tokens + written
+    last = turn.requests[-1]
+    return turn.message + last.input - turn.input_tokens + last.output
 
 
 def _first_over(turns: Iterable[TurnResult], limit: int) -> int | None:
-    return next((number for number, turn in enumerate(turns, 1) if turn.requests[-1][0] > limit), None)
+    return next((number for number, turn in enumerate(turns, 1) if turn.requests[-1].input > limit), None)

@@ -93,7 +93,7 @@ class Point:
         turns = self.result.turns
         around = turns[-1].instructions + turns[-1].message
         asked = [probe.context_tokens + around for probe in self.result.probes]
-        return max([*asked, *(sent for turn in turns for sent, _ in turn.requests)])
+        return max([*asked, *(request.input for turn in turns for request in turn.requests)])
 
 
 class Sweep:

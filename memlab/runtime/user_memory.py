@@ -37,6 +37,8 @@ class _Place(BaseModel):
     session: int = 0
     in_session: bool = False
     last_turn: datetime | None = None
+    paused: list[int] = []
+    """The positions of the steps of a turn that waits for a deferred call."""
     revision: str = ""
     """New with every change, so that another process knows to open the memory again."""
 
@@ -56,7 +58,8 @@ class UserMemory:
             context = memory.context(message, self._budget)
             return replace(context, history=list(context.history))
 
-    def remember(self, turn: Exchange) -> None:
+    def remember(self, turn: Exchange) -> int:
+        """Take in a turn or a step, and return its position."""
         with self._opened() as memory:
             place, now = self._place, memory.kit.now
             # Saved first: a kill then leaves a gap in the positions, and never the same one twice.
@@ -67,6 +70,16 @@ class UserMemory:
                         turn, position=place.turns, when=now, session=place.session, opens_session=not place.in_session
                     )
                 )
+            return place.turns
+
+    def pause(self, given: list[int]) -> None:
+        with self._opened():
+            if given != self._place.paused:
+                self._save(paused=[*given])
+
+    def paused_steps(self) -> list[int]:
+        with self._opened():
+            return [*self._place.paused]
 
     def end_session(self) -> None:
         with self._opened() as memory:

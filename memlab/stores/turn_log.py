@@ -58,6 +58,7 @@ class TurnLog:
                 session=saved["session"],
                 opens_session=saved["opens_session"],
                 speakers=Speakers(**saved["speakers"]),
+                mid_turn=saved.get("mid_turn", False),
             )
             return from_messages(ModelMessagesTypeAdapter.validate_python(saved["messages"]), place)
         except (ValueError, KeyError, TypeError):
@@ -73,6 +74,7 @@ def _encoded(exchange: Exchange) -> bytes:
         "session": exchange.session,
         "opens_session": exchange.opens_session,
         "speakers": exchange.speakers.model_dump(),
+        **({"mid_turn": True} if exchange.mid_turn else {}),
         "messages": ModelMessagesTypeAdapter.dump_python(bare, mode="json", exclude_none=True),
     }
     # The newline comes first, so that a line cut short never swallows the next.

@@ -32,6 +32,9 @@ class MentalModelOptions(Options):
     every: int = Field(3, ge=1, le=1000, description="The cooldown: how many exchanges gather before it learns.")
     max_lines: int = Field(DEFAULT_LINE_LIMIT, ge=10, le=MAX_LINES, description="The file stays under this length.")
 
+    def governs_steps(self) -> bool:
+        return self.steps or inner_spec(self.over).options.governs_steps()
+
     @field_validator("over")
     @classmethod
     def _names_a_strategy(cls, over: str) -> str:

@@ -1,17 +1,11 @@
-import json
 from collections.abc import Sequence
 
 from pydantic import Field
 
-from memlab import formats
-from memlab.context import Context, Exchange, Note, notes_tokens
-from memlab.files import safe_name, write_atomic
+from memlab.context import Context, Exchange, notes_tokens
 from memlab.strategies.parts.base import Guide, Options, Strategy
 from memlab.strategies.parts.packing import cut_to_fit, less
-from memlab.upkeep.redact import about, text_without
-from memlab.upkeep.summarise import Summarise
-
-HEADING = "Summary of the conversation so far:"
+from memlab.strategies.parts.saved_summary import SavedSummary
 
 
 class SummaryOptions(Options):
@@ -35,56 +29,27 @@ class RunningSummary(Strategy):
     )
 
     def open(self) -> None:
-        self._summary = ""
-        self._summarised = 0
-        self._path = self.kit.folder / f"summary.{safe_name(self.kit.user_id)}.json"
-        self.kit.persisted.add(self._path)
+        self.saved = SavedSummary(self.kit, self.options.persist)
 
     def remember(self, exchange: Exchange) -> None:
-        older = self.history[self._summarised : max(len(self.history) - self.options.keep, 0)]
-        if len(older) < self.options.every:
-            return
-        budget = self.kit.budget
-        tokens = self.limit("tokens", budget) or (budget or 0) // 2
-        # A call that fails raises here, which leaves the old summary and the unsummarised turns.
-        self._summary = self.kit.upkeep.do(Summarise(self._summary, older, tokens)).strip()
-        self._summarised += len(older)
-        self._save()
+        older = self.history[self.saved.folded : max(len(self.history) - self.options.keep, 0)]
+        if len(older) >= self.options.every:
+            budget = self.kit.budget
+            self.saved.fold(older, self.limit("tokens", budget) or (budget or 0) // 2, len(self.history))
 
     def context(self, message: str, budget: int | None) -> Context:
         count = self.kit.count
-        stable = []
-        if self._summary:
-            covered = range(self.history[0].position, self.history[self._summarised - 1].position + 1)
-            stable = cut_to_fit(Note(f"{HEADING}\n{self._summary}", covered), budget and budget * 3 // 4, count)
-        turns = None if self.limit("keep", budget) is None else len(self.history) - self._summarised
+        stable = [part for note in self.saved.notes() for part in cut_to_fit(note, budget and budget * 3 // 4, count)]
+        turns = None if self.limit("keep", budget) is None else len(self.history) - self.saved.folded
         return Context(stable, self.history.last(turns, less(budget, notes_tokens(stable, count))))
 
     def held_stores(self) -> list[object]:
-        return [self]
+        return [self.saved]
 
     def forget(self, topic: str) -> None:
-        self.rewrite(text_without(self._summary, about(topic, self.kit.embedder)))
-
-    @property
-    def summary_text(self) -> str:
-        return self._summary
-
-    def rewrite(self, summary: str) -> None:
-        self._summary = summary
-        self._save()
+        self.saved.forget(topic)
 
     def restore(self, exchanges: Sequence[Exchange]) -> None:
         for exchange in exchanges:
             self.history.append(exchange)
-        try:
-            saved = formats.SUMMARY.upgraded(json.loads(self._path.read_bytes()), self._path)
-            if saved["summarised"] <= len(self.history):
-                self._summary, self._summarised = saved["summary"], saved["summarised"]
-        except (OSError, ValueError, KeyError, TypeError):
-            return  # the turns are all there, so the next fold makes it anew
-
-    def _save(self) -> None:
-        if self.options.persist:
-            saved = {**formats.SUMMARY.stamp, "summary": self._summary, "summarised": self._summarised}
-            write_atomic(self._path, json.dumps(saved, ensure_ascii=False))
+        self.saved.load(exchanges)

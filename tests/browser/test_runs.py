@@ -13,7 +13,7 @@ from tests.lab.conversations import conversation
 def test_a_run_is_downloaded_deleted_and_reopened_from_its_record(home, page, tmp_path):
     for sort in ("german", "chatty"):
         record = Run(with_probes(conversation(sort)), ["full", "window"], Settings(answers=False)).execute()
-        record.results[1].turns[0].requests = [(10**6, 1)]  # only the record can make window the dearer
+        record.results[1].turns[0].requests[0].input = 10**6  # only the record can make window the dearer
         archive.save(record)
     rows, cost = page.locator("[class*=st-key-run-]"), page.get_by_text("window costs")
     with serving(home) as app:

@@ -52,7 +52,7 @@ def test_a_record_reads_back_the_same(encoding):
 @pytest.mark.parametrize(
     ("path", "value", "message"),
     [
-        (["memlab_run"], 2, "version 2. Update memlab"),
+        (["memlab_run"], 99, "version 99, and this memlab reads up to"),
         (["key"], "../x", "key is not letters and digits"),
         (["started"], "2026-03-02T10:00:00", "time zone"),
         (["results"], [], "at least one strategy"),

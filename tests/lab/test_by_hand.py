@@ -19,6 +19,10 @@ TOOL_TURN = {
 TINY = scenario_of([("one two", "three"), TOOL_TURN, ("bye", "bye now")], instructions="Be brief.")
 
 
+def sizes(turn):
+    return [(request.input, request.output) for request in turn.requests]
+
+
 @pytest.fixture(autouse=True)
 def a_token_a_word(monkeypatch):
     monkeypatch.setattr(tokens, "best_vocabulary", lambda: tokens.Vocabulary("words", lambda text: len(text.split())))
@@ -40,13 +44,13 @@ def test_input_tokens(name, expected):
 
 def test_each_round_of_tool_calls_is_one_more_request():
     (result,) = played(TINY, "full").results
-    assert [turn.requests for turn in result.turns] == [[(5, 1)], [(11, 3), (18, 3), (24, 3)], [(30, 2)]]
+    assert [sizes(turn) for turn in result.turns] == [[(5, 1)], [(11, 3), (18, 3), (24, 3)], [(30, 2)]]
     assert cost_of(result, DOLLAR_IN_TEN_OUT).total == pytest.approx((5 + 11 + 18 + 24 + 30) + 10 * (1 + 9 + 2))
 
 
 def test_parallel_calls_share_a_round():
     turn = {"user": "both", "tools": [{"name": "a", "result": "x"}, {"name": "b", "result": "y", "parallel": True}]}
-    assert played(scenario_of([turn]), "none").results[0].turns[0].requests == [(2, 6), (14, 0)]
+    assert sizes(played(scenario_of([turn]), "none").results[0].turns[0]) == [(2, 6), (14, 0)]
 
 
 def test_caching_reads_the_unchanged_prefix_and_pays_for_writes():
@@ -57,14 +61,14 @@ def test_caching_reads_the_unchanged_prefix_and_pays_for_writes():
 
 def test_a_sliding_window_reads_nothing_from_the_cache():
     last = played(TINY, "window:turns=1").results[0].turns[2]
-    assert last.unchanged_prefix == 2  # only the instructions, which are under the minimum
+    assert last.requests[0].unchanged == 2  # only the instructions, which are under the minimum
     assert turn_cost(last, DOLLAR_IN_TEN_OUT, caching=True).total == pytest.approx(2 * 25 + 20)
 
 
 def test_the_cache_expires_between_sessions():
     record = played(scenario_of([("a b c d e", "f")], [("g", "h")]), "serialized")
     assert record.results[0].turns[1].history == 8
-    assert record.results[0].turns[1].unchanged_prefix == 0
+    assert record.results[0].turns[1].requests[0].unchanged == 0
 
 
 def test_upkeep_is_priced_and_probes_are_not():

@@ -54,9 +54,9 @@ def test_the_model_writes_the_replies_and_its_tools_are_scored():
         (False, 1, 0),
     ]
     assert (str(totals.choice), totals.steps, totals.retries) == ("1 of 2", 4, 1)
-    requests = [request for turn in result.turns for request in turn.requests]
+    requests = [(request.input, request.output) for request in result.requests]
     assert requests == [(call.input_tokens, call.output_tokens) for call in result.replies]
-    assert [turn.input_tokens for turn in result.turns] == [turn.requests[0][0] for turn in result.turns]
+    assert [turn.input_tokens for turn in result.turns] == [turn.requests[0].input for turn in result.turns]
 
 
 def test_a_failed_reply_is_an_error_and_leaves_every_strategys_score():
@@ -65,7 +65,7 @@ def test_a_failed_reply_is_an_error_and_leaves_every_strategys_score():
         record = live(scenario, ["full", "none"], Engine(Connection("gpt-4o", server.openai_url)))
     failed = record.results[0].turns[1]
     assert (failed.live.ending, failed.live.choice) == ("error", None)
-    assert failed.requests[0][0] > record.results[0].turns[0].input_tokens
+    assert failed.requests[0].input > record.results[0].turns[0].input_tokens
     assert [(str(totals.choice), totals.errors) for totals in live_totals(record)] == [("1 of 1", 1), ("1 of 1", 0)]
     assert not record.clean
 

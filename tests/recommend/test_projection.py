@@ -53,7 +53,7 @@ def test_ten_times_the_length_is_projected_closely(name, sessions, budget, toler
 @pytest.mark.parametrize("limit", [10, 500, 3000, 12_000])
 def test_the_overflow_turn_is_where_the_long_conversation_overflows(limit):
     short, long = short_and_long("full")
-    real = next(n for n, turn in enumerate(long.results[0].turns, 1) if turn.requests[-1][0] > limit)
+    real = next(n for n, turn in enumerate(long.results[0].turns, 1) if turn.requests[-1].input > limit)
     projection = project(short, short.results[0], PRICE, 240, limit)
     assert projection.overflow == pytest.approx(real, rel=within(0.04, long))
     assert projection.cost_at(projection.overflow, False) is None

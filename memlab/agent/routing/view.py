@@ -9,7 +9,7 @@ from pydantic_ai.models import ModelRequestParameters
 
 from memlab.agent.cues import is_follow_up, requests_in
 from memlab.agent.reply import ToolUse
-from memlab.models.messages import instructions_of, prompt_texts, result_of
+from memlab.models.messages import instructions_of, is_retrieved, memory_and_message, result_of
 
 MEMORY, USER, ASSISTANT, RESULT, ERROR = "memory", "User", "Assistant", "Tool result", "Tool error"
 _LABEL = re.compile(rf"(?:\[[^\]]*\] ?)?(?:({USER}|{ASSISTANT}|{RESULT}|{ERROR}|Tool call): )?")
@@ -49,11 +49,12 @@ class View:
 
 def view_of(messages: list[ModelMessage], parameters: ModelRequestParameters) -> View:
     parts = [part for message in messages for part in message.parts]
-    start = max((n for n, part in enumerate(parts) if isinstance(part, UserPromptPart)), default=0)
+    prompts = [n for n, part in enumerate(parts) if isinstance(part, UserPromptPart) and not is_retrieved(part)]
+    start = max(prompts, default=0)
     view = View(lines=_lines(instructions_of(parameters), MEMORY))
     for n, part in enumerate(parts):
         if isinstance(part, UserPromptPart):
-            *memory, said = prompt_texts(part) or [""]
+            *memory, said = memory_and_message(part)
             view.lines += _lines("".join(memory), MEMORY, fetched=True)
             if n == start:
                 view.message = said

@@ -1,5 +1,6 @@
 """What a strategy is."""
 
+import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,6 +11,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from memlab.context import Context, Exchange, History, Note
 from memlab.strategies.parts.kit import Kit
 
+STEPS = "Let the strategy and its budget also govern the earlier steps of the running turn."
+
 
 class Options(BaseModel):
     """A strategy's settings. The form, the command line and the docs are made from its fields."""
@@ -18,6 +21,12 @@ class Options(BaseModel):
 
     persist: bool = Field(False, description="Save the turns, so that they survive a restart.")
     prune: bool = Field(False, description="Drop failed tool calls with their retries.")
+    steps: bool = Field(False, description=STEPS)
+
+    def governs_steps(self) -> bool:
+        """A plug-in that has an option `steps` of its own keeps its meaning."""
+        declares = next(base for base in type(self).__mro__ if "steps" in inspect.get_annotations(base))
+        return declares.__module__.startswith("memlab.") and self.steps
 
 
 @dataclass(frozen=True)

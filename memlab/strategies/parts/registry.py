@@ -1,4 +1,4 @@
-"""The table of strategies by id, which built-in ones and plug-ins enter in the same way."""
+"""The table of strategies by id: the built-in ones, and those of plug-ins."""
 
 import importlib
 import inspect
@@ -11,14 +11,18 @@ import memlab.strategies
 from memlab.errors import MemlabError
 from memlab.strategies.parts.base import Strategy
 
+GIVE_WAY = {"clear", "compact"}
+"""Plug-ins may have had these ids before memlab did, and keep them."""
+
 _registered: dict[str, type[Strategy]] = {}
+_built_in: dict[str, type[Strategy]] = {}
 
 
 def register(strategy: type[Strategy]) -> None:
     name = getattr(strategy, "id", None)
     if not isinstance(name, str) or not re.fullmatch(r"[a-z0-9][a-z0-9_-]*", name):
         raise MemlabError(f"{strategy.__name__} needs an id of lower-case letters, digits and hyphens.")
-    holder = _registered.get(name)
+    holder = _registered.get(name) or (None if name in GIVE_WAY else _built_in.get(name))
     if holder and (holder.__module__, holder.__name__) != (strategy.__module__, strategy.__name__):
         raise MemlabError(f"The strategy id {name!r} is already taken. Give {strategy.__name__} another.")
     _registered[name] = strategy
@@ -40,8 +44,8 @@ def strategies_in(found: object) -> list[type[Strategy]]:
 def register_built_in() -> None:
     for module in pkgutil.iter_modules(memlab.strategies.__path__, "memlab.strategies."):
         for strategy in strategies_in(importlib.import_module(module.name)):
-            register(strategy)
+            _built_in[strategy.id] = strategy
 
 
 def registered() -> dict[str, type[Strategy]]:
-    return dict(_registered)
+    return _built_in | _registered
