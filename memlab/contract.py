@@ -13,6 +13,7 @@ from memlab.formatting import clipped
 from memlab.models.engine import Engine
 from memlab.runtime.lifecycle import OpenMemory
 from memlab.scenario import ToolCall
+from memlab.steps import steps_of
 from memlab.stores import folders
 from memlab.strategies.parts.catalogue import Spec
 from memlab.strategies.parts.kit import FAILURE, Kit
@@ -218,6 +219,20 @@ def keeps_calls_with_results(subject: Subject) -> None:
                     raise Broken(f"A note holds a call of {call.name} without its result.")
 
 
+def takes_steps(subject: Subject) -> None:
+    """With steps=true, it keeps within the budget at every step, and a persisted restart changes nothing."""
+    memory = subject.open(budget=150, persist=True)
+    steps = [step for turn in conversation() for step in steps_of(turn)]
+    for step in playing(memory, [replace(step, position=number) for number, step in enumerate(steps)]):
+        _within_budget(memory, step.body, f"after step {step.position + 1}")
+        if any(not call.result for kept in sent(memory, step.body).history for call in kept.tools):
+            raise Broken(f"After step {step.position + 1} it sent a call without a result or a marker.")
+    before = answers(memory)
+    memory.restart()
+    if answers(memory) != before:
+        raise Broken("Given steps, it sends something else after a restart. Build its state in remember().")
+
+
 CHECKS: tuple[Callable[[Subject], None], ...] = (
     keeps_the_budget,
     context_changes_nothing,
@@ -229,6 +244,10 @@ CHECKS: tuple[Callable[[Subject], None], ...] = (
     takes_odd_turns,
     keeps_calls_with_results,
 )
+
+
+def checks_for(spec: Spec) -> tuple[Callable[[Subject], None], ...]:
+    return (*CHECKS, takes_steps) if spec.options.governs_steps() else CHECKS
 
 
 def run_check(check: Callable[[Subject], None], spec: Spec, engine: Engine) -> Outcome:

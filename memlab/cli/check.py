@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from memlab.contract import CHECKS, run_check
+    from memlab.contract import checks_for, run_check
     from memlab.models.engine import Engine
     from memlab.strategies.parts import plugins
     from memlab.strategies.parts.catalogue import parse_spec
@@ -31,7 +31,7 @@ def execute(args: argparse.Namespace) -> int:
         return 1
     engine = Engine()
     with showing_progress():
-        outcomes = {spec.name: [run_check(check, spec, engine) for check in CHECKS] for spec in specs}
+        outcomes = {spec.name: [run_check(check, spec, engine) for check in checks_for(spec)] for spec in specs}
     if args.json:
         print(json.dumps({name: [asdict(outcome) for outcome in found] for name, found in outcomes.items()}))
     else:

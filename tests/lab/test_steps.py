@@ -150,7 +150,7 @@ def calls_in(prompts):
 
 
 def sums(prompts):
-    return Engine(model=caller(prompts, "calculate", lambda n: {"expression": f"{n}000 + 1"}))
+    return Engine(model=caller(prompts, "compute_stats", lambda n: {"numbers": [n, 1]}))
 
 
 WINDOW, SENT = "window:steps=true,turns=1", [0, 1, 2, 2, 2]

@@ -19,6 +19,12 @@ def test_every_built_in_strategy_keeps_every_promise(name, check, engine):
     assert contract.run_check(check, parse_spec(name), engine).problem == ""
 
 
+@pytest.mark.parametrize("name", list(strategies()))
+def test_every_built_in_strategy_takes_steps(name, engine):
+    spec = parse_spec(f"{name}:steps=true")
+    assert contract.run_check(contract.checks_for(spec)[-1], spec, engine).problem == ""
+
+
 class Sound(Strategy):
     id = "on-trial"
 
