@@ -1,13 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# What `make quick` leaves out: the browser and the wheel, and the tests that play many whole conversations.
+SLOW := browser bench cli recommend strategies test_api.py test_benchmarks.py test_docs.py
 
-.PHONY: run test lint install
+.PHONY: run test quick lint install browser
 
 run: install
 	$(BIN)/memlab app $(ARGS)
 
-test: .venv/.dev lint
+test: lint browser
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+
+quick: lint
+	$(BIN)/pytest -n 2 --dist loadfile $(addprefix --ignore=tests/,$(SLOW)) $(ARGS)
+
+browser: .venv/.dev
+	.ci/get-browser $(BIN)/playwright
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -24,5 +32,4 @@ install: .venv/.installed
 
 .venv/.dev: .venv/.installed requirements-dev.txt
 	$(BIN)/pip install --quiet -r requirements-dev.txt
-	command -v chromium || command -v chromium-browser || command -v google-chrome || $(BIN)/playwright install chromium
 	touch $@

@@ -21,5 +21,5 @@ jobs:
       - uses: actions/cache@v4
         with:
           path: ~/.cache/memlab-tests
-          key: models-${{ hashFiles('memlab/models/t5_conversion.py', 'requirements.txt') }}
+          key: models-${{ hashFiles('memlab/models/*_conversion.py', 'requirements.txt') }}
       - run: .ci/run
