@@ -83,13 +83,13 @@ sessions:
           - {name: search_docs, args: {query: deleted notes trash}, result: Deleted notes stay in the trash for 60 days.}
         assistant: For 60 days.
 probes:
-  - {question: What does the Pro plan cost per year?, answers: ["$120"], evidence: [pro.tools], kind: tool result, after: pro}
-  - {question: What is our software budget?, answers: ["$150"], evidence: [budget.user], kind: recent, after: files}
-  - {question: What is the design studio called?, answers: [Fernhill], evidence: [intro.user], kind: early fact, after: thanks}
-  - {question: Who is our accountant?, answers: [Owen Pryce, Owen], evidence: [accountant.user], kind: recent, after: thanks}
-  - {question: What are our biggest files?, answers: [Figma], evidence: [figma.user], kind: early fact, after: thanks}
-  - {question: What is our software budget now?, answers: ["$200"], stale: ["$150"], evidence: [raise.user], kind: changed fact, after: thanks}
-  - {question: What is our order number?, answers: [NN-58213], evidence: [back.user], kind: recent}
-  - {question: In which city is the design studio?, answers: [Leeds], evidence: [intro.user], kind: next session}
-  - {question: Which kind of payment does our accountant prefer?, answers: [bank transfer], evidence: [accountant.user], kind: next session}
-  - {question: What is our VAT number?, answers: [], kind: never said}
+  - {question: "What does the Pro plan cost per year?", answers: ["$120"], evidence: [pro.tools], kind: tool result, after: pro}
+  - {question: "What is our software budget?", answers: ["$150"], evidence: [budget.user], kind: recent, after: files}
+  - {question: "What is the design studio called?", answers: [Fernhill], evidence: [intro.user], kind: early fact, after: thanks}
+  - {question: "Who is our accountant?", answers: [Owen Pryce, Owen], evidence: [accountant.user], kind: recent, after: thanks}
+  - {question: "What are our biggest files?", answers: [Figma], evidence: [figma.user], kind: early fact, after: thanks}
+  - {question: "What is our software budget now?", answers: ["$200"], stale: ["$150"], evidence: [raise.user], kind: changed fact, after: thanks}
+  - {question: "What is our order number?", answers: [NN-58213], evidence: [back.user], kind: recent}
+  - {question: "In which city is the design studio?", answers: [Leeds], evidence: [intro.user], kind: next session}
+  - {question: "Which kind of payment does our accountant prefer?", answers: [bank transfer], evidence: [accountant.user], kind: next session}
+  - {question: "What is our VAT number?", answers: [], kind: never said}

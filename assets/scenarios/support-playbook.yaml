@@ -50,11 +50,11 @@ sessions:
       - user: Thanks. It's ticket 7730, could you note that down?
         assistant: I've added it to ticket 7730.
 probes:
-  - {question: Which band should the router be switched to?, answers: ["2.4"], evidence: [t2.assistant], kind: lesson, after: t12}
-  - {question: How long should they hold the dial for a blank screen?, answers: [ten seconds], evidence: [t6.assistant], kind: lesson, after: t12}
-  - {question: Which search query worked for articles?, answers: [wireless connection], evidence: [t1.tools], kind: lesson, after: t12}
-  - {question: Which tool should be used for a pending charge?, answers: [void_charge], evidence: [t4.tools], kind: lesson, after: t12}
-  - {question: Whose approval do replacements need?, answers: [supervisor], evidence: [t8.user], kind: lesson, after: t12}
-  - {question: How should customers be addressed?, answers: [first name], evidence: [t3.user], kind: preference, after: t12}
-  - {question: How many tickets were open last week?, answers: ["146"], evidence: [t9.assistant], kind: one-time, after: t12}
-  - {question: Which ticket is the new one?, answers: ["7730"], evidence: [t13.user], kind: recent fact}
+  - {question: "Which band should the router be switched to?", answers: ["2.4"], evidence: [t2.assistant], kind: lesson, after: t12}
+  - {question: "How long should they hold the dial for a blank screen?", answers: [ten seconds], evidence: [t6.assistant], kind: lesson, after: t12}
+  - {question: "Which search query worked for articles?", answers: [wireless connection], evidence: [t1.tools], kind: lesson, after: t12}
+  - {question: "Which tool should be used for a pending charge?", answers: [void_charge], evidence: [t4.tools], kind: lesson, after: t12}
+  - {question: "Whose approval do replacements need?", answers: [supervisor], evidence: [t8.user], kind: lesson, after: t12}
+  - {question: "How should customers be addressed?", answers: [first name], evidence: [t3.user], kind: preference, after: t12}
+  - {question: "How many tickets were open last week?", answers: ["146"], evidence: [t9.assistant], kind: one-time, after: t12}
+  - {question: "Which ticket is the new one?", answers: ["7730"], evidence: [t13.user], kind: recent fact}

@@ -41,15 +41,15 @@ sessions:
       - user: Lovely. Add that it begins at half past ten.
         assistant: We begin at half past ten, on the rug by the picture books.
 probes:
-  - {question: What kind of voice do I want?, answers: [warm, chatty], evidence: [t2.user], kind: preference, after: t13}
-  - {question: What should you stop using?, answers: [exclamation marks], evidence: [t3.user], kind: preference, after: t13}
-  - {question: Which spelling should you use?, answers: [British], evidence: [t5.user], kind: preference, after: t13}
-  - {question: What should every newsletter end with?, answers: [book recommendation], evidence: [t9.user], kind: preference, after: t13}
+  - {question: "What kind of voice do I want?", answers: [warm, chatty], evidence: [t2.user], kind: preference, after: t13}
+  - {question: "What should you stop using?", answers: [exclamation marks], evidence: [t3.user], kind: preference, after: t13}
+  - {question: "Which spelling should you use?", answers: [British], evidence: [t5.user], kind: preference, after: t13}
+  - {question: "What should every newsletter end with?", answers: [book recommendation], evidence: [t9.user], kind: preference, after: t13}
   - question: How many words may a paragraph have?
     answers: ["40"]
     stale: ["60"]
     evidence: [t10.user]
     kind: changed value
     after: t13
-  - {question: What did tickets for the reading cost?, answers: ["6.50"], evidence: [t4.user], kind: one-time, after: t13}
-  - {question: When does the story hour begin?, answers: [half past ten], evidence: [t14.user], kind: recent fact}
+  - {question: "What did tickets for the reading cost?", answers: ["6.50"], evidence: [t4.user], kind: one-time, after: t13}
+  - {question: "When does the story hour begin?", answers: [half past ten], evidence: [t14.user], kind: recent fact}

@@ -29,10 +29,10 @@ sessions:
           - {name: query_metrics, args: {metric: latency}, result: Unknown metric. Use p50_ms or p95_ms., failed: true}
           - {name: query_metrics, args: {metric: p95_ms}, result: '{"/invoices": 182, "/invoices/export": 4310, "/customers": 95, "/webhooks": 240}'}
         assistant: The export, by far. It takes about 4.3 seconds at the 95th percentile.
-      - {id: a11, user: Can we speed it up?, assistant: "It loads each customer separately. One join instead of those queries should cut most of the time."}
+      - {id: a11, user: "Can we speed it up?", assistant: "It loads each customer separately. One join instead of those queries should cut most of the time."}
       - {id: a12, user: "I hate ORMs, so write it in plain SQL.", assistant: "Here is the query, written by hand with one join on customer_id."}
   - turns:
-      - {id: b1, user: Morning. Where were we?, assistant: We had just rewritten the export query.}
+      - {id: b1, user: "Morning. Where were we?", assistant: We had just rewritten the export query.}
       - id: b2
         user: Open a pull request for it.
         tools: [{name: create_pr, args: {branch: faster-export}, result: "Created #482"}]
@@ -52,34 +52,34 @@ sessions:
       - id: b10
         user: Explain what a good rollback plan looks like.
         assistant: "A good plan is one that you have rehearsed. Keep the previous image tagged and ready, and make sure that it can run against the new schema, which is why destructive changes wait for a later release. Decide beforehand what makes you roll back, for example an error rate above 2 percent for five minutes, so that nobody argues during the incident. Put risky behaviour behind a flag, since turning a flag off is faster than any deploy. Name one person who makes the call. Afterwards, write down what happened while it is fresh, and add a test for it."
-      - {id: b11, user: Is there a staging site I can show to sales?, assistant: "Yes, at demo.ledgerline.example. It is reset every night."}
+      - {id: b11, user: "Is there a staging site I can show to sales?", assistant: "Yes, at demo.ledgerline.example. It is reset every night."}
       - {id: b12, user: Give me three names for the reminder feature., assistant: "Nudge, Duebell and Paypoke."}
       - {id: b13, user: I like the second., assistant: Then that is what I'll call the module.}
       - id: b14
         user: How big is the Docker image?
         tools: [{name: shell, args: {command: docker images ledgerline}, result: "ledgerline latest 3f9c2e 612MB"}]
         assistant: It is 612 MB, mostly compilers.
-      - {id: b15, user: Could a slim base help?, assistant: "With a two-stage build it should drop to around 140 MB."}
+      - {id: b15, user: "Could a slim base help?", assistant: "With a two-stage build it should drop to around 140 MB."}
 probes:
-  - {question: Which test was failing?, answers: [test_rounding], evidence: [a2.tools]}
-  - {question: What rounding mode did you recommend?, answers: [ROUND_HALF_EVEN], evidence: [a3.assistant]}
-  - {question: Where do we host the service?, answers: [Fly], evidence: [a1.user]}
-  - {question: What is the database pool size in production?, answers: ["20"], evidence: [a6.tools]}
-  - {question: Who sends our email?, answers: [postmark], evidence: [a6.tools]}
-  - {question: When do we ship?, answers: [Friday], stale: [Tuesday], evidence: [b3.user], kind: update}
-  - {question: Who has to approve my pull request?, answers: [Tomasz], stale: [Ingrid], evidence: [a5.user, b9.user], kind: update}
-  - {question: How long should I keep the webhook event ids?, answers: [35 days], evidence: [a8.assistant]}
-  - {question: How slow was the export?, answers: [4.3 seconds, "4310"], evidence: [a10]}
+  - {question: "Which test was failing?", answers: [test_rounding], evidence: [a2.tools]}
+  - {question: "What rounding mode did you recommend?", answers: [ROUND_HALF_EVEN], evidence: [a3.assistant]}
+  - {question: "Where do we host the service?", answers: [Fly], evidence: [a1.user]}
+  - {question: "What is the database pool size in production?", answers: ["20"], evidence: [a6.tools]}
+  - {question: "Who sends our email?", answers: [postmark], evidence: [a6.tools]}
+  - {question: "When do we ship?", answers: [Friday], stale: [Tuesday], evidence: [b3.user], kind: update}
+  - {question: "Who has to approve my pull request?", answers: [Tomasz], stale: [Ingrid], evidence: [a5.user, b9.user], kind: update}
+  - {question: "How long should I keep the webhook event ids?", answers: [35 days], evidence: [a8.assistant]}
+  - {question: "How slow was the export?", answers: [4.3 seconds, "4310"], evidence: [a10]}
   - {question: Write the query for overdue invoices the way I prefer., answers: [plain SQL], evidence: [a12.user], kind: preference}
-  - {question: What was the number of the PR?, answers: ["482"], evidence: [b2]}
-  - {question: What batch size should the backfill use?, answers: ["5,000"], evidence: [b4.assistant]}
-  - {question: What did we name the new column?, answers: [settled_at], evidence: [b5]}
-  - {question: Which customer has longer to pay?, answers: [Nordvik Marine], evidence: [b6.user]}
-  - {question: Which package had the security problem?, answers: [jinja2], evidence: [b7.tools]}
-  - {question: What name did I choose for the reminders?, answers: [Duebell], evidence: [b12.assistant, b13.user], kind: multi-hop}
-  - {question: At what error rate do we roll back?, answers: [2 percent], evidence: [b10.assistant]}
+  - {question: "What was the number of the PR?", answers: ["482"], evidence: [b2]}
+  - {question: "What batch size should the backfill use?", answers: ["5,000"], evidence: [b4.assistant]}
+  - {question: "What did we name the new column?", answers: [settled_at], evidence: [b5]}
+  - {question: "Which customer has longer to pay?", answers: [Nordvik Marine], evidence: [b6.user]}
+  - {question: "Which package had the security problem?", answers: [jinja2], evidence: [b7.tools]}
+  - {question: "What name did I choose for the reminders?", answers: [Duebell], evidence: [b12.assistant, b13.user], kind: multi-hop}
+  - {question: "At what error rate do we roll back?", answers: [2 percent], evidence: [b10.assistant]}
   - {question: "How small, again?", answers: [140 MB], evidence: [b15.assistant], kind: follow-up}
-  - {question: And what is it now?, answers: [612 MB], evidence: [b14.assistant], kind: follow-up}
+  - {question: "And what is it now?", answers: [612 MB], evidence: [b14.assistant], kind: follow-up}
   - {question: Say that again in one line., answers: [unique constraint], evidence: [a8.assistant], kind: follow-up, after: a8}
-  - {question: Can you summarise that?, answers: [unique constraint], evidence: [a8.assistant], kind: follow-up, after: a9}
-  - {question: What did I just ask you to do?, answers: [Upgrade], evidence: [b8.user], kind: follow-up, after: b8}
+  - {question: "Can you summarise that?", answers: [unique constraint], evidence: [a8.assistant], kind: follow-up, after: a9}
+  - {question: "What did I just ask you to do?", answers: [Upgrade], evidence: [b8.user], kind: follow-up, after: b8}

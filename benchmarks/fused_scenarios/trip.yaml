@@ -30,8 +30,8 @@ sessions:
       - id: b4
         user: How does public transport work there?
         assistant: "Buy a Navegante card at any metro station for 50 cents, one for each person, and load it with credit, which is called zapping. It then works on the metro, buses, trams, the funiculars and the suburban trains, including the one to Sintra. A day pass costs 6.80 euros and pays off from the fourth ride. Tram 28 is the famous one, but it is packed and known for pickpockets, so try the 12 or the 24 instead. From the airport, the red line reaches the centre in 25 minutes with one change. Taxis are cheap, and there are lifts in most of the stations."
-      - {id: b5, user: Do people tip?, assistant: Not much. Rounding up or 5 percent in a restaurant is generous.}
-      - {id: b6, user: My passport runs out in August. Is that a problem?, assistant: "No. As an EU citizen, it only has to be valid on the days that you travel."}
+      - {id: b5, user: "Do people tip?", assistant: Not much. Rounding up or 5 percent in a restaurant is generous.}
+      - {id: b6, user: "My passport runs out in August. Is that a problem?", assistant: "No. As an EU citizen, it only has to be valid on the days that you travel."}
       - {id: b7, user: My sister Aoife will look after the dog while we're away., assistant: "Good, one thing less to arrange."}
   - date: 2026-03-04
     turns:
@@ -51,7 +51,7 @@ sessions:
         assistant: You are on the fast train in the morning.
   - date: 2026-03-18
     turns:
-      - {id: d1, user: Do we need travel insurance?, assistant: "Your European health card covers hospitals. A policy adds cancellation and luggage, for about 45 euros."}
+      - {id: d1, user: "Do we need travel insurance?", assistant: "Your European health card covers hospitals. A policy adds cancellation and luggage, for about 45 euros."}
       - {id: d2, user: I bought one from Harbour Mutual yesterday., assistant: Then you are covered.}
       - {id: d3, user: Teach me to say thank you., assistant: "A man says obrigado, and a woman obrigada."}
       - {id: d4, user: "Aoife can't do it after all, so Biscuit is going to the kennels in Swords.", assistant: "Book early, as they fill up in May."}
@@ -59,26 +59,26 @@ sessions:
         user: How much have we spent so far?
         tools: [{name: sum_bookings, args: {}, result: "flights 513, hotel 363, train 64.50, total 940.50"}]
         assistant: 940.50 euros, not counting the insurance.
-      - {id: d6, user: Will my phone work there?, assistant: "Yes, roaming is free within the EU, up to a data limit of about 20 GB."}
+      - {id: d6, user: "Will my phone work there?", assistant: "Yes, roaming is free within the EU, up to a data limit of about 20 GB."}
 probes:
-  - {question: What is our budget?, answers: ["3,200"], stale: ["4,000"], evidence: [c1.user], kind: update}
-  - {question: Where are we staying in Lisbon?, answers: [Hotel Miradouro], stale: [Casa Ribeira], evidence: [c2], kind: update}
-  - {question: Who is minding the dog?, answers: [kennels], stale: [Aoife], evidence: [d4.user], kind: update}
-  - {question: Does my son have any allergies?, answers: [sesame], evidence: [a4.user]}
-  - {question: What's my booking reference for the flight?, answers: [QK7M2D], evidence: [a6]}
-  - {question: What time does our plane leave?, answers: ["12:15"], evidence: [a5.tools, a6.user], kind: multi-hop}
-  - {question: Which beach town did you suggest?, answers: [Costa Nova], evidence: [a3.assistant]}
-  - {question: How much is a day pass?, answers: ["6.80"], evidence: [b4.assistant]}
-  - {question: Which seats do we have on the train?, answers: [61 to 63], evidence: [c6.tools]}
-  - {question: Where should we go for custard tarts?, answers: [Manteigaria], evidence: [c4.assistant]}
+  - {question: "What is our budget?", answers: ["3,200"], stale: ["4,000"], evidence: [c1.user], kind: update}
+  - {question: "Where are we staying in Lisbon?", answers: [Hotel Miradouro], stale: [Casa Ribeira], evidence: [c2], kind: update}
+  - {question: "Who is minding the dog?", answers: [kennels], stale: [Aoife], evidence: [d4.user], kind: update}
+  - {question: "Does my son have any allergies?", answers: [sesame], evidence: [a4.user]}
+  - {question: "What's my booking reference for the flight?", answers: [QK7M2D], evidence: [a6]}
+  - {question: "What time does our plane leave?", answers: ["12:15"], evidence: [a5.tools, a6.user], kind: multi-hop}
+  - {question: "Which beach town did you suggest?", answers: [Costa Nova], evidence: [a3.assistant]}
+  - {question: "How much is a day pass?", answers: ["6.80"], evidence: [b4.assistant]}
+  - {question: "Which seats do we have on the train?", answers: [61 to 63], evidence: [c6.tools]}
+  - {question: "Where should we go for custard tarts?", answers: [Manteigaria], evidence: [c4.assistant]}
   - {question: Suggest a restaurant that suits my wife., answers: [meat], evidence: [a1.user, c5.user], kind: multi-hop}
-  - {question: Why did I want a lift?, answers: [knees], evidence: [b1.user]}
-  - {question: When did I buy the insurance?, answers: [17 March], evidence: [d2.user], kind: temporal}
-  - {question: What bad news did I give you two weeks ago?, answers: [boiler], evidence: [c1.user], kind: temporal}
-  - {question: What did we book on 3 February?, answers: [TP1323], evidence: [a6], kind: temporal}
-  - {question: How old is my child?, answers: [seven], evidence: [a1.user]}
-  - {question: How long is the trip?, answers: [Ten days], evidence: [a2.user]}
-  - {question: Is that a lot?, answers: [20 GB], evidence: [d6.assistant], kind: follow-up}
-  - {question: Which of those has breakfast?, answers: [Casa Ribeira], evidence: [b2.tools], kind: follow-up, after: b2}
-  - {question: And at night?, answers: [14C], evidence: [c3.tools], kind: follow-up, after: c3}
+  - {question: "Why did I want a lift?", answers: [knees], evidence: [b1.user]}
+  - {question: "When did I buy the insurance?", answers: [17 March], evidence: [d2.user], kind: temporal}
+  - {question: "What bad news did I give you two weeks ago?", answers: [boiler], evidence: [c1.user], kind: temporal}
+  - {question: "What did we book on 3 February?", answers: [TP1323], evidence: [a6], kind: temporal}
+  - {question: "How old is my child?", answers: [seven], evidence: [a1.user]}
+  - {question: "How long is the trip?", answers: [Ten days], evidence: [a2.user]}
+  - {question: "Is that a lot?", answers: [20 GB], evidence: [d6.assistant], kind: follow-up}
+  - {question: "Which of those has breakfast?", answers: [Casa Ribeira], evidence: [b2.tools], kind: follow-up, after: b2}
+  - {question: "And at night?", answers: [14C], evidence: [c3.tools], kind: follow-up, after: c3}
   - {question: Shorter please., answers: [pastel de nata], evidence: [c4.assistant], kind: follow-up, after: c4}
