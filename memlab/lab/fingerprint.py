@@ -10,6 +10,7 @@ from pathlib import Path
 
 import memlab
 from memlab.files import digest
+from memlab.models import loading
 from memlab.models.embeddings import Embedder
 from memlab.settings import APP_ROOT
 
@@ -26,14 +27,20 @@ _LIBRARIES = (
 )
 
 
-@cache
 def versions() -> dict[str, str]:
+    """Name what a run is made with: memlab, its libraries, and the files of the models loaded so far."""
+    return _software() | loading.checksums()
+
+
+@cache
+def _software() -> dict[str, str]:
     return {"memlab": memlab.__version__, "embeddings": Embedder.name} | {name: version(name) for name in _LIBRARIES}
 
 
 @cache
 def of_memlab() -> str:
-    return digest(of_folder(Path(memlab.__file__).parent), of_folder(APP_ROOT / "assets"), json.dumps(versions()))
+    """Downloaded models are left out: they arrive during a first run, which could then not be resumed."""
+    return digest(of_folder(Path(memlab.__file__).parent), of_folder(APP_ROOT / "assets"), json.dumps(_software()))
 
 
 def of_folder(folder: Path) -> str:

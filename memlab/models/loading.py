@@ -1,5 +1,6 @@
 """Loading a model once per process, and recovering when its files are damaged."""
 
+import hashlib
 import shutil
 import threading
 from collections import defaultdict
@@ -12,6 +13,7 @@ from memlab.errors import MemlabError
 T = TypeVar("T")
 
 _loaded: dict[Path, Any] = {}
+_checksums: dict[str, str] = {}
 _locks: defaultdict[Path, threading.Lock] = defaultdict(threading.Lock)
 
 
@@ -28,8 +30,23 @@ def load_once(folder: Path, load: Callable[[], T]) -> T:
                 raise MemlabError(
                     f"The model files in {folder} were damaged, and have been removed. Try again to download them anew."
                 ) from error
+            _checksums[folder.name.replace("--", "/")] = _checksum_of(folder)
         found: T = _loaded[key]
         return found
+
+
+def checksums() -> dict[str, str]:
+    """Give a checksum of the files of each model that this process has loaded."""
+    return dict(sorted(_checksums.copy().items()))
+
+
+def _checksum_of(folder: Path) -> str:
+    total = hashlib.sha256()
+    for path in sorted(folder.rglob("*")):
+        if path.is_file() and not any(part.startswith(".") for part in path.relative_to(folder).parts):
+            with path.open("rb") as file:
+                hashlib.file_digest(file, lambda: total)
+    return f"sha256:{total.hexdigest()[:16]}"
 
 
 def load_tokenizer(path: Path) -> Any:
