@@ -1,6 +1,7 @@
 """Starting Streamlit from `memlab app`."""
 
-from streamlit.web.cli import main
+import runpy
+import sys
 
 from memlab.settings import APP_ROOT
 
@@ -10,4 +11,5 @@ def serve(port: int | None, open_browser: bool) -> None:
     flags = ["--server.address=127.0.0.1", "--browser.gatherUsageStats=false", "--server.showEmailPrompt=false"]
     flags += [f"--server.port={port}"] if port else []
     flags += [] if open_browser else ["--server.headless=true"]
-    main(["run", str(APP_ROOT / "streamlit_app.py"), *flags], prog_name="streamlit", standalone_mode=False)
+    sys.argv = ["streamlit", "run", str(APP_ROOT / "streamlit_app.py"), *flags]
+    runpy.run_module("streamlit", run_name="__main__")  # `python -m streamlit` in this process, which has the plug-ins
