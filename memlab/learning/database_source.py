@@ -3,23 +3,38 @@
 import re
 import sqlite3
 import tempfile
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from memlab.errors import MemlabError
+from memlab.formatting import listed
 from memlab.learning.changes import Change
 from memlab.learning.document import Document, Entry, one_line
 from memlab.learning.library import NamedModel
+from memlab.learning.sql_check import empty_copy, judged, query_in
 from memlab.learning.starting_points import FOLDER
-from memlab.learning.tool_lessons import SQL
+from memlab.learning.verifying import Claim, Finding, asserted
 
 SECTION = "schema"
 _MOST_TABLES = 2000
 _MOST_STEPS = 1_000_000
 _LISTED = re.compile(r"(?P<table>[\w.]+)\s*(?P<opening>\(|:\s*)(?P<columns>.*?)(?P<closing>(?<!\d)\))?")
-_DENIES_COLUMN = re.compile(r"\bno (?:such )?column\W+(?:named |called )?(\w+)|\bno \W?(\w+)\W? column", re.IGNORECASE)
+_TYPE = (
+    r"(?i:(?:big|small)?int(?:eger)?|text|real|float|double|numeric|decimal|(?:var)?char|bool(?:ean)?|date|time|blob)"
+)
+_COLUMN = re.compile(rf"(\w+)(?::| ?\(.*\)|:? {_TYPE}(?:time|stamp)?\b(?:[ A-Z]|\(.*\))*|(?: [A-Z]{{2,}})+)?")
+_QUALIFIED = re.compile(
+    r"(?<![\w./@])(\w+)\.(?!(?:csv|json|sql|py|md|txt|db|xlsx?|ya?ml|com|org)\b)([a-zA-Z_]\w*)(?![(\w])"
+)
+_HAS_COLUMN = re.compile(
+    r"\b(?:has|have|contains) (?:an?|the) (?:\W?(\w+)\W? column\b|column (?:named|called) \W?(\w+))"
+)
+_LACKS_COLUMN = re.compile(
+    r"(?i)\bno (?:such column\W+|column (?:named|called) \W?)(?:\w+\.)?(\w+)|\bno \W?(\w+)\W? column"
+)
 
 
 @dataclass(frozen=True)
@@ -27,46 +42,80 @@ class Database:
     title: str
     tables: dict[str, list[str]]
 
-    def corrections(self, document: Document, model: NamedModel) -> list[Change]:
-        tables = {name.casefold(): name for name in self.tables}
+    def findings(self, document: Document, model: NamedModel) -> list[Finding]:
         described = {entry: found for entry in document.under(SECTION) if (found := _described(entry))}
-        named = {table.casefold() for table, _ in described.values()}
-        changes = []
-        for entry, (table, columns) in described.items():
-            if table.casefold() in tables:
-                changes += _columns_mended(entry, columns, self.tables[tables[table.casefold()]])
-            elif named & set(tables) and _is_column_list(columns):  # it describes this database, which lost the table
-                changes.append(Change(entry, None, why="The database has no such table", told=True))
+        findings = [self._table(entry, *found) for entry, found in described.items()]
+        with closing(empty_copy(self.tables)) as copy:
+            for entry in (entry for entry in document.entries if entry not in described):
+                text = one_line(entry.value) if entry.key else entry.text
+                query = query_in(text, model.start.kind_of(entry.section) == "query")
+                if query and (query.start() == 0 or asserted(text.replace(query[0], ""), query.start() - 1)):
+                    findings.append(Finding.of(entry, [judged(query[0], copy)]))
+                else:
+                    findings.append(Finding.of(entry, list(self._claims(entry.text))))
+        named = {self._named(table) for table, _ in described.values()}
         room = model.settings.max_lines - 1 - document.line_count - (SECTION not in document.sections)
-        missing = [name for name in self.tables if name.casefold() not in named][: max(room, 0)]
-        changes += [
-            Change(None, Entry.of(SECTION, ", ".join(self.tables[name]), name), why="A table that it lacked")
-            for name in missing
-        ]
-        others = [entry for entry in document.entries if entry.section != SECTION]
-        return changes + [Change(entry, None, why=why, told=True) for entry in others if (why := self._refutes(entry))]
+        for name in [name for name in self.tables if name not in named][: max(room, 0)]:
+            new, why = Entry.of(SECTION, ", ".join(self.tables[name]), name), "A table that the mental model lacks"
+            findings.append(Finding(new, "confirmed", why, Change(None, new, why=why)))
+        return findings
 
-    def _refutes(self, entry: Entry) -> str:
-        mentioned = [name for name in self.tables if re.search(rf"\b{re.escape(name)}\b", entry.text, re.IGNORECASE)]
-        query = one_line(entry.value) if entry.key else entry.text
-        if mentioned and SQL.match(query):
-            return self._unknown_column(query, mentioned)
-        if len(mentioned) == 1 and (denial := _DENIES_COLUMN.search(entry.text)):
-            column = denial[1] or denial[2]
-            if column.casefold() in map(str.casefold, self.tables[mentioned[0]]):
-                return f"{mentioned[0]} has the column {column} now"
-        return ""
+    def _named(self, table: str) -> str | None:
+        return next((name for name in self.tables if name.casefold() == table.casefold()), None)
 
-    def _unknown_column(self, query: str, tables: list[str]) -> str:
-        """The query is compiled against empty copies of the tables, and never run."""
-        with closing(sqlite3.connect(":memory:")) as copy:
-            try:
-                for name in tables:
-                    copy.execute(f"CREATE TABLE {_quoted(name)} ({', '.join(map(_quoted, self.tables[name]))})")
-                copy.execute(f"EXPLAIN {query}", [None] * query.count("?"))
-            except (sqlite3.Error, ValueError) as error:  # any other error may be another dialect, or prose
-                return f"The database says: {error}" if "no such column" in str(error) else ""
-        return ""
+    def _has(self, table: str, column: str, said: bool = True) -> Claim:
+        has = column.casefold() in map(str.casefold, self.tables[table])
+        return has == said, f"{table} has {'the' if has else 'no'} column {column}"
+
+    def _claims(self, text: str) -> Iterator[Claim]:
+        """What a sentence says about columns."""
+        for found in _QUALIFIED.finditer(text):
+            if (table := self._named(found[1])) and asserted(text, found.start()):
+                yield self._has(table, found[2])
+        mentioned = {name for word in re.findall(r"\w+", text) if (name := self._named(word))}
+        for table in mentioned if len(mentioned) == 1 else ():
+            for found in _LACKS_COLUMN.finditer(text):
+                if re.search(rf"(?i)\b{re.escape(table)}(?: table)? has no|such column|column (?:in|on) ", text):
+                    yield self._has(table, found[1] or found[2], said=False)
+            for found in _HAS_COLUMN.finditer(text):
+                column, subject = found[1] or found[2], text[: found.start()].casefold().removesuffix("table ")
+                if subject.strip(" `").endswith(table.casefold()) and asserted(text, found.start()):
+                    holds, how = self._has(table, column)
+                    # "A date column" may describe created_at, and name nothing.
+                    described = re.fullmatch(_TYPE, column) or any(column in name for name in self.tables[table])
+                    yield None if described and not holds else holds, how
+
+    def _table(self, entry: Entry, table: str, columns: Any) -> Finding:
+        written = columns["columns"] if isinstance(columns, dict) and "columns" in columns else columns
+        items = {
+            item: one_line({item: written[item]} if isinstance(written, dict) else item) for item in _items(written)
+        }
+        if not (name := self._named(table)):
+            is_list = sum(bool(_COLUMN.fullmatch(text.strip())) for text in items.values()) > 1 and "." not in table
+            return Finding.of(entry, [(False, f"The database has no table {table}")] if is_list else [])
+        real = sorted(self.tables[name], key=len, reverse=True)
+        there = {item: column for item, text in items.items() if (column := _opening(text, real))}
+        gone = {
+            i: found[1] for i, text in items.items() if i not in there and (found := _COLUMN.fullmatch(text.strip()))
+        }
+        if not there and len(gone) < 2 and written:
+            return Finding(entry, why=f"The table {name} is there, and its schema cannot show the rest")
+        new = [column for column in self.tables[name] if column not in there.values()]
+        claims = [self._has(name, column) for column in gone.values()]
+        claims += [(True, f"{name} has the columns {listed(dict.fromkeys(there.values()))}")] * bool(there)
+        claims += [(True, f"it also has {listed(new)}")] * bool(new)
+        if notes := [text for item, text in items.items() if item not in there and item not in gone]:
+            claims.append((True, f"its notes stay, unchecked ({', '.join(notes)})"))
+        if not (gone or new):
+            return Finding.of(entry, claims)
+        kept = [item for item in items if item not in gone]
+        place = max((n + 1 for n, item in enumerate(kept) if item in there), default=0)
+        mended = _shaped([*kept[:place], *new, *kept[place:]], written)
+        return Finding.of(
+            entry,
+            claims,
+            _with_columns(entry, columns, mended if written is columns else columns | {"columns": mended}),
+        )
 
 
 def read_database(data: bytes, name: str) -> Database:
@@ -111,57 +160,42 @@ def _tables(connection: sqlite3.Connection) -> dict[str, list[str]]:
     return tables
 
 
-def _quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
-
-
 def _described(entry: Entry) -> tuple[str, Any] | None:
     """The table that an entry is about, and its columns in whatever form they were written."""
     if entry.key:
         return entry.key, entry.value
     if isinstance(entry.value, dict) and len(entry.value) == 1:
         return next((str(table), columns) for table, columns in entry.value.items())
-    listed = _LISTED.fullmatch(entry.text) if isinstance(entry.value, str) else None
-    return (listed["table"], listed["columns"]) if listed else None
+    found = _LISTED.fullmatch(entry.text) if isinstance(entry.value, str) else None
+    return (found["table"], found["columns"]) if found else None
 
 
 def _items(columns: Any) -> list[Any]:
     if isinstance(columns, str):
-        return [item.strip() for item in re.split(r",(?![^()]*\))", columns) if item.strip()]
-    return list(columns) if isinstance(columns, list | dict) else []
+        return [item.strip() for item in re.split(r"[,;](?![^()]*\))", columns) if item.strip()]
+    if isinstance(columns, list):
+        return [one_line(item) for item in columns]
+    return list(columns) if isinstance(columns, dict) else []
 
 
-def _is_column_list(columns: Any) -> bool:
-    items = _items(columns)
-    return len(items) > 1 and all(re.fullmatch(r"\w+(?: [A-Z ]+| ?\(.*\))?", one_line(item)) for item in items)
+def _opening(text: str, columns: list[str]) -> str | None:
+    return next((name for name in columns if re.match(rf"[`\"]?{re.escape(name)}(?!\w)", text, re.IGNORECASE)), None)
 
 
-def _mended(columns: Any, real: list[str]) -> Any:
-    """In the form in which they were written, and with the notes on the columns that stay."""
-    if isinstance(columns, dict) and isinstance(columns.get("columns"), str | list | dict):
-        return columns | {"columns": _mended(columns["columns"], real)}
-    longest_first = sorted(real, key=len, reverse=True)
-    kept = {}
-    for item in _items(columns):
-        matches = (name for name in longest_first if re.match(rf"{re.escape(name)}(?!\w)", one_line(item), re.I))
-        if name := next(matches, None):
-            kept[name] = item
-    if len(kept) == len(real) == len(_items(columns)) or (columns and not kept and not _is_column_list(columns)):
-        return columns  # right already, or a remark on the table and no list of its columns
-    items = [*kept.values(), *(name for name in real if name not in kept)]
-    if isinstance(columns, dict):
-        return {item: columns.get(item) for item in items}
-    return items if isinstance(columns, list) else ", ".join(items)
+def _shaped(items: list[Any], like: Any) -> Any:
+    """The items in the form in which the columns were written."""
+    if isinstance(like, dict):
+        return {item: like.get(item) for item in items}
+    if isinstance(like, list):
+        as_written = {one_line(item): item for item in like}
+        return [as_written.get(item, item) for item in items]
+    return ", ".join(items)
 
 
-def _columns_mended(entry: Entry, columns: Any, real: list[str]) -> list[Change]:
-    mended = _mended(columns, real)
-    if mended == columns:
-        return []
+def _with_columns(entry: Entry, old: Any, new: Any) -> Entry:
     if entry.key:
-        value = mended
-    elif isinstance(entry.value, dict):
-        value = dict.fromkeys(entry.value, mended)
-    else:
-        value = entry.text.replace(columns, mended) if columns else f"{entry.text} {mended}"
-    return [Change(entry, Entry.of(entry.section, value, entry.key), why="Its columns differ", told=True)]
+        return Entry.of(entry.section, new, entry.key)
+    if isinstance(entry.value, dict):
+        return Entry.of(entry.section, dict.fromkeys(entry.value, new))
+    before, _, after = entry.text.rpartition(old) if old else (f"{entry.text} ", "", "")
+    return Entry.of(entry.section, before + new + after)

@@ -1,110 +1,170 @@
 """The files that a mental model lists under `key_files`, as its source of truth: a codebase expert."""
 
+import json
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from difflib import get_close_matches
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
 
 from memlab.errors import MemlabError
 from memlab.files import decode
-from memlab.formatting import counted, listed
-from memlab.learning.changes import Change
-from memlab.learning.document import Document, Entry
-from memlab.learning.edits import Edits, as_edits
+from memlab.formatting import listed
+from memlab.learning.code_facts import LITERAL, UNKNOWN, Code, read_code, value_of
+from memlab.learning.document import Document, Entry, one_line
 from memlab.learning.library import NamedModel
-from memlab.learning.verifying import Checking
-from memlab.models.engine import Engine
+from memlab.learning.verifying import Claim, Finding, Judge, asserted
 from memlab.upkeep.protocol import Upkeep
 
 SECTION = "key_files"
 MAX_CHARACTERS = 100_000
 
-_VALUE = r"""-?\d+(?:\.\d+)*\b|"[^"\n]*"|'[^'\n]*'|(?i:true|false)\b"""
-_STATED = re.compile(rf"\b(?P<name>[A-Za-z_]\w*)`?(?: ?[=:] ?| (?:is set to|defaults to|is) )`?(?P<value>{_VALUE})")
-_SYMBOL = re.compile(r"`([A-Za-z_]\w*)(?:\(\))?`|\b([A-Za-z_]\w*)\(\)|(?<![\w/.])([a-z]+(?:_[a-z]+)+)\b(?![./]\w)")
-_DEFINED = re.compile(r"\b(?:def|class|function|func|fn|const|let|var|struct|type|interface)\s+([A-Za-z_]\w*)")
+_PATH = re.compile(r"(?<![\w./\\-])(?:[\w.-]+[/\\])*[\w.-]*\.[A-Za-z]\w*(?![\w(])")
+_STATED = re.compile(
+    rf"(?<![\w.])(?P<name>[A-Za-z_]\w*)`?(?: ?[=:] ?| (?:is set to|defaults to|is|to) )`?"
+    rf"(?P<value>(?:{LITERAL})(?: ?[*+/]\*? ?\d+(?:\.\d+)?)*)(?P<more>\w|%| ?- ?\d| (?!and\b|in\b|by\b|for\b)[a-zA-Z])?"
+)
+_SYMBOL = r"(?:`[A-Za-z_]\w*(?:\(\))?`|(?<![\w.])[A-Za-z_]\w*\(\))"
+_AND = r"(?:,? and |, )"
+_SYMBOLS = re.compile(rf"{_SYMBOL}(?:{_AND}{_SYMBOL})*")
+_DEFINES = re.compile(r"(?i)\b(?:defines|contains|provides|exports|has|holds|implements):? (?:the )?(?:\w+s )?$")
 
 
 @dataclass
 class KeyFiles:
-    files: Mapping[str, str]
-    """Texts by file name. A browser sends no folder, so they are matched by name alone."""
+    files: Sequence[tuple[str, bytes]]
+    """Each with its path, as far as the browser sent it. Only those that are listed are read."""
     upkeep: Upkeep
 
-    @property
-    def title(self) -> str:
-        return counted(len(self.files), "key file")
+    title = "its key files"
 
-    def listed_in(self, document: Document) -> dict[str, str]:
-        entries = document.under(SECTION)
-        return {name: text for name, text in self.files.items() if any(_names(e.text, name) for e in entries)}
+    def findings(self, document: Document, model: NamedModel) -> list[Finding]:
+        paths = [path for entry in document.under(SECTION) for path in _paths(entry)[:1]]
+        texts, code, unread = self._read(list(dict.fromkeys(paths)))
+        if not texts and all(how.endswith("not among the files") for _, how in unread.values()):
+            raise MemlabError(f"None of these files is listed under {SECTION}, which has {listed(paths) or 'no path'}.")
+        findings = {}
+        for entry in document.entries:
+            named = _paths(entry)[:1] if entry.section == SECTION else _paths(entry)
+            own = [path for path in paths if any(_ends_with(path, name) for name in named)]
+            own = named if set(named) <= set(paths) else own
+            if problems := [unread[path] for path in own if path in unread]:
+                about_it = entry.section == SECTION
+                findings[entry] = Finding.of(entry, [(holds if about_it else None, how) for holds, how in problems])
+            elif own or not named:
+                findings[entry] = _Reading(entry, {path: code[path] for path in own or code}, len(own) == 1).finding()
+        left = [entry for entry in document.entries if findings.get(entry, Finding(entry)) == Finding(entry)]
+        if left and texts and not self.upkeep.engine.builtin:
+            source = "".join(f"File {path}:\n{text}\n" for path, text in texts.items())
+            if len(source) > MAX_CHARACTERS:
+                raise MemlabError(
+                    f"The files have {len(source):,} characters. Give at most {MAX_CHARACTERS:,} at once."
+                )
+            self.upkeep.do(job := Judge(left, source))
+            findings |= {found.entry: found for found in job.findings}
+        return list(findings.values())
 
-    def corrections(self, document: Document, model: NamedModel) -> list[Change]:
-        files = self.listed_in(document)
-        if not files:
-            raise MemlabError(
-                f"The mental model lists none of these under {SECTION}: {listed(self.files)}. "
-                f"Add a `{SECTION}:` section that names them."
-            )
-        if (size := sum(map(len, files.values()))) > MAX_CHARACTERS and not self.upkeep.engine.builtin:
-            raise MemlabError(f"The files have {size:,} characters. Check at most {MAX_CHARACTERS:,} at a time.")
-        source = "".join(f"File {name}:\n{text}\n" for name, text in files.items())
-        job = _CheckFiles(document, model.start, source, files=files)
-        self.upkeep.do(job)
-        return [replace(change, told=True) for change in job.changes]
+    def _read(self, paths: list[str]) -> tuple[dict[str, str], dict[str, Code], dict[str, Claim]]:
+        """By listed path: its text and what it defines, or why it could not be read."""
+        texts, code = {}, {}
+        unread: dict[str, Claim] = {}
+        given = [(name.replace("\\", "/"), data) for name, data in self.files]
+        for path in paths:
+            fitting = [(name, data) for name, data in given if _ends_with(name, path) or _ends_with(path, name)]
+            exact = [(name, data) for name, data in fitting if path in (name, name.partition("/")[2])]
+            fitting = exact or fitting
+            if not fitting:
+                folder = path.rpartition("/")[0]
+                gone = folder and any(_ends_with(name.rpartition("/")[0], folder) for name, _ in given)
+                unread[path] = (
+                    (False, f"The folder has no {path}") if gone else (None, f"{path} is not among the files")
+                )
+            elif len(fitting) > 1 or (not exact and sum(_ends_with(p, fitting[0][0]) for p in paths) > 1):
+                unread[path] = None, f"Several files are called {path.rpartition('/')[2]}, so give their whole folder"
+            else:
+                try:
+                    texts[path] = decode(fitting[0][1], path).replace("\r\n", "\n")
+                    code[path] = read_code(texts[path], path)
+                except (MemlabError, SyntaxError, ValueError, RecursionError, MemoryError) as error:
+                    unread[path] = None, f"{path} cannot be read ({error})"
+        return texts, code, unread
 
 
-def read_text_file(data: bytes, name: str) -> str:
-    text = decode(data, name)
-    if "\0" in text:
-        raise MemlabError(f"{name} is not a text file. Upload source code or documents as text.")
-    return text.replace("\r\n", "\n")
+class _Reading:
+    """One entry against the code: the values that it gives to settings, and the names that it says are defined."""
 
-
-@dataclass
-class _CheckFiles(Checking):
-    files: Mapping[str, str] = field(default_factory=dict)
-
-    def extract(self, engine: Engine) -> Edits:
-        """Without a model, two things can be checked: the value of a setting, and that a name is still there."""
-        self.changes = [change for entry in self.document.entries if (change := self._checked(entry))]
-        return as_edits(self.changes)
-
-    def _checked(self, entry: Entry) -> Change | None:
-        own = "\n".join(text for name, text in self.files.items() if _names(entry.text, name))
-        source, mended, reasons = own or self.source, entry.value, []
-        for stated in _STATED.finditer(entry.text):
-            name, old = stated["name"], stated["value"]
-            assigned = rf"^\W*(?:\w+ )*{re.escape(name)}[\"']?\s*(?::\s*\w+\s*=|[=:])\s*({_VALUE})"
-            values = set(re.findall(assigned, source, re.MULTILINE))
-            if len(values) == 1 and _bare(new := values.pop()) != _bare(old):
-                whole = entry.key == name
-                mended = new.strip("\"'") if whole else _swapped(mended, stated[0], stated[0].removesuffix(old) + new)
-                reasons.append(f"{name} is {new}")
+    def __init__(self, entry: Entry, code: dict[str, Code], names_its_file: bool) -> None:
+        self._entry, self._code = entry, code
+        self._claims: list[Claim] = []
         # Only the file that an entry names can show that something is gone; it might live in any other.
-        for symbol in ("".join(groups) for groups in _SYMBOL.findall(entry.text)) if own else []:
-            if not re.search(rf"\b{symbol}\b", own):
-                renamed = get_close_matches(symbol, [n for n in _DEFINED.findall(own) if n not in entry.text], 1)
-                if renamed:
-                    mended = _swapped(mended, symbol, renamed[0])
-                    reasons.append(f"{symbol} is gone, and {renamed[0]} is the nearest name")
-                elif entry.section != SECTION and re.search(rf"`{symbol}|{symbol}\(\)", entry.text):
-                    return Change(entry, None, why=f"{symbol} is not in the file")
-        new_entry = Entry.of(entry.section, mended, entry.key)
-        return Change(entry, new_entry, why="; ".join(reasons)) if new_entry != entry else None
+        self._path = next(iter(code)) if names_its_file else ""
+
+    def finding(self) -> Finding:
+        entry = self._entry
+        mended = self._mended(entry.value, entry.key)
+        return Finding.of(entry, self._claims, Entry.of(entry.section, mended, entry.key))
+
+    def _mended(self, value: Any, key: str = "") -> Any:
+        if isinstance(value, dict):
+            return {name: self._mended(inner, str(name)) for name, inner in value.items()}
+        if isinstance(value, list):
+            return [self._mended(inner) for inner in value]
+        if key.isidentifier() and re.fullmatch(LITERAL, text := one_line(value)):
+            right = self._right_value(key, text, sure=True)
+            return value if right == text else value_of(right)
+        return _SYMBOLS.sub(self._symbols, _STATED.sub(self._setting, value)) if isinstance(value, str) else value
+
+    def _setting(self, stated: re.Match[str]) -> str:
+        if not asserted(stated.string, stated.start()):
+            return stated[0]
+        right = self._right_value(stated["name"], stated["value"], sure=not stated["more"])
+        return stated.string[stated.start() : stated.start("value")] + right + (stated["more"] or "")
+
+    def _right_value(self, name: str, written: str, sure: bool) -> str:
+        """A figure that is followed by a unit may be right in that unit, so it is not `sure` to be wrong."""
+        values = [value for code in self._code.values() for value in code.settings.get(name, [])]
+        if not values:
+            self._claims += [self._absent(name)] if name.isupper() and "_" in name and self._path else []
+            return written
+        value, said = values[0], value_of(written)
+        shown = json.dumps(value, ensure_ascii=False) if isinstance(value, str) else str(value)
+        if UNKNOWN in values or any(other != value for other in values):
+            self._claims.append((None, f"{name} has no one fixed value"))
+        elif said == value or str(said) == str(value):
+            self._claims.append((True, f"{name} is {shown}"))
+        else:
+            sure = sure and (bool(self._path) or name.isupper() or "_" in name)
+            self._claims.append((False if sure else None, f"{name} is {shown}"))
+            return shown if sure else written
+        return written
+
+    def _symbols(self, found: re.Match[str]) -> str:
+        before, after = found.string[: found.start()], found.string[found.end() :]
+        if not asserted(found.string, found.start()):
+            return found[0]
+        placed = _DEFINES.search(before) or not (before or after) or re.match(rf" (?:is )?in `?{_PATH.pattern}", after)
+        symbols, kept = re.split(_AND, found[0]), []
+        for symbol in symbols:
+            name = symbol.strip("`()")
+            if any(name in code.defined for code in self._code.values()):
+                self._claims.append((True, f"{symbol} is defined"))
+            elif placed and self._path:
+                self._claims.append(claim := self._absent(name))
+                if claim[0] is False:
+                    continue
+            kept.append(symbol)
+        return listed(kept) if 0 < len(kept) < len(symbols) else found[0]
+
+    def _absent(self, name: str) -> Claim:
+        used = self._code[self._path].used
+        if used is None or name in used:
+            return None, f"{name} may come from another file"
+        return False, f"{self._path} has no {name}"
 
 
-def _names(text: str, file_name: str) -> bool:
-    return bool(re.search(rf"(?<![\w.-]){re.escape(file_name)}(?!\w)", text))
+def _paths(entry: Entry) -> list[str]:
+    found = [entry.key] if entry.key and entry.section == SECTION else _PATH.findall(entry.text)
+    return [path.replace("\\", "/").removeprefix("./") for path in found]
 
 
-def _bare(value: str) -> str:
-    return value.strip("\"'").casefold()
-
-
-def _swapped(value: object, old: str, new: str) -> object:
-    if isinstance(value, dict):
-        return {key: _swapped(inner, old, new) for key, inner in value.items()}
-    if isinstance(value, list):
-        return [_swapped(inner, old, new) for inner in value]
-    return re.sub(rf"\b{re.escape(old)}(?!\w)", lambda _: new, value) if isinstance(value, str) else value
+def _ends_with(path: str, end: str) -> bool:
+    return f"/{path}".endswith(f"/{end}")

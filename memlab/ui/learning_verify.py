@@ -4,30 +4,27 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from memlab.formatting import listed
+from memlab.formatting import clipped, counted, listed
 from memlab.learning import library, verifying
 from memlab.learning.database_source import Database, demo_database, demo_model_text, read_database
-from memlab.learning.files_source import SECTION, KeyFiles, read_text_file
+from memlab.learning.files_source import SECTION, KeyFiles
 from memlab.learning.library import NamedModel
-from memlab.learning.verifying import MOST_PASSES, RecentSessions, Source, Verification
+from memlab.learning.verifying import Finding, RecentSessions, Source, Verification
 from memlab.models.engine import Engine
 from memlab.ui import state
 from memlab.ui.learning_sessions import begin, choose_sessions, engine_on_click, result_of
-from memlab.ui.sidebar_yaml import show_diff
-from memlab.ui.text import plain, verbatim
+from memlab.ui.text import guarded, plain, verbatim
 from memlab.upkeep.protocol import upkeep_for
 
 DEMO_MODEL = "Shop demo"
+_COLOURS = {"contradicted": "red", "confirmed": "green", "not checked": "gray"}
 
 
 def verify(model: NamedModel) -> None:
     sources = {"Demo database": _demo, "My SQLite file": _own_database, "Key files": _files, "Last sessions": _sessions}
-    about = "Check it against a source of truth until a pass changes nothing. What the source is silent on stays."
+    about = "Check each entry against a source of truth. Nothing is written until you accept it."
     chosen = st.radio(about, list(sources), horizontal=True)
-    slot = f"verify:{model.name}:{chosen}"
-    sources[chosen](model, slot)
-    if done := result_of(slot, Verification):
-        _report(done)
+    sources[chosen](model, f"verify:{model.name}:{chosen}")
 
 
 def _demo(model: NamedModel, slot: str) -> None:
@@ -35,7 +32,6 @@ def _demo(model: NamedModel, slot: str) -> None:
         library.opened(DEMO_MODEL).file.start(demo_model_text(), "agent", "The demo's start")
         library.activate(DEMO_MODEL)
         st.session_state.demo_migrated = False
-        st.session_state.pop(f"task:verify:{DEMO_MODEL}:Demo database", None)
 
     ready = model.name == DEMO_MODEL
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
@@ -53,14 +49,8 @@ def _own_database(model: NamedModel, slot: str) -> None:
 
 
 def _database(model: NamedModel, slot: str, database: Database) -> None:
-    verbatim("\n".join(f"{name}({', '.join(columns)})" for name, columns in database.tables.items()), max_height=150)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if st.button("Verify", type="primary", key="go:verify"):
-            begin(slot, lambda: verifying.verify(model, database), lambda: "Verifying")
-        stale = [change for change in database.corrections(model.file.peek().document, model) if change.old]
-        st.markdown(
-            ":orange[**The mental model is out of date.**]" if stale else ":gray[Nothing in it is contradicted.]"
-        )
+    verbatim("\n".join(f"{name}({', '.join(columns)})" for name, columns in database.tables.items()), max_height=110)
+    _report(model, verifying.verify(model, database), slot)  # it is free and quick, so it is always up to date
 
 
 def _files(model: NamedModel, slot: str) -> None:
@@ -69,32 +59,57 @@ def _files(model: NamedModel, slot: str) -> None:
         st.info(f"List the files that it is an expert on under `{SECTION}`, with Edit in the sidebar. For example:")
         verbatim(f"{SECTION}:\n  app/config.py: sets TIMEOUT = 30, and defines load_settings()")
         return
-    uploads = st.file_uploader(plain(f"Its key files: {listed(named)}"), accept_multiple_files=True, max_upload_size=2)
-    if files := {file.name: read_text_file(file.getvalue(), file.name) for file in uploads}:
-        if state.connection().builtin:
-            st.caption("The built-in engine checks the values of settings and the names of functions, not prose.")
+    whole = st.toggle("A whole folder", True, help="Single files come without their paths.")
+    uploads = st.file_uploader(
+        plain(f"Its key files: {clipped(listed(named), 300)}"),
+        accept_multiple_files="directory" if whole else True,
+        max_upload_size=2,
+        key=f"verify:files:{whole}",
+    )
+    if files := [(file.name, file.getvalue()) for file in uploads]:
         _with_a_model(model, slot, lambda engine: KeyFiles(files, upkeep_for(engine)))
 
 
 def _sessions(model: NamedModel, slot: str) -> None:
     if sessions := choose_sessions(model, "verify"):
-        st.caption("Preferences are checked against what the user said in the last five. Your own edits stay.")
+        st.caption("Preferences are checked against what the user said in the last five.")
         _with_a_model(model, slot, lambda engine: RecentSessions(sessions, upkeep_for(engine)))
 
 
 def _with_a_model(model: NamedModel, slot: str, source: Callable[[Engine], Source]) -> None:
-    cost = f"Each pass is one call to {state.connection().model} with the whole source; at most {MOST_PASSES} passes."
+    cost = f"This is one call to {state.connection().model} with the whole source, its secrets masked."
     if engine := engine_on_click("Verify", "verify", lambda: cost):
         checked = source(engine)
         begin(slot, lambda: verifying.verify(model, checked), lambda: "Verifying", engine)
+    if done := result_of(slot, Verification):
+        _report(model, done, slot)
 
 
-def _report(done: Verification) -> None:
-    (st.success if done.settled else st.error)(plain(done.headline))
-    if done.changes:
-        show_diff(done.before, done.after)
-    for change in done.changes:
-        if change.why:
-            st.caption(plain(f"{change.verb} “{change.entry.key or change.entry.text}”: {change.why}."))
-    for passed in done.left_alone:
-        st.caption(plain(f"Left alone: {passed.text} ({passed.why.lower()})"))
+def _report(model: NamedModel, done: Verification, slot: str) -> None:
+    keys = {f"{slot}:{change}": change for change in done.changes}
+
+    def write() -> None:
+        with guarded():
+            outcome = verifying.accept(model, done, [c for key, c in keys.items() if st.session_state.get(key)])
+            st.toast(f"{counted(len(outcome.changes), 'change')} written. History in the sidebar can undo it.")
+            for passed in outcome.passed_over:
+                st.toast(plain(f"Not written: {passed.text} ({passed.why.lower()})"), duration="long")
+            if outcome.changes:
+                st.session_state.pop(f"task:{slot}", None)
+
+    with st.form(f"findings:{slot}", border=False):
+        with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+            st.markdown(f"**{plain(done.headline)}**")
+            st.form_submit_button("Write the ticked changes", type="primary", on_click=write, disabled=not keys)
+        for found in [*done.findings, *done.additions]:
+            _finding(found, slot)
+
+
+def _finding(found: Finding, slot: str) -> None:
+    change = found.change
+    label, colour = ("new", "blue") if change and not change.old else (found.status, _COLOURS[found.status])
+    with st.container(gap=None):
+        st.markdown(f":{colour}-badge[{label}] {plain(found.entry.text)}  \n:small[:gray[{plain(found.why)}.]]")
+        if change:
+            action = "Add it" if not change.old else f"Change it to: {change.new.text}" if change.new else "Remove it"
+            st.checkbox(plain(action), bool(change.old and change.new), key=f"{slot}:{change}")

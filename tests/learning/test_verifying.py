@@ -1,47 +1,70 @@
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from memlab.errors import MemlabError
 from memlab.learning.database_source import Database, demo_database, demo_model_text, read_database
-from memlab.learning.files_source import KeyFiles, read_text_file
+from memlab.learning.files_source import KeyFiles
 from memlab.learning.session_log import PastSession
-from memlab.learning.verifying import MOST_PASSES, RecentSessions, verify
+from memlab.learning.verifying import RecentSessions, accept, verify
 from memlab.models.engine import Engine
+from memlab.safe_yaml import dump
 from memlab.upkeep.protocol import upkeep_for
 from tests.learning.helpers import EUROS, Script, entries, model_with, turn, typed
 
+SAMPLES = Path(__file__).parent / "samples" / "verify"
 ORDERS = Database("a database", {"orders": ["id", "total", "discount"]})
-EXPERT = """\
-key_files:
-  app/config.py: sets TIMEOUT = 30, and defines load_settings()
-notes:
-  - "`old_helper` in config.py is slow"
-  - RETRIES is 3
-  - Deploys happen on Tuesdays
-"""
-CONFIG = "TIMEOUT = 60\nRETRIES: int = 3\n\ndef read_settings():\n    pass\n"
+RIGHT, WRONG, UNCHECKED = "confirmed", "contradicted", "not checked"
 
 
-def test_the_demo_a_table_gains_a_column_and_verification_mends_the_model():
-    model = model_with(demo_model_text())
-    assert verify(model, demo_database(migrated=False)).passes == [[]]
+def accepted(model, source):
+    before = model.file.peek().text
+    done = verify(model, source)
+    assert model.file.peek().text == before
+    accept(model, done, done.changes)
+    return {found.entry.key or found.entry.text: found.status for found in done.findings}
+
+
+def key_files(files, upkeep=None):
+    return KeyFiles([(name, text.encode()) for name, text in files], upkeep or upkeep_for(Engine()))
+
+
+def test_the_demo_writes_only_what_is_accepted_and_still_there():
+    model = model_with(demo_model_text(), author="you")
+    assert not verify(model, demo_database(migrated=False)).changes
     done = verify(model, demo_database(migrated=True))
-    assert [len(changes) for changes in done.passes] == [2, 0] and done.settled
-    lacking = "  - The orders table has no discount column\n"
-    assert done.after == demo_model_text().replace("product_id, total", "product_id, total, discount").replace(
-        lacking, ""
-    )
-    assert model.file.read().ledger.versions[-1].author == "verify"
+    removal, longer = done.changes
+    accept(model, done, [longer])
+    assert model.file.peek().text == demo_model_text().replace("product_id, total", "product_id, total, discount")
+    assert model.file.read().ledger.versions[-1].author == "verify" and not removal.new
+    assert "changed since" in accept(model, done, [longer]).passed_over[0].why
+
+
+def test_a_database_is_the_judge_of_queries_columns_and_tables(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "shop.db")) as connection:
+        connection.executescript((SAMPLES / "shop.sql").read_text())
+    model = model_with((SAMPLES / "dbmodel.yaml").read_text())
+    found = accepted(model, read_database((tmp_path / "shop.db").read_bytes(), "shop.db"))
+    assert [sum(status == kind for status in found.values()) for kind in (WRONG, RIGHT, UNCHECKED)] == [6, 3, 2]
+    assert entries(model) == [
+        "Show amounts in euros",
+        "SELECT status, SUM(total) FROM orders GROUP BY status",
+        "SELECT * FROM orders WHERE customer_id = X",
+        "orders: id, customer_id, total, status (one of new, paid, shipped), created_at",
+        "customers: id, name, country",
+        "products: id, title, price, one row per SKU, prices in cents",
+    ]
 
 
 @pytest.mark.parametrize(
     ("written", "mended"),
     [
         ("orders: id, total (in cents, net), gone", "orders: id, total (in cents, net), discount"),
+        ("orders: id, gone TEXT, total, one row a sale", "orders: id, total, discount, one row a sale"),
         ("orders: [id, total]", "orders: id, total, discount"),
-        ("orders: {id: int, gone: text}", "orders: id: int; total: ; discount:"),
+        ("orders: {id: int, gone: text, note: big}", "orders: id: int; total: ; discount: ; note: big"),
         ("orders: {note: big, columns: [id]}", "orders: note: big; columns: id, total, discount"),
         ("- orders(id, total)", "orders(id, total, discount)"),
         ("- ORDERS: ID, total", "ORDERS: ID, total, discount"),
@@ -50,20 +73,33 @@ def test_the_demo_a_table_gains_a_column_and_verification_mends_the_model():
 )
 def test_columns_are_mended_in_the_form_in_which_they_were_written(written, mended):
     model = model_with(f"schema:\n  {written}\n", author="you")
-    assert verify(model, ORDERS).settled
+    accepted(model, ORDERS)
     assert entries(model) == [mended]
 
 
-def test_only_queries_that_the_schema_refutes_are_dropped():
-    kept = ["SELECT total FROM orders WHERE id = ?", "SELECT x FROM elsewhere", "SELECT TOP 5 id FROM orders"]
-    model = model_with("useful_queries:\n" + "".join(f"  - {q}\n" for q in [*kept, "SELECT price FROM orders"]))
-    verify(model, ORDERS)
-    assert entries(model, "useful_queries") == kept
+def test_what_a_database_can_and_cannot_say():
+    expected = {
+        "SELECT total FROM orders WHERE id = ? AND total > :least": RIGHT,
+        "For revenue use `select sum(total) from orders where id = <id>`": RIGHT,
+        "Use orders.total, not orders.amount": RIGHT,
+        "The orders table has no region column": RIGHT,
+        'SELECT "price" FROM orders': WRONG,
+        "SELECT price FROM orders WHERE id = X": WRONG,
+        "UPDATE invoices SET paid = 1": WRONG,
+        "SELECT TOP 5 id FROM orders": UNCHECKED,
+        "SELECT id FROM public.orders": UNCHECKED,
+        "Select dishes from the menu": UNCHECKED,
+        "Never run SELECT price FROM orders": UNCHECKED,
+        "orders.amount does not exist": UNCHECKED,
+        "Export it as orders.csv": UNCHECKED,
+        "The orders report has a region column": UNCHECKED,
+    }
+    assert accepted(model_with(dump({"notes": list(expected)})), ORDERS) == expected
 
 
 def test_a_large_database_does_not_burst_the_limit():
     model = model_with()
-    assert verify(model, Database("big", {f"t{n}": ["id"] for n in range(200)})).settled
+    accepted(model, Database("big", {f"t{n}": ["id"] for n in range(200)}))
     assert model.file.read().document.line_count == 49 and "Show amounts in euros" in entries(model)
 
 
@@ -83,31 +119,57 @@ def test_an_uploaded_database_is_read_for_its_schema_or_refused(tmp_path):
             read_database(data, "a.db")
 
 
-def test_key_files_mend_values_and_names_and_leave_the_rest():
-    model = model_with(EXPERT)
-    files = {"config.py": read_text_file(CONFIG.encode("utf-16"), "config.py"), "unlisted.py": "RETRIES = 9"}
-    assert verify(model, KeyFiles(files, upkeep_for(Engine()))).settled
-    mended = "app/config.py: sets TIMEOUT = 60, and defines read_settings()"
-    assert entries(model) == [mended, "RETRIES is 3", "Deploys happen on Tuesdays"]
-    with pytest.raises(MemlabError, match="lists none of these"):
-        verify(model, KeyFiles({"unlisted.py": ""}, upkeep_for(Engine())))
-
-
-def test_a_model_may_not_touch_what_the_source_is_silent_on():
-    silent = typed(edits=[{"section": "notes", "entry": "", "replaces": "Deploys happen on Tuesdays"}])
-    model, script = model_with(EXPERT), Script(silent, silent)
-    script.engine.calls_tools = True
-    done = verify(model, KeyFiles({"config.py": CONFIG}, script.upkeep))
-    assert "says nothing about" in script.prompts[1]
-    assert not done.settled and "failed" in done.headline and done.after == EXPERT
-
-
-def test_a_model_that_never_settles_is_stopped_and_said_not_to_have():
-    flips = [
-        [{"section": "notes", "entry": f"RETRIES is {n + 4}", "replaces": f"RETRIES is {n + 3}"}] for n in range(9)
+def test_a_folder_is_read_by_path_and_no_name_is_invented():
+    files = [(path.relative_to(SAMPLES.parent).as_posix(), path.read_text()) for path in SAMPLES.rglob("*.py")]
+    model = model_with((SAMPLES / "codemodel.yaml").read_text())
+    loose = verify(model, key_files((name.rpartition("/")[2], text) for name, text in files))
+    assert [found.entry.key for found in loose.findings if found.status != UNCHECKED] == ["app/db.py"]
+    assert list(accepted(model, key_files(files)).values()) == [WRONG, WRONG, WRONG, RIGHT]
+    assert entries(model) == [
+        "app/config.py: sets TIMEOUT = 60, RETRIES = 3 and CACHE_SECONDS = 3600, and defines load_settings()",
+        "app/db.py: defines connect()",
+        "worker/config.py: sets TIMEOUT = 300",
     ]
-    done = verify(model_with(EXPERT), KeyFiles({"config.py": CONFIG}, Script(*(typed(edits=e) for e in flips)).upkeep))
-    assert len(done.passes) == MOST_PASSES and "still changing" in done.headline
+    with pytest.raises(MemlabError, match="None of these files"):
+        verify(model, key_files([("unlisted.py", "")]))
+
+
+def test_what_code_can_and_cannot_say():
+    python = (
+        "import os\nHOUR = 60 * 60\nDAY: int = 24 * HOUR\nPORT = os.getenv('PORT', 80)\nHUGE = 9 ** 9 ** 9\n"
+        "DEBUG = False\nif os.name:\n    DEBUG = True\n# def old_helper(): LIMIT = 5\ndef connect(): ...\n"
+    )
+    expected = {
+        "a.py": UNCHECKED,
+        "b.js": UNCHECKED,
+        "DAY is 86,400": RIGHT,
+        "HOUR = 30 * 120": RIGHT,
+        "`old_helper` in a.py is slow": WRONG,
+        "In b.js, MAX_TRIES = 4": WRONG,
+        "In b.js, WAIT = 5000": UNCHECKED,
+        "HOUR is 60 minutes": UNCHECKED,
+        "PORT = 8080, HUGE = 1, DEBUG = true": UNCHECKED,
+        "Never set HOUR = 0": UNCHECKED,
+        "In a.py the work is begun by main()": UNCHECKED,
+    }
+    model = model_with(dump({"key_files": list(expected)[:2], "notes": list(expected)[2:]}))
+    files = [("a.py", python), ("b.js", "const MAX_TRIES = 3; // at most\r\nconst WAIT = 5 * 1000;\r\n")]
+    assert accepted(model, key_files(files)) == expected
+    assert "In b.js, MAX_TRIES = 3" in entries(model)
+
+
+def test_a_real_model_counts_only_as_far_as_it_quotes_the_source():
+    notes = ["Deploys happen on Tuesdays", "Logs are kept for a week", "Backups run at noon", "Tea is at four"]
+    verdicts = [
+        (2, "Deploys happen on Fridays", "Deploys happen on Fridays"),
+        (3, "Logs are not kept", "Logs are kept for a month"),
+        (4, "Backups run at night", ""),
+        (5, "Logs are not kept", ""),
+    ]
+    given = [{"number": n, "verdict": WRONG, "quotation": words, "corrected": new} for n, words, new in verdicts]
+    model, script = model_with(dump({"key_files": ["ops.md"], "notes": notes})), Script(typed(verdicts=given))
+    accepted(model, key_files([("ops.md", "Deploys happen on Fridays. Logs are not kept.")], script.upkeep))
+    assert entries(model, "notes") == ["Deploys happen on Fridays", *notes[2:]]
 
 
 def test_preferences_are_checked_against_the_last_five_sessions_only():
@@ -116,5 +178,5 @@ def test_preferences_are_checked_against_the_last_five_sessions_only():
 
     model, upkeep = model_with(EUROS + "  - Keep it short\n"), upkeep_for(Engine())
     assert not verify(model, RecentSessions(sessions(5), upkeep)).changes
-    assert verify(model, RecentSessions(sessions(4), upkeep)).settled
+    assert list(accepted(model, RecentSessions(sessions(4), upkeep)).values()) == [WRONG, UNCHECKED]
     assert entries(model) == ["From now on, show amounts in yen", "Keep it short"]

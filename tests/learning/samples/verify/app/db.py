@@ -1,0 +1,6 @@
+def connect():
+    pass
+
+
+def delete_user(uid):
+    pass
