@@ -1,10 +1,12 @@
 import streamlit as st
 
+from memlab.inspection import newer
 from memlab.lab import archive
 from memlab.ui import past_runs
-from memlab.ui.text import end_page, heading
+from memlab.ui.text import end_page, heading, warn
 
 heading("Past runs", "What did I compare before?")
+warn(newer.runs())
 runs = archive.past_runs()
 matching = past_runs.toolbar(runs)
 if not runs:

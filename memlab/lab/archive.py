@@ -124,11 +124,11 @@ def load(key: str) -> RunRecord:
 
 
 def past_runs() -> list[PastRun]:
-    """Newest first."""
+    """List the runs that this memlab can read, newest first."""
     found = []
     for path in (home() / "runs").glob("*.label"):
-        with suppress(OSError, ValidationError):
-            found.append(PastRun.model_validate_json(path.read_bytes()))
+        with suppress(OSError, ValueError, MemlabError):
+            found.append(PastRun.model_validate(formats.RUN_LABEL.upgraded(json.loads(path.read_bytes()), path)))
     return sorted(found, key=lambda run: run.started, reverse=True)
 
 

@@ -6,6 +6,7 @@ import streamlit as st
 
 from memlab.errors import MemlabError
 from memlab.files import decode
+from memlab.inspection import newer
 from memlab.inspection.learned import events_of, learner_in, standing_at
 from memlab.learning import library
 from memlab.learning.document import parse
@@ -18,7 +19,7 @@ from memlab.strategies.parts.kit import MENTAL_MODEL
 from memlab.ui import sidebar_editor, sidebar_state, state
 from memlab.ui.sidebar_state import Shown
 from memlab.ui.sidebar_yaml import show_diff
-from memlab.ui.text import plain
+from memlab.ui.text import plain, warn
 
 _COMPARISON = ""
 _MOST_UPLOAD_MB = 1
@@ -43,6 +44,7 @@ def picker(shown: Shown) -> None:
             label_visibility="collapsed",
             disabled=sidebar_editor.is_open(),
         )
+    warn(newer.mental_models())
     if st.session_state.pop("sidebar_picked", False) and st.session_state.get("sidebar_user"):
         sidebar_state.refresh()
 

@@ -39,6 +39,12 @@ def heading(title: str, question: str) -> None:
         st.markdown(f":gray[{question}]")
 
 
+def warn(message: str) -> None:
+    """Show a warning, if there is one."""
+    if message:
+        st.warning(plain(message), icon=":material/warning:")
+
+
 def verbatim(text: str, highlight: Iterable[str] = (), max_height: int = 420) -> None:
     """A block of text, with every occurrence of the highlighted passages marked."""
     if len(text) > _MOST_CHARACTERS:

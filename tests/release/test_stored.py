@@ -65,7 +65,11 @@ def test_a_run_record(old_home, expected):
     (label,) = archive.past_runs()
     assert lost(saved("runs/*.label"), label.model_dump(mode="json")) == []
     record = archive.load(label.key)
-    assert lost(saved("runs/*.json"), record.model_dump(mode="json")) == []
+    fields = record.model_dump(mode="json")
+    for turn in (turn for result in fields["results"] for turn in result["turns"]):  # as the release spelt requests
+        turn["unchanged_prefix"] = turn["requests"][0]["unchanged"]
+        turn["requests"] = [[request["input"], request["output"]] for request in turn["requests"]]
+    assert lost(saved("runs/*.json"), fields) == []
     assert {result.name: contexts_in(record, result) for result in record.results} == expected["run's contexts"]
     assert {row.name: row.delivered.value for row in standings(record)}["full"] == 0.5
     assert archive.take_in(only("runs/*.json").read_bytes(), "download.json").key == label.key

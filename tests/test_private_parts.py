@@ -1,0 +1,31 @@
+"""The parts of other libraries that memlab uses though they are not public. An upgrade that moves one fails here.
+
+bm25s's sparse matrix is guarded by `test_segments_score_as_one_bm25_index_does`.
+"""
+
+import re
+from pathlib import Path
+
+import chromadb
+import streamlit
+
+from memlab.settings import APP_ROOT
+from memlab.stores import chroma
+from tests.servers import free_port
+from tests.stores.conftest import chroma_server
+
+
+def test_the_time_out_reaches_chromas_requests(tmp_path):
+    sent = []
+    with chroma_server(tmp_path / "chroma", free_port()) as url:
+        client = chroma._server(url, chromadb.Settings(anonymized_telemetry=False))
+        client._server._session.event_hooks["request"].append(sent.append)
+        client.list_collections()
+    assert [request.extensions["timeout"]["read"] for request in sent] == [chroma.SERVER_SECONDS]
+
+
+def test_streamlit_still_has_the_elements_that_the_styles_name():
+    sources = [APP_ROOT / "assets" / "app.css", *(APP_ROOT / "memlab" / "ui").rglob("*.py")]
+    named = {name for path in sources for name in re.findall(rb"data-testid=\W*(st\w+)", path.read_bytes())}
+    scripts = b"".join(path.read_bytes() for path in Path(streamlit.__file__).with_name("static").rglob("*.js"))
+    assert named and [name for name in named if name not in scripts] == []
