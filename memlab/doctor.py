@@ -38,14 +38,14 @@ def checks(connection: Callable[[], Connection]) -> Iterator[Check]:
         if model.needed or model.present:
             yield _try(model.name, partial(_model_ready, model))
     yield _try("Chroma", _chroma)
-    yield _try("Model", lambda: try_connection(connection()))
+    yield _try("Model", lambda: try_connection(Engine(connection())))
 
 
-def try_connection(connection: Connection) -> str:
-    if connection.builtin:
+def try_connection(engine: Engine) -> str:
+    if engine.builtin:
         return "The built-in engine needs no connection."
-    ask(Engine(connection), "", Context(), "Say OK.", [])
-    return f"{connection.model} answers."
+    ask(engine, "", Context(), "Say OK.", [])
+    return f"{engine.connection.model} answers."
 
 
 def _try(subject: str, check: Callable[[], str]) -> Check:

@@ -34,7 +34,13 @@ class Answer:
     cut: str = ""
     """`drop` closes the connection half-way through the body; `early` ends a stream politely, half-way."""
     usage: tuple | None = None
-    """Input and output tokens to report; by default a quarter of the characters."""
+    """Input and output tokens to report, and then those of the input that were read from the cache and written to it.
+
+    By default, a quarter of the characters.
+    """
+    finish: str = ""
+    """Why it ended, in the vendor's own word, if not in the usual way."""
+    error_type: str = ""
 
 
 @dataclass
@@ -43,6 +49,10 @@ class Received:
     headers: dict
     """With lower-case names."""
     body: dict
+
+    @property
+    def limit(self):
+        return self.body.get("max_tokens") or self.body.get("max_completion_tokens")
 
     @property
     def tool_names(self):
@@ -105,19 +115,21 @@ class _Handler(BaseHTTPRequestHandler):
         if answer is None:
             return
         usage = answer.usage or (len(raw) // 4, len(answer.text + str(answer.calls)) // 4 + 1)
+        usage = (*usage, 0, 0)[:4]
         calls = [(f"call_{number}_{n}", name, args) for n, (name, args) in enumerate(answer.calls)]
         anthropic = "/messages" in self.path
         with suppress(OSError):  # the client has given up
             if answer.status != 200:
                 key = received.headers.get("x-api-key") or received.headers.get("authorization", "")
-                error = {"type": _ERROR_TYPES.get(answer.status, "api_error"), "message": answer.text or f"No: {key}"}
+                kind = answer.error_type or _ERROR_TYPES.get(answer.status, "api_error")
+                error = {"type": kind, "message": answer.text or f"No: {key}"}
                 self._whole(answer, {"type": "error", "error": error})
             elif received.body.get("stream"):
                 events = _anthropic_events if anthropic else _openai_events
-                self._stream(answer, list(events(received.body["model"], answer.text, calls, usage)))
+                self._stream(answer, list(events(received.body["model"], answer.text, calls, usage, answer.finish)))
             else:
                 whole = _anthropic_message if anthropic else _openai_completion
-                self._whole(answer, whole(received.body["model"], answer.text, calls, usage))
+                self._whole(answer, whole(received.body["model"], answer.text, calls, usage, answer.finish))
 
     def _start(self, answer, headers):
         self.send_response(answer.status)
@@ -149,21 +161,28 @@ def _openai_frame(model, kind, **rest):
 
 
 def _openai_usage(usage):
-    return {"prompt_tokens": usage[0], "completion_tokens": usage[1], "total_tokens": sum(usage)}
+    totals = {"prompt_tokens": usage[0], "completion_tokens": usage[1], "total_tokens": usage[0] + usage[1]}
+    return totals | {"prompt_tokens_details": {"cached_tokens": usage[2]}}
 
 
-def _openai_completion(model, text, calls, usage):
+def _anthropic_usage(usage):
+    sent, written, read, stored = usage
+    cached = {"cache_read_input_tokens": read, "cache_creation_input_tokens": stored}
+    return {"input_tokens": sent - read - stored, "output_tokens": written, **cached}
+
+
+def _openai_completion(model, text, calls, usage, finish):
     message = {"role": "assistant", "content": text or None}
     if calls:
         message["tool_calls"] = [
             {"id": key, "type": "function", "function": {"name": name, "arguments": json.dumps(args)}}
             for key, name, args in calls
         ]
-    choice = {"index": 0, "message": message, "finish_reason": "tool_calls" if calls else "stop"}
+    choice = {"index": 0, "message": message, "finish_reason": finish or ("tool_calls" if calls else "stop")}
     return _openai_frame(model, "chat.completion", choices=[choice], usage=_openai_usage(usage))
 
 
-def _openai_events(model, text, calls, usage):
+def _openai_events(model, text, calls, usage, finish):
     def chunk(delta, finish=None):
         choice = {"index": 0, "delta": delta, "finish_reason": finish}
         return f"data: {json.dumps(_openai_frame(model, 'chat.completion.chunk', choices=[choice]))}\n\n"
@@ -175,12 +194,12 @@ def _openai_events(model, text, calls, usage):
         yield chunk({"tool_calls": [{"index": n, "id": key, "type": "function", "function": {"name": name}}]})
         for piece in _pieces(json.dumps(args)):
             yield chunk({"tool_calls": [{"index": n, "function": {"arguments": piece}}]})
-    yield chunk({}, "tool_calls" if calls else "stop")
+    yield chunk({}, finish or ("tool_calls" if calls else "stop"))
     last = _openai_frame(model, "chat.completion.chunk", choices=[], usage=_openai_usage(usage))
     yield f"data: {json.dumps(last)}\n\ndata: [DONE]\n\n"
 
 
-def _anthropic_message(model, text, calls, usage):
+def _anthropic_message(model, text, calls, usage, finish):
     content = [{"type": "text", "text": text}] if text else []
     content += [{"type": "tool_use", "id": key, "name": name, "input": args} for key, name, args in calls]
     return {
@@ -189,18 +208,18 @@ def _anthropic_message(model, text, calls, usage):
         "role": "assistant",
         "model": model,
         "content": content,
-        "stop_reason": "tool_use" if calls else "end_turn",
+        "stop_reason": finish or ("tool_use" if calls else "end_turn"),
         "stop_sequence": None,
-        "usage": {"input_tokens": usage[0], "output_tokens": usage[1]},
+        "usage": _anthropic_usage(usage),
     }
 
 
-def _anthropic_events(model, text, calls, usage):
+def _anthropic_events(model, text, calls, usage, finish):
     def event(kind, **rest):
         return f"event: {kind}\ndata: {json.dumps({'type': kind, **rest})}\n\n"
 
-    message = _anthropic_message(model, text, calls, usage)
-    opening = {"content": [], "stop_reason": None, "usage": {"input_tokens": usage[0], "output_tokens": 0}}
+    message = _anthropic_message(model, text, calls, usage, finish)
+    opening = {"content": [], "stop_reason": None, "usage": message["usage"] | {"output_tokens": 0}}
     yield event("message_start", message=message | opening)
     for n, block in enumerate(message["content"]):
         is_text = block["type"] == "text"

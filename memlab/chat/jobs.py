@@ -10,7 +10,6 @@ from memlab.chat import answering, edits
 from memlab.chat.chats import Chat
 from memlab.context import Exchange
 from memlab.learning.background import ChatLearner
-from memlab.models.connection import Connection
 from memlab.models.engine import Engine
 from memlab.tasks import Task
 
@@ -91,11 +90,12 @@ def learner(chat_id: str) -> ChatLearner | None:
 def _teach(chat: Chat, engine: Engine, exchange: Exchange | None) -> None:
     if exchange and chat.mental_model:
         tools = tuple(call for call in exchange.tools if call.result != DENIED)  # a denial is no lesson about a tool
-        _learner_for(chat, engine.connection).observe(replace(exchange, tools=tools))
+        _learner_for(chat, engine).observe(replace(exchange, tools=tools))
 
 
-def _learner_for(chat: Chat, connection: Connection) -> ChatLearner:
-    """With an engine of its own, so that stopping a reply does not stop the learning."""
+def _learner_for(chat: Chat, replying: Engine) -> ChatLearner:
+    """The learner has an engine of its own, so that stopping a reply does not stop the learning."""
+    connection = replying.connection
     name, engine, found = _learners.get(chat.id, ("", None, None))
     if (
         not (found and engine and name == chat.mental_model and engine.connection == connection)
@@ -106,4 +106,5 @@ def _learner_for(chat: Chat, connection: Connection) -> ChatLearner:
         engine = Engine(connection)
         found = ChatLearner(chat.mental_model, engine)
         _learners[chat.id] = (chat.mental_model, engine, found)
+    engine.account.purse, engine.account.price = replying.account.purse, replying.account.price
     return found

@@ -25,26 +25,26 @@ MADE_UP = {"made_up": True}
 class Usage:
     """The provider's own figures where it gave them, and memlab's count elsewhere."""
 
-    sizes: tuple[tuple[int, int], ...]
+    calls: tuple[Call, ...]
 
     @classmethod
     def of(cls, calls: Iterable[Call]) -> "Usage":
-        return cls(tuple((c.reported_input or c.input_tokens, c.reported_output or c.output_tokens) for c in calls))
+        return cls(tuple(calls))
 
     @property
     def input_tokens(self) -> int:
-        return sum(sent for sent, _ in self.sizes)
+        return sum(call.billed[0] for call in self.calls)
 
     @property
     def output_tokens(self) -> int:
-        return sum(written for _, written in self.sizes)
+        return sum(call.billed[1] for call in self.calls)
 
     @property
     def tokens(self) -> int:
         return self.input_tokens + self.output_tokens
 
     def cost(self, price: Price | None) -> float | None:
-        return sum(price.cost(*size) for size in self.sizes) if price else None
+        return sum(call.paid(price) for call in self.calls) if price else None
 
 
 def calls_of(turn: ChatTurn) -> list[Call]:

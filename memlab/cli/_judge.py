@@ -54,7 +54,7 @@ def agreed_judge(args: argparse.Namespace, engine: "Engine", most_answers: int) 
 def judged(record: "RunRecord", judging: "Engine", engine: "Engine") -> "Judgement":
     from memlab.recommend.judge import Judge
 
-    judging.account.spent = engine.account.spent  # one cap covers both
+    judging.account.purse.spent = engine.account.spent  # one cap covers both
     judge = Judge(record, judging)
     with showing_progress(lambda: str(judge.progress)):
         return judge.execute()

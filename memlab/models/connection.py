@@ -1,12 +1,15 @@
 """Which model to call, where, and with which key."""
 
 import os
+import re
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from memlab.errors import MemlabError
+from memlab.models.prices import Price, find_price
 from memlab.models.reader import READERS
 from memlab.settings import env
 
@@ -14,6 +17,8 @@ if TYPE_CHECKING:
     from pydantic_ai.models import Model
 
 BUILTIN = "builtin"
+_OLLAMA_PORT = 11434
+_VARIABLES = ("MEMLAB_MODEL", "MEMLAB_BASE_URL", "MEMLAB_API_KEY")
 _ALIASES = {name: short for short, full in READERS.items() for name in (full, full.partition("/")[2])}
 
 
@@ -43,22 +48,33 @@ class Connection:
         return cls(name, address, None if for_another else env("MEMLAB_API_KEY"))
 
     @classmethod
-    def typed(cls, model: str, base_url: str, api_key: str) -> "Connection":
-        """From a page. MEMLAB_API_KEY goes only where the environment itself points."""
+    def typed(cls, model: str, base_url: str, api_key: str, in_use: "Connection | None" = None) -> "Connection":
+        """From a page. With no key typed, the one in use or MEMLAB_API_KEY goes only where it went before."""
         name, address, key = model.strip(), base_url.strip() or None, api_key.strip() or None
         if not name:
             raise MemlabError("Name a model, such as anthropic:claude-haiku-4-5.")
-        if (
-            not key
-            and address == env("MEMLAB_BASE_URL")
-            and (address or same_provider(name, env("MEMLAB_MODEL") or ""))
-        ):
-            key = env("MEMLAB_API_KEY")
+        known = [(in_use.model, in_use.base_url, in_use.api_key)] if in_use else []
+        for other, its_address, its_key in [*known, tuple(map(env, _VARIABLES))]:
+            if address == its_address and (address or same_provider(name, other or "")):
+                key = key or its_key
         return cls(_ALIASES.get(name, name), address, key)
 
     @property
     def builtin(self) -> bool:
         return self.model in READERS
+
+    @property
+    def self_hosted(self) -> bool:
+        return bool(self.base_url) or self.model.startswith(("ollama:", "vllm:", "litellm:"))
+
+    @property
+    def ollama(self) -> bool:
+        return self.model.startswith("ollama:") or urlsplit(self.base_url or "").port == _OLLAMA_PORT
+
+    def price(self) -> Price | None:
+        """What a call costs at this hour."""
+        hour = datetime.now(UTC).replace(minute=30, second=0, microsecond=0)
+        return None if self.builtin else find_price(self.model, hour)
 
     def without_key(self, text: str) -> str:
         """Servers echo a wrong key in their errors."""
@@ -88,8 +104,14 @@ class Connection:
         from pydantic_ai.models.openai import OpenAIChatModel
         from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
 
-        provider = OpenAICompatibleProvider("server", base_url=self.base_url or "", api_key=self.api_key)
-        return OpenAIChatModel(self.model.removeprefix("openai-chat:").removeprefix("openai:"), provider=provider)
+        name = re.sub(r"^(openai-chat|openai|ollama|vllm|litellm):", "", self.model)
+        # OpenAI's newer models take only `max_completion_tokens`, which Ollama ignores; all others take `max_tokens`.
+        newer = bool(re.search(r"\b(gpt-[5-9]|o\d)", name))
+        profile: Any = {"openai_chat_supports_max_completion_tokens": newer}
+        provider = OpenAICompatibleProvider(
+            "server", base_url=self.base_url or "", api_key=self.api_key, profile=profile
+        )
+        return OpenAIChatModel(name, provider=provider)
 
     def _named(self) -> "Model":
         from pydantic_ai.models import infer_model

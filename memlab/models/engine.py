@@ -11,15 +11,17 @@ from pydantic_ai.exceptions import AgentRunError
 from pydantic_ai.models import Model
 
 from memlab.errors import Cancelled, MemlabError
+from memlab.models.account import Account, Purse
 from memlab.models.builtin import BuiltinModel
 from memlab.models.calls import Call
 from memlab.models.connection import Connection
 from memlab.models.embeddings import Embedder
 from memlab.models.failures import plain_error
-from memlab.models.meter import Account, Meter
-from memlab.models.prices import Price, find_price
+from memlab.models.meter import Meter
+from memlab.models.prices import Price
 from memlab.models.reader import READERS, load_reader
 from memlab.models.tokens import TokenCounter
+from memlab.models.vendors import thinks
 
 T = TypeVar("T")
 
@@ -40,7 +42,7 @@ class Engine:
         self.connection = connection or (Connection(model.model_name) if model else Connection())
         self.builtin = self.connection.builtin
         self.count = TokenCounter()
-        self.account = Account(self.connection, self.count, None if self.builtin else find_price(self.connection.model))
+        self.account = Account(self.connection, self.count, self.connection.price(), thinks(self.connection.model))
         self.embedder = Embedder(self.check)
         self.bare_model = model or (
             BuiltinModel(READERS[self.connection.model], self.check) if self.builtin else self.connection.open()
@@ -52,9 +54,10 @@ class Engine:
         """The model, metered: each call is added to `calls` under `role`."""
         return Meter(self.bare_model, self.account, role, calls, owner)
 
-    def cap_spending(self, usd: float, stand_in: Price | None) -> None:
-        """A model with no known price is counted at the stand-in's."""
-        self.account.max_spend, self.account.price = usd, self.account.price or stand_in
+    def cap_spending(self, cap: float | Purse, stand_in: Price | None) -> None:
+        """The cap is in dollars, or shared with other engines. A model with no known price is counted at `stand_in`."""
+        self.account.purse = cap if isinstance(cap, Purse) else Purse(cap, self.account.spent)
+        self.account.price = self.account.price or stand_in
         if self.account.price is None and not self.builtin:
             raise MemlabError("A spending cap needs a price. Give one as IN/OUT dollars per million tokens.")
 

@@ -1,8 +1,14 @@
 """What some calls to a real model will cost, said before they are made."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from memlab.formatting import counted, listed, money
+from memlab.models.prices import find_price
+from memlab.models.vendors import thinks
+
+THOUGHT_TOKENS = 500
+"""What a reasoning model is assumed to spend on thinking in each call."""
 
 
 @dataclass(frozen=True)
@@ -13,14 +19,36 @@ class Estimate:
     usd: float | None
     left_out: list[str]
     """Strategies that could not be rehearsed."""
+    paid_calls: int = 0
+    """Calls that an earlier run has made, and that are not counted here."""
+
+    @classmethod
+    def of(cls, model: str, sizes: Sequence[tuple[int, int]]) -> "Estimate":
+        """From the input and the visible output of each call."""
+        sizes = [(sent, written + THOUGHT_TOKENS * thinks(model)) for sent, written in sizes]
+        price = find_price(model)
+        usd = sum(price.cost(*size) for size in sizes) if price else None
+        return cls(model, len(sizes), sum(map(sum, sizes)), usd, [])
 
     def __add__(self, other: "Estimate") -> "Estimate":
-        usd = None if self.usd is None or other.usd is None else self.usd + other.usd
-        left_out = list(dict.fromkeys(self.left_out + other.left_out))
-        return Estimate(self.model, self.calls + other.calls, self.tokens + other.tokens, usd, left_out)
+        return replace(
+            self,
+            calls=self.calls + other.calls,
+            tokens=self.tokens + other.tokens,
+            usd=None if self.usd is None or other.usd is None else self.usd + other.usd,
+            left_out=list(dict.fromkeys(self.left_out + other.left_out)),
+            paid_calls=self.paid_calls + other.paid_calls,
+        )
 
     def __str__(self) -> str:
+        price = find_price(self.model)
         cost = f"about {money(self.usd)}" if self.usd is not None else "and no price is known for that model"
-        rest = f" That leaves out {listed(self.left_out)}, which could not be rehearsed." if self.left_out else ""
-        calls = counted(self.calls, "call")
-        return f"This run makes about {calls} to {self.model} ({self.tokens:,} tokens), {cost}.{rest}"
+        cost += f" at {price.vendor}'s own rates, which your host need not charge" if price and price.borrowed else ""
+        text = f"This run makes about {counted(self.calls, 'call')} to {self.model} ({self.tokens:,} tokens), {cost}."
+        if thinks(self.model):
+            text += f" That assumes {THOUGHT_TOKENS} tokens of thinking a call."
+        if self.paid_calls:
+            text += f" It reuses {counted(self.paid_calls, 'call')} that an earlier run paid for."
+        if self.left_out:
+            text += f" That leaves out {listed(self.left_out)}, which could not be rehearsed."
+        return text

@@ -31,6 +31,9 @@ class Journal:
         with self._lock:
             return self._unused[key].popleft() if self._unused.get(key) else None
 
+    def held_for(self, owner: str) -> int:
+        return sum(len(responses) for key, responses in self._unused.items() if key.partition(":")[0] == owner)
+
     def add(self, key: str, response: ModelResponse) -> None:
         with self._lock, suppress(OSError):  # a full disk must not also cost the answer just paid for
             self._path.parent.mkdir(parents=True, exist_ok=True)

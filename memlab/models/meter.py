@@ -3,65 +3,45 @@
 import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from dataclasses import dataclass, field
-from typing import Any, TypeVar, cast
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
 
 from pydantic_ai.exceptions import ModelAPIError
-from pydantic_ai.messages import ModelMessage, ModelResponse
+from pydantic_ai.messages import ModelMessage, ModelRequest, ModelResponse, UserPromptPart
 from pydantic_ai.models import Model, ModelRequestParameters, StreamedResponse
 from pydantic_ai.models.wrapper import WrapperModel
 from pydantic_ai.settings import ModelSettings
 from pydantic_ai.tools import ToolDefinition
 
-from memlab.context import Count
 from memlab.errors import CallFailed, ContextOverflow, MemlabError, RunStopped
 from memlab.files import digest
-from memlab.formatting import money
+from memlab.models import failures, self_hosted
+from memlab.models.account import Account
+from memlab.models.cache_marks import with_cache_marks
 from memlab.models.calls import Call
-from memlab.models.connection import Connection
-from memlab.models.failures import plain_error, unreachable, worth_retrying
-from memlab.models.journal import Journal
 from memlab.models.messages import instructions_of, message_lines, schemas_of
-from memlab.models.prices import Price
 from memlab.settings import timeout_seconds
 
 T = TypeVar("T")
 
 BACK_OFF_SECONDS = (0.5, 2.0, 8.0, 20.0)
 LONGEST_WAIT_SECONDS = 60
-UNREACHABLE_LIMIT = 2
-# Vocabularies differ by far less than this; a server that reports fewer tokens has cut the prompt.
-CUT_BELOW_SHARE, CUT_FROM_TOKENS = 0.6, 1500
+THINKING_TOKENS = 8000
+"""The room that a reasoning model gets on top of a call's own limit."""
+_USUAL_LIMIT, _CHECK_LIMIT = 4000, 16
+_CACHED_ROLES = ("answer", "reply")  # no two upkeep calls begin alike for long, so marking them would only cost more
 
 
 @dataclass
-class Account:
-    """What all the meters of one run share."""
-
-    connection: Connection
-    count: Count
-    price: Price | None = None
-    max_spend: float | None = None
-    journal: Journal | None = None
-    spent: float = 0
-    reserved: float = 0
-    stopped: RunStopped | None = None
-    answered: bool = False
-    failed: bool = False
-    unreachable: int = 0
-    first_call: asyncio.Lock = field(default_factory=asyncio.Lock)
-
-    @property
-    def refused(self) -> bool:
-        """The model turned the run away at its first call."""
-        return self.failed and self.stopped is not None and not self.answered
-
-    def check(self) -> None:
-        if self.stopped:
-            raise self.stopped
-
-    def cost(self, input_tokens: int, output_tokens: int) -> float:
-        return self.price.cost(input_tokens, output_tokens) if self.price else 0
+class _Request:
+    messages: list[ModelMessage]
+    settings: ModelSettings
+    parameters: ModelRequestParameters
+    tokens: int
+    limit: int
+    """The most output that it asks for."""
+    held_back: bool = False
+    """The spending cap left less than that."""
 
 
 class Meter(WrapperModel):
@@ -87,16 +67,24 @@ class Meter(WrapperModel):
         model_settings: ModelSettings | None,
         model_request_parameters: ModelRequestParameters,
     ) -> ModelResponse:
-        prompt, tokens = self._measure(messages, model_request_parameters)
-        journal, key = self._account.journal, f"{self._owner}:{digest(self._role, *prompt)}"
-        if journal and (earlier := journal.take(key)):
-            return self._record(tokens, earlier, resumed=True)
-        response = await self._send(
-            tokens, lambda: self.wrapped.request(messages, model_settings, model_request_parameters)
-        )
-        if journal:
-            journal.add(key, response)
-        return self._record(tokens, response)
+        account = self._account
+        request, key = self._prepare(messages, model_settings, model_request_parameters)
+        if account.journal and (earlier := account.journal.take(key)):
+            self._calls.append(self._call(request, earlier).model_copy(update={"resumed": True}))
+            return earlier
+        had_room = account.thinks
+        response = await self._whole(request, self._calls)
+        # A thought that is cut off can look like any other text, so only a try with more room can tell.
+        if response.finish_reason == "length" and not (had_room or request.held_back or account.rambles):
+            account.aside.append(self._calls.pop())
+            request.limit += THINKING_TOKENS
+            response = await self._whole(request, self._calls)
+            account.thinks |= failures.was_thinking(response)
+            account.rambles = response.finish_reason == "length"
+        await self._accept(request, response)
+        if account.journal:
+            account.journal.add(key, response)
+        return response
 
     @asynccontextmanager
     async def request_stream(
@@ -106,36 +94,71 @@ class Meter(WrapperModel):
         model_request_parameters: ModelRequestParameters,
         run_context: Any = None,
     ) -> AsyncGenerator[StreamedResponse]:
-        _, tokens = self._measure(messages, model_request_parameters)
         settings: ModelSettings = {"timeout": timeout_seconds(), **(model_settings or {})}
+        request, _ = self._prepare(messages, settings, model_request_parameters)
         async with AsyncExitStack() as stack:
             stream = await self._send(
-                tokens,
-                lambda: stack.enter_async_context(
-                    self.wrapped.request_stream(messages, settings, model_request_parameters, run_context)
+                request,
+                stack,
+                lambda settings: stack.enter_async_context(
+                    self.wrapped.request_stream(request.messages, settings, request.parameters, run_context)
                 ),
             )
             try:
                 yield stream
-                if self._cut_short(stream.get()):
-                    raise CallFailed("The reply was cut off before its end. Try again.")
-            except BaseException as error:
-                with suppress(ContextOverflow):  # the provider charges for a broken reply too
-                    self._record(tokens, stream.get())
+            except Exception as error:
                 if isinstance(error, (ModelAPIError, *stream.get_stream_cancel_errors())):
-                    raise plain_error(cast(Exception, error), self._account.connection) from None
+                    raise failures.plain_error(error, self._account.connection) from None
                 raise
-        self._record(tokens, stream.get())
+            finally:  # the provider charges for a broken reply too
+                self._pay(request, stream.get(), self._calls)
+        if self._broke_off(stream.get()):
+            raise CallFailed("The reply was cut off before its end. Try again.")
+        await self._accept(request, stream.get())
 
-    def _measure(self, messages: list[ModelMessage], parameters: ModelRequestParameters) -> tuple[list[str], int]:
+    def _prepare(
+        self, messages: list[ModelMessage], settings: ModelSettings | None, parameters: ModelRequestParameters
+    ) -> tuple[_Request, str]:
+        """The request as this server needs it, and its key in the journal."""
+        account = self._account
         self.offered = parameters.function_tools
         prompt = [instructions_of(parameters), schemas_of(parameters), *message_lines(messages)]
-        tokens = sum(map(self._account.count, prompt))
+        tokens = sum(map(account.count, prompt))
         if self._context_limit and tokens > self._context_limit:
             raise ContextOverflow(f"The prompt of {tokens:,} tokens is over the limit of {self._context_limit:,}.")
-        return prompt, tokens
+        settings = settings or {}
+        limit = settings.get("max_tokens", _USUAL_LIMIT) + THINKING_TOKENS * account.thinks
+        if account.connection.self_hosted:
+            messages = self_hosted.alternating(messages)
+        elif self._role in _CACHED_ROLES:
+            messages, settings = with_cache_marks(self.model_name, messages, settings, self._role == "reply")
+        return _Request(messages, settings, parameters, tokens, limit), f"{self._owner}:{digest(self._role, *prompt)}"
 
-    def _cut_short(self, response: ModelResponse) -> bool:
+    async def _accept(self, request: _Request, response: ModelResponse) -> None:
+        """Raise unless the server read all of the prompt and finished its reply."""
+        account, call = self._account, self._call(request, response)
+        if account.connection.self_hosted and (self_hosted.surely_cut(call) or await self._found_cut(request, call)):
+            raise ContextOverflow(
+                f"The server cut the prompt to fit: it read {call.reported_input:,} tokens, and left out the rest. "
+                "Raise its context size (OLLAMA_CONTEXT_LENGTH or num_ctx in Ollama)."
+            )
+        if request.held_back and response.finish_reason == "length":
+            raise account.stop_at_cap()
+        if failure := failures.unfinished(response, account.connection.model):
+            raise failure
+
+    async def _found_cut(self, request: _Request, call: Call) -> bool:
+        account = self._account
+        if not self_hosted.perhaps_cut(call, account):
+            return False
+        longer = replace(request, messages=self_hosted.with_longer_start(request.messages), limit=1)
+        with suppress(CallFailed):  # a server that refuses a long prompt does not cut one
+            if (await self._whole(longer, account.aside)).usage.input_tokens == call.reported_input:
+                return True
+        account.read_whole = max(account.read_whole, call.input_tokens)
+        return False
+
+    def _broke_off(self, response: ModelResponse) -> bool:
         """A stream can end without an error and without its last events."""
         if response.state == "incomplete" and not response.finish_reason:
             return True
@@ -143,75 +166,96 @@ class Meter(WrapperModel):
         said_why = "finish_reason" in (response.provider_details or {})
         return not (self._account.connection.builtin or said_why or response.usage.input_tokens)
 
-    async def _send(self, tokens: int, attempt: Callable[[], Awaitable[T]]) -> T:
+    async def _whole(self, request: _Request, calls: list[Call]) -> ModelResponse:
+        async with AsyncExitStack() as stack:
+            response = await self._send(
+                request, stack, lambda settings: self.wrapped.request(request.messages, settings, request.parameters)
+            )
+            self._pay(request, response, calls)
+        return response
+
+    async def _send(
+        self, request: _Request, stack: AsyncExitStack, attempt: Callable[[ModelSettings], Awaitable[T]]
+    ) -> T:
+        """The call holds its turn, and the money set aside for it, until `stack` closes."""
         account = self._account
         account.check()
         if account.connection.builtin:
-            return await attempt()
-        if not account.answered:
-            async with account.first_call:  # alone, so that a wrong key is tried once
-                if not account.answered:
-                    return await self._within_cap(tokens, attempt)
-        return await self._within_cap(tokens, attempt)
-
-    async def _within_cap(self, tokens: int, attempt: Callable[[], Awaitable[T]]) -> T:
-        account = self._account
-        least = account.cost(tokens, 0)
-        if account.max_spend is not None and account.spent + account.reserved + least > account.max_spend:
-            account.stopped = account.stopped or RunStopped(
-                f"The spending cap of {money(account.max_spend)} was reached ({money(account.spent)} spent). "
-                "What was finished is kept; raise the cap to go on from there."
-            )
-        account.reserved += least
-        try:
-            return await self._with_retries(attempt)
-        finally:
-            account.reserved -= least
-
-    async def _with_retries(self, attempt: Callable[[], Awaitable[T]]) -> T:
-        account = self._account
-        waits = list(BACK_OFF_SECONDS)
+            return await attempt(request.settings)
+        allowed = await stack.enter_async_context(account.admitted(request.tokens, request.limit))
+        request.held_back = allowed < request.limit
+        settings: ModelSettings = {**request.settings, "max_tokens": allowed}
+        waits, alone, checked = list(BACK_OFF_SECONDS), account.one_at_a_time or not account.answered, False
         while True:
             account.check()
             try:
                 async with asyncio.timeout(timeout_seconds()):
-                    result = await attempt()
+                    result = await attempt(settings)
             except Exception as error:
+                asked = getattr(error, "retry_after", None)
                 # Waiting mends a busy server, seldom an absent one.
-                patience = 1 if unreachable(error) else len(BACK_OFF_SECONDS)
-                if not worth_retrying(error) or len(BACK_OFF_SECONDS) - len(waits) >= patience:
+                patient = waits and not (failures.unreachable(error) and len(waits) < len(BACK_OFF_SECONDS))
+                if "max_tokens" in settings and failures.blames_output_limit(error, allowed):
+                    del settings["max_tokens"]  # the server then allows what it has room for, which is less
+                elif failures.may_be_crowded(error) and not alone:
+                    account.one_at_a_time = True
+                    await stack.aclose()
+                    return await self._send(request, stack, attempt)
+                elif failures.worth_retrying(error) and patient and (asked or 0) <= LONGEST_WAIT_SECONDS:
+                    usual = waits.pop(0)
+                    await self._wait(error, usual if asked is None else asked)
+                elif failures.rate_limited(error) and not checked:
+                    await self._stop_if_all_is_limited()
+                    checked = True
+                else:
                     raise self._failure(error) from None
-                wait, asked = waits.pop(0), getattr(error, "retry_after", None)
-                await asyncio.sleep(min(wait if asked is None else asked, LONGEST_WAIT_SECONDS))
             else:
-                account.answered, account.unreachable = True, 0
+                account.answered, account.failed_in_a_row, account.waiting = True, 0, ""
                 return result
+
+    async def _wait(self, error: Exception, seconds: float) -> None:
+        account = self._account
+        trouble = "is limiting the rate" if failures.rate_limited(error) else "is failing"
+        account.waiting = f"{failures.server_of(account.connection)} {trouble}; waiting {seconds:g} s"
+        await asyncio.sleep(seconds)
+
+    async def _stop_if_all_is_limited(self) -> None:
+        """The smallest of requests tells a limit that nothing passes from a request that is too large for it."""
+        account = self._account
+        account.check()
+        tiny = _Request([ModelRequest([UserPromptPart("Say OK.")])], {}, ModelRequestParameters(), 5, _CHECK_LIMIT)
+        try:
+            async with asyncio.timeout(timeout_seconds()):
+                response = await self.wrapped.request(tiny.messages, {"max_tokens": tiny.limit}, tiny.parameters)
+        except Exception as error:
+            if failures.rate_limited(error):
+                account.failed = True
+                server, said = failures.server_of(account.connection), failures.words_of(error, account.connection)
+                reason = f"{server} keeps limiting the rate: {said}. What was finished is kept; try again later."
+                raise account.stop(RunStopped(reason)) from None
+        else:
+            account.answered, account.failed_in_a_row = True, 0
+            self._pay(tiny, response, account.aside)
 
     def _failure(self, error: Exception) -> MemlabError:
         account = self._account
-        failure = plain_error(error, account.connection)
-        account.failed = True
-        if unreachable(error):
-            account.unreachable += 1
-            if not account.answered or account.unreachable >= UNREACHABLE_LIMIT:
-                failure = RunStopped(str(failure))
+        failure = failures.plain_error(error, account.connection)
+        account.failed, account.waiting = True, ""
+        account.failed_in_a_row += 1
+        if failures.ends_the_run(error, account.answered, account.failed_in_a_row):
+            failure = RunStopped(str(failure))
         if isinstance(failure, RunStopped):
-            account.stopped = account.stopped or failure
+            account.stop(failure)
         return failure
 
-    def _record(self, tokens: int, response: ModelResponse, resumed: bool = False) -> ModelResponse:
-        account = self._account
-        written = sum(map(account.count, message_lines([response])))
-        call = Call(role=self._role, input_tokens=tokens, output_tokens=written, resumed=resumed)
-        if response.usage.input_tokens:
-            call.reported_input, call.reported_output = response.usage.input_tokens, response.usage.output_tokens
-        self._calls.append(call)
-        if not resumed:
-            account.spent += account.cost(call.reported_input or tokens, call.reported_output or written)
-        may_cut = account.connection.base_url and tokens >= CUT_FROM_TOKENS
-        if may_cut and call.reported_input and call.reported_input < CUT_BELOW_SHARE * tokens:
-            raise ContextOverflow(
-                f"The server read only {call.reported_input:,} of about {tokens:,} tokens, so it cut the prompt. "
-                "Raise its context size (num_ctx in Ollama)."
-            )
-        return response
+    def _pay(self, request: _Request, response: ModelResponse, calls: list[Call]) -> None:
+        calls.append(call := self._call(request, response))
+        self._account.pay(call)
+
+    def _call(self, request: _Request, response: ModelResponse) -> Call:
+        written, usage = sum(map(self._account.count, message_lines([response]))), response.usage
+        call = Call(role=self._role, input_tokens=request.tokens, output_tokens=written)
+        if usage.input_tokens:
+            call.reported_input, call.reported_output = usage.input_tokens, usage.output_tokens
+            call.cache_read, call.cache_write = usage.cache_read_tokens, usage.cache_write_tokens
+        return call

@@ -1,16 +1,17 @@
 """What a request costs on a model, with and without prompt caching."""
 
 import re
+from contextlib import suppress
+from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-DEFAULT_PRICE_MODEL = "claude-haiku-4-5"
+from memlab.models import vendors
+from memlab.models.vendors import CacheRule
 
-# genai-prices does not list the shortest prefix that a provider caches. The first match holds.
-_CACHE_MINIMUMS = (("claude-(haiku-4|opus-4-[5-9])", 4096), ("claude.*haiku", 2048), ("gemini.*pro", 4096))
-_USUAL_CACHE_MINIMUM = 1024
+DEFAULT_PRICE_MODEL = "claude-haiku-4-5"
 
 
 class Rates(BaseModel):
@@ -23,57 +24,117 @@ class Rates(BaseModel):
     cache_read: float | None = Field(None, ge=0)
     cache_write: float | None = Field(None, ge=0)
 
+    @property
+    def read(self) -> float:
+        return self.input if self.cache_read is None else self.cache_read
+
+    @property
+    def write(self) -> float:
+        return self.cache_write or self.input
+
 
 class Price(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     model: str
     rates: Rates
+    vendor: str = ""
+    """Whose rates these are; empty for typed ones."""
+    borrowed: bool = False
+    """The name is another host's, whose own rates are not known."""
     long_rates: tuple[tuple[int, Rates], ...] = ()
     """Rates for the whole of a request whose input is above this many tokens."""
-    cache_minimum: int = _USUAL_CACHE_MINIMUM
+    cache_minimum: int = CacheRule.minimum
+    cache_minutes: int = CacheRule.minutes
+    cache_guesses: tuple[str, ...] = CacheRule.guessed
     context_window: int | None = None
+    """The most input that it takes, which may be less than the listed window."""
 
-    def cost(self, input_tokens: int, output_tokens: int, unchanged_prefix: int | None = None) -> float:
+    @property
+    def title(self) -> str:
+        """The model, and whose rates it has where the name might suggest another's."""
+        return f"{self.model} at {self.vendor}'s own rates" if self.borrowed else self.model
+
+    def tier(self, input_tokens: int) -> tuple[int, Rates]:
+        """The rates of a request of this size, and the size above which they begin."""
+        found = 0, self.rates
+        for tier in self.long_rates:
+            found = tier if input_tokens > tier[0] else found
+        return found
+
+    def cached(self, input_tokens: int, unchanged_prefix: int | None, seconds_since: float | None) -> tuple[int, int]:
+        """How many of a request's tokens are read from the cache, and how many written to it."""
+        if unchanged_prefix is None or self.rates.cache_read is None or input_tokens < self.cache_minimum:
+            return 0, 0
+        alive = seconds_since is None or seconds_since <= 60 * self.cache_minutes
+        read = min(unchanged_prefix, input_tokens) if alive and unchanged_prefix >= self.cache_minimum else 0
+        return read, input_tokens - read
+
+    def cost(
+        self,
+        input_tokens: int,
+        output_tokens: int,
+        unchanged_prefix: int | None = None,
+        seconds_since: float | None = None,
+    ) -> float:
         """One request. With `unchanged_prefix`, prompt caching is on: that much is read, and the rest written."""
-        rates = self.rates
-        for start, higher in self.long_rates:
-            rates = higher if input_tokens > start else rates
-        paid = input_tokens * rates.input
-        if unchanged_prefix is not None and rates.cache_read is not None and input_tokens >= self.cache_minimum:
-            read = unchanged_prefix if unchanged_prefix >= self.cache_minimum else 0
-            paid = read * rates.cache_read + (input_tokens - read) * (rates.cache_write or rates.input)
+        return self.billed(input_tokens, output_tokens, *self.cached(input_tokens, unchanged_prefix, seconds_since))
+
+    def billed(self, input_tokens: int, output_tokens: int, cache_read: int = 0, cache_write: int = 0) -> float:
+        """One request whose use of the cache is known. Its input includes what was read and written."""
+        _, rates = self.tier(input_tokens)
+        uncached = input_tokens - cache_read - cache_write
+        paid = uncached * rates.input + cache_read * rates.read + cache_write * rates.write
         return (paid + output_tokens * rates.output) / 1e6
 
 
 @lru_cache(maxsize=256)
-def find_price(model: str) -> Price | None:
-    """The price of a model by its name, or typed as `INPUT/OUTPUT` dollars per million tokens."""
-    if typed := re.fullmatch(r"\$?(\d*\.?\d+)\s*/\s*\$?(\d*\.?\d+)", model.strip()):
-        rates = Rates(input=float(typed[1]), output=float(typed[2]))
-        return Price(model=f"${rates.input:g} in, ${rates.output:g} out", rates=rates)
+def find_price(model: str, when: datetime | None = None) -> Price | None:
+    """The price of a model by its name, or typed as `IN/OUT[/CACHE READ[/CACHE WRITE]]` dollars per million tokens.
+
+    Some vendors charge more at some hours. Without `when` it is noon, so that a figure holds all day.
+    """
+    typed = [re.fullmatch(r"\$?(\d*\.?\d+)", part.strip()) for part in model.split("/")]
+    if 2 <= len(typed) <= 4 and all(typed):
+        given = {name: float(found[1]) for name, found in zip(Rates.model_fields, typed, strict=False) if found}
+        words = ("in", "out", "cache read", "cache write")
+        title = ", ".join(f"${rate:g} {word}" for rate, word in zip(given.values(), words, strict=False))
+        return Price(model=title, rates=Rates(**given))
     from genai_prices import Usage, calc_price
 
-    provider, _, name = model.strip().partition(":")
-    bare = (name or provider).rpartition("/")[2]
-    for reference, provider_id in ((name, provider), (bare, None)):
-        try:
-            found = calc_price(Usage(input_tokens=1), reference, provider_id=provider_id)
-        except LookupError:
-            continue
-        listed: Any = found.model_price
-        if listed.input_mtok is None:
-            return None
-        starts = [tier.start for tier in getattr(listed.input_mtok, "tiers", [])]
-        minimum = next((n for pattern, n in _CACHE_MINIMUMS if re.search(pattern, found.model.id)), None)
-        return Price(
-            model=model,
-            rates=_rates(listed, -1),
-            long_rates=tuple((start, _rates(listed, start)) for start in sorted(starts)),
-            cache_minimum=minimum or _USUAL_CACHE_MINIMUM,
-            context_window=found.model.context_window,
-        )
+    when = when or datetime.now(UTC).replace(hour=12)
+    for reference, provider, borrowed in _readings(model.strip()):
+        with suppress(LookupError):
+            found = calc_price(Usage(input_tokens=1), reference, provider_id=provider, genai_request_timestamp=when)
+            listed: Any = found.model_price
+            if listed.input_mtok is None:
+                return None
+            starts = [tier.start for tier in getattr(listed.input_mtok, "tiers", [])]
+            rule = vendors.cache_rule(found.model.id, "" if borrowed else found.provider.id)
+            return Price(
+                model=model,
+                vendor=found.provider.name,
+                borrowed=borrowed,
+                rates=_rates(listed, -1),
+                long_rates=tuple((start, _rates(listed, start)) for start in sorted(starts)),
+                cache_minimum=rule.minimum,
+                cache_minutes=rule.minutes,
+                cache_guesses=rule.guessed,
+                context_window=vendors.input_limit(found.model.id, found.model.context_window),
+            )
     return None
+
+
+def _readings(model: str) -> list[tuple[str, str | None, bool]]:
+    """Ways to look a name up, best first: the model, its provider, and whether that leaves out who hosts it."""
+    found: list[tuple[str, str | None, bool]] = []
+    for mark in ":/":  # as pydantic-ai names a provider, and as LiteLLM does
+        provider, _, name = model.partition(mark)
+        found += [(name, provider, False)] if name else []
+    last = model.rpartition("/")[2]
+    if ":" not in model:
+        found.append((model, None, False))
+    return found + [(name, None, True) for name in (last.partition(":")[2], last) if name]
 
 
 def _rates(listed: Any, start: int) -> Rates:

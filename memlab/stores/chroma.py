@@ -1,11 +1,12 @@
 """Chroma collections as nearest-neighbour indexes: embedded, or on the server that MEMLAB_CHROMA_URL names."""
 
 import threading
+from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from memlab.errors import MemlabError, StoreDown
 from memlab.settings import env
@@ -90,11 +91,11 @@ def _server(url: str, settings: Any) -> Any:
     import requests
 
     parts = urlsplit(url if "://" in url else f"http://{url}")
-    secure = parts.scheme == "https"
+    address = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/').removesuffix('/api/v2')}"
+    login = f"{unquote(parts.username or '')}:{unquote(parts.password or '')}"
+    headers = {"Authorization": f"Basic {b64encode(login.encode()).decode()}"} if login != ":" else {}
     # Chroma's client has no time-out, so a server that hangs must be found out first.
-    requests.get(f"{parts.geturl().rstrip('/')}/api/v2/heartbeat", timeout=SERVER_SECONDS).raise_for_status()
-    client: Any = chromadb.HttpClient(
-        parts.hostname or "", parts.port or (443 if secure else 80), secure, None, settings
-    )
+    requests.get(f"{address}/api/v2/heartbeat", headers=headers, timeout=SERVER_SECONDS).raise_for_status()
+    client: Any = chromadb.HttpClient(address, headers=headers, settings=settings)
     client._server._session.timeout = SERVER_SECONDS
     return client

@@ -69,7 +69,8 @@ def input_box(chat: Chat) -> None:
         _about_the_model(len(targets or chat.columns))
         _about_learning(chat)
         if running := chat_state.busy():
-            st.caption(plain(str(next(iter(in_progress()), running[0].label))) + "…", width="content")
+            doing = running[0].engine.account.waiting or running[0].label
+            st.caption(plain(str(next(iter(in_progress()), doing))) + "…", width="content")
             st.button("Stop", type="tertiary", icon=":material/stop_circle:", on_click=running[0].engine.cancel)
         elif example := _next_example(chat):
             st.button(
@@ -96,10 +97,20 @@ def _about_the_model(columns: int) -> None:
         about = f"{WHAT_IT_IS}\n\n{WHAT_A_MODEL_ADDS} Choose one on the Models page.\n\n{costs}"
         st.caption("Built-in engine: free, and rules rather than a chat model.", help=about)
         return
+    purse = chat_state.purse()
     st.markdown(
         f":orange[**Each message spends money** on {plain(connection.model)}: {counted(columns, 'reply', 'replies')}, "
         "and learning.]"
     )
+    with st.popover(plain(f"{money(purse.spent)} of {money(purse.cap)}"), type="tertiary", key="chat:cap-popover"):
+        st.number_input(
+            "Stop this tab's chats at (US dollars)",
+            min_value=0.0,
+            step=0.5,
+            **synced("chat:cap", purse.cap, lambda cap: setattr(purse, "cap", cap or 0.0)),
+        )
+        if connection.price() is None:
+            st.caption(plain(f"This model has no known price, so it is counted as {state.view().price_model}."))
 
 
 def _about_learning(chat: Chat) -> None:

@@ -10,13 +10,15 @@ from memlab.chat import answering, chats, jobs
 from memlab.chat.chats import Chat
 from memlab.chat.jobs import Work
 from memlab.errors import MemlabError, explain
+from memlab.models.account import Purse
 from memlab.models.engine import Engine
-from memlab.models.prices import Price, find_price
+from memlab.models.prices import DEFAULT_PRICE_MODEL, Price, find_price
 from memlab.strategies.mental_model import MentalModel
 from memlab.ui import sidebar, state
 from memlab.ui.text import plain
 
 FIRST_STRATEGIES = ["window", "none"]
+FIRST_CAP_USD = 1.0
 
 
 def current() -> Chat:
@@ -117,7 +119,16 @@ def begin(start: Callable[[Engine], Work]) -> None:
     """Start background work on the chosen model. This tab is told if it fails."""
     close_menus()
     with reporting():
-        st.session_state.setdefault("chat:started", []).append(start(state.new_engine()))
+        engine = state.new_engine()
+        if not engine.builtin:
+            engine.cap_spending(purse(), state.price() or find_price(DEFAULT_PRICE_MODEL))
+        st.session_state.setdefault("chat:started", []).append(start(engine))
+
+
+def purse() -> Purse:
+    """What this tab's chats have spent, and may."""
+    found: Purse = st.session_state.setdefault("chat:purse", Purse(FIRST_CAP_USD))
+    return found
 
 
 def price_for(model: str) -> Price | None:

@@ -5,6 +5,7 @@ import streamlit as st
 from memlab.doctor import try_connection
 from memlab.errors import MemlabError
 from memlab.models.connection import Connection
+from memlab.models.engine import Engine
 from memlab.models.model_files import built_in_models
 from memlab.ui import background, state
 from memlab.ui.text import guarded, plain
@@ -52,15 +53,22 @@ def _real_model(current: Connection) -> None:
             placeholder="http://localhost:11434/v1",
             help="Any OpenAI-compatible server: a LiteLLM proxy, Ollama, llama.cpp or vLLM.",
         )
-        key = right.text_input("API key", type="password", autocomplete="off")
+        kept = "kept, for the same provider" if current.api_key else None
+        key = right.text_input("API key", type="password", autocomplete="off", placeholder=kept)
         st.caption(
             "A key typed here stays in this tab's memory. Without a base URL, the provider's usual variable is used. "
-            "No key from the environment is sent to an address typed here. Every run asks before it spends."
+            "No key from the environment is sent to an address typed here. Every run asks before it spends, and Chat "
+            "stops at a cap."
         )
         if st.form_submit_button("Test and use it", type="primary", help="Sends one very short question."):
             with guarded():
-                chosen = Connection.typed(name, address, key)
-                background.start("connection", lambda: (try_connection(chosen), chosen), lambda: "Asking the model")
+                engine = Engine(Connection.typed(name, address, key, current))
+                background.start(
+                    "connection",
+                    lambda: (try_connection(engine), engine.connection),
+                    lambda: engine.account.waiting or "Asking the model",
+                    engine.cancel,
+                )
     if trial := background.task("connection"):
         background.follow(trial, key="connection")
         if trial.error:

@@ -118,7 +118,7 @@ def test_a_cap_keeps_the_turns_played_and_a_rerun_pays_only_for_the_rest():
     scenario = scenario_of(*(f"Message {n}." for n in range(6)))
     with StandIn(default=Answer("Yes.", usage=(40_000, 0))) as server:  # ten cents a call
         capped = Engine(Connection("gpt-4o", server.openai_url))
-        capped.cap_spending(0.25, None)
+        capped.cap_spending(0.35, None)
         record = live(scenario, ["full"], capped)
         assert "spending cap" in record.stopped
         assert live_totals(record)[0].turns == len(server.requests) == 3

@@ -102,12 +102,14 @@ def test_a_busy_server_is_asked_again(wire, streamed, status):
 
 
 @streamed_or_not
-@pytest.mark.parametrize(("status", "cause"), [(429, "limiting the rate"), (500, "status 500")])
-def test_a_server_that_stays_busy_fails_the_call(wire, streamed, status, cause):
+@pytest.mark.parametrize(
+    ("status", "kind", "cause", "requests"), [(429, RunStopped, "limiting the rate", 6), (500, CallFailed, "500", 5)]
+)
+def test_a_server_that_stays_busy_gives_no_reply(wire, streamed, status, kind, cause, requests):
     wire.server.default = Answer(status=status)
-    with pytest.raises(CallFailed, match=cause) as failure:
+    with pytest.raises(kind, match=cause) as failure:
         wire.reply(streamed)
-    assert (len(wire.server.requests), wire.loop.calls) == (5, [])
+    assert (len(wire.server.requests), wire.loop.calls) == (requests, [])
     assert without_key(failure)
 
 
@@ -118,6 +120,25 @@ def test_a_cut_stream_is_an_error_and_still_paid_for(wire, cut):
     assert len(wire.loop.calls) == 1
     assert wire.loop.engine.account.spent > 0
     assert without_key(failure)
+
+
+@streamed_or_not
+@pytest.mark.parametrize(
+    ("openai", "anthropic", "cause"), [("length", "max_tokens", "token limit"), ("content_filter", "refusal", "filter")]
+)
+def test_a_reply_that_was_cut_off_or_filtered_is_a_named_failure(wire, streamed, openai, anthropic, cause):
+    wire.server.default = Answer(LONG, finish=openai if wire.vendor == "openai" else anthropic)
+    with pytest.raises(CallFailed, match=cause):
+        wire.reply(streamed)
+    assert len(wire.loop.calls) == 1
+
+
+@streamed_or_not
+def test_cached_tokens_are_paid_for_at_their_own_rates(wire, streamed):
+    written = 1000 * (wire.vendor == "anthropic")
+    wire.reply(streamed, Answer("Fine.", usage=(100_000, 200, 98_000, written)))
+    by_hand = {"openai": 2000 * 2.5 + 98_000 * 1.25 + 200 * 10, "anthropic": 1000 + 9800 + 1250 + 200 * 5}
+    assert wire.loop.engine.account.spent == pytest.approx(by_hand[wire.vendor] / 1e6)
 
 
 def test_a_tool_call_cut_half_way_is_not_run(wire):
