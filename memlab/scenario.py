@@ -142,6 +142,16 @@ class Speakers(_Frozen):
     assistant: Text = Field("Assistant", min_length=1)
 
 
+class Need(_Frozen):
+    """Where a log shows that its agent used a value. The probe's one answer is that value."""
+
+    turn: Text
+    step: int = Field(ge=1)
+    """The request within the turn, from 1."""
+    beside: Text = ""
+    """The stems of words that stood near the value, and so tell what it means. Quoted lines have none."""
+
+
 class Probe(_Frozen):
     id: Text = ""
     question: Text = Field(min_length=1)
@@ -152,6 +162,7 @@ class Probe(_Frozen):
     kind: Text = "recall"
     after: Text = ""
     generated: bool = False
+    need: Need | None = None
 
 
 class Scenario(_Frozen):
@@ -243,7 +254,9 @@ def _check_unique(noun: str, ids: list[str]) -> None:
 def _check_probe(probe: Probe, positions: dict[str, int]) -> None:
     if probe.after not in ("", END) and probe.after not in positions:
         raise ValueError(f"Probe {probe.id}: `after` names {probe.after!r}; use a turn's id, or `end`")
-    asked_at = positions.get(probe.after, len(positions))
+    if probe.need and (probe.need.turn not in positions or len(probe.answers) != 1):
+        raise ValueError(f"Probe {probe.id} is a need; give it one answer and a turn that exists, or delete it")
+    asked_at = positions.get(probe.need.turn if probe.need else probe.after, len(positions))
     for reference in probe.evidence:
         turn_id, _ = split_evidence(reference)
         if turn_id not in positions:

@@ -72,11 +72,14 @@ def execute(args: argparse.Namespace) -> int:
     confirm_spending(
         args,
         engine,
-        lambda: estimate(with_probes(scenario), names, settings, model) + writing_estimate(scenario, model),
+        lambda: (
+            estimate(with_probes(scenario, live=args.live), names, settings, model)
+            + writing_estimate(scenario, model, live=args.live)
+        ),
     )
     judging = _judge.agreed_judge(args, engine, len(names) * (len(scenario.probes) or COUNT))
     with showing_progress(lambda: "Writing probes"):
-        generated = generate(scenario, engine)
+        generated = generate(scenario, engine, live=args.live)
     run = Run(generated.scenario, names, settings, engine)
     with showing_progress(lambda: str(run.progress)):
         record = run.execute()
@@ -116,15 +119,26 @@ def _report(record: "RunRecord", price_model: str, caching: bool) -> str:
     from memlab.lab.findings import caveats, findings
     from memlab.lab.live_scores import live_table
     from memlab.lab.standings import standings
+    from memlab.lab.tables import apart
     from memlab.models.prices import find_price
 
     price = find_price(price_model)
-    rows = [["strategy", "input tokens", "upkeep", "cost", "delivered (95%)", "answered (95%)"]]
-    for found in standings(record, price, caching):
+    ranked = standings(record, price, caching)
+    parts = list(apart(ranked[0])) if ranked else []
+    rows = [["strategy", "input tokens", "upkeep", "cost", "delivered (95%)", *parts, "answered (95%)"]]
+    for found in ranked:
         bound = "≥ " if found.result.rewrites_text and found.delivered.total else ""
         cost = money(found.cost.total if found.cost else None)
         figures = [f"{found.input_tokens:,}", f"{found.upkeep_tokens:,}", cost]
-        rows.append([found.name, *figures, bound + found.delivered.in_full(), found.answered.in_full()])
+        rows.append(
+            [
+                found.name,
+                *figures,
+                bound + found.delivered.in_full(),
+                *map(str, apart(found).values()),
+                found.answered.in_full(),
+            ]
+        )
     size = f"{counted(len(record.exchanges), 'turn')}, {counted(len(record.scenario.probes), 'probe')}"
     heading = f"{record.scenario.title}: {size}, priced on {price_model}" + " with caching" * caching
     tables = [table(rows), *([table(live_table(record))] if record.settings.live else [])]

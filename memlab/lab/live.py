@@ -22,6 +22,7 @@ from memlab.stores import folders
 from memlab.text import mentions
 
 SCRIPTED_EVIDENCE = "Its evidence is a scripted reply, and in a live run the model writes its own."
+LOGGED_CALLS = "It is a need of a logged request, and in a live run the model makes its own."
 
 
 class LivePlayer(Player):
@@ -75,6 +76,8 @@ class LivePlayer(Player):
         return exchange, turn
 
     def unscorable(self, probe: Probe) -> str:
+        if probe.need:
+            return LOGGED_CALLS
         turns = self._turns
         for turn_id, parts in map(split_evidence, probe.evidence):
             turn = turns[self.record.positions[turn_id]]

@@ -8,12 +8,14 @@ from memlab.context import Context, Exchange, Note, line
 from memlab.lab.accounting import Accountant, written
 from memlab.lab.record import RunRecord, StrategyResult, TurnResult, by_turn
 from memlab.models.engine import Engine
+from memlab.probes.needs import is_delivered
 from memlab.probes.result import ProbeResult
 from memlab.probes.scoring import Delivery, delivery, evidence_for
 from memlab.runtime.lifecycle import OpenMemory
 from memlab.runtime.running_turn import RunningTurn
 from memlab.scenario import END, Probe
-from memlab.steps import requests_in
+from memlab.sent import Sent
+from memlab.steps import Request, requests_in
 from memlab.strategies.parts.catalogue import Spec
 from memlab.strategies.parts.kit import FAILURE, Kit
 from memlab.upkeep.protocol import upkeep_for
@@ -43,6 +45,8 @@ class Player:
         self._given: list[Exchange] = []
         """What the strategy's positions name, each with the position of its turn."""
         self._position = self._events_placed = 0
+        self._needs: defaultdict[tuple[int, int], list[Probe]] = defaultdict(list)
+        self._stored: list[Note] | None = None
         self._lost: set[str] = set()
         self._failed: dict[int, str] = {}
         """By position: the upkeep failure that may have cost this turn its place in the memory."""
@@ -51,7 +55,10 @@ class Player:
         record, exchanges = self.record, self.record.exchanges
         due: defaultdict[int | str, list[Probe]] = defaultdict(list)
         for probe in record.scenario.probes:
-            due[END if probe.after == END else record.asked_after(probe)].append(probe)
+            if probe.need:
+                self._needs[record.asked_after(probe), probe.need.step].append(probe)
+            else:
+                due[END if probe.after == END else record.asked_after(probe)].append(probe)
         restarts = set(record.restarts)
         self.kit.now = exchanges[0].when
         self.memory = OpenMemory(self.spec, self.kit)
@@ -69,20 +76,26 @@ class Player:
         finally:
             self._book_upkeep()
             self.memory.close()
-        self.result.probes = [self._probes[probe.id] for probe in record.scenario.probes]
+        self.result.probes = [
+            self._probes.get(probe.id) or self._never_arose(probe) for probe in record.scenario.probes
+        ]
         self.result.played = True
 
     def reply(self, scripted: Exchange, running: RunningTurn) -> tuple[Exchange, TurnResult]:
         """The turn as it happened, and its tokens."""
         steps, logged = self.record.steps[scripted.position], self._turns[scripted.position].requests
+        events = len(self.kit.events)
         turn = self.accountant.opening(running.request())
         for number in range(requests_in(steps, logged)):
             self.engine.check()
+            events = len(self.kit.events) if number and running.by_step else events
             request = running.request(steps[:number])
             output = sum(written(step, self.engine.count) for step in steps[number : number + 1])
             self.accountant.book(
                 turn, request, number + 1, output, logged[number].time if number < len(logged) else None
             )
+            if needs := self._needs.get((scripted.position, number + 1)):
+                self._score_needs(needs, request, turn, self._failure_since(events))
         return scripted, turn
 
     def unscorable(self, probe: Probe) -> str:
@@ -116,6 +129,7 @@ class Player:
         else:
             self.accountant.given(*[self.record.exchange(self.result, position)] * 2)
         self.memory.remember(exchange)
+        self._stored = None
         if failure := self._failure_since(events):
             self._failed[self._position] = failure
         return position
@@ -126,6 +140,7 @@ class Player:
     def _end_session(self, last: Exchange) -> None:
         events = len(self.kit.events)
         self.memory.end_session()
+        self._stored = None
         if failure := self._failure_since(events):
             self._failed |= {turn.position: failure for turn in self.record.exchanges if turn.session == last.session}
         self._book_upkeep()
@@ -148,19 +163,17 @@ class Player:
             before = Context(history=self.memory.context("", self.kit.budget).history[-_LAST_TURNS:]).pieces()
             before = self._pieces(before)
         elif at_risk:
-            before = self._pieces(self.memory.stored())
+            before = self._all_stored()
         self.memory.restart()
-        after = None
+        self._stored = None
         for probe in at_risk:
             had = self._delivery(before, probe)
             if had.present or had.holds_answer:
-                after = self._pieces(self.memory.stored()) if after is None else after
-                has = self._delivery(after, probe)
+                has = self._delivery(self._all_stored(), probe)
                 if not has.delivered and (had.present - has.present or had.holds_answer):
                     self._lost.add(probe.id)
 
     def _fork(self, probes: list[Probe]) -> None:
-        stored: list[Note] | None = None
         for probe in probes:
             self.engine.check()
             events = len(self.kit.events)
@@ -180,15 +193,40 @@ class Player:
                 found = self._delivery(self._pieces(context.pieces()), probe)
                 result.delivered, result.evidence_recall = found.delivered, found.recall
                 if not found.delivered:
-                    stored = self._pieces(self.memory.stored()) if stored is None else stored
-                    self._explain_miss(result, probe, stored)
+                    self._explain_miss(result, probe)
 
-    def _explain_miss(self, result: ProbeResult, probe: Probe, stored: list[Note]) -> None:
+    def _score_needs(self, probes: list[Probe], request: Request, turn: TurnResult, failure: str) -> None:
+        made, limit, pieces = turn.requests[-1], self.record.settings.context_limit, request.remembered()
+        for probe in probes:
+            tokens = made.input - turn.instructions
+            result = self._probes[probe.id] = ProbeResult(
+                probe=probe.id, sent=made.sent or turn.sent, context_tokens=tokens
+            )
+            if limit is not None and made.input > limit:
+                overflow(result, probe, f"The prompt is over the limit of {limit:,} tokens.")
+            elif is_delivered(probe, pieces):
+                result.delivered = True
+            elif failure:
+                result.verdict, result.note, result.scorable = "error", failure, False
+            else:
+                result.delivered = False
+                self._explain_miss(result, probe)
+
+    def _never_arose(self, probe: Probe) -> ProbeResult:
+        reason = self.unscorable(probe) or "Its turn has no such step."
+        return ProbeResult(probe=probe.id, sent=Sent(), context_tokens=0, note=reason, scorable=False)
+
+    def _all_stored(self) -> list[Note]:
+        if self._stored is None:
+            self._stored = self._pieces(self.memory.stored())
+        return self._stored
+
+    def _explain_miss(self, result: ProbeResult, probe: Probe) -> None:
         sources = [item.position for item in self.evidence[probe.id]] or list(self._failed)
         failure = next((self._failed[position] for position in sources if position in self._failed), "")
         if probe.id in self._lost:
             result.verdict = result.cause = "lost-at-restart"
-        elif self._delivery(stored, probe).delivered:
+        elif self._delivery(self._all_stored(), probe).delivered:
             result.verdict = result.cause = "not-retrieved"
         elif failure:
             result.verdict, result.note, result.scorable = "error", failure, False
@@ -197,6 +235,9 @@ class Player:
             result.verdict = result.cause = "not-stored"
 
     def _delivery(self, pieces: list[Note], probe: Probe) -> Delivery:
+        if probe.need:
+            there = is_delivered(probe, pieces)
+            return Delivery(frozenset(), there, there, None)
         return delivery(pieces, probe, self.evidence[probe.id])
 
     def _too_long(self, result: ProbeResult, probe: Probe) -> bool:
@@ -213,5 +254,7 @@ def overflow(result: ProbeResult, probe: Probe, reason: str) -> None:
     result.verdict = result.cause = "overflow"
     result.note = reason
     if probe.answers:
-        result.delivered, result.f1 = False, 0.0
+        result.delivered = False
+    if probe.answers and not probe.need:
+        result.f1 = 0.0
         result.evidence_recall = 0.0 if probe.evidence else None

@@ -16,7 +16,7 @@ from memlab.context import Context, Exchange, Note, exchanges_of
 from memlab.models.calls import Call
 from memlab.probes.generated import Generated
 from memlab.probes.result import ProbeResult
-from memlab.scenario import END, Probe, Scenario, Turn
+from memlab.scenario import END, Probe, Scenario, Turn, split_evidence
 from memlab.sent import Ranges, Sent
 from memlab.steps import Request, steps_of
 from memlab.strategies.parts.kit import FAILURE, Event
@@ -216,6 +216,9 @@ class RunRecord(BaseModel):
             generated.journal.discard()
 
     def asked_after(self, probe: Probe) -> int:
+        """A need arises within the turn that this gives."""
+        if probe.need:
+            return self.positions[probe.need.turn]
         return len(self.exchanges) - 1 if probe.after in ("", END) else self.positions[probe.after]
 
     def follows_restart(self, probe: Probe) -> bool:
@@ -268,6 +271,22 @@ class RunRecord(BaseModel):
             return Request(context, self.exchanges[position], done)
         running = sum(step.position == position for step in context.history)
         return Request(context, self.exchanges[position], done[-1:], running, retrieved_last=not result.searches)
+
+    def probe_text(self, result: StrategyResult, number: int) -> str:
+        """The context of a question, or the whole request in which a need arose."""
+        probe, found = self.scenario.probes[number], result.probes[number]
+        position = self.asked_after(probe)
+        for request in result.turns[position].requests if probe.need and found.scorable else []:
+            if probe.need and request.step == probe.need.step:
+                return self.request(result, position, request).text
+        return self.context(result, found.sent).text
+
+    def story(self, probe: Probe, delivered: bool | None) -> str:
+        """A need, and what became of it."""
+        turns = [self.positions[split_evidence(reference)[0]] for reference in probe.evidence]
+        seen = f" It was last seen in turn {max(turns) + 1:,}, and" if turns else " It"
+        outcome = {True: "was in this context", False: "was not in this context", None: "was not scored"}[delivered]
+        return f"{probe.question}{seen} {outcome}."
 
 
 def by_turn(notes: Iterable[Note], steps: Sequence[Exchange]) -> list[Note]:

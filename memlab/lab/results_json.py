@@ -19,6 +19,8 @@ SHARES = {
     "evidence_recall": "evidence_recall",
     "f1": "f1",
     "abstained": "abstained",
+    "needs_delivered": "needs",
+    "questions_delivered": "questions",
 }
 
 
@@ -31,6 +33,7 @@ def summary(record: RunRecord, price_model: str, caching: bool = False) -> dict[
         "title": record.scenario.title,
         "turns": len(record.exchanges),
         "probes": len(record.scenario.probes),
+        "needs": sum(probe.need is not None for probe in record.scenario.probes),
         "generated_probes": sum(probe.generated for probe in record.scenario.probes),
         "restarts_before_turns": [position + 1 for position in record.restarts],
         **record.settings.model_dump(exclude={"mental_model"}),
@@ -51,13 +54,16 @@ def summary(record: RunRecord, price_model: str, caching: bool = False) -> dict[
 
 def probe_rows(record: RunRecord) -> Iterator[dict[str, Any]]:
     for result in record.played:
-        for probe, found in zip(record.scenario.probes, result.probes, strict=True):
+        for number, (probe, found) in enumerate(zip(record.scenario.probes, result.probes, strict=True)):
             yield {
                 "strategy": result.name,
                 "probe": probe.id,
                 "kind": probe.kind,
                 "question": probe.question,
-                "context": record.context(result, found.sent).text,
+                "answers": list(probe.answers),
+                "turn": record.asked_after(probe) + 1,
+                "step": probe.need.step if probe.need else None,
+                "context": record.probe_text(result, number),
                 "context_tokens": found.context_tokens,
                 "delivered": found.delivered,
                 "evidence_recall": found.evidence_recall,

@@ -90,7 +90,8 @@ class Run:
             left = sum(turns - len(result.turns) for result in waiting)
             playing = max(waiting, key=lambda result: len(result.turns))
             return Progress(f"Playing {playing.name}", turns * len(record.results) - left, turns * len(record.results))
-        probes = [probe for result in record.played for probe in result.probes if probe.scorable]
+        questions = [n for n, probe in enumerate(record.scenario.probes) if not probe.need]
+        probes = [result.probes[n] for result in record.played for n in questions if result.probes[n].scorable]
         return Progress("Answering probes", sum(p.asked or p.verdict == "error" for p in probes), len(probes))
 
     def cancel(self) -> None:
@@ -166,7 +167,7 @@ class Run:
             (result, result.probes[number], probe)
             for number, probe in enumerate(self.record.scenario.probes)
             for result in self.record.played
-            if result.probes[number].scorable and not result.probes[number].asked
+            if result.probes[number].scorable and not (result.probes[number].asked or probe.need)
         ]
         if waiting:
             self.engine.get_ready()

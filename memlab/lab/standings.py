@@ -19,6 +19,9 @@ class Standing:
     upkeep_tokens: int
     cost: Cost | None
     delivered: Share
+    needs: Share
+    questions: Share
+    """These two are `delivered`, taken apart."""
     answered: Share
     abstained: Share
     """On the probes that have no answer, which are kept apart because `none` would win them."""
@@ -35,8 +38,9 @@ class Standing:
 
 
 def headline_measure(record: RunRecord) -> str:
-    """The built-in reader is weak, so with it a memory is judged by what it delivered."""
+    """The built-in reader is weak, so with it a memory is judged by what it delivered. So it is by needs."""
     real = record.settings.model not in READERS and record.settings.answers
+    real = real and not any(probe.need for probe in record.scenario.probes)
     return "answered" if real and any(p.answer is not None for r in record.played for p in r.probes) else "delivered"
 
 
@@ -56,7 +60,11 @@ def standings(
     probes, played = record.scenario.probes, record.played
     ranked = [n for n in ranked_probes(record) if only is None or only(probes[n])]
     answerable = [n for n in ranked if probes[n].answers]
-    asked = [n for n in ranked if record.settings.answers and all(result.probes[n].asked for result in played)]
+    asked = [
+        n
+        for n in ranked
+        if record.settings.answers and not probes[n].need and all(result.probes[n].asked for result in played)
+    ]
     by_answers = headline_measure(record) == "answered"
     found = []
     for result in played:
@@ -71,6 +79,8 @@ def standings(
                 upkeep_tokens=sum(call.input_tokens + call.output_tokens for call in result.upkeep_calls),
                 cost=cost_of(result, price, caching) if price else None,
                 delivered=Share.of(delivered),
+                needs=Share.of(bool(marks[n].delivered) for n in answerable if probes[n].need),
+                questions=Share.of(bool(marks[n].delivered) for n in answerable if not probes[n].need),
                 answered=Share.of(answered),
                 abstained=Share.of(marks[n].verdict == "right" for n in asked if not probes[n].answers),
                 evidence_recall=Share.of(marks[n].evidence_recall for n in answerable),

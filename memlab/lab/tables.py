@@ -24,12 +24,19 @@ def figures_table(found: list[Standing]) -> list[dict[str, str]]:
                 "upkeep": f"{standing.upkeep_tokens:,}",
                 "cost": money(standing.cost.total if standing.cost else None),
                 "delivered (95%)": (bound if standing.delivered.total else "") + standing.delivered.in_full(),
+                **{name: share.in_full() for name, share in apart(standing).items()},
                 "answered (95%)": standing.answered.in_full(),
                 "evidence recall": (bound if recall.total else "") + recall.in_full(counted=False),
                 "said “not known”": standing.abstained.in_full(),
             }
         )
     return rows
+
+
+def apart(standing: Standing) -> dict[str, Share]:
+    """Needs and questions are different measures, so where both make up `delivered` each is also shown alone."""
+    both = standing.needs.total and standing.questions.total
+    return {"of needs": standing.needs, "of questions": standing.questions} if both else {}
 
 
 def so_far_table(record: RunRecord, position: int, price: Price | None, caching: bool) -> list[dict[str, str]]:
@@ -63,3 +70,12 @@ def probe_groups(record: RunRecord) -> dict[str, Callable[[Probe], bool]]:
 
 def _of_kind(kind: str, probe: Probe) -> bool:
     return probe.kind == kind
+
+
+def disagreements(record: RunRecord) -> list[int]:
+    """The probes that some strategies delivered, or answered, and others did not."""
+    return [
+        number
+        for number in range(len(record.scenario.probes))
+        if len({(r.probes[number].delivered, r.probes[number].verdict == "right") for r in record.played}) > 1
+    ]

@@ -1,6 +1,6 @@
-"""Probes for a conversation that has none: written by a real model, or made by rules."""
+"""Probes for a conversation that has none: its needs, and questions from a model or rules for what is lacking."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from math import ceil
 
@@ -13,7 +13,7 @@ from memlab.models.estimate import Estimate
 from memlab.models.journal import Journal
 from memlab.models.prices import find_price
 from memlab.models.tokens import TokenCounter
-from memlab.probes import model_writer
+from memlab.probes import model_writer, needs
 from memlab.probes.fairness import THIRDS, Concordance
 from memlab.probes.rule_writer import by_rules
 from memlab.scenario import Probe, Scenario
@@ -35,14 +35,29 @@ class Generated:
     journal: Journal | None = None
 
 
-def with_probes(scenario: Scenario, engine: Engine | None = None, seed: int = 0) -> Scenario:
+def with_probes(scenario: Scenario, engine: Engine | None = None, seed: int = 0, live: bool = False) -> Scenario:
     """The scenario itself if it has probes. `generate` also tells what a model's writing cost, or why it failed."""
-    return generate(scenario, engine, seed).scenario
+    return generate(scenario, engine, seed, live=live).scenario
 
 
-def generate(scenario: Scenario, engine: Engine | None = None, seed: int = 0, count: int = COUNT) -> Generated:
+def generate(
+    scenario: Scenario, engine: Engine | None = None, seed: int = 0, count: int = COUNT, live: bool = False
+) -> Generated:
+    """A live run makes calls of its own, so it has no use for the needs of the logged ones."""
     if scenario.probes:
         return Generated(scenario)
+    needed, in_all = ([], 0) if live else needs.mine(scenario, seed)
+    if len(needed) >= count:
+        note = f"The needs are a seeded sample of the log's {in_all:,}." if in_all > len(needed) else ""
+        return Generated(scenario.changed(probes=needed), note)
+    made = questions(scenario, engine, seed, count - len(needed))
+    asked = [probe.model_copy(update={"id": f"p{n}"}) for n, probe in enumerate(made.scenario.probes, 1)]
+    note = "" if needed and made.note == NONE_FOUND else made.note
+    return replace(made, scenario=scenario.changed(probes=[*needed, *asked]), note=note)
+
+
+def questions(scenario: Scenario, engine: Engine | None = None, seed: int = 0, count: int = COUNT) -> Generated:
+    """The scenario with new questions in place of any probes that it has."""
     said = Concordance(scenario)
     if engine is None or engine.builtin:
         probes = by_rules(said, count, seed)
@@ -67,9 +82,10 @@ def generate(scenario: Scenario, engine: Engine | None = None, seed: int = 0, co
     return Generated(scenario.changed(probes=[*written, *made]), note, upkeep.calls, journal)
 
 
-def writing_estimate(scenario: Scenario, model: str, seed: int = 0, count: int = COUNT) -> Estimate:
+def writing_estimate(scenario: Scenario, model: str, seed: int = 0, count: int = COUNT, live: bool = False) -> Estimate:
     """What `generate` will cost on a real model: nothing if the scenario has probes."""
-    if scenario.probes:
+    count -= 0 if live or scenario.probes else len(needs.mine(scenario, seed, count)[0])
+    if scenario.probes or not count:
         return Estimate(model, 0, 0, 0, [])
     tokens, price = TokenCounter(), find_price(model)
     sizes = [

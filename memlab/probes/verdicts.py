@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from memlab.lab.record import RunRecord
 from memlab.probes.result import ProbeResult
 
 
@@ -32,12 +31,3 @@ LOOKS = {
 def state_of(result: ProbeResult) -> str:
     """The verdict, with a probe that was delivered but not asked told apart from other unscored ones."""
     return "delivered" if result.verdict == "unscored" and result.delivered else result.verdict
-
-
-def disagreements(record: RunRecord) -> list[int]:
-    """The probes that some strategies delivered, or answered, and others did not."""
-    return [
-        number
-        for number in range(len(record.scenario.probes))
-        if len({(r.probes[number].delivered, r.probes[number].verdict == "right") for r in record.played}) > 1
-    ]

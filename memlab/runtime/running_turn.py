@@ -27,9 +27,7 @@ class RunningTurn:
             return Request(self._opening, self.turn, steps)
         self._hand_over(steps[:-1])
         context = self.context_for(f"{self.turn.user}\n{without_message(steps[-1]).body}".strip())
-        if (
-            context.search and self._opening
-        ):  # the agent searches for itself; a replay has it search once, for the message
+        if context.search and self._opening:  # a replay has the agent search once, for the message
             context = replace(context, retrieved=self._opening.retrieved, search=self._opening.search)
         own = takewhile(lambda step: step.position in self.given, reversed(context.history))
         return Request(context, self.turn, steps[-1:], len(list(own)), retrieved_last=not context.search)

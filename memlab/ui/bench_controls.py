@@ -16,11 +16,11 @@ from memlab.formatting import counted
 from memlab.importers import MAX_BYTES, read_bytes, read_file
 from memlab.importers.limits import MEGABYTE
 from memlab.lab.record import Settings
+from memlab.lab.view import ABOUT_BUDGET, MOST_BUDGET
 from memlab.models.connection import Connection
 from memlab.models.engine import Engine
 from memlab.scenario import Scenario
 from memlab.scenarios import library
-from memlab.scenarios.view import ABOUT_BUDGET, MOST_BUDGET
 from memlab.strategies.parts.catalogue import default_names, parse_spec, strategies
 from memlab.ui import background, state
 from memlab.ui.spending import approved_engine

@@ -5,9 +5,9 @@ from functools import partial
 import streamlit as st
 
 from memlab.errors import MemlabError
+from memlab.lab.view import ABOUT_BUDGET, MOST_BUDGET, MOST_STRATEGIES, View
 from memlab.models.prices import DEFAULT_PRICE_MODEL
 from memlab.scenarios import library
-from memlab.scenarios.view import ABOUT_BUDGET, MOST_BUDGET, MOST_STRATEGIES, View
 from memlab.strategies.parts.catalogue import parse_spec, strategies
 from memlab.ui import state
 from memlab.ui.options_form import options_form

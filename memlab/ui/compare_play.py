@@ -8,8 +8,8 @@ from memlab.charts.tokens import token_growth
 from memlab.formatting import clipped
 from memlab.lab.record import RunRecord
 from memlab.lab.tables import so_far_table
+from memlab.lab.view import View
 from memlab.probes.verdicts import LOOKS, state_of
-from memlab.scenarios.view import View
 from memlab.ui import chart, state
 from memlab.ui.text import plain, verbatim
 

@@ -8,8 +8,9 @@ from memlab.charts.fidelity import probe_grid
 from memlab.charts.style import glyph
 from memlab.formatting import NOT_MEASURED, clipped, listed
 from memlab.lab.record import RunRecord, StrategyResult
+from memlab.lab.tables import disagreements
 from memlab.probes.scoring import evidence_for
-from memlab.probes.verdicts import LOOKS, disagreements, state_of
+from memlab.probes.verdicts import LOOKS, state_of
 from memlab.ui import chart
 from memlab.ui.compare_results import kept
 from memlab.ui.text import plain, verbatim
@@ -70,6 +71,8 @@ def _legend(states: set[str], restarts: bool) -> None:
 def cell(record: RunRecord, number: int, result: StrategyResult, replies: bool = True) -> None:
     """One probe: the question, every strategy's reply, and the exact context that this one was sent."""
     probe, found = record.scenario.probes[number], result.probes[number]
+    if probe.need:
+        return _need(record, number, result)
     expected = " or ".join(f"“{answer}”" for answer in probe.answers) or "that it is not known"
     outdated = f" (no longer {listed(probe.stale)})" if probe.stale else ""
     origin = "a generated probe, " if probe.generated else ""
@@ -112,4 +115,16 @@ def cell(record: RunRecord, number: int, result: StrategyResult, replies: bool =
                 plain(f"{words}, from {place}: {clipped(' '.join(item.texts), 300)}"), icon=":material/search_off:"
             )
     marks = [text for item in evidence for text in item.texts] + (list(probe.answers) if found.delivered else [])
-    verbatim(context.text or "(nothing but the instructions and the question)", marks, 360)
+    return verbatim(context.text or "(nothing but the instructions and the question)", marks, 360)
+
+
+def _need(record: RunRecord, number: int, result: StrategyResult) -> None:
+    probe, found = record.scenario.probes[number], result.probes[number]
+    show = st.success if found.delivered else st.warning
+    cause = "" if found.delivered else f" {LOOKS[state_of(found)].meaning} {found.note}"
+    show(
+        plain(record.story(probe, found.delivered) + cause),
+        icon=":material/check:" if found.delivered else ":material/search_off:",
+    )
+    st.markdown(f"**What {plain(result.name)} sent with that request** :gray[({found.context_tokens:,} tokens)]")
+    verbatim(record.probe_text(result, number), probe.answers[0].split("\n"), 360)

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from memlab.formatting import counted, money
+from memlab.lab.view import View
 from memlab.probes.generated import generate, writing_estimate
-from memlab.scenarios.view import View
 from memlab.ui import background, state
 from memlab.ui.spending import approved_engine
 from memlab.ui.text import plain
@@ -31,13 +31,14 @@ def probes_settled(view: View) -> bool:
     if writing:
         st.error(plain(writing.error))
 
+    live = view.settings.live
     st.markdown("This conversation has no probes. The model can write natural questions, or rules can make plain ones.")
-    estimate = state.remembered(_SLOT, (bare, connection), lambda: writing_estimate(bare, connection.model))
+    estimate = state.remembered(_SLOT, (bare, connection), lambda: writing_estimate(bare, connection.model, live=live))
     if engine := approved_engine(_SLOT, lambda: estimate, "Have the model write them"):
         st.session_state.probes_written_for = bare
         background.start(
             _SLOT,
-            lambda: (generate(bare, engine), None if estimate.usd is None else engine.account.spent),
+            lambda: (generate(bare, engine, live=live), None if estimate.usd is None else engine.account.spent),
             lambda: "Writing probes",
             engine.cancel,
         )

@@ -6,11 +6,11 @@ from functools import partial
 import streamlit as st
 
 from memlab.formatting import clipped
+from memlab.lab.view import MOST_BUDGET
 from memlab.probes.generated import with_probes
 from memlab.recommend.advice import Needs
 from memlab.recommend.sweep import Sweep, budgets_for, plan
 from memlab.scenario import Scenario
-from memlab.scenarios.view import MOST_BUDGET
 from memlab.strategies.parts.catalogue import strategies
 from memlab.ui import background, state
 from memlab.ui.text import plain

@@ -7,7 +7,7 @@ import streamlit as st
 from memlab.formatting import counted, money
 from memlab.models.engine import Engine
 from memlab.models.prices import find_price
-from memlab.probes.generated import COUNT, Generated, generate, writing_estimate
+from memlab.probes.generated import COUNT, Generated, questions, writing_estimate
 from memlab.scenario import Scenario
 from memlab.scenarios import editing
 from memlab.ui import background, state
@@ -47,7 +47,7 @@ def _generate(draft: Draft) -> None:
     bare = draft.scenario.model_copy(update={"probes": ()})
     seed = draft.seed + 1
     if st.button("Make them by rules (free)", type="primary" if state.connection().builtin else "secondary"):
-        _take(draft, generate(bare, None, seed, count), "")
+        _take(draft, questions(bare, None, seed, count), "")
         st.rerun()
     if state.connection().builtin:
         st.caption(
@@ -58,7 +58,7 @@ def _generate(draft: Draft) -> None:
     model = state.connection().model
     st.caption(plain(f"Or have {model} write them. Parts of the conversation are sent to it."))
     estimate = state.remembered(
-        "writing", (bare, model, seed, count), lambda: writing_estimate(bare, model, seed, count)
+        "writing", (bare, model, seed, count), lambda: writing_estimate(bare, model, seed, count, live=True)
     )
     if engine := approved_engine("probes", lambda: estimate, "Write them"):
         work = partial(_write, bare, engine, seed, count)
@@ -67,7 +67,7 @@ def _generate(draft: Draft) -> None:
 
 
 def _write(bare: Scenario, engine: Engine, seed: int, count: int) -> tuple[Generated, str]:
-    generated = generate(bare, engine, seed, count)
+    generated = questions(bare, engine, seed, count)
     if generated.journal:
         generated.journal.discard()
     spent = engine.account.spent if find_price(engine.connection.model) else None

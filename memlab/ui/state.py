@@ -9,11 +9,11 @@ from memlab.errors import MemlabError
 from memlab.lab import archive
 from memlab.lab.comparisons import RunHandle
 from memlab.lab.record import RunRecord, Settings
+from memlab.lab.view import View, view_at
 from memlab.models.connection import Connection
 from memlab.models.engine import Engine
 from memlab.models.prices import Price, find_price
 from memlab.scenario import Scenario
-from memlab.scenarios.view import View, view_at
 from memlab.settings import APP_ROOT
 
 T = TypeVar("T")

@@ -1,8 +1,8 @@
 import pytest
 
 from memlab.errors import MemlabError
+from memlab.lab.view import View
 from memlab.scenarios import library
-from memlab.scenarios.view import View
 from tests.lab.conversations import conversation
 
 CHATTY = conversation("chatty")

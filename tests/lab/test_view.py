@@ -1,5 +1,5 @@
 from memlab.lab.run import Run
-from memlab.scenarios.view import View, view_at
+from memlab.lab.view import View, view_at
 from memlab.tour import steps as tour
 
 

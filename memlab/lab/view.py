@@ -30,7 +30,7 @@ class View:
     caching: bool = False
     turn: int | None = None
     """The position being played, or None for the results."""
-    _probed: tuple[Scenario, Scenario] | None = None
+    _probed: tuple[Scenario, Scenario, bool] | None = None
 
     @property
     def chosen(self) -> Scenario:
@@ -40,9 +40,9 @@ class View:
     @property
     def scenario(self) -> Scenario:
         """The chosen one, with probes made by rules if it has none."""
-        chosen = self.chosen
-        if self._probed is None or self._probed[0] is not chosen:
-            self._probed = chosen, with_probes(chosen)
+        chosen, live = self.chosen, self.settings.live
+        if self._probed is None or self._probed[0] is not chosen or self._probed[2] != live:
+            self._probed = chosen, with_probes(chosen, live=live), live
         return self._probed[1]
 
     def change(self, **settings: object) -> None:
