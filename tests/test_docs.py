@@ -49,14 +49,18 @@ def options():
 
 
 def commands():
+    """A section for each command, and one for the flags that mean the same in several."""
     (action,) = (found for found in build_parser()._actions if isinstance(found, argparse._SubParsersAction))
-    sections = []
+    owners = {}
     for name, parser in action.choices.items():
-        rows = [
-            [f"`{' '.join(filter(None, [', '.join(a.option_strings), a.metavar]))}`", (a.help or "").replace("%%", "%")]
-            for a in parser._actions
-            if a.dest != "help"
-        ]
+        for a in (a for a in parser._actions if a.dest != "help"):
+            spelling = " ".join(filter(None, [", ".join(a.option_strings), a.metavar]))
+            owners.setdefault((f"`{spelling}`", (a.help or "").replace("%%", "%")), []).append(name)
+    shared = {row: names for row, names in owners.items() if len(names) > 1 and row[0].startswith("`-")}
+    rows = [[*row, ", ".join(names)] for row, names in shared.items()]
+    sections = [f"## Flags of several commands\n\n{table(['Flag', 'Meaning', 'Commands'], rows)}"]
+    for name, parser in action.choices.items():
+        rows = [row for row, names in owners.items() if name in names and row not in shared]
         sections.append(f"## memlab {name}\n\n{parser.description}\n\n{table(['Argument', 'Meaning'], rows)}")
     return "\n\n".join(sections)
 
