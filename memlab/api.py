@@ -215,7 +215,7 @@ class _OnCallersLoop(WrapperModel):
 
 
 def _persisting(strategy: str | type[Strategy]) -> Spec:
-    """With `persist` on, unless it was switched off by name."""
+    """Give the strategy with `persist` on, unless it was switched off by name."""
     if isinstance(strategy, str):
         spec = parse_spec(strategy)
     elif isinstance(strategy, type) and issubclass(strategy, Strategy) and hasattr(strategy, "id"):
@@ -226,7 +226,7 @@ def _persisting(strategy: str | type[Strategy]) -> Spec:
 
 
 def _last_prompt(messages: Sequence[ModelMessage]) -> int:
-    """Where the user last spoke. A prompt beside a tool's result is that tool's attachment."""
+    """Find where the user last spoke. A prompt beside a tool's result is that tool's attachment."""
     kinds = [{part.part_kind for part in message.parts} for message in messages]
     return max((n for n, found in enumerate(kinds) if "user-prompt" in found and "tool-return" not in found), default=0)
 

@@ -99,7 +99,7 @@ class Exchange:
         return replace(self, user=turn.user, tools=turn.tools, assistant=turn.assistant)
 
     def pruned(self) -> "Exchange":
-        """Without its failed tool calls and the retry messages that answered them."""
+        """Give this turn without its failed tool calls and the retry messages that answered them."""
         return self._keeping(lambda call: not call.failed)
 
     def without_calls(self, names: Collection[str]) -> "Exchange":

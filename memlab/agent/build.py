@@ -30,7 +30,7 @@ class _ErrorStrings(WrapperToolset[Deps]):
 
 
 def dynamic_instructions(deps: Deps) -> str:
-    """From the deps as they stand."""
+    """Write the instructions that depend on the deps as they now stand."""
     name = f"The user's name is {deps.user}." if deps.user != "default" else ""
     today = f"Today is {day(deps.today)}." if deps.today else ""
     return " ".join(filter(None, [name, toolset(deps.setup.toolset).about_user(deps), today]))

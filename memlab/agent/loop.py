@@ -194,7 +194,7 @@ class Loop:
 
 
 def with_system_prompt(history: list[ModelMessage], text: str) -> list[ModelMessage]:
-    """Where pydantic-ai keeps one: at the start of the first request."""
+    """Put the system prompt where pydantic-ai keeps one: at the start of the first request."""
     if not (text and history and isinstance(history[0], ModelRequest)):
         return history
     return [replace(history[0], parts=[SystemPromptPart(text), *history[0].parts]), *history[1:]]

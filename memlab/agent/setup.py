@@ -61,7 +61,7 @@ class Switches(BaseModel):
 
     @property
     def titles(self) -> list[str]:
-        """Of those that are on."""
+        """List the titles of the switches that are on."""
         return [str(about.title) for name, about in Switches.model_fields.items() if getattr(self, name)]
 
 

@@ -69,7 +69,7 @@ class Cell(BaseModel):
 
     @classmethod
     def saved(cls, key: str) -> "Cell | None":
-        """None also where the file is damaged: the work is then done again."""
+        """Load a saved cell. A missing or damaged file gives None, and the work is then done again."""
         with suppress(OSError, ValueError):
             cell = cls.model_validate(formats.BENCH_RESULT.upgraded(json.loads(_path(key).read_bytes()), _path(key)))
             return cell if cell.marks else None
@@ -187,7 +187,7 @@ class Results:
         return [row for row in self.rows if row.probe.answers and kind in (None, row.probe.kind)]
 
     def totals(self, price: Price | None = None, kind: str | None = None) -> list[Total]:
-        """Best first, by the headline measure: evidence recall would be unfair to a strategy that rewrites text."""
+        """Rank the strategies by the headline measure; evidence recall would be unfair to one that rewrites text."""
         return sorted((self._total(entrant, price, kind) for entrant in self.entrants), key=lambda t: -t.headline.hits)
 
     def paired(self, first: str, second: str, kind: str | None = None) -> Paired:

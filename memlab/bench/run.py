@@ -62,7 +62,7 @@ class Bench:
         return Results(self._entrants, finished, self.settings, tokenizer, planned, self._without_probes, self.stopped)
 
     def estimate(self) -> Estimate:
-        """Of what is still to do."""
+        """Estimate the cost of what is still to do."""
         model = self.engine.connection.model
         to_do = [
             (record.scenario, missing)
@@ -122,7 +122,7 @@ class Bench:
             yield from cells.items()
 
     def _keep(self, result: StrategyResult) -> Cell:
-        """Only what is whole and free of failures is saved, so that the rest is tried again."""
+        """Save a result only if it is whole and free of failures, so that the rest is tried again."""
         cell = Cell.of(result)
         unasked = self.settings.answers and any(probe.scorable and not probe.asked for probe in result.probes)
         if result.played and not (cell.error or cell.failures or unasked):

@@ -163,7 +163,7 @@ class _Talk:
         return replace(request, context=replace(request.context, history=history))
 
     def _system_prompt(self, deps: Deps, context: Context, turn: ChatTurn) -> str:
-        """As in any pydantic-ai app: written when the history is empty, and sent only while that turn is."""
+        """Give the system prompt as pydantic-ai does: written into an empty history, and sent only with that turn."""
         column = self.column
         if not column.switches.system_prompt:
             column.system_prompt = ""

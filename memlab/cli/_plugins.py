@@ -12,7 +12,7 @@ def add_plugin_argument(parser: argparse.ArgumentParser) -> None:
 
 
 def announce_plugins(args: argparse.Namespace) -> None:
-    """For the app, which loads them itself."""
+    """Name the plug-in files to the app, which loads them itself."""
     if args.plugin:
         from memlab.strategies.parts import plugins
 

@@ -102,7 +102,7 @@ def expiries(entries: Sequence[Entry], lifetimes: Lifetimes, now: datetime) -> l
 
 
 def _retrieval(inspector: Inspector) -> tuple[Share | None, list[float]]:
-    """With the probes' questions; failing those, with the last messages, each against the items before it."""
+    """Measure retrieval with the probes' questions, or else with the last messages against the items before each."""
     background = inspector.background
     asked = [(question, len(background.turns)) for question in dict.fromkeys(background.questions)]
     asked = asked or [(turn.user, turn.position) for turn in background.turns[1:] if turn.user]

@@ -48,7 +48,7 @@ def events_of(result: StrategyResult, kind: str) -> list[Event]:
 
 
 def standing_at(record: RunRecord, result: StrategyResult, position: int | None = None) -> Standing:
-    """After the turn at `position`; None is the newest, even while the run goes on."""
+    """Give the mental model after the turn at `position`; None is the newest, even while the run goes on."""
     first = parse(record.settings.mental_model or starting_point(record.scenario.starting_point).empty).text
     found, causes = Standing(first, first, "", None), []
     for event in result.events[:]:
@@ -85,7 +85,7 @@ class Reply:
 
 
 def ask_again(engine: Engine, question: str, before: str, after: str) -> tuple[Reply, Reply]:
-    """As at the start of a new session. With the old turns in the prompt, the old value would be read from them."""
+    """Ask both versions as in a new session, since the old value would be read from any old turns in the prompt."""
 
     def reply(text: str) -> Reply:
         document = parse(text)

@@ -133,7 +133,7 @@ def past_runs() -> list[PastRun]:
 
 
 def delete(key: str) -> None:
-    """The run, and the stores that no other run shares."""
+    """Delete the run, and the stores that no other run shares."""
     delete_many([key])
 
 

@@ -99,7 +99,7 @@ class Comparisons:
         save: bool = True,
         keep_stores: bool = True,
     ) -> RunHandle:
-        """On the built-in engine. What was done before, by any tab, is not done again."""
+        """Start a run on the built-in engine. What was done before, by any tab, is not done again."""
         engine = engine or Engine()
         with self._lock:
             done = [shared.record for shared in self._free.values() if shared.keeps_stores or not keep_stores]

@@ -51,7 +51,7 @@ def of_folder(folder: Path) -> str:
 
 @cache
 def of_strategy(strategy: type) -> str:
-    """The files of a plug-in's class and of those that it builds on."""
+    """Digest the files of a plug-in's class and of those that it builds on."""
     with suppress(OSError, TypeError):
         files = dict.fromkeys(inspect.getfile(base) for base in strategy.__mro__ if base is not object)
         return digest(*(Path(file).read_text(encoding="utf-8", errors="replace") for file in files))

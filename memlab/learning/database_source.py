@@ -119,7 +119,7 @@ class Database:
 
 
 def read_database(data: bytes, name: str) -> Database:
-    """From a copy, opened read-only."""
+    """Read a database from a copy of it, which is opened read-only."""
     if not data.startswith(b"SQLite format 3\0"):
         raise MemlabError(f"{name} is not a SQLite database. Upload the database file itself, not a dump of it.")
     with tempfile.TemporaryDirectory() as folder:

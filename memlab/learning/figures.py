@@ -13,5 +13,5 @@ def figures_in(text: str) -> set[str]:
 
 
 def without_references(text: str) -> str:
-    """With order numbers, ids and the like blanked."""
+    """Blank the order numbers, ids and the like in a text."""
     return _REFERENCE.sub("…", text)

@@ -64,7 +64,7 @@ class KeyFiles:
         return list(findings.values())
 
     def _read(self, paths: list[str]) -> tuple[dict[str, str], dict[str, Code], dict[str, Claim]]:
-        """By listed path: its text and what it defines, or why it could not be read."""
+        """Give each listed path's text and what it defines, or why it could not be read."""
         texts, code = {}, {}
         unread: dict[str, Claim] = {}
         given = [(name.replace("\\", "/"), data) for name, data in self.files]

@@ -42,7 +42,7 @@ def trace_of(exchanges: Sequence[Exchange]) -> Trace:
 
 
 def without_credentials(exchanges: Sequence[Exchange]) -> list[Exchange]:
-    """With secrets masked. A failed call that had one goes, since the mask hides how the next call differed."""
+    """Mask secrets. A failed call that had one goes, since the mask hides how the next call differed."""
     return [
         replace(turn, tools=tuple(c for c in turn.tools if not (c.failed and MASK in str(c.args))))
         if MASK in turn.body

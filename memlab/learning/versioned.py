@@ -13,7 +13,7 @@ M = TypeVar("M", bound=BaseModel)
 
 
 def read_versioned(path: Path, shape: type[M]) -> M | None:
-    """None if there is no such file."""
+    """Read a file in today's form, or give None if there is no such file."""
     try:
         return parse_versioned(path.read_bytes(), shape, path)
     except FileNotFoundError:

@@ -50,7 +50,7 @@ def _checksum_of(folder: Path) -> str:
 
 
 def load_tokenizer(path: Path) -> Any:
-    """A tokenizer that neither pads nor cuts, whatever its file says."""
+    """Load a tokenizer that neither pads nor cuts, whatever its file says."""
     import tokenizers
 
     tokenizers.set_max_threads(1)

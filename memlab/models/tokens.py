@@ -54,7 +54,7 @@ class TokenCounter:
 
 
 def best_vocabulary() -> Vocabulary:
-    """Chosen once per process, so that all its figures can be compared."""
+    """Choose the vocabulary once per process, so that all its figures can be compared."""
     key = models_folder().resolve()
     with _lock:
         if key not in _chosen:
@@ -87,7 +87,7 @@ def download_gpt2() -> Path:
 
 
 def cached_o200k() -> Path | None:
-    """A whole copy, ours or tiktoken's own. tiktoken would replace a damaged one, with no time-out."""
+    """Find a whole copy, ours or tiktoken's own. tiktoken would replace a damaged one, with no time-out."""
     theirs = Path(env("TIKTOKEN_CACHE_DIR") or Path(tempfile.gettempdir()) / "data-gym-cache") / _CACHED_AS
     for path in (o200k_path(), theirs):
         with suppress(OSError):

@@ -112,7 +112,7 @@ def _worth(said: Concordance, detail: _Detail) -> float:
 
 
 def _question(said: Concordance, detail: _Detail) -> str:
-    """Empty if the words around the gap do not single out this turn."""
+    """Write a gap question, or nothing if the words around the gap do not single out this turn."""
     before = _last_words(detail.sentence[: detail.span.start], _WORDS_BEFORE)
     after = _first_words(detail.sentence[detail.span.end :], _WORDS_AFTER)
     lead_in = _last_words(detail.lead_in, _WORDS_BEFORE)
@@ -135,7 +135,7 @@ def _first_words(text: str, count: int) -> str:
 
 
 def around_gap(question: str, characters: int) -> str:
-    """For a short label: a gap question from near enough to its gap that this is not cut off."""
+    """Shorten a gap question for a label, starting near enough to its gap that this is not cut off."""
     if not (question.startswith(_TASK) and GAP in question):
         return question
     text = question.removeprefix(_TASK)

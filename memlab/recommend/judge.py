@@ -63,7 +63,7 @@ class Judgement:
         return Share.of(ruling.judge == ruling.scorer for ruling in self.rulings if ruling.judge is not None)
 
     def shares(self) -> dict[str, tuple[Share, Share]]:
-        """By strategy: right by the scorer and by the judge, on the answerable probes that were judged for all."""
+        """Give each strategy's share by the scorer and by the judge, on the answerable probes judged for all."""
         names = list(dict.fromkeys(ruling.strategy for ruling in self.rulings))
         judged = [ruling for ruling in self.rulings if ruling.judge is not None and ruling.expected != NOT_KNOWN]
         own = {name: {ruling.probe: ruling for ruling in judged if ruling.strategy == name} for name in names}

@@ -33,7 +33,7 @@ class Projection:
         return self.cached if caching else self.plain
 
     def cost_at(self, turns: int, caching: bool) -> float | None:
-        """None where the conversation overflows before then."""
+        """Project the cost of this many turns, or give None if the conversation overflows before then."""
         costs = self.costs(caching)
         return costs[turns - 1] if turns <= len(costs) else None
 
@@ -103,7 +103,7 @@ class _Future:
         return found and found + length
 
     def _after(self, repeats: int) -> Iterator[TurnResult]:
-        """From the end of this many repeats of the whole conversation."""
+        """Yield the turns that follow this many repeats of the whole conversation."""
         before, one_session = self._turns[-1].requests[-1].input, not self._exchanges[-1].session
         for number, (size, cached_share) in zip(cycle(range(len(self._turns))), self._memories(repeats)):
             like, memory = self._turns[number], round(size)

@@ -153,7 +153,7 @@ class Sweep:
         return list(dict.fromkeys(problem for record in self.records for problem in problems(record)))
 
     def points(self, price: Price | None, caching: bool = False) -> list[Point]:
-        """In the order of the trials, and all scored on the same probes."""
+        """List the points in the order of the trials, all scored on the same probes."""
         shared = set.intersection(*(set(ranked_probes(record)) for record in self.records))
         ids = {self.scenario.probes[number].id for number in shared}
         found = {

@@ -46,7 +46,7 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """All or nothing. One inside another joins it."""
+        """Make the changes within all or nothing. A transaction inside another joins it."""
         with self._lock:
             outermost = self._depth == 0
             if outermost:

@@ -56,7 +56,7 @@ def remove(folder: Path) -> None:
 
 
 def remove_all() -> None:
-    """But for those in use."""
+    """Remove every store folder that is not in use."""
     _remove_oldest(kept=0)
 
 

@@ -65,7 +65,7 @@ class MessageStore:
         return bool(self._database.execute(f"SELECT 1 FROM turns WHERE ends_session AND {_NEWEST}", self._user_id))
 
     def exchanges(self) -> dict[int, Exchange]:
-        """By id, oldest first."""
+        """Give the stored turns by id, oldest first."""
         return {row["id"]: _exchange(row) for row in self._rows_after(0)}
 
     def rewrite(self, changed: Iterable[tuple[int, Exchange]]) -> None:

@@ -23,7 +23,7 @@ class Ranked(Generic[T]):
 
 
 def word_matches(terms: Iterable[str], filed_under: Callable[[str, int], list[int]]) -> Counter[int]:
-    """By item id: the share of the query's terms that it holds, the rare ones counting for more."""
+    """Give each item's id with the share of the query's terms that it holds, the rare ones counting for more."""
     found: Counter[int] = Counter()
     total = 0.0
     for term in sorted(terms, key=lambda term: (-len(term), term))[:_MOST_TERMS]:

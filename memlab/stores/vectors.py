@@ -111,7 +111,7 @@ class VectorStore:
         return [row[0] for row in self.database.execute(sql, self.user_id, tag, moment.isoformat())]
 
     def nearest(self, vector: Vector, k: int) -> list[Hit]:
-        """Best first; of two equally near, the newer."""
+        """Find the `k` nearest items, best first; of two equally near, the newer comes first."""
         if k <= 0:
             return []
         index = self._index

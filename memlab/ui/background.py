@@ -34,7 +34,7 @@ def task(slot: str) -> Task[Any] | None:
 
 
 def redraw() -> None:
-    """But not under the upload dialog, which would lose what is being pasted. Closing it redraws the page."""
+    """Redraw the page, except under the upload dialog, which would lose what is being pasted."""
     if not st.session_state.get("uploading"):
         st.rerun()
 

@@ -16,7 +16,7 @@ def load_charts() -> None:
 
 
 def shown() -> bool:
-    """False when the page has just been opened: stop here, and it is drawn again, whole, in a moment."""
+    """Tell whether to go on. A page that has just been opened stops here, and is drawn again whole in a moment."""
     if st.session_state.get("first_screen_shown"):
         return True
     st.session_state.first_screen_shown = waited = False

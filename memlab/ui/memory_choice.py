@@ -32,7 +32,7 @@ class Choice:
 
     @property
     def key(self) -> str:
-        """For widgets, which start afresh with another store and after every change."""
+        """Give a key for widgets, which start afresh with another store and after every change."""
         return f"{self.source.key}:{self.strategy}:{self.user_id}:{st.session_state.get('memory:changes', 0)}"
 
 
@@ -59,7 +59,7 @@ def show_outcome() -> None:
 
 
 def choose() -> Choice | None:
-    """None while there is nothing to show yet."""
+    """Let the user choose a store, and give None while there is nothing to show yet."""
     record = state.current_record()
     current = store_sources.of_record(record, f"On Compare: {record.scenario.title}") if record else None
     found = [current] if current and current.stores and record and record.finished else []

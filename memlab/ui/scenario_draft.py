@@ -62,7 +62,7 @@ class Draft:
 
 
 def drafts() -> dict[str, Draft]:
-    """By library name; one that is not in the library goes by its id."""
+    """Give the open drafts by library name; one that is not in the library goes by its id."""
     found: dict[str, Draft] = st.session_state.setdefault("drafts", {})
     return found
 

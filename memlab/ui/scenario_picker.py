@@ -23,7 +23,7 @@ _NEW = Scenario(
 
 
 def picker() -> Draft | None:
-    """None for a file in the library that cannot be read."""
+    """Let the user pick a scenario, and give None for a file in the library that cannot be read."""
     known = library.listed()
     _follow_compare()
     titles = {name: f"{d.original.title} (not saved)" for name, d in drafts().items() if name not in known}

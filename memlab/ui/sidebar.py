@@ -74,7 +74,7 @@ def _actions(shown: Shown) -> None:
 
 
 def _live() -> None:
-    """Only this is polled, so nothing that is being typed is ever redrawn."""
+    """Draw the only part that is polled, so that nothing that is being typed is ever redrawn."""
     with guarded():
         shown = st.session_state.sidebar_on_screen = sidebar_state.shown()
         show_yaml(shown, short=st.session_state.get("sidebar_asking", False))

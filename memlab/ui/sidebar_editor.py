@@ -38,7 +38,7 @@ def is_open() -> bool:
 
 
 def open_editor() -> None:
-    """On the text that is on screen, which a run may have left behind by now."""
+    """Open the editor on the text that is on screen, which a run may have left behind by now."""
     shown, record = st.session_state.get("sidebar_on_screen") or sidebar_state.shown(), state.current_record()
     fork_name = shown.name or f"{record.scenario.title[:40] if record else 'Comparison'}, edited"
     st.session_state.sidebar_draft = _Draft(shown.name, shown.text, shown.text, shown.starting_point, fork_name)

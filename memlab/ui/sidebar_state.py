@@ -34,7 +34,7 @@ class Shown:
 
 
 def begin(page_user: str | None) -> None:
-    """On each run of the page. A new comparison, or a move to another turn, brings the comparison's model back."""
+    """Set the sidebar up for a run of the page. A new comparison or turn brings the comparison's model back."""
     record = state.current_record()
     looking_at = (record.key if record else None, state.viewed_turn(), page_user)
     if st.session_state.get("sidebar_looking_at") != looking_at:
@@ -51,7 +51,7 @@ def has_comparison() -> bool:
 
 
 def choose(name: str) -> None:
-    """Empty for the comparison's."""
+    """Show the named model, or the comparison's if the name is empty."""
     st.session_state.sidebar_own = bool(name)
     if name:
         library.activate(name)

@@ -26,7 +26,7 @@ def end_page() -> NoReturn:
 
 
 def plain(text: str) -> str:
-    """For any place that reads Markdown."""
+    """Escape a text for any place that reads Markdown."""
     escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
     # Links, icons, emoji codes and arrows are found after escapes are undone; a word joiner hides them.
     escaped = re.sub(r"(\\:(?=\\/|[a-z_]+\\[:/])|\\@|\bwww|\\-(?=\\[->])|\\[<>](?=\\[-=]))", "\\1\u2060", escaped)

@@ -43,7 +43,7 @@ def show(step: Step) -> None:
 
 
 def _run(step: Step, value: KnobValue, slot: str) -> RunRecord | None:
-    """None until it is whole."""
+    """Start the step's run, and give None until it is whole."""
     record = free_run(step.load(), step.names(value), step.settings, slot)
     if not record.clean or step.measure != "edit":
         return record if record.clean else None

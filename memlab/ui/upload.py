@@ -43,7 +43,7 @@ class _Upload:
 
     @cached_property
     def listing(self) -> pd.DataFrame:
-        """Newest first; the index is the position in `scenarios`."""
+        """List the conversations newest first; the index is the position in `scenarios`."""
         entries = [(entry.title, entry.date, entry.turns) for file in self.files for entry in file.listing()]
         table = pd.DataFrame(entries, columns=["Title", "Date", "Turns"])
         table["Date"] = [date.date().isoformat() if date else "" for _, date, _ in entries]

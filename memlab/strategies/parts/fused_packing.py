@@ -55,7 +55,7 @@ def pack(index: MessageIndex, scores: Scores, wanted: list[str], budget: int, co
 
 
 def _best(worth: Scores, most: int) -> list[int]:
-    """Best first; of two equally good, the newer."""
+    """List the best positions first; of two equally good, the newer comes first."""
     worth = worth.round(4)
     least = np.partition(worth, -most)[-most] if most < len(worth) else -np.inf
     rows = np.flatnonzero((worth >= least) & np.isfinite(worth))
@@ -63,7 +63,7 @@ def _best(worth: Scores, most: int) -> list[int]:
 
 
 def _in_order(index: MessageIndex, chosen: dict[int, Note]) -> list[Note]:
-    """By day, so that the later of two values reads as the newer."""
+    """Order the chosen messages by day, so that the later of two values reads as the newer."""
     days = index.days()
     notes, today = [], 0
     for row in sorted(chosen, key=lambda row: (days[row], row)):

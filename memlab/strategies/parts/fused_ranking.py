@@ -97,7 +97,7 @@ def _naming(name: str) -> re.Pattern[str]:
 
 
 def _spread(matches: Scores, sittings: Scores) -> Scores:
-    """For each word, the best match at or near each message, so that a word said all around counts once."""
+    """Give each word's best match at or near each message, so that a word said all around counts once."""
     best = matches.copy()
     for step, share in NEIGHBOURS.items():
         source, target = (slice(None, -step), slice(step, None)) if step > 0 else (slice(-step, None), slice(step))
