@@ -9,7 +9,7 @@ from memlab.cli._shared import showing_progress
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--to", type=Path, metavar="FILE", help="also pack them, converted, for other machines")
     parser.add_argument("--from", type=Path, metavar="FILE", dest="source", help="take them from such a file")
-    parser.add_argument("--base", action="store_true", help="also fetch the larger reader, builtin-base (992 MB)")
+    parser.add_argument("--base", action="store_true", help="also fetch the larger reader, builtin-base (498 MB)")
 
 
 def execute(args: argparse.Namespace) -> int:

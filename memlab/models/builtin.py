@@ -53,10 +53,10 @@ class BuiltinModel(Model):
 
 
 def question_and_rest(messages: list[ModelMessage], parameters: ModelRequestParameters) -> tuple[str, list[str]]:
-    """The user's newest message, and every other line of the prompt."""
+    """Give the user's newest message, and every other line of the prompt, with the latest turn last."""
     prompts = [part for message in messages for part in message.parts if isinstance(part, UserPromptPart)]
-    question = "".join(prompt_texts(prompts[-1])[-1:]) if prompts else ""
+    *retrieved, question = (prompt_texts(prompts[-1]) if prompts else []) or [""]
     lines = message_lines(messages)
-    asked = [n for n, text in enumerate(lines) if question and text == f"User: {question}\n"][-1:]
-    rest = instructions_of(parameters) + "".join(text for n, text in enumerate(lines) if n not in asked)
-    return question, [text for text in rest.split("\n") if text]
+    asked = max((n for n, text in enumerate(lines) if text == f"User: {question}\n"), default=len(lines))
+    history = lines[: asked - len(retrieved)] + lines[asked + 1 :]
+    return question, [*instructions_of(parameters).splitlines(), *"\n".join(retrieved).splitlines(), *history]

@@ -13,10 +13,9 @@ from memlab.errors import MemlabError
 from memlab.files import cannot_save, write_atomic
 from memlab.models import embeddings, tokens
 from memlab.models.downloads import DownloadFailed, hub_path, models_folder
-from memlab.models.reader import READERS, converted_folder, load_reader
+from memlab.models.reader import CONVERTED_FILES, READERS, converted_folder, load_reader
 
 _MARK = "memlab-models-"
-_CONVERTED = ("config.json", "shared_vocabulary.json", "model.bin")
 _LARGEST_FILE = 2 * 10**9
 
 
@@ -40,7 +39,7 @@ class BuiltInModel:
 def built_in_models() -> list[BuiltInModel]:
     def reader(name: str, megabytes: int, needed: bool) -> BuiltInModel:
         repository = READERS[name]
-        files = (hub_path(repository, "tokenizer.json"), *(converted_folder(repository) / file for file in _CONVERTED))
+        files = tuple(converted_folder(repository) / file for file in CONVERTED_FILES)
         return BuiltInModel(repository, f"answers ({name})", megabytes, files, lambda: load_reader(repository), needed)
 
     vocabulary = tokens.cached_o200k() or (tokens.gpt2_path() if tokens.gpt2_path().is_file() else tokens.o200k_path())
@@ -51,8 +50,8 @@ def built_in_models() -> list[BuiltInModel]:
         BuiltInModel(
             embeddings.REPOSITORY, "finds by meaning", 24, embedding_files, lambda: embeddings.Embedder().load()
         ),
-        reader("builtin", 310, needed=True),
-        reader("builtin-base", 992, needed=False),
+        reader("builtin", 328, needed=True),
+        reader("builtin-base", 498, needed=False),
     ]
 
 

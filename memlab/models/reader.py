@@ -1,32 +1,48 @@
-"""The built-in reader: flan-t5 answers a question from every window of a text, and the surest answer wins."""
+"""The built-in reader: it picks the best passages of a prompt, and RoBERTa marks the answer in one of them."""
 
-import json
+import re
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+import numpy as np
+
 from memlab.files import cannot_save, locked
 from memlab.models.downloads import LOCK_SECONDS, from_hub, hub_path
+from memlab.models.embeddings import Embedder
+from memlab.models.encoder_conversion import HEAD_FILE, convert
+from memlab.models.english.answering import FIRST_PERSON, asks_a_time, is_of_the_kind_asked
+from memlab.models.english.dates import times_meant
 from memlab.models.loading import load_once, load_tokenizer
-from memlab.models.t5_conversion import convert
+from memlab.models.passages import Passage, best_passages, forget_passages
 from memlab.settings import THREADS
-from memlab.text import keywords, words
+from memlab.text import keywords, sentences, words
 
-READERS = {"builtin": "google/flan-t5-small", "builtin-base": "google/flan-t5-base"}
+READERS = {"builtin": "deepset/tinyroberta-squad2", "builtin-base": "deepset/roberta-base-squad2"}
+CONVERTED_FILES = ("config.json", "vocabulary.json", "model.bin", HEAD_FILE, "tokenizer.json")
 DONT_KNOW = "I don't know."
 
-WINDOW_TOKENS = 400  # with the question, under the 512 past which the model slows sharply
-QUESTION_TOKENS = 90
-ANSWER_TOKENS = 32
-_ASK = 'Please answer a question about this conversation. If the question is unanswerable, say "unanswerable".'
+PASSAGES = 4
+QUESTION_TOKENS, LEAD_TOKENS, TEXT_TOKENS, ANSWER_TOKENS = 90, 90, 320, 24
+SURE, WRONG_KIND = 0.25, -2.5
+"""What the model's margin, and an answer that is not the time, figure or name asked for, add to the relevance."""
+LEAST_SCORE = 1.5
+_START, _SEPARATOR = 0, 2
+_SPANS_TRIED = 20
 
 
 @dataclass(frozen=True)
 class Reading:
     answer: str
-    confidence: float
+    margin: float
+    """How much the model prefers it to giving no answer, in logits."""
+    right_kind: bool
+
+    @property
+    def score(self) -> float:
+        return SURE * self.margin + WRONG_KIND * (not self.right_kind)
 
 
 def converted_folder(repository: str) -> Path:
@@ -39,79 +55,88 @@ def load_reader(repository: str, check: Callable[[], None] = lambda: None) -> "R
 
 class Reader:
     def __init__(self, repository: str, check: Callable[[], None]) -> None:
-        tokenizer = from_hub(repository, "tokenizer.json", check)
-        folder = _converted(repository, tokenizer, check)
+        folder = _converted(repository, check)
+        Embedder(check).load()
         import ctranslate2
 
-        self._tokenizer = load_tokenizer(tokenizer)
-        self._model = ctranslate2.Translator(str(folder), compute_type="int8", inter_threads=THREADS, intra_threads=1)
-        self._pieces: list[str] = _vocabulary(folder)
+        self._tokenizer = load_tokenizer(folder / "tokenizer.json")
+        self._model = ctranslate2.Encoder(str(folder), compute_type="int8", inter_threads=THREADS, intra_threads=1)
+        with np.load(folder / HEAD_FILE) as head:
+            self._start_and_end = head["qa_outputs.weight"].T
 
-    def answer(self, question: str, messages: list[str], check: Callable[[], None] = lambda: None) -> str:
-        readings = []
-        for window in self._windows(messages):
+    def answer(self, question: str, lines: list[str], check: Callable[[], None] = lambda: None) -> str:
+        """Give a few words of the lines, whose newest comes last, or `DONT_KNOW`."""
+        best, best_score = DONT_KNOW, LEAST_SCORE
+        for passage in best_passages(question, lines, PASSAGES):
             check()
-            if reading := _reading(self, question, window):
-                readings.append(reading)
-        return max(readings, key=lambda reading: reading.confidence).answer if readings else DONT_KNOW
+            reading = _reading(self, question, passage.lead, passage.text)
+            if reading and (score := passage.relevance + reading.score) > best_score:
+                best, best_score = _reply(question, reading.answer, passage), score
+        return best
+
+    def read(self, question: str, lead: str, text: str) -> Reading | None:
+        """Find the best answer within `text`. One made of the question's own words says nothing."""
+        asked = [_START, *self._ids(question)[-QUESTION_TOKENS:], _SEPARATOR, _SEPARATOR]
+        before, ids = asked + self._ids(lead)[-LEAD_TOKENS:], self._ids(f" {text}")[:TEXT_TOKENS]
+        states = np.array(self._model.forward_batch([[*before, *ids, _SEPARATOR]]).last_hidden_state)[0]
+        logits = states @ self._start_and_end
+        starts, ends = logits[len(before) : -1].T
+        margins = starts[:, None] + ends[None, :] - logits[0].sum()
+        lengths = np.arange(len(ids))[None, :] - np.arange(len(ids))[:, None]
+        margins[(lengths < 0) | (lengths >= ANSWER_TOKENS)] = -np.inf
+        readings = []
+        for flat in np.argsort(-margins, axis=None)[: min(_SPANS_TRIED, len(ids))]:
+            first, last = divmod(int(flat), len(ids))
+            answer = _whole_words(f" {text}", *(len(self._tokenizer.decode(ids[:n])) for n in (first, last + 1)))
+            if set(keywords(answer)) - {*keywords(question), *words(question)}:
+                readings.append(Reading(answer, float(margins[first, last]), is_of_the_kind_asked(question, answer)))
+        return max(readings, key=lambda reading: reading.score, default=None)
 
     def _ids(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
-    def _windows(self, messages: list[str]) -> Iterator[tuple[int, ...]]:
-        """Cut between messages; only a message longer than a window is cut within."""
-        window: list[int] = []
-        for ids in map(self._ids, messages):
-            for start in range(0, len(ids), WINDOW_TOKENS):
-                part = ids[start : start + WINDOW_TOKENS]
-                if len(window) + len(part) > WINDOW_TOKENS:
-                    yield tuple(window)
-                    window = []
-                window += part
-        if window:
-            yield tuple(window)
 
-    def read_window(self, question: str, window: tuple[int, ...]) -> Reading | None:
-        ids = [*window, *self._ids(_ASK), *self._ids(question)[-QUESTION_TOKENS:]]
-        source = [self._pieces[n] for n in ids] + ["</s>"]
-        found = self._model.translate_batch(
-            [source], beam_size=1, max_decoding_length=ANSWER_TOKENS, return_scores=True, disable_unk=True
-        )[0]
-        answer = _joined(found.hypotheses[0])
-        said = set(keywords(answer) or words(answer))
-        read = _joined(source[: len(window)])
-        # An answer in words that the window does not hold is a guess, and one made of the question's says nothing.
-        grounded = said <= {*keywords(read), *words(read)} and not said <= set(keywords(question))
-        return Reading(answer, found.scores[0]) if grounded else None
-
-
-_reading = lru_cache(maxsize=5_000)(Reader.read_window)
+_reading = lru_cache(maxsize=5_000)(Reader.read)
 
 
 def forget_readings() -> None:
-    """Empty the cache of windows, which holds the text that was read."""
+    """Empty the caches, which hold the text that was read."""
     _reading.cache_clear()
+    forget_passages()
 
 
-def _joined(pieces: list[str]) -> str:
-    return "".join(pieces).replace("▁", " ").strip()
+def _whole_words(text: str, start: int, end: int) -> str:
+    """The model's pieces may begin or end inside a word, a figure or an identifier."""
+    start += text[start : start + 1].isspace()
+    for word in re.finditer(r"[$£€]?[A-Za-zÀ-ɏ\d]+(?:[-_.,:/@][A-Za-zÀ-ɏ\d]+)*%?", text):
+        if word.start() < end and word.end() > start:
+            start, end = min(start, word.start()), max(end, word.end())
+    answer = text[start:end].strip(" .,;:!?")
+    return answer.replace('"', "") if answer.count('"') % 2 else answer.strip('"')
 
 
-def _vocabulary(folder: Path) -> list[str]:
-    return list(json.loads((folder / "shared_vocabulary.json").read_bytes()))
+def _reply(question: str, answer: str, passage: Passage) -> str:
+    """What another speaker says of themselves is no answer, and nor is "yesterday" on a later day."""
+    if passage.by_another and any(answer in said and FIRST_PERSON.search(said) for said in sentences(passage.text)):
+        return DONT_KNOW
+    said_on = passage.line.day
+    meant = next(times_meant(answer, said_on), None) if said_on and asks_a_time(question) else None
+    return meant[0] if meant else answer
 
 
-def _converted(repository: str, tokenizer: Path, check: Callable[[], None]) -> Path:
+def _converted(repository: str, check: Callable[[], None]) -> Path:
     folder = converted_folder(repository)
     if folder.is_dir():
         return folder
     with locked(folder, LOCK_SECONDS):
         if not folder.is_dir():
             config, weights = (from_hub(repository, name, check) for name in ("config.json", "model.safetensors"))
+            tokenizer = from_hub(READERS["builtin"], "tokenizer.json", check)  # both have RoBERTa's vocabulary
             partial = folder.with_suffix(".partial")
             shutil.rmtree(partial, ignore_errors=True)
             try:
-                convert(weights, config, tokenizer, partial)
+                convert(weights, config, partial)
+                shutil.copy(tokenizer, partial)
                 partial.replace(folder)
             except OSError as error:
                 raise cannot_save(folder, error) from error

@@ -1,14 +1,19 @@
 """The real built-in model."""
 
+from dataclasses import replace
+from datetime import datetime
+
 import pytest
 
 from memlab.agent.ask import ask
 from memlab.context import Context, Exchange, Note
 from memlab.errors import MemlabError
+from memlab.lab.run import Run
 from memlab.models.connection import Connection
 from memlab.models.embeddings import Embedder
 from memlab.models.engine import Engine
 from memlab.models.reader import DONT_KNOW
+from memlab.scenario import Scenario, Speakers
 
 FILLER = [Exchange(n, "Could you go over that once more, slowly?", "Of course, step by step.") for n in range(60)]
 FACT = Exchange(60, "My dog is called Biscuit.", "What a good name.")
@@ -27,6 +32,34 @@ FACT = Exchange(60, "My dog is called Biscuit.", "What a good name.")
 )
 def test_it_reads_the_whole_prompt_and_nothing_else(context, answer):
     assert ask(Engine(), "Be brief.", context, "What is my dog called?", []) == answer
+
+
+FRIENDS = Speakers(user="Ada", assistant="Ben")
+NEWS = Exchange(0, "I adopted a tortoise yesterday!", "I bought a canoe.", (), datetime(2026, 3, 1), 0, True, FRIENDS)
+FARES = [Exchange(n, f"And to {town}?", f"That is £{n + 4}0.") for n, town in enumerate(["Ghent", "Tartu", "Porto"])]
+
+
+@pytest.mark.parametrize(
+    ("context", "question", "answer"),
+    [
+        (Context(history=[NEWS]), "When did Ada adopt a tortoise?", "28 February 2026"),
+        (Context(history=[NEWS]), "What did Ben buy?", "a canoe"),
+        (Context(history=[replace(NEWS, assistant="Oh!")]), "What did Ben adopt?", DONT_KNOW),
+        (Context(history=[FACT, *FILLER]), "What is my blood type?", DONT_KNOW),
+        (Context(history=FARES, retrieved=[Note("User: The hotel is £95.")]), "How much was that again?", "£60"),
+        (Context(retrieved=[Note("Profile:"), Note("employer: Vesta Glass")]), "Who is my employer?", "Vesta Glass"),
+        (Context(stable=[Note("x" * 5000 + " 猫 The ticket is DW-4417.")]), "Which ticket is it?", "DW-4417"),
+    ],
+)
+def test_it_knows_who_said_what_and_when(context, question, answer):
+    assert ask(Engine(), "", context, question, []) == answer
+
+
+def test_it_reads_stored_facts_after_a_restart():
+    sessions = [{"turns": [{"user": said}]} for said in ("I live at 14 Elm Street in Leeds.", "Hello again.")]
+    probes = [{"question": "Where do I live?", "answers": ["Elm Street", "Leeds"]}]
+    record = Run(Scenario(sessions=sessions, probes=probes), ["hybrid", "facts", "semantic"]).execute()
+    assert [result.probes[0].verdict for result in record.results] == ["right"] * 3
 
 
 def test_the_end_of_a_long_text_counts_in_its_embedding():

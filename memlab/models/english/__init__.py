@@ -1,0 +1,1 @@
+"""The English that the built-in reader knows."""
