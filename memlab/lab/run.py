@@ -110,6 +110,7 @@ class Run:
             record.stopped = explain(error)
         finally:
             self.engine.embedder.drop_prefetched()
+            record.versions = fingerprint.versions()  # with the models that were loaded meanwhile
             record.finished = True
         if record.clean and not keep_journal:
             self.discard_journal()
