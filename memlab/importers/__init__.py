@@ -2,6 +2,6 @@
 
 from memlab.importers.imported import Entry, Imported, join
 from memlab.importers.limits import MAX_BYTES
-from memlab.importers.reading import read_bytes, read_file
+from memlab.importers.reading import read_bytes, read_file, read_paths
 
-__all__ = ["MAX_BYTES", "Entry", "Imported", "join", "read_bytes", "read_file"]
+__all__ = ["MAX_BYTES", "Entry", "Imported", "join", "read_bytes", "read_file", "read_paths"]

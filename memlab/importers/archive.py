@@ -12,7 +12,7 @@ from memlab.errors import MemlabError
 from memlab.importers import limits
 
 _EXPORT_PART = re.compile(r"conversations(?:[-_ ]?\(?\d+\)?)?\.jsonl?", re.IGNORECASE)
-_READABLE = (".json", ".jsonl", ".ndjson", ".yaml", ".yml", ".txt", ".md")
+READABLE = (".json", ".jsonl", ".ndjson", ".traj", ".af", ".csv", ".tsv", ".yaml", ".yml", ".txt", ".md")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError, NotImplementedError)
 
 
@@ -71,22 +71,27 @@ class Zip:
                     yield f"{name}/{file.filename}", content
 
 
+def export_parts(names: list[str]) -> list[str]:
+    """An export's own parts, beside which its other files are no conversations."""
+    return sorted((name for name in names if _EXPORT_PART.fullmatch(re.split(r"[/\\]", name)[-1])), key=name_order)
+
+
 def _chosen(files: list[zipfile.ZipInfo], may_nest: bool) -> list[zipfile.ZipInfo]:
     """An export's own parts if there are any; otherwise whatever might be readable."""
     parts = [file for file in files if _EXPORT_PART.fullmatch(_base_name(file))]
     zips = [file for file in files if may_nest and file.filename.lower().endswith(".zip")]
     zipped_parts = [file for file in zips if "conversations" in _base_name(file).lower()]
-    readable = [file for file in files if file.filename.lower().endswith(_READABLE)]
-    return sorted(parts or zipped_parts or readable + zips, key=_name_order)
+    readable = [file for file in files if file.filename.lower().endswith(READABLE)]
+    return sorted(parts or zipped_parts or readable + zips, key=lambda file: name_order(file.filename))
 
 
 def _base_name(file: zipfile.ZipInfo) -> str:
     return re.split(r"[/\\]", file.filename)[-1]
 
 
-def _name_order(file: zipfile.ZipInfo) -> str:
+def name_order(name: str) -> str:
     """Part 2 comes before part 10, and an unnumbered part before both."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), file.filename.lower().rpartition(".")[0])
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name.lower().rpartition(".")[0])
 
 
 def _damaged(name: str) -> MemlabError:

@@ -1,59 +1,76 @@
-"""A message's content: a string, or the typed blocks of OpenAI, Anthropic and those who copy them."""
+"""A message's content: a string, or typed parts. Every format's part is text, reasoning, a call, a result or media."""
 
 from typing import Any
 
 from memlab.importers import left_out
 from memlab.importers.draft import Draft
-from memlab.importers.values import Record, as_list, as_text, first, is_true, keyword
+from memlab.importers.values import Record, as_dict, as_list, as_text, first, is_true, keyword, squeezed
 
-_TEXT = {"text", "input_text", "output_text", "refusal", "voice_note"}
-_REASONING = {"thinking", "redacted_thinking", "reasoning", "reasoning_content", "reasoning_text"}
-_MEDIA = ("image", "audio", "video", "file", "document", "binary", "media", "upload", "screenshot")
+_TEXT = {"text", "inputtext", "outputtext", "refusal", "voicenote", "textcontent", "structuredcontent"}
+_CALLS = ("tooluse", "toolcall", "functioncall")
+_RESULTS = ("toolresult", "toolcallresponse", "toolreturn", "functionresponse")
+_REASONING = ("thinking", "reasoning", "thought")
+_PICTURES = ("image", "screenshot", "audio", "video", "binary", "media", "blob", "inlinedata")
+_MEDIA = (*_PICTURES, "file", "document", "upload", "uri", "speech")
+_MARKERS = {"cachepoint", "cache", "cachecontrol", "sourceurl", "source", "tokenbudget"}
+_ID_KEYS = ("call_id", "toolCallId", "tool_call_id", "tool_use_id", "toolUseId", "tool_id", "id")
+_NAME_KEYS = ("name", "toolName", "tool_name")
+_PAYLOAD_KEYS = ("data", "source", "image_url", "url", "base64", "image", "bytes", "file_id", "uri", "blob")
 
 
 def read_content(content: Any, side: str, draft: Draft, with_calls: bool = True) -> None:
-    for block in as_list(content):
-        if not isinstance(block, dict):
-            draft.say(side, as_text(block))
-            continue
-        kind = _kind(block)
+    for value in as_list(content):
+        kind, part = _typed(value)
         if kind in _TEXT:
-            draft.say(side, _text(block))
-        elif kind.endswith(("tool_use", "tool_call", "function_call")):
+            draft.say(side, _text(part))
+        elif kind.endswith(_CALLS):
             if with_calls:
-                arguments = first(block, "input", "args", "arguments")
-                draft.call(first(block, "name", "toolName"), arguments, first(block, "call_id", "toolCallId", "id"))
-        elif kind.endswith("tool_result"):
-            result = result_text(first(block, "content", "result", "output"), draft)
-            call_id = first(block, "tool_use_id", "tool_call_id", "toolCallId")
-            draft.result(result, call_id, first(block, "name", "toolName"), has_failed(block))
-        elif kind in _REASONING:
+                draft.call(first(part, *_NAME_KEYS), _arguments(part), first(part, *_ID_KEYS))
+        elif kind.endswith(_RESULTS):
+            read_result(part, draft)
+        elif "toolCallId" in part:  # Vercel's UI messages keep a call and its result in one part
+            name = part.get("toolName") or as_text(part.get("type")).removeprefix("tool-")
+            call = draft.call(name, _arguments(part))
+            if (output := first(part, "errorText", "output", "result")) is not None:
+                call.results, call.failed = [result_text(output, draft)], bool(part.get("errorText"))
+        elif kind == "stepstart":
+            draft.new_request()
+        elif any(word in kind for word in _REASONING):
             draft.left_out.add(left_out.REASONING)
         elif is_media(kind):
             draft.left_out.add(left_out.MEDIA)
-        elif block:
-            draft.left_out.add(left_out.unknown("Content of the type", kind or "(none)"))
+        elif kind not in _MARKERS and any(part.values()):
+            draft.left_out.lose(left_out.unknown("Content of the type", as_text(part.get("type")) or kind), part)
+
+
+def read_result(part: Record, draft: Draft) -> None:
+    """Read a result, whether it is a part or a whole message."""
+    value = first(part, "content", "result", "output", "response", "server_tool_call_response", "text", "blocks")
+    failed = has_failed(part) or bool(as_dict(part.get("response")).get("error"))
+    if set(as_dict(value)) == {"type", "value"}:  # Vercel wraps it with its type
+        value, failed = value["value"], failed or keyword(value["type"]).startswith("error")
+    ids = _ID_KEYS[:-1] if "role" in part else _ID_KEYS  # a message's own id names no call
+    draft.result(result_text(value, draft), first(part, *ids), first(part, *_NAME_KEYS), failed)
 
 
 def holds_results(content: Any) -> bool:
-    return any(isinstance(block, dict) and _kind(block).endswith("tool_result") for block in as_list(content))
+    return any(_typed(part)[0].endswith(_RESULTS) for part in as_list(content))
 
 
 def result_text(content: Any, draft: Draft) -> str:
-    """A tool's result. A list of blocks gives its texts; any other value is kept as JSON."""
-    kinds = [_kind(block) if isinstance(block, dict) and "type" in block else "" for block in as_list(content)]
-    if not isinstance(content, list) or not any(kind in _TEXT or kind in ("image", "input_image") for kind in kinds):
+    """A tool's result. Parts give their texts; any other value is kept as JSON. Neither keeps a picture's bytes."""
+    parts = [(value, *_typed(value)) for value in as_list(content)]
+    kept = [(value, kind, part) for value, kind, part in parts if not _is_picture(kind, part)]
+    draft.left_out.add(left_out.MEDIA, len(parts) - len(kept))
+    texts = [_own_text(value, kind, part) for value, kind, part in kept]
+    if len(kept) == len(parts) and not (isinstance(content, list) and any(texts)):
         return as_text(content)
-    texts = []
-    for kind, block in zip(kinds, content, strict=True):
-        if is_media(kind):
-            draft.left_out.add(left_out.MEDIA)
-        else:
-            texts.append((_text(block) if kind in _TEXT else "") or as_text(block))
-    return "\n\n".join(texts)
+    return "\n\n".join(text or as_text(value) for text, (value, _, _) in zip(texts, kept, strict=True))
 
 
 def has_failed(record: Record) -> bool:
+    if keyword(record.get("outcome")) not in ("", "success", "outcome_ok"):
+        return True
     return is_true(first(record, "is_error", "isError")) or keyword(record.get("status")) in ("error", "failed")
 
 
@@ -61,10 +78,43 @@ def is_media(kind: str) -> bool:
     return any(word in kind for word in _MEDIA)
 
 
-def _kind(block: Record) -> str:
-    return keyword(block.get("type")).replace("-", "_") or ("text" if "text" in block else "")
+def _typed(value: Any) -> tuple[str, Record]:
+    """A part's kind, and the object with its fields. Gemini and Bedrock name the kind by that object's key."""
+    if not isinstance(value, dict):
+        return "text", {"text": value}
+    if is_true(first(value, "thought", "isThought")):
+        return "thought", value
+    if kind := squeezed(first(value, "type", "block_type", "part_kind", "kind")):
+        return kind, value | as_dict(first(value, "toolInvocation", "server_tool_call"))
+    if value.get("text") is not None:
+        return "text", value
+    key = next((key for key, inner in value.items() if isinstance(inner, dict) and inner), "")
+    return squeezed(key), value.get(key, value)
 
 
-def _text(block: Record) -> str:
-    text = first(block, "text", "refusal")
-    return as_text(text.get("value") if isinstance(text, dict) else text)  # the Assistants API wraps it once more
+def _text(part: Record) -> str:
+    text = first(part, "text", "refusal", "content")
+    is_wrapped = isinstance(text, dict) and "value" in text  # by the Assistants API
+    return as_text(text["value"] if is_wrapped else text)
+
+
+def _own_text(value: Any, kind: str, part: Record) -> str:
+    """The text of a part of a result. A row of data that happens to have a `text` has none."""
+    if not isinstance(value, dict):
+        return ""
+    if set(value) == {"json"}:
+        return as_text(value["json"])
+    is_part = len(value) == 1 or first(value, "type", "block_type", "kind")
+    return _text(part) if kind in _TEXT and is_part else ""
+
+
+def _is_picture(kind: str, part: Record) -> bool:
+    """A listing of files is data; only a part that carries its media is left out."""
+    shown = any(word in kind for word in _PICTURES) or kind == "inputfile" or (kind == "document" and "source" in part)
+    return shown and any(key in part for key in _PAYLOAD_KEYS)
+
+
+def _arguments(part: Record) -> Any:
+    arguments = first(part, "input", "args", "arguments", "tool_kwargs")
+    is_wrapped = len(as_dict(arguments)) == 1 and set(arguments) & {"args_json", "args_dict", "args_object"}
+    return next(iter(arguments.values())) if is_wrapped else arguments  # pydantic-ai 0.0.x

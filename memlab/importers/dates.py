@@ -1,27 +1,42 @@
-"""Dates in any spelling, as UTC."""
+"""Dates in any spelling."""
 
 import re
 import unicodedata
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, tzinfo
 from typing import Any
 
 from dateutil import parser
 
-_EPOCH = datetime(1970, 1, 1)
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _LATEST_EPOCH_SECONDS = 1e11  # the year 5138: a larger number counts milliseconds, or finer units
 _LONGEST_DATE = 80
 
 
 def parse_date(value: Any) -> datetime | None:
-    """None for what is no whole date, and for one such as 01/02/2024, which reads two ways."""
+    """The moment in UTC, for putting moments in order."""
+    moment = parse_local(value)
+    return moment and in_zone(moment, UTC)
+
+
+def in_zone(moment: datetime, zone: tzinfo | None) -> datetime:
+    """What the clock shows in a zone. A moment without a zone stays as it is."""
+    return moment.astimezone(zone or UTC).replace(tzinfo=None) if moment.tzinfo else moment
+
+
+def parse_local(value: Any) -> datetime | None:
+    """The moment with its own offset. None for no whole date, and for one that reads two ways, as 01/02/2024 does."""
     try:
-        if isinstance(value, str) and len(value) <= _LONGEST_DATE:
+        if isinstance(value, datetime):
+            moment: datetime | None = value
+        elif isinstance(value, str) and len(value) <= _LONGEST_DATE:
             moment = _from_text(unicodedata.normalize("NFKC", value).strip())
         elif isinstance(value, int | float) and not isinstance(value, bool):
             moment = _from_epoch(value)
         else:
             return None
-        return moment.astimezone(UTC).replace(tzinfo=None) if moment and moment.tzinfo else moment
+        if moment:
+            moment.utcoffset()  # raises for an offset of a day or more
+        return moment if moment and 1 < moment.year < 9999 else None
     except (ValueError, ArithmeticError):
         return None
 

@@ -6,7 +6,21 @@ from typing import Any
 
 from memlab.errors import MemlabError
 from memlab.formatting import clipped
-from memlab.importers import chatgpt, claude_ai, left_out, llm_logs, locomo, longmemeval, messages, open_webui
+from memlab.importers import (
+    beam,
+    chatgpt,
+    claude_ai,
+    claude_code,
+    codex,
+    left_out,
+    llm_logs,
+    locomo,
+    longmemeval,
+    messages,
+    open_webui,
+    pi,
+    swe_agent,
+)
 from memlab.importers.dates import parse_date
 from memlab.importers.draft import Draft
 from memlab.importers.json_stream import BrokenLine
@@ -16,7 +30,9 @@ from memlab.scenario import Scenario, parse_scenario
 
 SCENARIO = "memlab scenario"
 
-_EXPORTS = (chatgpt, claude_ai, open_webui, locomo, longmemeval)
+_EXPORTS = (chatgpt, claude_ai, open_webui, locomo, longmemeval, swe_agent)
+_LOGS = (claude_code, codex, pi, beam)
+"""Formats in which all of a file's records make one conversation."""
 _LIST_KEYS = ("messages", "contents", "conversations", "conversation", "input", "history", "chat_history", "items")
 _MAX_WRAPPERS = 5
 
@@ -32,24 +48,38 @@ class Findings:
         self.formats: dict[str, None] = {}
         self.left_out = left_out.LeftOut()
         self._seen = 0
+        self.places: dict[str, str] = {}
+        """Where the messages of a BEAM chat ended up, for its questions, which are in a file of their own."""
+
+    def merge(self, other: "Findings") -> None:
+        self.scenarios += other.scenarios
+        self.formats |= other.formats
+        self.left_out.merge(other.left_out)
+        self.places = other.places
 
     def read_records(self, records: Iterable[Any]) -> None:
         loose: list[Record] = []
         bad_lines: list[str] = []
         strays = 0
+        log = None
         for record in records:
+            if log is None and isinstance(record, dict):
+                log = next((each for each in _LOGS if each.is_entry(record)), None)
             if isinstance(record, BrokenLine):
                 bad_lines.append(record.problem)
                 self.left_out.broken.append(record.problem)
-            elif _is_loose(record):
+            elif (log and isinstance(record, dict)) or _is_loose(record):
                 loose.append(record)
             elif not self._search(record, {}, _MAX_WRAPPERS):
                 strays += 1
                 if strays > MAX_STRAY_ENTRIES and not (self._seen or loose):
                     break
-        if loose and bad_lines:
+        if log:
+            self.add(partial(log.read, loose))
+        elif loose and bad_lines:
             raise MemlabError(bad_lines[0])  # a conversation with a hole in it would mislead
-        self._read_rows(loose)
+        else:
+            self._read_rows(loose)
         self.left_out.add(left_out.STRAY, strays)
 
     def add(self, reader: Reader, title: Any = None) -> None:
@@ -67,6 +97,7 @@ class Findings:
         if scenario:
             self.formats[draft.format] = None
             self.scenarios.append(scenario)
+            self.places = draft.places
         else:
             self.left_out.add(left_out.EMPTY)
 

@@ -1,15 +1,15 @@
 """A conversation while it is being read. Formats say what happened; this makes the turns and sessions."""
 
 from collections import defaultdict, deque
-from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from memlab.errors import MemlabError
 from memlab.formatting import clipped
-from memlab.importers import left_out
-from memlab.importers.dates import parse_date
-from memlab.importers.values import Record, as_arguments, as_text, keyword
+from memlab.importers import left_out, requests
+from memlab.importers.dates import in_zone, parse_local
+from memlab.importers.turns import Call, OpenTurn, Request
+from memlab.importers.values import Record, as_arguments, as_text, keyword, squeezed
 from memlab.scenario import Scenario, parse_scenario
 
 SESSION_GAP = timedelta(hours=4)
@@ -18,7 +18,7 @@ _SIDES = {
     "user": ("user", "human", "customer", "prompter"),
     "assistant": ("assistant", "ai", "model", "gpt", "chatgpt", "bot", "chatbot", "agent", "bard", "bing", "claude"),
     "system": ("system", "developer"),
-    "tool": ("tool", "function", "ipython", "observation", "function_response", "tool_response", "tool_result"),
+    "tool": ("tool", "function", "ipython", "observation", "functionresponse", "toolresponse", "toolresult"),
 }
 _SIDE_OF_ROLE = {role: side for side, roles in _SIDES.items() for role in roles}
 _SENTENCE_ENDS = tuple(".!?:。！？")
@@ -26,25 +26,7 @@ _SENTENCE_ENDS = tuple(".!?:。！？")
 
 def side_of(role: Any) -> str:
     """`user`, `assistant`, `system` or `tool`; empty for a role that is not known."""
-    return _SIDE_OF_ROLE.get(keyword(role), "")
-
-
-@dataclass(slots=True)
-class _Call:
-    name: str
-    args: Record
-    parallel: bool
-    turn_number: int
-    results: list[str] = field(default_factory=list)
-    failed: bool = False
-
-
-@dataclass(slots=True)
-class _Turn:
-    id: str
-    user: list[str] = field(default_factory=list)
-    calls: list[_Call] = field(default_factory=list)
-    assistant: list[list[str]] = field(default_factory=list)  # each text, in the chunks that it came in
+    return _SIDE_OF_ROLE.get(squeezed(role), "")
 
 
 class Draft:
@@ -52,30 +34,47 @@ class Draft:
         self.format = format
         self.title = as_text(title).strip()
         self.fields: Record = {}  # further scenario fields, such as speakers and probes
+        self.places: dict[str, str] = {}  # by message id, for questions that come later
         self.left_out = left_out.LeftOut()
         self._instructions: dict[str, None] = {}
-        self._sessions: list[tuple[datetime | None, list[_Turn]]] = []
+        self._sessions: list[tuple[datetime | None, list[OpenTurn]]] = []
+        self._definitions: dict[str, Record] = {}
         self._turn_count = 0
         self._session_ended = True
         self._now: datetime | None = None
+        self._stamp: datetime | None = None  # the time of a message, until a request takes it
         self._last_spoken: datetime | None = None
         self._in_request = False
         self._chunks: list[str] = []  # of the assistant's text, while nothing else has followed it
-        self._calls_by_id: dict[str, deque[_Call]] = defaultdict(deque)
-        self._calls_by_name: dict[str, deque[_Call]] = defaultdict(deque)  # this turn's; "" lists them all
+        self._calls_by_id: dict[str, deque[Call]] = defaultdict(deque)
+        self._calls_by_name: dict[str, deque[Call]] = defaultdict(deque)  # this turn's; "" lists them all
         self._unknown_role = ""
-        self.at(date)
+        self.new_session(date)
 
     def at(self, date: Any) -> None:
-        """The time of the messages that follow."""
+        """Set the time of the messages that follow."""
         if date and not (isinstance(date, str) and date.isspace()):
-            moment = date if isinstance(date, datetime) else parse_date(date)
+            moment = parse_local(date)
             self.left_out.add(left_out.DATES, moment is None)
-            self._now = moment or self._now
+            self._now, self._stamp = moment or self._now, moment
 
     def new_session(self, date: Any) -> None:
         self._session_ended, self._now = True, None
         self.at(date)
+        self._stamp = None
+
+    def offer_tools(self, request: Record) -> None:
+        """Keep the tool definitions that a request holds."""
+        self._definitions |= {tool["name"]: tool for tool in requests.definitions_in(request)}
+
+    def bill(self, message: Record) -> None:
+        """Add a reply's usage to the request just read or, if that has its own, to the next."""
+        if usage := requests.usage_in(message):
+            turn = self._turn(user_speaks=False)
+            self._in_request = bool(turn.requests) and turn.requests[-1].usage is None
+            request = self._request(turn)
+            request.usage = requests.added(request.usage, usage)
+            self._in_request = False
 
     def new_request(self) -> None:
         """The model was called again, so its next tool call is not parallel to the last."""
@@ -95,7 +94,7 @@ class Draft:
             turn.user.append(text.strip())
         else:
             self._chunks = [text]
-            turn.assistant.append(self._chunks)
+            self._request(turn).texts.append(self._chunks)
         return f"{turn.id}.{side}"
 
     def say_chunk(self, text: str) -> None:
@@ -105,14 +104,15 @@ class Draft:
         else:
             self.say("assistant", text)
 
-    def call(self, name: Any, arguments: Any, call_id: Any = None) -> None:
+    def call(self, name: Any, arguments: Any, call_id: Any = None) -> Call:
         turn = self._turn(user_speaks=False)
-        call = _Call(as_text(name).strip() or "unnamed", as_arguments(arguments), self._in_request, self._turn_count)
-        turn.calls.append(call)
+        call = Call(as_text(name).strip() or "unnamed", as_arguments(arguments), turn.id)
+        self._request(turn).calls.append(call)
         self._in_request = True
         self._calls_by_id[as_text(call_id)].append(call)
         self._calls_by_name[call.name].append(call)
         self._calls_by_name[""].append(call)
+        return call
 
     def result(self, content: Any, call_id: Any = None, name: Any = None, failed: bool = False) -> None:
         """Answer the call with this id; without one, this turn's oldest open call of that name."""
@@ -142,33 +142,35 @@ class Draft:
     def finish(self) -> Scenario | None:
         """The scenario, or None if nothing was said."""
         turns = [turn for _, session in self._sessions for turn in session]
-        if self._unknown_role and not (any(turn.user for turn in turns) and any(turn.assistant for turn in turns)):
+        if self._unknown_role and not (any(turn.user for turn in turns) and any(turn.is_answered for turn in turns)):
             raise MemlabError(
                 f"the role {self._unknown_role[:40]!r} is not known, so it is unclear who speaks. "
                 "Use user, assistant, system or tool."
             )
-        if not turns:
+        if not any(turn.user or turn.is_answered for turn in turns):
             return None
         self.left_out.add(left_out.MISSING_RESULTS, sum(not call.results for turn in turns for call in turn.calls))
         opening = next((turn.user[0] for turn in turns if turn.user), "Untitled")
+        is_logged = any(request.logged for turn in turns for request in turn.requests)
         scenario = {
             "title": self.title or clipped(opening[:1000], 60),
             "instructions": "\n\n".join(self._instructions),
             "restart_between_sessions": False,
+            "tool_definitions": list(self._definitions.values()),
             "sessions": [
-                {"date": date and date.replace(microsecond=0), "turns": [_fields(turn) for turn in session]}
+                {"date": date and _shown(date, date), "turns": [turn.fields(is_logged) for turn in session]}
                 for date, session in self._sessions
             ],
         }
         return parse_scenario(scenario | self.fields, "it")
 
-    def _turn(self, user_speaks: bool) -> _Turn:
+    def _turn(self, user_speaks: bool) -> OpenTurn:
         turn = None if self._session_ended else self._sessions[-1][1][-1]
-        if turn is None or (user_speaks and (turn.assistant or turn.calls)):
-            if turn is None or (self._now and self._last_spoken and self._now - self._last_spoken >= SESSION_GAP):
+        if turn is None or (user_speaks and turn.is_answered):
+            if turn is None or _is_long_after(self._last_spoken, self._now):
                 self._sessions.append((self._now, []))
             self._turn_count += 1
-            turn = _Turn(f"t{self._turn_count}")
+            turn = OpenTurn(f"t{self._turn_count}")
             self._sessions[-1][1].append(turn)
             self._session_ended = self._in_request = False
             self._calls_by_name.clear()
@@ -176,11 +178,20 @@ class Draft:
         self._last_spoken, self._chunks = self._now, []
         return turn
 
-    def _open_call(self, call_id: str, name: str) -> _Call | None:
+    def _request(self, turn: OpenTurn) -> Request:
+        """Texts wait in one request for the calls that follow them; what none follows is the reply."""
+        if not turn.requests or (turn.requests[-1].calls and not self._in_request):
+            turn.requests.append(Request())
+        request = turn.requests[-1]
+        if self._stamp and not (request.time and (request.texts or request.calls)):
+            request.time, self._stamp = _shown(self._stamp, self._sessions[-1][0]), None
+        return request
+
+    def _open_call(self, call_id: str, name: str) -> Call | None:
         if call_id in self._calls_by_id and call_id:
             # Some servers use the same ids again; then this turn's first open call is meant.
             same_id = self._calls_by_id[call_id]
-            while len(same_id) > 1 and (same_id[0].results or same_id[0].turn_number < self._turn_count):
+            while len(same_id) > 1 and (same_id[0].results or same_id[0].turn_id != f"t{self._turn_count}"):
                 same_id.popleft()
             return same_id[0]
         # An id that no call has can only mean a call that has none.
@@ -203,26 +214,17 @@ class Draft:
         return text
 
 
+def _shown(moment: datetime, session_start: datetime | None) -> datetime:
+    """A session keeps the clock of the place where it began, so that "today" is the speaker's day."""
+    return in_zone(moment, (session_start or moment).tzinfo).replace(microsecond=0)
+
+
+def _is_long_after(before: datetime | None, now: datetime | None) -> bool:
+    return bool(before and now and in_zone(now, UTC) - in_zone(before, UTC) >= SESSION_GAP)
+
+
 def _continues(before: str, after: str) -> bool:
     """Whether two texts meet inside a word or a sentence, or bring their own space."""
     if before[-1].isspace() or after[0].isspace() or (before[-2:-1] + after[0]).isdigit():
         return True
     return after[0].islower() or not (after[0].isupper() or before.endswith(_SENTENCE_ENDS))
-
-
-def _fields(turn: _Turn) -> Record:
-    return {
-        "id": turn.id,
-        "user": "\n\n".join(turn.user),
-        "tools": [
-            {
-                "name": call.name,
-                "args": call.args,
-                "result": "\n\n".join(filter(None, call.results)),
-                "failed": call.failed,
-                "parallel": call.parallel,
-            }
-            for call in turn.calls
-        ],
-        "assistant": "\n\n".join("".join(chunks).strip() for chunks in turn.assistant),
-    }

@@ -66,6 +66,7 @@ def join(scenarios: Sequence[Scenario]) -> Scenario:
         description=f"{len(scenarios):,} conversations, joined in date order.",
         instructions=next((scenario.instructions for scenario in scenarios if scenario.instructions), ""),
         speakers=speakers.pop() if len(speakers) == 1 else Speakers(),
+        tool_definitions=list({tool.name: tool for each in scenarios for tool in each.tool_definitions}.values()),
         sessions=sessions,
         probes=[
             _moved(probe, ids) for scenario, ids in zip(scenarios, new_ids, strict=True) for probe in scenario.probes

@@ -1,7 +1,9 @@
 """The account of what an import did not keep."""
 
 from collections import Counter
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from memlab.importers.values import prose_size
 
 _BROKEN_SHOWN = 20
 
@@ -21,6 +23,11 @@ FEEDBACK = Kind("Requests to retry a reply", "they belong to no tool call")
 LONE_RESULTS = Kind("Tool results without a call", "the file does not hold the call that they answer")
 MISSING_RESULTS = Kind("Results of tool calls", "they are not in the file, so those calls are kept with empty ones")
 DATES = Kind("Dates", "they are incomplete, unreadable or can be read two ways; write them as 2026-03-02 14:30")
+OWN_RECORDS = Kind("The agent's own records", "neither the user nor the model said them")
+SUMMARIES = Kind("Summaries of the history", "the messages that they stand for are read instead")
+REPEATS = Kind("Repeated records", "a record that was written again counts once")
+EVIDENCE = Kind("Evidence ids", "they name no message; their questions are kept")
+QUESTIONS = Kind("Questions", "they lack their text or their answer")
 EMPTY = Kind("Empty conversations", "they hold no message")
 STRAY = Kind("Other entries", "they are neither a message nor a conversation")
 
@@ -34,10 +41,16 @@ class LeftOut:
         self.counts: Counter[Kind] = Counter()
         self.broken: list[str] = []
         self.remarks: list[str] = []
+        self.lost_text = 0
 
     def add(self, kind: Kind, count: int = 1) -> None:
         if count > 0:
             self.counts[kind] += count
+
+    def lose(self, kind: Kind, value: Any) -> None:
+        """Count what was not understood, as against what is left out on purpose."""
+        self.add(kind)
+        self.lost_text += prose_size(value)
 
     def merge(self, other: "LeftOut") -> None:
         self.counts.update(other.counts)

@@ -30,10 +30,12 @@ def read(rows: list[Record]) -> Draft:
             failed = bool(result.get("exception"))
             draft.result(result.get("output"), result.get("tool_call_id"), result.get("name"), failed)
         draft.say("user", as_text(row.get("prompt")))
-        draft.say("assistant", as_text(row.get("response")))
         draft.new_request()
+        draft.say("assistant", as_text(row.get("response")))
         for call in dicts(row.get("tool_calls")):
             draft.call(call.get("name"), call.get("arguments"), call.get("tool_call_id"))
+        draft.offer_tools(row)
+        draft.bill({"usage": row, "model": row.get("model")})
         draft.left_out.add(left_out.REASONING, bool(row.get("reasoning")))
         draft.left_out.add(left_out.MEDIA, len(as_list(row.get("attachments"))))
         draft.left_out.add(_FRAGMENTS, len(as_list(row.get("prompt_fragments")) + as_list(row.get("system_fragments"))))

@@ -13,8 +13,6 @@ FORMAT = "LoCoMo"
 _KINDS = {"1": "multi-hop", "2": "temporal", "3": "open-domain", "4": "single-hop", "5": "adversarial"}
 _MESSAGE_ID = re.compile(r"D:?\s?0*(\d+)\s?:\s?0*(\d+)", re.IGNORECASE)
 
-_EVIDENCE = left_out.Kind("Evidence ids", "they name no message; their questions are kept")
-_QUESTIONS = left_out.Kind("Questions", "they lack their text or their answer")
 _PHOTOS = left_out.Kind("Photos", "their captions stand in the text")
 _ANNOTATIONS = left_out.Kind("Sets of observations and summaries", "they are annotations, which no strategy may see")
 
@@ -69,12 +67,12 @@ def _probe(question: Record, places: dict[tuple[str, ...], str], draft: Draft) -
     kind = _KINDS.get(category, category or "recall")
     text, answer = as_text(question.get("question")).strip(), as_text(question.get("answer")).strip()
     if not text or not (answer or kind == "adversarial"):
-        draft.left_out.add(_QUESTIONS)
+        draft.left_out.add(left_out.QUESTIONS)
         return None
     evidence: list[str] = []
     for reference in as_list(question.get("evidence")):
         found = [places.get(message_id) for message_id in _MESSAGE_ID.findall(as_text(reference))] or [None]
-        draft.left_out.add(_EVIDENCE, found.count(None))
+        draft.left_out.add(left_out.EVIDENCE, found.count(None))
         evidence += filter(None, found)
     answers = [] if kind == "adversarial" else [answer]
     return {"question": text, "answers": answers, "evidence": list(dict.fromkeys(evidence)), "kind": kind, "after": END}

@@ -11,6 +11,7 @@ from memlab.importers.values import Record, as_dict, as_list, as_text, dicts, fi
 _DIALECTS = (pydantic_ai, gemini, sharegpt, langchain, openai)
 _TIME_KEYS = ("timestamp", "created_at", "createdAt", "create_time", "created", "datetime", "date", "time")
 _SYSTEM_KEYS = ("system", "system_prompt", "systemPrompt", "instructions", "systemInstruction", "system_instruction")
+_BILL_KEYS = ("usage", "usageMetadata", "usage_metadata", "model", "modelVersion", "created")
 _THREAD_KEYS = ("conversation_id", "conversationId", "thread_id", "chat_id")
 
 
@@ -24,6 +25,7 @@ def read_list(messages: list[Any], beside: Record) -> Draft:
     draft = Draft(title=title if isinstance(title, str) else None, date=first(beside, *_TIME_KEYS))
     system = first(beside, *_SYSTEM_KEYS) or first(as_dict(beside.get("config")), *_SYSTEM_KEYS)
     blocks.read_content(gemini.instruction_texts(system), "system", draft)
+    draft.offer_tools(beside)
     dialects = read_into(draft, messages + _reply_beside(beside, messages))
     named = [dialect.FORMAT for dialect in _DIALECTS if dialect in dialects and dialect is not openai]
     draft.format = named[0] if named else openai.format_of(messages, beside)
@@ -39,6 +41,7 @@ def read_into(draft: Draft, messages: list[Any]) -> set[ModuleType]:
             dialects.add(dialect)
             draft.at(first(message, *_TIME_KEYS))
             dialect.read_message(message, draft)
+            draft.bill(as_dict(first(message, "data", "kwargs")) or message)
         else:
             draft.left_out.add(left_out.STRAY)
     return dialects
@@ -80,7 +83,14 @@ def _spellings(record: Record) -> Iterator[Record]:
 def _choice(response: Record) -> list[Record]:
     """The reply in a chat completion or in a Gemini response."""
     choices = dicts(first(response, "choices", "candidates"))[:1]
-    return [message for choice in choices if (message := as_dict(first(choice, "message", "content")))]
+    return [
+        _billed(message, response) for choice in choices if (message := as_dict(first(choice, "message", "content")))
+    ]
+
+
+def _billed(reply: Any, response: Record) -> Any:
+    beside = {key: response[key] for key in _BILL_KEYS if key in response}
+    return beside | reply if isinstance(reply, dict) else reply
 
 
 def _reply_beside(beside: Record, messages: list[Any]) -> list[Any]:
@@ -89,4 +99,5 @@ def _reply_beside(beside: Record, messages: list[Any]) -> list[Any]:
     replies = _choice(response) or as_list(response.get("output"))
     if not replies and response is not beside:
         replies = [response]
-    return [] if replies is messages else [reply for reply in replies if is_message(reply)]
+    replies = [] if replies is messages else [reply for reply in replies if is_message(reply)]
+    return replies[:-1] + [_billed(reply, response) for reply in replies[-1:]]

@@ -9,9 +9,10 @@ from memlab.importers.values import Record, as_dict, as_text, dicts, first, keyw
 CHAT = "OpenAI chat messages"
 RESPONSES = "OpenAI Responses items"
 ANTHROPIC = "Anthropic messages"
+OPENTELEMETRY = "OpenTelemetry GenAI messages"
 
 _ROLE_KEYS = ("role", "sender", "speaker", "author")
-_CONTENT_KEYS = ("content", "text", "message", "parts")
+_CONTENT_KEYS = ("content", "text", "message", "parts", "blocks")
 _ITEM_BOOKKEEPING = ("id", "type", "status", "call_id", "output", "result", "results", "outputs", "error")
 
 
@@ -31,8 +32,9 @@ def read_message(message: Record, draft: Draft) -> None:
     if not side:
         draft.unknown_role(role)
     elif side == "tool" and not blocks.holds_results(content):
-        name = first(message, "name", "tool_name")
-        draft.result(blocks.result_text(content, draft), message.get("tool_call_id"), name, blocks.has_failed(message))
+        blocks.read_result(
+            as_dict(message.get("additional_kwargs")) | message | {"role": role, "content": content}, draft
+        )
     else:
         draft.new_request()
         blocks.read_content(content, "user" if side == "tool" else side, draft)
@@ -54,6 +56,8 @@ def format_of(messages: list[Any], beside: Record) -> str:
     kinds = {keyword(block.get("type")) for message in dicts(messages) for block in dicts(message.get("content"))}
     if kinds & {"input_text", "output_text"} or any(_is_item(message) for message in dicts(messages)):
         return RESPONSES
+    if any("content" in part for message in dicts(messages) for part in dicts(message.get("parts"))):
+        return OPENTELEMETRY
     return ANTHROPIC if kinds & {"tool_use", "tool_result", "thinking", "image"} or beside.get("system") else CHAT
 
 

@@ -10,6 +10,8 @@ from memlab.scenario import too_deep
 
 Record = dict[str, Any]
 
+_WORDS = re.compile(r"[^\W\d_][.,!?:]? +\w|[^\x00-\x7f]{2}")
+
 
 def as_dict(value: Any) -> Record:
     return value if isinstance(value, dict) else {}
@@ -49,6 +51,23 @@ def keyword(value: Any) -> str:
 @lru_cache(maxsize=1024)
 def _keyword(text: str) -> str:
     return re.sub(r"^\W+|\W+$", "", unicodedata.normalize("NFKC", text).casefold())
+
+
+def squeezed(value: Any) -> str:
+    """A type or a key, whether it is written `tool_call`, `tool-call` or `toolCall`."""
+    return keyword(value).replace("_", "").replace("-", "").replace(" ", "")
+
+
+def prose_size(value: Any) -> int:
+    """How many characters of a value read as words, unlike ids, dates and encoded bytes."""
+    size, unseen = 0, [value]
+    while unseen:
+        item = unseen.pop()
+        if isinstance(item, dict | list):
+            unseen += item.values() if isinstance(item, dict) else item
+        elif isinstance(item, str) and _WORDS.search(item):
+            size += len(item)
+    return size
 
 
 def is_true(value: Any) -> bool:

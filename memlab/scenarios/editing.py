@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from memlab.errors import MemlabError, first_problem
 from memlab.formatting import clipped, listed
 from memlab.probes.scoring import evidence_for
-from memlab.scenario import PARTS, Probe, Scenario, Session, Turn, evidence_texts
+from memlab.scenario import PARTS, LoggedRequest, Probe, Scenario, Session, Turn, evidence_texts
 from memlab.text import canonical, keywords, mentions
 
 Row = dict[str, Any]
@@ -59,8 +59,8 @@ def with_generated(rows: Sequence[Row], made: Sequence[Probe]) -> list[Row]:
 
 def from_rows(original: Scenario, turns: Sequence[Row], probes: Sequence[Row], details: Mapping[str, Any]) -> Scenario:
     """`original` as edited. An empty cell may be None, and an empty row is passed over."""
-    retired = {turn.id for turn in original.turns}  # a new turn must not inherit a deleted one's probes
-    fields = {**dict(original), **details, "sessions": _sessions(turns, retired), "probes": _probes(probes)}
+    before = {turn.id: turn for turn in original.turns}
+    fields = {**dict(original), **details, "sessions": _sessions(turns, before), "probes": _probes(probes)}
     try:
         return Scenario.model_validate(fields)
     except ValidationError as error:
@@ -107,8 +107,9 @@ def _pieced_from(texts: Sequence[str], answers: Sequence[str]) -> bool:
     return any(keywords(answer) and set(keywords(answer)) <= said for answer in answers)
 
 
-def _sessions(rows: Sequence[Row], retired: set[str]) -> list[Session]:
-    free_ids = _free_ids("t", retired | {_text(row, "id") for row in rows})
+def _sessions(rows: Sequence[Row], before: Mapping[str, Turn]) -> list[Session]:
+    # A new turn must not inherit a deleted one's id, and with it its probes.
+    free_ids = _free_ids("t", set(before) | {_text(row, "id") for row in rows})
     # An imported turn may be empty on both sides; only a new row that says nothing is no turn.
     filled = [row for row in rows if any(_text(row, name) for name in ("id", "user", "assistant", "tools"))]
     placed = [({**row, "id": _text(row, "id") or next(free_ids)}, row.get("place")) for row in filled]
@@ -120,7 +121,7 @@ def _sessions(rows: Sequence[Row], retired: set[str]) -> list[Session]:
             raise MemlabError(
                 f"Turn {row['id']} has a date but starts no session. Tick New session, or clear the date."
             )
-        groups[-1][1].append(_turn(row))
+        groups[-1][1].append(_with_requests(_turn(row), before.get(row["id"])))
     if not groups:
         raise MemlabError("A scenario needs a turn. Add a row, with what the user said.")
     return [_checked(Session, f"Turn {turns[0].id}", date=date, turns=turns) for date, turns in groups]
@@ -136,6 +137,25 @@ def _turn(row: Row) -> Turn:
             "or clear the cell."
         ) from None
     return _checked(Turn, name, id=row["id"], user=row.get("user"), assistant=row.get("assistant"), tools=tools)
+
+
+def _with_requests(turn: Turn, before: Turn | None) -> Turn:
+    """What the log knew of a turn's requests, which the table does not show, stays while the turn has its steps."""
+    if before is None or _step_count(turn) != _step_count(before):
+        return turn
+    requests = [
+        each if each.said in turn.assistant else each.model_copy(update={"said": ""}) for each in before.requests
+    ]
+    if requests and len(requests) == _step_count(turn) and turn.assistant != before.assistant:
+        reply = turn.assistant
+        for each in requests:
+            reply = reply.replace(each.said, "", 1)
+        requests += [LoggedRequest()] if reply.strip() else []
+    return turn.model_copy(update={"requests": tuple(requests)})
+
+
+def _step_count(turn: Turn) -> int:
+    return sum(position == 0 or not call.parallel for position, call in enumerate(turn.tools))
 
 
 def _probes(rows: Sequence[Row]) -> list[Probe]:

@@ -31,7 +31,6 @@ def test_each_sample_gives_its_expected_turns(name, capsys):
         ("refuse-cut-short.json", "refuse-cut-short.json, line 8, column 52: the JSON is cut short"),
         ("refuse-not-a-conversation.json", "refuse-not-a-conversation.json is not a conversation"),
         ("absent.json", "Could not read .*absent.json"),
-        (".", "is a folder"),
     ],
 )
 def test_refusals_name_the_place_and_the_cause(name, message):

@@ -195,11 +195,11 @@ def test_later_system_prompts_are_counted():
         1772443800000,
         "1772443800.25",
         "2026-03-02T09:30:00Z",
-        "2026-03-02 15:00+05:30",
+        "2026-03-02 09:30+05:30",
         "2026/03/02 (Mon) 09:30",
         "9:30 am on 2 March, 2026",
         "March 2, 2026 9:30 AM",
-        "Mon Mar 02 2026 10:30:00 GMT+0100 (Central European Time)",
+        "Mon Mar 02 2026 09:30:00 GMT+0100 (Central European Time)",
     ],
 )
 def test_dates_in_any_spelling(date):

@@ -1,0 +1,33 @@
+"""The session files of the pi coding agent: a header, then entries that form a tree from version 2 on."""
+
+from memlab.importers import left_out, messages
+from memlab.importers.draft import Draft
+from memlab.importers.tree import active_branch
+from memlab.importers.values import Record, as_dict, as_text
+
+FORMAT = "pi session"
+
+
+def is_entry(record: Record) -> bool:
+    is_header = record.get("type") == "session" and "cwd" in record
+    return is_header or (record.get("type") == "message" and "stopReason" in as_dict(record.get("message")))
+
+
+def read(entries: list[Record]) -> Draft:
+    names = [entry.get("name") for entry in entries if entry.get("type") == "session_info"]
+    draft = Draft(FORMAT, names[-1] if names else None)
+    nodes = {as_text(entry.get("id")) or f"#{position}": entry for position, entry in enumerate(entries)}
+    branch = active_branch(nodes, "parentId", next(reversed(nodes)), lambda entry: entry.get("timestamp"))
+    draft.left_out.add(left_out.REPEATS, len(entries) - len(nodes))
+    draft.left_out.add(
+        left_out.BRANCHES, sum("message" in e for e in nodes.values()) - sum("message" in e for e in branch)
+    )
+    for entry in branch:
+        message = as_dict(entry.get("message"))
+        if entry.get("type") in ("compaction", "branch_summary"):
+            draft.left_out.add(left_out.SUMMARIES)
+        elif entry.get("type") == "custom_message" or message.get("role") in ("custom", "hookMessage", "bashExecution"):
+            draft.left_out.add(left_out.OWN_RECORDS)
+        elif message:
+            messages.read_into(draft, [entry])
+    return draft

@@ -1,0 +1,69 @@
+"""What a log keeps beside a request's messages: the usage that was billed, and the tools that were offered."""
+
+from typing import Any
+
+from memlab.importers.values import Record, as_arguments, as_dict, as_text, dicts, first, parsed, squeezed
+from memlab.scenario import Usage
+
+_INPUT = ("input", "inputtokens", "prompttokens", "prompttokencount", "requesttokens")
+_OUTPUT = ("output", "outputtokens", "completiontokens", "candidatestokencount", "responsetokens")
+# Anthropic, Bedrock and pi count cached tokens apart from the input; the others count them within it.
+_READ_APART, _WRITTEN_APART = (
+    ("cacheread", "cachereadinputtokens"),
+    ("cachewrite", "cachecreationinputtokens", "cachewriteinputtokens"),
+)
+_READ = ("cachereadtokens", "cachedinputtokens", "cachedtokens", "cachedcontenttokencount", "cacheread")
+_WRITTEN = ("cachewritetokens", "cachecreation")
+_DETAILS = ("prompttokensdetails", "inputtokensdetails", "inputtokendetails")
+_SCHEMA_KEYS = ("parameters", "input_schema", "inputSchema", "parametersJsonSchema", "parameters_json_schema")
+
+
+def usage_in(message: Record) -> Usage | None:
+    """The usage in a reply or a response of any provider, or None where nothing was billed."""
+    found = as_dict(first(message, "usage", "usage_metadata", "usageMetadata"))
+    counts = {squeezed(key): value for key, value in found.items()}
+    details = {squeezed(key): value for key, value in as_dict(first(counts, *_DETAILS)).items()}
+    read, written = _count(counts, *_READ_APART), _count(counts, *_WRITTEN_APART)
+    prompt = _count(counts, *_INPUT) + (0 if "cachedinputtokens" in counts else read + written)
+    if not prompt:
+        return None
+    usd = as_dict(counts.get("cost")).get("total", counts.get("cost"))
+    model = first(message | as_dict(message.get("response_metadata")), "model", "model_name", "modelVersion")
+    return Usage(
+        input=prompt,
+        cache_read=read or _count(counts | details, *_READ),
+        cache_write=written or _count(counts | details, *_WRITTEN),
+        output=_count(counts, *_OUTPUT) + _count(counts, "thoughtstokencount"),
+        usd=usd if _is_amount(usd) else None,
+        model=model if isinstance(model, str) else "",
+    )
+
+
+def added(one: Usage | None, other: Usage) -> Usage:
+    if one is None:
+        return other
+    sums = {key: getattr(one, key) + getattr(other, key) for key in ("input", "cache_read", "cache_write", "output")}
+    usd = None if one.usd is None and other.usd is None else (one.usd or 0) + (other.usd or 0)
+    return Usage(**sums, usd=usd, model=other.model or one.model)
+
+
+def definitions_in(request: Record) -> list[Record]:
+    """The tool definitions of a request, in any provider's wrapping."""
+    holder = request | as_dict(request.get("config")) | as_dict(request.get("toolConfig"))
+    definitions = []
+    for entry in dicts(parsed(first(holder, "tools", "functions", "tool_definitions", "dynamic_tools"))):
+        inner = first(entry, "function", "toolSpec", "json_schema", "functionDeclarations", "function_declarations")
+        for tool in dicts(inner) or [entry]:
+            schema = as_arguments(first(tool, *_SCHEMA_KEYS))
+            if name := as_text(tool.get("name")).strip():
+                description, parameters = as_text(tool.get("description")), as_arguments(schema.get("json", schema))
+                definitions.append({"name": name, "description": description, "parameters": parameters})
+    return definitions
+
+
+def _count(counts: Record, *keys: str) -> int:
+    return next((int(counts[key]) for key in keys if _is_amount(counts.get(key))), 0)
+
+
+def _is_amount(value: Any) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value < 1e12

@@ -1,0 +1,71 @@
+"""A turn while it is being read: the user's texts, then the model's requests with their calls."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from memlab.importers.values import Record
+from memlab.scenario import Usage
+
+
+@dataclass(slots=True)
+class Call:
+    name: str
+    args: Record
+    turn_id: str
+    results: list[str] = field(default_factory=list)
+    failed: bool = False
+
+
+@dataclass(slots=True)
+class Request:
+    """One round of calls with what was said before it, or the reply."""
+
+    time: datetime | None = None
+    usage: Usage | None = None
+    texts: list[list[str]] = field(default_factory=list)  # each text, in the chunks that it came in
+    calls: list[Call] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join("".join(chunks).strip() for chunks in self.texts)
+
+    @property
+    def logged(self) -> Record:
+        known = {"said": self.text if self.calls else "", "time": self.time, "usage": self.usage}
+        return {key: value for key, value in known.items() if value}
+
+
+@dataclass(slots=True)
+class OpenTurn:
+    id: str
+    user: list[str] = field(default_factory=list)
+    requests: list[Request] = field(default_factory=list)
+
+    @property
+    def calls(self) -> list[Call]:
+        return [call for request in self.requests for call in request.calls]
+
+    @property
+    def is_answered(self) -> bool:
+        return any(request.texts or request.calls for request in self.requests)
+
+    def fields(self, with_requests: bool) -> Record:
+        logged = [request.logged for request in self.requests] if with_requests else []
+        return {
+            "id": self.id,
+            "user": "\n\n".join(self.user),
+            "tools": [
+                {
+                    "name": call.name,
+                    "args": call.args,
+                    "result": "\n\n".join(filter(None, call.results)),
+                    "failed": call.failed,
+                    "parallel": position > 0,
+                }
+                for request in self.requests
+                for position, call in enumerate(request.calls)
+            ],
+            "assistant": "\n\n".join(filter(None, (request.text for request in self.requests))),
+            # Empty entries say something only by their number: that the reply was never asked for.
+            "requests": logged if any(logged) or (logged and self.requests[-1].calls) else [],
+        }
