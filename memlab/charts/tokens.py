@@ -28,6 +28,7 @@ def token_growth(
 ) -> go.Figure:
     """A line per strategy, drawn up to the position `until`; more than a few get a panel each."""
     results = [result for result in results or record.results if result.turns and (result.played or record.finished)]
+    results = [result for result in results if not result.failure]
     # Where each turn begins on the axis. In a live run the strategies take different numbers of steps.
     widths = (
         [

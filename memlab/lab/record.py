@@ -13,6 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from memlab import formats
 from memlab.context import Context, Exchange, Note, exchanges_of
+from memlab.formatting import counted
 from memlab.models.calls import Call
 from memlab.probes.generated import Generated
 from memlab.probes.result import ProbeResult
@@ -151,6 +152,16 @@ class StrategyResult(BaseModel):
         return [event for event in self.events if event.kind == FAILURE]
 
     @property
+    def failure(self) -> str:
+        """Why its figures are not those of the strategy at work: it broke, or its upkeep or retrieval did."""
+        failures = self.failures
+        if self.error or not failures:
+            return self.error
+        # A live reply that fails is the model's fault, and leaves the memory as it should be.
+        of_memory = len(failures) - sum(turn.live.ending == "error" for turn in self.turns if turn.live)
+        return f"Its memory had {counted(of_memory, 'failure')}. The last: {failures[-1].text}" if of_memory else ""
+
+    @property
     def upkeep_calls(self) -> list[Call]:
         return [call for turn in self.turns for call in turn.upkeep]
 
@@ -174,6 +185,12 @@ class RunRecord(BaseModel):
     probe_note: str = ""
     """Who wrote the generated probes, or what failed."""
     probe_calls: list[Call] = []
+    other_calls: list[Call] = []
+    """Paid for, and no part of any result."""
+    spent_earlier: float = 0
+    """The dollars of the unfinished attempts that this run took the place of."""
+    repeats: str = ""
+    """The key of the finished paid run that this one did again."""
 
     @cached_property
     def exchanges(self) -> list[Exchange]:
@@ -201,7 +218,8 @@ class RunRecord(BaseModel):
 
     @property
     def played(self) -> list[StrategyResult]:
-        return [result for result in self.results if result.played]
+        """Those that were played to the end with a working memory. Only their figures compare."""
+        return [result for result in self.results if result.played and not result.failure]
 
     @property
     def clean(self) -> bool:
