@@ -1,5 +1,6 @@
 import streamlit as st
 
+from memlab.learning import library
 from memlab.learning.library import NamedModel
 from memlab.ui import learning_improve, learning_loop, learning_teach, learning_verify, sidebar
 from memlab.ui.text import heading, plain
@@ -18,8 +19,11 @@ part = bar.segmented_control(
     "Part", [LOOP, *PARTS], default=LOOP, required=True, key="part", bind="query-params", label_visibility="collapsed"
 )
 if part in PARTS:
-    sidebar.show_named()
-    model = NamedModel(sidebar.active_model())
+    user = library.DEFAULT_USER
+    if len(users := library.users()) > 1:
+        user = bar.selectbox("User", users, key="learning:user", label_visibility="collapsed", width=130)
+    sidebar.show_named(user)
+    model = NamedModel(sidebar.active_model(user))
     bar.caption(plain(f"On “{model.name}”, chosen in the sidebar"))
     PARTS[part](model)
 else:

@@ -9,6 +9,7 @@ from datetime import datetime
 from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
 
@@ -20,6 +21,7 @@ from memlab.context import Exchange
 from memlab.errors import MemlabError, first_problem
 from memlab.files import locked, write_atomic
 from memlab.formatting import clipped
+from memlab.learning.document import Entry
 from memlab.models.calls import Call
 from memlab.scenario import Text, Turn
 from memlab.settings import home
@@ -31,6 +33,19 @@ _FILE = "chat.json"
 
 def new_id() -> str:
     return uuid.uuid4().hex[:12]
+
+
+class Unlearned(BaseModel):
+    """An entry that a request to forget took from a named mental model."""
+
+    model: str
+    section: str
+    key: str = ""
+    value: Any = None
+
+    @property
+    def entry(self) -> Entry:
+        return Entry.of(self.section, self.value, self.key)
 
 
 class ChatTurn(BaseModel):
@@ -50,6 +65,15 @@ class ChatTurn(BaseModel):
     """The data as its tools left it, so that a fork goes on from there."""
     upkeep: list[Call] = []
     notes: list[str] = []
+    kept: Turn | None = None
+    """What a memory may still be given of it, once a part has been forgotten or a request taken back."""
+    forgotten: list[str] = []
+    """What its request to forget took from the column's memory."""
+    unlearned: list[Unlearned] = []
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self.forgotten or self.unlearned)
 
 
 class Unsent(BaseModel):
@@ -81,12 +105,21 @@ class Column(BaseModel):
     parent: str = ""
     forked_at: int = 0
     """How many turns it shares with its parent."""
+    rebuilt_to: int = 0
+    """How many turns it had when its memory was last built anew."""
     other_calls: list[Call] = []
     """Paid for, and part of no turn: failed replies, and upkeep for a fork or at a session's end."""
 
     def exchange(self, position: int) -> Exchange:
         turn = self.turns[position]
         return self.place(position, turn.when, turn.session).saying(turn.said)
+
+    def for_memory(self, position: int) -> Exchange:
+        turn = self.turns[position]
+        return self.place(position, turn.when, turn.session).saying(turn.kept or turn.said)
+
+    def said_before(self, position: int) -> list[str]:
+        return [text for turn in self.turns[:position] for text in (turn.said.user, turn.said.assistant)]
 
     def by_turn(self, history: Sequence[Exchange]) -> list[Exchange]:
         """A history of steps, joined into the turns that they belong to."""

@@ -32,6 +32,7 @@ class ColumnMemory:
         self.upkeep = upkeep_for(engine)
         self.memory = memory or self._open()
         self.memory.kit.upkeep = self.upkeep
+        self.memory.kit.transcript = lambda: column.said_before(column.remembered)
 
     def _open(self) -> OpenMemory:
         kit = Kit(self._folder, self.upkeep, self._chat.user_id, named_model=self._chat.mental_model)
@@ -42,8 +43,8 @@ class ColumnMemory:
         column = self._column
         for position in range(column.remembered, len(column.turns)):
             self._engine.check()
-            exchange = column.exchange(position)
-            if column.parent and 0 < position < column.forked_at and exchange.opens_session:
+            exchange = column.for_memory(position)
+            if 0 < position < max(column.forked_at, column.rebuilt_to) and exchange.opens_session:
                 self.restart()
             try:
                 self.running(exchange).finish(exchange)
@@ -89,8 +90,13 @@ class ColumnMemory:
         with editing(self._chat.id) as chat:
             saved = chat.column(self._column.id)
             saved.remembered, saved.running = position + 1, []
-            saved.turns[position].upkeep = self.take_calls()
-            saved.turns[position].notes += self.take_notes()
+            turn, calls, notes = saved.turns[position], self.take_calls(), self.take_notes()
+            turn.forgotten, self.memory.forgotten = self.memory.forgotten, []
+            if position < saved.rebuilt_to:
+                saved.other_calls += calls
+            else:
+                turn.upkeep = calls
+            turn.notes = list(dict.fromkeys([*turn.notes, *notes]))
 
 
 @contextmanager

@@ -7,8 +7,10 @@ from memlab.agent.setup import Switches
 from memlab.chat import chats, column_memory
 from memlab.chat.answering import HANDBOOK_FILE, alone, handbook_text
 from memlab.chat.chats import Chat, ChatTurn, Column, editing
+from memlab.chat.forgetting import withhold_what_was_asked
 from memlab.errors import MemlabError
 from memlab.files import write_atomic
+from memlab.learning import library
 from memlab.models.engine import Engine
 from memlab.scenario import Turn
 from memlab.strategies.parts.catalogue import parse_spec
@@ -20,7 +22,7 @@ def fork(
     """A branch that shares a column's first `turns` turns. Returns its chat's id: a new chat, if this one is full."""
     with alone(chat_id) as chat:
         parent = chat.column(column_id)
-        shared = [turn.model_copy(update={"upkeep": []}) for turn in parent.turns[:turns]]
+        shared = [turn.model_copy(update={"upkeep": []}, deep=True) for turn in parent.turns[:turns]]
         branch = Column(
             strategy=parse_spec(strategy or parent.strategy).name,
             switches=switches or parent.switches,
@@ -30,6 +32,7 @@ def fork(
             parent=parent.id,
             forked_at=len(shared),
         )
+        withhold_what_was_asked(branch, parent, engine.embedder)
         if len(chat.columns) < chats.MOST_COLUMNS:
             with editing(chat_id) as saved:
                 saved.columns.append(branch)
@@ -93,9 +96,12 @@ def use_handbook(chat_id: str, data: bytes | None, name: str = "") -> None:
 
 
 def delete(chat_id: str) -> None:
-    """The transcript, the stores and the handbook."""
+    """The transcript, the stores, the handbook, and its turns in the logs of the models that it taught."""
     folder = chats.folder_of(chat_id)
-    with alone(chat_id, wait_seconds=5):
+    with alone(chat_id, wait_seconds=5) as chat:
+        said = {(n, turn.said.user) for column in chat.columns for n, turn in enumerate(column.turns)}
+        for name in library.names(chat.user_id):
+            library.NamedModel(name).log.remove_chat(chat_id, said)
         (folder / "chat.json").unlink()
     column_memory.discard(folder)
 

@@ -3,12 +3,14 @@
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from memlab.agent.loop import DENIED
 from memlab.agent.reply import Reply
-from memlab.chat import answering, edits
+from memlab.chat import answering, edits, forgetting
 from memlab.chat.chats import Chat
 from memlab.context import Exchange
+from memlab.english.commands import forget_requests
 from memlab.learning.background import ChatLearner
 from memlab.models.engine import Engine
 from memlab.tasks import Task
@@ -69,14 +71,20 @@ def decide(chat: Chat, column_id: str, approved: bool, engine: Engine) -> Work:
 def new_session(chat: Chat, engine: Engine) -> Work:
     def do(_: Work) -> None:
         edits.new_session(chat.id, engine)
-        if found := learner(chat.id):
-            found.end_session()
+        if chat.mental_model:
+            _learner_for(chat, engine).end_session()
 
     return start(chat.id, "Ending the session", engine, do)
 
 
+def undo_forgetting(chat: Chat, column_id: str, position: int, engine: Engine) -> Work:
+    return start(chat.id, "Remembering again", engine, lambda _: forgetting.undo(chat.id, column_id, position, engine))
+
+
 def delete(chat_id: str) -> None:
-    """The chat, and its learner, which holds its turns and a key."""
+    """The chat, and its learner, which holds a key."""
+    if found := learner(chat_id):
+        found.drop_queued()
     edits.delete(chat_id)
     with _lock:
         _work.pop(chat_id, None)
@@ -90,7 +98,12 @@ def learner(chat_id: str) -> ChatLearner | None:
 def _teach(chat: Chat, engine: Engine, exchange: Exchange | None) -> None:
     if exchange and chat.mental_model:
         tools = tuple(call for call in exchange.tools if call.result != DENIED)  # a denial is no lesson about a tool
-        _learner_for(chat, engine).observe(replace(exchange, tools=tools))
+        found = _learner_for(chat, engine)
+        found.observe(
+            replace(exchange, tools=tools), partial(forgetting.note_unlearned, chat.id, chat.mental_model, exchange)
+        )
+        if forget_requests(exchange.user)[0]:  # what went is shown with the reply
+            found.wait()
 
 
 def _learner_for(chat: Chat, replying: Engine) -> ChatLearner:
@@ -101,10 +114,10 @@ def _learner_for(chat: Chat, replying: Engine) -> ChatLearner:
         not (found and engine and name == chat.mental_model and engine.connection == connection)
         or engine.account.stopped
     ):
-        if found:
+        if found and name != chat.mental_model:  # else the new one goes on with the turns that wait
             found.end_session()
         engine = Engine(connection)
-        found = ChatLearner(chat.mental_model, engine)
+        found = ChatLearner(chat.mental_model, engine, chat_id=chat.id)
         _learners[chat.id] = (chat.mental_model, engine, found)
     engine.account.purse, engine.account.price = replying.account.purse, replying.account.price
     return found

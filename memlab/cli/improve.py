@@ -77,13 +77,13 @@ def execute(args: argparse.Namespace) -> int:
 
 def _sessions(source: str, conversation: int | None) -> "list[PastSession]":
     from memlab.importers import read_file
-    from memlab.learning.session_log import is_tool_log, read_tool_log, sessions_in
+    from memlab.learning.session_log import sessions_in, tool_log_in
     from memlab.scenarios.library import find
 
     if not Path(source).is_file():
         return sessions_in([find(source, conversation)])
-    if is_tool_log(Path(source)):
-        return read_tool_log(Path(source))
+    if logged := tool_log_in(Path(source).read_bytes(), Path(source).name):
+        return logged
     imported = read_file(Path(source))
     return sessions_in([imported.pick(conversation)] if conversation else imported.scenarios)
 

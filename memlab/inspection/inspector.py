@@ -1,12 +1,14 @@
 """Looking into a store and changing it, after the run or chat that filled it."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 from memlab import formats
+from memlab.chat import chats
+from memlab.chat.forgetting import withhold
 from memlab.context import Context
 from memlab.english.vocabulary import SMALL_TALK, stems_of
 from memlab.errors import MemlabError, StoreDown
@@ -18,7 +20,6 @@ from memlab.models.engine import Engine
 from memlab.models.reader import forget_readings
 from memlab.runtime.lifecycle import OpenMemory
 from memlab.scenario import clean_text
-from memlab.stores import users
 from memlab.stores.lifetimes import FOREVER, Lifetimes
 from memlab.stores.ranking import Ranked
 from memlab.strategies.parts.catalogue import parse_spec
@@ -28,7 +29,7 @@ from memlab.strategies.parts.kit import FAILURE, Kit
 from memlab.strategies.parts.memory_bank import CONSOLIDATE_FROM, Consolidation, MemoryBank
 from memlab.text import mentions, sentences
 from memlab.upkeep.protocol import upkeep_for
-from memlab.upkeep.redact import Unwanted, about
+from memlab.upkeep.redact import Unwanted
 
 _SHOWN_HITS = 25
 
@@ -39,15 +40,6 @@ class Tried:
     """Each with whether it is in the context."""
     context: Context
     tokens: int
-
-
-@dataclass(frozen=True)
-class Place:
-    """An item, and where it is."""
-
-    source: str
-    strategy: str
-    text: str
 
 
 class Inspector:
@@ -62,6 +54,7 @@ class Inspector:
         self.kit = Kit(folder, upkeep_for(engine), user_id, self.background.budget, named_model=named)
         self.kit.now, self.kit.position = self.background.now, len(self.background.turns)
         self.memory = OpenMemory(parse_spec(strategy), self.kit)
+        self._is_chat = source.is_chat
         self.views = {view.name: view for view in views_of(self.memory)}
 
     def close(self) -> None:
@@ -114,18 +107,15 @@ class Inspector:
             if entry not in self._view(entry).entries():
                 raise MemlabError("That item has been changed or deleted meanwhile. Choose it again.")
             steps = [(self._view(found).redact, found, unwanted) for found, unwanted in self._copies(entry, text)]
-            _all_of([*(_step(*step) for step in steps), lambda: self._view(entry).write(entry, text)])
+            self.withhold(_saying(entry, text), entry.turns)
+            all_of([*(partial(*step) for step in steps), lambda: self._view(entry).write(entry, text)])
 
-    def about(self, topic: str) -> list[Entry]:
-        """What `forget` would delete or shorten."""
-        tests = [about(name, self.kit.embedder) for name in self.memory.names_of(topic)]
-        found = [
-            e for e in self.entries() if any(test(text) for test in tests for text in [e.text, *sentences(e.text)])
-        ]
-        same = [
-            copy for entry in found if entry.store == Memories.name or _is_fact(entry) for copy in self.copies(entry)
-        ]
-        return [entry for entry in self.entries() if entry in found or (entry in same and entry.store == Facts.name)]
+    def withhold(self, unwanted: Unwanted, turns: Collection[int] | None = None) -> None:
+        """Keep a fork of this chat from learning it again from the transcript: from these turns of it, or from any."""
+        if self._is_chat:
+            with chats.editing(self.kit.folder.parent.name) as chat:
+                column = chat.column(self.kit.folder.name)
+                withhold(column, unwanted, None if column.step_turns else turns)
 
     def consolidate(self) -> Consolidation:
         with locked(self.kit.folder / "changes"):
@@ -154,40 +144,10 @@ def inspecting(source: Source, strategy: str, user_id: str, engine: Engine) -> c
     return closing(Inspector(source, strategy, user_id, engine))
 
 
-def preview_forgetting(sources: Sequence[Source], user_id: str, topic: str, engine: Engine) -> list[Place]:
-    found = []
-    for source, strategy in _stores(sources, user_id):
-        with inspecting(source, strategy, user_id, engine) as inspector:
-            found += [Place(source.title, strategy, entry.text) for entry in inspector.about(topic)]
-    learned = library.entries_about(topic, engine.embedder, user_id) if _has_chat(sources) else {}
-    return found + [Place("Mental model", name, entry.text) for name, entries in learned.items() for entry in entries]
-
-
-def forget(sources: Sequence[Source], user_id: str, topic: str, engine: Engine) -> None:
-    def in_store(source: Source, strategy: str) -> None:
-        with inspecting(source, strategy, user_id, engine) as inspector, locked(inspector.kit.folder / "changes"):
-            inspector.memory.forget(topic)
-
-    if _has_chat(sources):
-        library.forget_everywhere(topic, engine.embedder, user_id)
-    _all_of([_step(in_store, *store) for store in _stores(sources, user_id)])
-
-
-def models_taught(source: Source, user_id: str) -> list[str]:
-    """The user's named mental models that a chat teaches. A run teaches none."""
-    taught = {background.named_model for background in source.backgrounds.values()} if source.is_chat else set()
-    return [name for name in library.names(user_id) if name in taught]
-
-
-def erase(sources: Sequence[Source], user_id: str, models: Sequence[str] = ()) -> None:
-    library.erase_user(user_id, models)
-    _all_of([_step(users.erase_user, folder, user_id) for source in sources for folder in source.stores.values()])
-
-
 def export(sources: Sequence[Source], user_id: str, engine: Engine) -> str:
     """Everything that these stores hold for the user, as JSON. Turns are counted from 1."""
     stores = []
-    for source, strategy in _stores(sources, user_id):
+    for source, strategy in stores_of(sources, user_id):
         with inspecting(source, strategy, user_id, engine) as inspector:
             items = [
                 {"store": e.store, "type": e.type, "text": e.text, "time": e.when and e.when.isoformat()}
@@ -200,7 +160,7 @@ def export(sources: Sequence[Source], user_id: str, engine: Engine) -> str:
     return json.dumps(fields, ensure_ascii=False, indent=1)
 
 
-def _stores(sources: Sequence[Source], user_id: str) -> Iterator[tuple[Source, str]]:
+def stores_of(sources: Sequence[Source], user_id: str) -> Iterator[tuple[Source, str]]:
     """Runs can share a store, which counts once."""
     seen = set()
     for source in sources:
@@ -215,11 +175,7 @@ def _has_chat(sources: Sequence[Source]) -> bool:
     return any(source.is_chat for source in sources)
 
 
-def _step(work: Callable[..., None], *arguments: object) -> Callable[[], None]:
-    return lambda: work(*arguments)
-
-
-def _all_of(steps: Sequence[Callable[[], None]]) -> None:
+def all_of(steps: Sequence[Callable[[], None]]) -> None:
     """A store deletes its text before it asks its index, so an index that is down stops none of the other steps."""
     forget_readings()
     down = None

@@ -1,5 +1,6 @@
 """A mental model's YAML as sections of entries, each of which knows its lines."""
 
+import json
 import re
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -16,6 +17,10 @@ MAX_CHARACTERS = 60_000
 MAX_LINES = 1000
 DEFAULT_LINE_LIMIT = 50
 
+_HASHED = re.compile(
+    r" *+(?P<dash>- ++)?+(?P<key>[\w./][\w ./-]*+: ++)?+"
+    r"""(?P<text>(?:(?![\"'\[{|>&*!#])(?:[^#]|(?<=\S)#)*+(?<=\S ))?#[^\s#](?:(?! +# ).)*+)(?<! )(?: +# .*)?"""
+)
 _Loader: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
@@ -92,7 +97,28 @@ def parse(text: str, name: str = NAME) -> Document:
             f"{name} is too large: it goes into every prompt, so it may have {MAX_LINES:,} lines and "
             f"{MAX_CHARACTERS:,} characters. Keep only what the agent needs each time."
         )
-    return _parse(tidy(text), name)
+    return _parse(_with_hashes_quoted(tidy(text)), name)
+
+
+def _with_hashes_quoted(text: str) -> str:
+    """YAML would end `Post in #biology` at the hash. Here a comment needs a space after its hash, or two before."""
+    lines = text.split("\n")
+    found = {n: match for n, written in enumerate(lines) if "#" in written and (match := _HASHED.fullmatch(written))}
+    try:
+        for token in yaml.scan(text, _Loader) if found else ():
+            if isinstance(token, yaml.ScalarToken) and token.end_mark.line > token.start_mark.line:
+                last = token.end_mark.line + (token.style not in ("|", ">"))
+                found = {n: match for n, match in found.items() if not token.start_mark.line <= n < last}
+    except yaml.YAMLError:
+        return text  # loading it says what is wrong
+    for n, match in found.items():
+        below = next((written for written in lines[n + 1 :] if written.strip()[:1] not in "#"), "")
+        margin, depth = (len(written) - len(written.lstrip()) for written in (lines[n], below))
+        opens_a_block = not match["dash"] and (not margin or depth > margin or below.lstrip().startswith("-"))
+        if (match["dash"] or match["key"]) and not (match["text"].startswith("#") and opens_a_block):
+            quoted = json.dumps(match["text"], ensure_ascii=False)
+            lines[n] = lines[n][: match.start("text")] + quoted + lines[n][match.end("text") :]
+    return "\n".join(lines)
 
 
 @lru_cache(maxsize=128)

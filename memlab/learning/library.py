@@ -2,9 +2,8 @@
 
 import shutil
 import tempfile
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -14,15 +13,13 @@ from pydantic import BaseModel, Field, ValidationError
 from memlab import formats
 from memlab.errors import MemlabError, first_problem
 from memlab.files import locked, safe_name, write_atomic
-from memlab.learning.document import DEFAULT_LINE_LIMIT, MAX_LINES, Entry, parse
+from memlab.learning.document import DEFAULT_LINE_LIMIT, MAX_LINES, parse
 from memlab.learning.memory_file import Author, MemoryFile, check_typed
 from memlab.learning.session_log import SessionLog
 from memlab.learning.starting_points import DEFAULT, StartingPoint, starting_point
 from memlab.learning.versioned import read_versioned
-from memlab.models.embeddings import Embedder
 from memlab.scenario import clean_text
 from memlab.settings import home
-from memlab.upkeep.redact import about
 
 DEFAULT_USER = "default"
 FILE_NAME = "mental_model.yaml"
@@ -84,6 +81,11 @@ class NamedModel:
     def reset(self) -> None:
         self.file.start(self.start.empty, "you", "Reset")
 
+    def erase(self, concerned: Callable[[str], bool]) -> None:
+        """Remove something for good: from the file, its history and the logs."""
+        self.log.scrub(concerned)
+        self.file.scrub(concerned)
+
     def delete(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
 
@@ -108,6 +110,11 @@ def _all_settings() -> list[ModelSettings]:
 
 def names(user_id: str | None = None) -> list[str]:
     return sorted((found.name for found in _all_settings() if user_id in (None, found.user_id)), key=str.casefold)
+
+
+def users() -> list[str]:
+    """Everyone who has a model, the default user first."""
+    return [DEFAULT_USER, *sorted({found.user_id for found in _all_settings()} - {DEFAULT_USER})]
 
 
 def free_name(wanted: str) -> str:
@@ -187,23 +194,6 @@ def _set_active(user_id: str, name: str | None) -> None:
     with locked(_root() / "active.json"):
         chosen = {user: model for user, model in (_active().by_user | {user_id: name}).items() if model}
         write_atomic(_root() / "active.json", _Active(by_user=chosen).model_dump_json())
-
-
-def entries_about(topic: str, embedder: Embedder, user_id: str | None = None) -> dict[str, list[Entry]]:
-    """By model: what `forget_everywhere` would remove."""
-    concerned = about(topic, embedder)
-    found = {name: NamedModel(name).file.peek().document.entries for name in names(user_id)}
-    return {name: gone for name, entries in found.items() if (gone := [e for e in entries if concerned(e.text)])}
-
-
-def forget_everywhere(topic: str, embedder: Embedder, user_id: str | None = None) -> dict[str, list[Entry]]:
-    """Remove a topic from the named models (of one user, or of all), their histories and their logs."""
-    concerned, found = cache(about(topic, embedder)), {}
-    for model in map(NamedModel, names(user_id)):
-        model.log.scrub(concerned)
-        if gone := model.file.scrub(concerned):
-            found[model.name] = gone
-    return found
 
 
 def export_user(user_id: str) -> dict[str, str]:

@@ -96,6 +96,8 @@ def _turn(chat: Chat, column: Column, position: int) -> None:
         st.markdown(plain(turn.said.assistant) or ":gray[The reply was empty.]")
     for note in turn.notes:
         st.markdown(f":orange[:small[{plain(note)}]]")
+    if turn.can_undo:
+        _forgotten(chat, column, position)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         if turn.reply:
             used = Usage.of(readouts.calls_of(turn))
@@ -104,6 +106,22 @@ def _turn(chat: Chat, column: Column, position: int) -> None:
                 trace_dialog(column, turn)
         if st.button(":small[Fork]", type="tertiary", key=f"chat:fork:{column.id}:{position}"):
             fork_dialog(chat, column, position)
+
+
+def _forgotten(chat: Chat, column: Column, position: int) -> None:
+    turn = column.turns[position]
+    learned = [f"{gone.entry.text} (from “{gone.model}”)" for gone in turn.unlearned]
+    own = [text for text in turn.forgotten if not any(text in entry for entry in learned)]
+    verbatim("\n".join(clipped(text, 200) for text in [*learned, *own]), max_height=110)
+    st.button(
+        "Undo",
+        icon=":material/undo:",
+        type="tertiary",
+        key=f"chat:undo:{column.id}:{position}",
+        help="Builds the memory again from the transcript, without this request. A real model's upkeep is paid again.",
+        on_click=chat_state.begin,
+        args=(lambda engine: jobs.undo_forgetting(chat, column.id, position, engine),),
+    )
 
 
 def _dividers(chat: Chat, column: Column, position: int, session: int) -> None:

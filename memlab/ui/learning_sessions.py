@@ -7,7 +7,8 @@ import streamlit as st
 
 from memlab.importers import read_bytes
 from memlab.learning.library import NamedModel
-from memlab.learning.session_log import PastSession, sessions_in
+from memlab.learning.session_log import TOOL_LOG, PastSession, sessions_in, tool_log_in
+from memlab.masking import secrets_notice
 from memlab.models.engine import Engine
 from memlab.scenarios import library
 from memlab.ui import background, state
@@ -30,12 +31,18 @@ def choose_sessions(model: NamedModel, key: str) -> list[PastSession]:
         return logged
     if source != _UPLOADED:
         return sessions_in([library.listed()[source].load()])
-    files = st.file_uploader("Saved conversations", accept_multiple_files=True, key=f"{key}:files")
-    return state.remembered(
-        f"{key}:read",
-        [file.file_id for file in files],
-        lambda: sessions_in([found for file in files for found in read_bytes(file.getvalue(), file.name).scenarios]),
-    )
+    files = st.file_uploader(f"Saved conversations, or a {TOOL_LOG}", accept_multiple_files=True, key=f"{key}:files")
+    read = [(file.getvalue(), file.name) for file in files]
+    sessions, notice = state.remembered(f"{key}:read", [file.file_id for file in files], lambda: _read(read))
+    if notice:
+        st.caption(f"{notice} Secrets are masked before a session is read.")
+    return sessions
+
+
+def _read(files: list[tuple[bytes, str]]) -> tuple[list[PastSession], str]:
+    logs = [tool_log_in(*file) for file in files]
+    scenarios = [one for file, log in zip(files, logs, strict=True) if not log for one in read_bytes(*file).scenarios]
+    return [*sessions_in(scenarios), *(session for log in logs for session in log)], secrets_notice(scenarios)
 
 
 def engine_on_click(label: str, key: str, estimate: Callable[[], object]) -> Engine | None:

@@ -28,12 +28,15 @@ def verify(model: NamedModel) -> None:
 
 
 def _demo(model: NamedModel, slot: str) -> None:
+    user = model.settings.user_id
+    name = DEMO_MODEL if user == library.DEFAULT_USER else f"{DEMO_MODEL} of {user}"[:60]
+
     def start_over() -> None:
-        library.opened(DEMO_MODEL).file.start(demo_model_text(), "agent", "The demo's start")
-        library.activate(DEMO_MODEL)
+        library.opened(name, user).file.start(demo_model_text(), "agent", "The demo's start")
+        library.activate(name)
         st.session_state.demo_migrated = False
 
-    ready = model.name == DEMO_MODEL
+    ready = model.name == name
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         st.button("Start over" if ready else "Open the demo's model", on_click=start_over)
         migrated = st.toggle("The orders table gains a column", key="demo_migrated", disabled=not ready)

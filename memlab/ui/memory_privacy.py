@@ -7,9 +7,11 @@ import streamlit as st
 from memlab.files import safe_name
 from memlab.formatting import counted, listed
 from memlab.inspection import inspector as inspection
+from memlab.inspection.erasing import Erasure, erase_user, models_taught
 from memlab.inspection.sources import Source
 from memlab.learning import library
 from memlab.models.engine import Engine
+from memlab.ui import state
 from memlab.ui.memory_choice import Choice, changed, engine, table_height
 from memlab.ui.text import guarded, plain
 
@@ -26,8 +28,10 @@ def draw(choice: Choice) -> None:
         "Apply to", [here, "Every run and chat"], horizontal=True, key="memory:scope", label_visibility="collapsed"
     )
     sources = [choice.source] if scope == here else choice.everywhere
+    user = choice.user_id
+    models = models_taught(choice.source, user) if scope == here else library.names(user)
     with st.container(border=True), guarded():
-        _forget(choice, sources)
+        _forget(choice, sources, models)
     left, right = st.columns(2, border=True)
     with left:
         st.markdown("**Export all**")
@@ -41,12 +45,11 @@ def draw(choice: Choice) -> None:
             on_click="ignore",
         )
     with right, guarded():
-        user = choice.user_id
-        _erase(choice, sources, inspection.models_taught(choice.source, user) if scope == here else library.names(user))
+        _erase(choice, sources, models)
     st.info(_STILL_STANDS, icon=":material/visibility:")
 
 
-def _forget(choice: Choice, sources: Sequence[Source]) -> None:
+def _forget(choice: Choice, sources: Sequence[Source], models: list[str]) -> None:
     topic = st.text_input(
         "**Forget everything about**",
         placeholder="A topic or a name, such as: my sister. Press Enter for a preview.",
@@ -55,19 +58,35 @@ def _forget(choice: Choice, sources: Sequence[Source]) -> None:
     ).strip()
     if not topic:
         return
+    erasure = Erasure(sources, choice.user_id, topic, engine(), models)
+    # A chat may have gone on in another tab, and nothing may be erased that was not shown.
+    wanted = (
+        choice.key,
+        topic,
+        models,
+        [len(b.turns) for s in sources if s.is_chat for b in s.backgrounds.values()],
+        len(sources),
+    )
     with st.spinner("Looking"):
-        found = inspection.preview_forgetting(sources, choice.user_id, topic, engine())
+        found = state.remembered("memory:preview", wanted, erasure.preview)
     if not found:
         st.info("Nothing stored is about that. Try a word or a name that the item holds.")
         return
-    rows = [{"Item": place.text, "Strategy": place.strategy, "In": place.source} for place in found]
-    st.dataframe(
-        rows, height=table_height(len(rows), 5), column_config={"Item": st.column_config.Column(width="large")}
+    rows = st.data_editor(
+        [{"Erase": True, "Item": text, "In": ", ".join(places)} for text, places in found.items()],
+        height=table_height(len(found), 5),
+        disabled=["Item", "In"],
+        column_config={"Item": st.column_config.Column(width="large")},
+        key=f"memory:ticks:{wanted}",
     )
-    st.caption("A turn, an episode or a summary keeps its sentences about other things. This cannot be undone.")
-    if st.button(f"Forget it in {counted(len(found), 'item')}", type="primary", icon=":material/delete:"):
-        inspection.forget(sources, choice.user_id, topic, engine())
-        changed(f"Forgotten in {counted(len(found), 'item')}. It still stands in the transcript and in any saved run.")
+    st.caption("Untick what should stay. A reply goes with the message that it answers. This cannot be undone.")
+    spared = [row["Item"] for row in rows if not row["Erase"]]
+    items = counted(len(found) - len(spared), "item")
+    if st.button(
+        f"Erase {items} for good", type="primary", icon=":material/delete:", disabled=len(spared) == len(found)
+    ):
+        erasure.carry_out(spared)
+        changed(f"Erased {items}. The words still stand in the transcript and in any saved run.")
 
 
 def _erase(choice: Choice, sources: Sequence[Source], models: list[str]) -> None:
@@ -77,5 +96,5 @@ def _erase(choice: Choice, sources: Sequence[Source], models: list[str]) -> None
         plain(f"Delete all that is stored for {choice.user_id}{named}"), key=f"memory:sure:{choice.key}:{models}"
     )
     if st.button("Erase", disabled=not sure, icon=":material/person_remove:"):
-        inspection.erase(sources, choice.user_id, models)
+        erase_user(sources, choice.user_id, models)
         changed(f"Erased {choice.user_id}. What they said still stands in the transcript and in any saved run.")

@@ -8,7 +8,7 @@ from memlab.context import Exchange
 from memlab.english.commands import forget_requests, to_forget
 from memlab.models.embeddings import Embedder
 from memlab.text import sentences
-from memlab.upkeep.topics import concerns
+from memlab.upkeep.topics import Topic, concerns
 
 Unwanted = Callable[[str], bool]
 
@@ -17,7 +17,14 @@ _REPLACES = re.compile(r"\b(?:now|new|instead)\b", re.IGNORECASE)
 
 
 def about(topic: str, embedder: Embedder) -> Unwanted:
-    return lambda text: bool(text) and concerns(topic, text, embedder)
+    spared = sorted(topic.spared, key=len, reverse=True) if isinstance(topic, Topic) else []
+
+    def unwanted(text: str) -> bool:
+        for sentence in spared:
+            text = text.replace(sentence, "")
+        return bool(text.strip()) and concerns(topic, text, embedder)
+
+    return unwanted
 
 
 def text_without(text: str, unwanted: Unwanted) -> str:

@@ -1,7 +1,8 @@
 """Whether a text is about a topic that is to be forgotten, and what else the topic is called."""
 
+import calendar
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from memlab.english.commands import LIGHT
 from memlab.english.vocabulary import NAMES, PEOPLE_STEMS, SIGNS, stems_of
@@ -10,7 +11,20 @@ from memlab.text import STOP_WORDS, sentences, words
 
 _NAME = r"[A-Z0-9][\w@+'-]*(?:\.\w+)*"
 _SHAPES = {"email": re.compile(r"\w@\w+\.\w"), "phone": re.compile(r"\d(?:[ ()-]?\d){8,13}\b")}
+# Capitalised at the start of a sentence, or by the calendar.
+_NO_NAMES = (
+    STOP_WORDS
+    | {"today", "yesterday", "tomorrow", "well", "yes", "okay", "thanks", "sorry", "user"}
+    | {day.lower() for day in calendar.day_name}
+)
 _NEAR, _CLOSE, _RELATED = 0.62, 0.42, 0.15
+
+
+class Topic(str):
+    """One name of what is to be forgotten. It is a text, since that is what a strategy's `forget` takes."""
+
+    spared: Collection[str] = ()
+    """The sentences about it that the user has chosen to keep."""
 
 
 def concerns(topic: str, text: str, embedder: Embedder) -> bool:
@@ -38,12 +52,18 @@ def concerns(topic: str, text: str, embedder: Embedder) -> bool:
     return any(float(embedder(topic) @ embedder(sentence)) >= least for sentence in sentences(text))
 
 
-def other_names(topic: str, texts: Iterable[str]) -> list[str]:
-    """What the texts call the topic: "Ana" for "my sister", "14 Elm Street" for "my address"."""
-    noun = re.escape(re.sub(r"(?i)^(?:my|our|the)\s+", "", topic.strip()))
+def with_other_names(topic: str, texts: Iterable[str]) -> list[Topic]:
+    """The topic, and what the texts call it: "Ana" for "my sister", "14 Elm Street" for "my address"."""
+    if isinstance(topic, Topic):
+        return [topic]
+    noun, name = re.escape(re.sub(r"(?i)^(?:my|our|the)\s+", "", topic.strip())), rf"{_NAME}(?: {_NAME}){{0,5}}"
     naming = re.compile(
         rf"(?i:(?:\b(?:my|our|user's|have an?|got an?) |^){noun}"
-        rf"(?:'s name)?(?: is|'s|,|:)?(?: called| named)?) ({_NAME}(?: {_NAME})*)"
+        rf"(?:'s name)?(?: is|'s|,|:)?(?: called| named)?) ({name})"
+        rf"|\b({name})(?i: is (?:my|our) {noun}\b(?!'| \w+ (?:is|was)\b)|(?:, | \()(?:my|our) {noun}[,)])",
+        re.MULTILINE,
     )
-    found = (name.removesuffix("'s") for text in texts for name in naming.findall(text.replace("’", "'")))
-    return [name for name in dict.fromkeys(found) if len(name) > 2 and words(name)[0] not in STOP_WORDS]
+    pairs = (pair for text in texts for pair in naming.findall(text.replace("’", "'")))
+    found = dict.fromkeys((after or before).removesuffix("'s") for after, before in pairs)
+    names = [name for name in found if len(name) > 2 and words(name)[0] not in _NO_NAMES]
+    return [Topic(name) for name in [topic, *names]]

@@ -60,8 +60,8 @@ def test_a_user_looks_into_the_sample_and_takes_things_back(app, page):
     open_tab(page, "Privacy")
     fill(page, "Forget everything about", "my sister")
     assert holding("Samira")
-    page.get_by_role("button", name="Forget it in").click()
-    expect(page.get_by_text("Forgotten in")).to_be_visible()
+    page.get_by_role("button", name="for good").click()
+    expect(page.get_by_text("The words still stand")).to_be_visible()
     assert not holding("Samira")
 
     settled(page)
@@ -71,7 +71,7 @@ def test_a_user_looks_into_the_sample_and_takes_things_back(app, page):
     assert exported["user"] == "noor" and "Pickle" in str(exported) and "Samira" not in str(exported)
 
     page.get_by_text("Delete all that is stored for noor").click()
-    page.get_by_role("button", name="Erase").click()
+    page.get_by_role("button", name="Erase").last.click()
     expect(page.get_by_text("Erased noor.")).to_be_visible()
     assert not holding("Pickle")
     open_tab(page, "Stored")

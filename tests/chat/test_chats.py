@@ -8,8 +8,8 @@ from pydantic_ai.messages import ModelMessagesTypeAdapter, SystemPromptPart
 from memlab.agent.setup import Switches
 from memlab.chat import answering, chats, column_memory, edits, jobs, readouts
 from memlab.errors import MemlabError
-from memlab.inspection import inspector as inspection
 from memlab.inspection import sources as store_sources
+from memlab.inspection.erasing import erase_user, models_taught
 from memlab.lab.record import Settings
 from memlab.lab.run import Run
 from memlab.learning import library
@@ -318,5 +318,5 @@ def test_erasing_a_chat_leaves_the_mental_models_that_it_never_taught(script):
     chat.mental_model, other = library.active_name("default"), model_with("", "Another").name
     say(chat, "Hello", script.engine())
     (source,) = store_sources.saved_sources()
-    inspection.erase([source], "default", inspection.models_taught(source, "default"))
+    erase_user([source], "default", models_taught(source, "default"))
     assert library.names("default") == [other]

@@ -7,6 +7,7 @@ from memlab.chat import chats, edits
 from memlab.errors import MemlabError
 from memlab.inspection import inspector as inspection
 from memlab.inspection import sources as store_sources
+from memlab.inspection.erasing import Erasure, erase_user
 from memlab.inspection.health import expiries, health, sudden_growth
 from memlab.lab import archive
 from memlab.scenario import parse_scenario
@@ -71,16 +72,18 @@ def test_deleting_a_fact_takes_its_history_and_its_copies_and_nothing_else():
 
 def test_forgetting_has_a_preview_and_reaches_every_strategy(home):
     source = source_of(*STRATEGIES)
-    preview = inspection.preview_forgetting([source], "ada", "my cat", builtin())
-    assert {place.strategy for place in preview} == set(STRATEGIES)
-    assert all("Quillon" in place.text for place in preview) and files_holding(home / "stores", "Quillon")
+    preview = Erasure([source], "ada", "my cat", builtin()).preview()
+    assert {place for places in preview.values() for place in places} == {name.split(":")[0] for name in STRATEGIES}
+    assert all("quillon" in text.lower() or "cat" in text for text in preview) and files_holding(
+        home / "stores", "Quillon"
+    )
 
-    inspection.forget([source], "ada", "my cat", builtin())
+    Erasure([source], "ada", "my cat", builtin()).carry_out()
     assert not files_holding(home / "stores", "Quillon")
     assert all(files_holding(folder, "Thai") for folder in source.stores.values())
     assert files_holding(home / "runs", "Quillon"), "the page says that a saved run keeps it"
 
-    inspection.erase([source], "ada")
+    erase_user([source], "ada")
     assert not files_holding(home / "stores", "Thai", "oboe", "Arnhem", "Utrecht")
 
 
@@ -103,8 +106,8 @@ def test_what_is_forgotten_in_a_chat_does_not_come_back_from_its_transcript():
     column = chat.columns[0].id
     edits.inject(chat.id, column, "My cat is called Quillon.", "Noted.", builtin())
     (source,) = store_sources.saved_sources()
-    assert inspection.preview_forgetting([source], "ada", "my cat", builtin())
-    inspection.forget([source], "ada", "my cat", builtin())
+    assert Erasure([source], "ada", "my cat", builtin()).preview()
+    Erasure([source], "ada", "my cat", builtin()).carry_out()
 
     edits.inject(chat.id, column, "I play the oboe.", "Noted.", builtin())
     edits.new_session(chat.id, builtin())

@@ -136,3 +136,21 @@ def test_a_conflict_shows_both_sides_until_one_is_chosen(side, kept):
 def test_removing_what_the_other_side_changed_is_a_conflict():
     (conflict,) = merge(BASE, BASE.replace("  - Keep it short\n", ""), BASE.replace("short", "long")).conflicts
     assert conflict.mine is None
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("  - Post results in #year9-biology\n", "Post results in #year9-biology"),
+        ("  - #general is for news: nothing else  # mine\n", "#general is for news: nothing else"),
+        ("  colour: #ff0000\n  font: C# Sans\n", "colour: #ff0000"),
+        ("  - Be brief # as asked\n", "Be brief"),
+        ("  - Be brief  #asked\n", "Be brief"),
+        ("  - 'Be brief' #asked\n", "Be brief"),
+        ("  #later\n  group: #mine\n    - one\n", "group: one"),
+        ("  - |\n    - in #ops\n", "- in #ops"),
+    ],
+)
+def test_a_hash_inside_a_sentence_is_text_and_a_comment_stays_one(typed, read):
+    document = parse(f"notes:\n{typed}")
+    assert document.entries[0].text == read and parse(document.text).text == document.text

@@ -12,6 +12,7 @@ from memlab.learning.changes import Change
 from memlab.learning.document import Entry, parse
 from memlab.learning.library import NamedModel
 from memlab.models.embeddings import Embedder
+from memlab.upkeep.redact import about
 from tests.learning.helpers import EUROS, call, entries, model_with, taught, turn
 
 YEN = EUROS.replace("euros", "yen")
@@ -140,8 +141,7 @@ def test_what_is_forgotten_leaves_the_file_its_history_and_the_logs():
     model.log.add("one", turn("Any shellfish recipes?", call("search", "Three", q="shellfish")))
     model.log.add("one", turn("Something else", call("search", "Two", q="pasta"), position=1))
     model.file.save(model.file.peek().text.replace("Never suggest", "No more"), model.file.peek().text)
-    assert list(library.entries_about("shellfish", Embedder())) == ["Mine"]
-    library.forget_everywhere("shellfish", Embedder())
+    model.erase(about("shellfish", Embedder()))
     assert entries(model) == ["Show amounts in euros"]
     assert [path.name for path in model.folder.iterdir() if b"shellfish" in path.read_bytes()] == []
     assert [exchange.user for exchange in model.log.sessions()[0].exchanges] == ["Something else"]

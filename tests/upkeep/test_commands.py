@@ -5,7 +5,7 @@ from memlab.english.commands import forget_requests, to_forget, to_remember
 from memlab.models.embeddings import Embedder
 from memlab.scenario import ToolCall
 from memlab.upkeep.redact import about, text_without, turn_without, turns_without
-from memlab.upkeep.topics import concerns, other_names
+from memlab.upkeep.topics import concerns, with_other_names
 
 
 @pytest.mark.parametrize(
@@ -129,9 +129,9 @@ def test_what_a_topic_concerns(topic, text, expected):
 
 def test_a_topic_is_also_known_by_its_name():
     texts = ["My sister Ana is a vet.", "My address is 14 Elm Street.", "My sister is visiting."]
-    assert other_names("my sister", texts) == ["Ana"]
-    assert other_names("my address", texts) == ["14 Elm Street"]
-    assert other_names("my dog", ["I have a dog called Rex.", "The user's dog is Fido.", "dog: Bo Peep"]) == [
+    assert with_other_names("my sister", texts)[1:] == ["Ana"]
+    assert with_other_names("my address", texts)[1:] == ["14 Elm Street"]
+    assert with_other_names("my dog", ["I have a dog called Rex.", "The user's dog is Fido.", "dog: Bo Peep"])[1:] == [
         *("Rex", "Fido", "Bo Peep")
     ]
 

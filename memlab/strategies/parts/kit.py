@@ -1,5 +1,6 @@
 """All that a strategy is given besides the turns."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -48,6 +49,8 @@ class Kit:
     """Indexes that a store has built from its files, kept so that a restart is cheap. The files still decide."""
     persisted: set[Path] = field(default_factory=set)
     """The files that are written only because `persist` is on."""
+    transcript: Callable[[], list[str]] = list
+    """In a chat: all that was said so far, which may name a topic to forget where this memory does not."""
     _parsed: dict[bytes, Exchange] = field(default_factory=dict)
 
     @property

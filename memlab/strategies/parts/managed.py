@@ -1,7 +1,9 @@
 """A strategy in use, with what holds for all of them: `persist`, `prune`, the budget, forgetting, failures."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 
 from memlab.context import Context, Exchange, History, Note
 from memlab.english.commands import forget_requests
@@ -11,8 +13,9 @@ from memlab.strategies.parts.catalogue import Spec
 from memlab.strategies.parts.forgetting import REDACTED, forget_in_log
 from memlab.strategies.parts.kit import Kit
 from memlab.strategies.parts.packing import within_budget
+from memlab.text import sentences
 from memlab.upkeep.redact import Unwanted, about, turns_without, without_requests
-from memlab.upkeep.topics import other_names
+from memlab.upkeep.topics import with_other_names
 
 TURNS_WITHOUT_MEMORY = 3
 FORGOT, FORGOT_TEXT = "forgot", "What the user asked to have forgotten was removed from this memory."
@@ -34,6 +37,8 @@ class ManagedStrategy:
             self.strategy.history.as_remembered = False
         self.has_store = bool(self._log) or spec.strategy.forget is not Strategy.forget
         """Without one, all that it sends is the transcript, which a request to forget does not change."""
+        self.forgotten: list[str] = []
+        """What the requests to forget have taken. A chat shows it; no event holds it, since events are recorded."""
 
     def as_kept(self, exchange: Exchange) -> Exchange:
         exchange = self._unasked(exchange)
@@ -45,7 +50,10 @@ class ManagedStrategy:
             with self._going_on("A request to forget was not carried out in full"):
                 before = self._texts()
                 self.forget(topic)
-                self.kit.report(FORGOT, FORGOT_TEXT if self._texts() != before else NO_MATCH_TEXT)
+                after = self._texts()
+                left = set(_sentences_of(after))
+                self.forgotten = [text for text in _sentences_of([*self.forgotten, *before]) if text not in left]
+                self.kit.report(FORGOT, FORGOT_TEXT if after != before else NO_MATCH_TEXT)
         kept = self._unasked(exchange) if self.strategy.wraps_another else self.as_kept(exchange)
         if self._log:
             self._log.append(kept)
@@ -62,14 +70,10 @@ class ManagedStrategy:
             context = Context(history=self.strategy.history.last(TURNS_WITHOUT_MEMORY, budget))
         return within_budget(context, budget, self.kit.count)
 
-    def names_of(self, topic: str) -> list[str]:
-        """The topic, and what the memory knows it by."""
-        return [topic, *other_names(topic, self._texts())]
-
     def forget(self, topic: str) -> None:
         """From its stores, and from the turns that it holds, so that nothing can extract it again."""
         down = None
-        for name in self.names_of(topic):
+        for name in with_other_names(topic, chain(self._texts(), self.kit.transcript())):
             self.redact(about(name, self.kit.embedder))
             try:
                 self.strategy.forget(name)
@@ -114,3 +118,8 @@ class ManagedStrategy:
             yield
         except (CallFailed, StoreDown) as error:
             self.kit.warn(f"{consequence}. {error}")
+
+
+def _sentences_of(texts: list[str]) -> list[str]:
+    found = (re.sub(r"^(?:User: |- )", "", sentence) for text in texts for sentence in sentences(text))
+    return list(dict.fromkeys(text for text in found if not text.endswith(":")))

@@ -1,0 +1,117 @@
+import json
+
+import pytest
+
+from memlab.chat import answering, chats, edits, jobs, readouts
+from memlab.inspection.erasing import Erasure, models_taught
+from memlab.inspection.inspector import inspecting
+from memlab.inspection.sources import saved_sources
+from memlab.learning.session_log import tool_log_in
+from memlab.models.engine import Engine
+from memlab.strategies.parts.managed import NO_MATCH_TEXT
+from tests.learning.helpers import EUROS, call, entries, model_with, turn
+from tests.long_term import files_holding
+
+DAUGHTER = ["Asha is my daughter.", "I play the oboe in an orchestra."]
+EPIPEN = "Asha has her EpiPen in the blue bag."
+
+
+@pytest.fixture(scope="module")
+def engine():
+    return Engine()
+
+
+def begun(*strategies, model=""):
+    chat = chats.new_chat(list(strategies))
+    chat.mental_model = model
+    return chat
+
+
+def told(chat, engine, *messages):
+    for message in messages:
+        work = jobs.answer(chat, answering.post(chat, message), engine)
+        work.task.wait()
+        assert not work.task.error
+    if learner := jobs.learner(chat.id):
+        learner.wait()
+        assert not learner.failures
+    return chats.load(chat.id)
+
+
+def sent(chat, engine):
+    chat = told(chat, engine, "Where is the EpiPen, and what do I play?")
+    return ["".join(readouts.first_request(column, column.turns[-1]).values()) for column in chat.columns]
+
+
+def over_two_sessions(chat, engine):
+    """Afterwards `window` holds the name, but not whose it is."""
+    told(chat, engine, *DAUGHTER)
+    edits.new_session(chat.id, engine)
+    return told(chat, engine, EPIPEN)
+
+
+def test_a_request_acts_on_its_own_chat_says_what_went_and_can_be_undone(engine):
+    rule = "  - Remind me of Asha's tablets\n"
+    own, other = model_with(EUROS + rule, author="you"), model_with(EUROS + "  - My daughter rides\n", "Other")
+    chat = over_two_sessions(begun("window", "vector", model="Mine"), engine)
+    chat = told(chat, engine, "Please forget everything about my daughter.")
+    request = chat.columns[0].turns[-1]
+    assert EPIPEN in request.forgotten and NO_MATCH_TEXT not in request.notes
+    assert "Remind me of Asha's tablets" in [gone.entry.text for gone in request.unlearned]
+    assert "Asha" not in own.file.peek().text and "My daughter rides" in entries(other)
+    edits.fork(chat.id, chat.columns[1].id, 3, engine)
+    assert not any("Asha" in text for text in sent(chat, engine))
+
+    jobs.undo_forgetting(chat, chat.columns[0].id, 3, engine).task.wait()
+    window, vector, branch = sent(chat, engine)
+    assert EPIPEN in window and "oboe" not in window and EPIPEN in vector and "Asha" not in branch
+    assert "Remind me of Asha's tablets" in entries(own) and not chats.load(chat.id).columns[0].turns[3].can_undo
+
+
+def test_erasing_knows_the_name_in_every_store_spares_what_is_unticked_and_outlasts_a_fork(engine):
+    own, other = model_with(), model_with(EUROS + "  - My daughter rides\n", "Other")
+    chat = told(over_two_sessions(begun("window", "hybrid", model="Mine"), engine), engine, "Asha swims on Fridays.")
+    (source,) = saved_sources()
+    erasure = Erasure([source], "default", "my daughter", engine, models_taught(source, "default"))
+    assert "window" in erasure.preview()[EPIPEN]
+    erasure.carry_out(spared=["Asha swims on Fridays."])
+    edits.fork(chat.id, chat.columns[0].id, 4, engine, "serialized")
+    assert files_holding(chat.folder, "blue bag") == ["chat.json"] and not files_holding(own.folder, "blue bag")
+    window, _, branch = sent(chat, engine)
+    assert "swims" in window and "swims" in branch and "oboe" in branch and "My daughter rides" in entries(other)
+
+
+def test_an_item_that_was_deleted_does_not_come_back_in_a_fork(engine):
+    chat = told(begun("vector"), engine, EPIPEN, DAUGHTER[1])
+    (source,) = saved_sources()
+    with inspecting(source, next(iter(source.stores)), "default", engine) as inspector:
+        inspector.change(next(entry for entry in inspector.entries() if EPIPEN in entry.text), "")
+    edits.fork(chat.id, chat.columns[0].id, 2, engine, "full")
+    assert "blue bag" not in (branch := sent(chat, engine)[1]) and "oboe" in branch
+
+
+def test_a_deleted_chat_leaves_the_logs_that_improve_reads(engine):
+    model = model_with()
+    first = told(begun("none", model="Mine"), engine, "Hello there.", EPIPEN)
+    told(begun("none", model="Mine"), engine, "Hello there.")
+    with (model.folder / "sessions.jsonl").open("a", encoding="utf-8") as log:  # as the first release wrote it
+        log.write("\n" + json.dumps({"memlab": 1, "session": "Old", "turn": 1, "user": EPIPEN, "assistant": "Ok"}))
+    jobs.delete(first.id)
+    assert [[said.user for said in session.exchanges] for session in model.log.sessions()] == [["Hello there."]]
+
+
+def test_turns_that_wait_for_the_cooldown_outlast_the_app(engine):
+    model = model_with()
+    model.configure(every=3)
+    chat = told(begun("none", model="Mine"), engine, "Always answer in French.", "Never use emoji.")
+    jobs._learners.clear()
+    assert entries(model) == ["Show amounts in euros"]
+    told(chat, engine, "Always use metric units.")
+    assert len(entries(model)) == 4
+
+
+def test_a_tool_log_is_known_by_its_content():
+    model = model_with()
+    model.log.add("One", turn("Go", call("search", "None", True, q="a")))
+    (session,) = tool_log_in(model.log.tool_log.read_bytes(), "tool_log (1).jsonl")
+    assert session.exchanges[0].tools[0].failed and not tool_log_in(b'{"role": "user"}', "chat.jsonl")
