@@ -1,11 +1,14 @@
 """A turn as steps, and a request as all that the model is sent before a step or the reply."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from memlab.context import Context, Count, Exchange, Note, history_tokens, line, notes_text, notes_tokens
 from memlab.scenario import LoggedRequest
+
+_FIRST_CALL = re.compile(r"^Tool call: .*\nTool (?:result|error):", re.MULTILINE)
 
 
 def steps_of(turn: Exchange, logged: Sequence[LoggedRequest] = ()) -> list[Exchange]:
@@ -30,6 +33,12 @@ def requests_in(steps: Sequence[Exchange], logged: Sequence[LoggedRequest] = ())
 
 def without_message(step: Exchange) -> Exchange:
     return replace(step, user="", opens_session=False) if step.user or step.opens_session else step
+
+
+def split_message(message: str) -> tuple[str, str]:
+    """What was said in the message that a strategy is given, and the calls of the newest step with their results."""
+    found = _FIRST_CALL.search(message)
+    return (message[: found.start()].strip(), message[found.start() :]) if found else (message, "")
 
 
 @dataclass(frozen=True)

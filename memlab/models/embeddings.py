@@ -1,23 +1,30 @@
 """Sentence embeddings from MiniLM on ONNX Runtime, each text embedded once."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from memlab.context import Exchange
+from memlab.context import Exchange, cut_middle
+from memlab.english.commands import forget_requests
 from memlab.errors import MemlabError
 from memlab.models.downloads import from_hub, hub_path
+from memlab.models.kept_vectors import KeptVectors
 from memlab.models.loading import load_once, load_tokenizer
 from memlab.settings import THREADS
+from memlab.steps import split_message
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 DIMENSIONS = 384
 PIECE_TOKENS = 126  # with its two markers, the length that the model was trained on
 MAX_PIECES = 16
+TURN_CALLS_LENGTH, STEP_LENGTH = 1200, 300
+"""The characters that are embedded of a turn's tool calls, and of one step's. The two ends tell the subject."""
 
 Vector = NDArray[np.float32]
 
@@ -62,6 +69,7 @@ class Embedder:
         self._failure: MemlabError | None = None
         self._known: dict[str, Vector] = {}
         self._ahead: dict[str, Future[Vector]] = {}
+        self._kept: KeptVectors | None = None
 
     def load(self) -> _MiniLM:
         if self._failure:  # asked once per run, so that no network means one wait and not one per strategy
@@ -75,10 +83,19 @@ class Embedder:
         return self._model
 
     def __call__(self, text: str) -> Vector:
-        if text not in self._known:
+        if not self._has(text):
             started = self._ahead.pop(text, None)
             self._known[text] = started.result() if started and not started.cancel() else self.load().embed(text)
+            if kept := self._kept:
+                kept.put(text, self._known[text])
         return self._known[text]
+
+    def query(self, message: str) -> Vector:
+        """A message to search with. Within a turn it ends in the newest step, of which only the ends are read."""
+        said, calls = split_message(message)
+        if not calls:
+            return self(said)
+        return unit(self.many([cut_middle(text, STEP_LENGTH) for text in (said, calls) if text]).sum(axis=0))
 
     def many(self, texts: Sequence[str]) -> Vector:
         """One row per text."""
@@ -92,14 +109,36 @@ class Embedder:
         """Start on texts that will be wanted soon, on the other cores."""
         model = self.load()
         for text in texts:
-            if text not in self._known and text not in self._ahead:
+            if not self._has(text) and text not in self._ahead:
                 self._ahead[text] = _workers.submit(model.embed, text)
 
     def drop_prefetched(self) -> None:
         while self._ahead:
             self._ahead.popitem()[1].cancel()
 
+    @contextmanager
+    def keeping(self, conversation: Sequence[Exchange]) -> Iterator[None]:
+        """Reuse the vectors of an earlier replay, and keep the new ones, unless the user asks in it to forget."""
+        if not any(forget_requests(turn.user)[0] for turn in conversation):
+            self._kept = KeptVectors(self.name, "".join(turn.text for turn in conversation))
+        try:
+            yield
+        finally:
+            kept, self._kept = self._kept, None
+            if kept:
+                kept.save()
+
+    def _has(self, text: str) -> bool:
+        if text not in self._known and (kept := self._kept) and (vector := kept.get(text)) is not None:
+            self._known[text] = vector
+        return text in self._known
+
 
 def messages_of(exchange: Exchange) -> list[str]:
-    tools = " ".join(f"{call.name} {' '.join(map(str, call.args.values()))}: {call.result}" for call in exchange.tools)
+    """What is embedded of the user's message, the tool calls and the reply."""
+    if exchange.mid_turn:  # as `query` reads it, so that a step is embedded once
+        tools = cut_middle(replace(exchange, user="", assistant="").body.strip(), STEP_LENGTH)
+    else:
+        calls = (f"{call.name} {' '.join(map(str, call.args.values()))}: {call.result}" for call in exchange.tools)
+        tools = cut_middle(" ".join(calls), TURN_CALLS_LENGTH)
     return [text for text in (exchange.user, tools, exchange.assistant) if text]

@@ -9,6 +9,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from memlab.errors import MemlabError
+from memlab.models import kept_vectors
 from memlab.settings import env, home
 from memlab.stores.vectors import SUFFIX, VectorStore, users_of
 
@@ -56,7 +57,8 @@ def remove(folder: Path) -> None:
 
 
 def remove_all() -> None:
-    """Remove every store folder that is not in use."""
+    """Remove every store folder that is not in use, and the vectors that were kept for second runs."""
+    kept_vectors.discard_all()
     _remove_oldest(kept=0)
 
 

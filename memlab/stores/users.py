@@ -8,6 +8,7 @@ from pathlib import Path
 
 from memlab.errors import StoreDown
 from memlab.files import safe_name
+from memlab.models import kept_vectors
 from memlab.stores.vectors import SUFFIX, VectorStore
 
 
@@ -22,6 +23,7 @@ def users_in(folder: Path) -> list[str]:
 
 def erase_user(folder: Path, user_id: str) -> None:
     """The texts go first, so that a Chroma server that is down keeps only vectors, until this is done again."""
+    kept_vectors.discard_all()
     for path in folder.glob(f"*.{safe_name(user_id)}*"):
         shutil.rmtree(path) if path.is_dir() else path.unlink()
     for path in folder.glob("*.sqlite"):
