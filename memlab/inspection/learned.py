@@ -18,7 +18,6 @@ from memlab.learning.starting_points import starting_point
 from memlab.models.calls import Call
 from memlab.models.engine import Engine
 from memlab.models.estimate import Estimate
-from memlab.models.prices import find_price
 from memlab.models.reader import DONT_KNOW
 from memlab.strategies.mental_model import LEARNED, PASSED_OVER, MentalModel
 from memlab.strategies.parts.kit import MENTAL_MODEL, Event
@@ -71,10 +70,7 @@ def improving_estimate(
     """What improving will cost on the engine's model, from a free rehearsal."""
     rehearsal = upkeep_for(Engine())
     propose(model, sessions, rehearsal, from_summaries)
-    sizes = [(call.input_tokens, call.output_tokens) for call in rehearsal.calls]
-    price = find_price(engine.connection.model)
-    usd = sum(price.cost(*size) for size in sizes) if price else None
-    return Estimate(engine.connection.model, len(sizes), sum(map(sum, sizes)), usd, [])
+    return Estimate.of(engine.connection.model, [call.billed for call in rehearsal.calls])
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from memlab.models.calls import Call
 from memlab.models.connection import Connection
 from memlab.models.embeddings import Embedder
 from memlab.models.failures import plain_error
+from memlab.models.journal import keys_of_this_work
 from memlab.models.meter import Meter
 from memlab.models.prices import Price
 from memlab.models.reader import READERS, load_reader
@@ -75,6 +76,8 @@ class Engine:
 
     def wait(self, work: Coroutine[Any, Any, T]) -> T:
         """Run an agent's coroutine to its end. Whatever goes wrong with the model comes out as a MemlabError."""
+        keys: list[str] = []
+        keys_of_this_work.set(keys)  # the coroutine takes a copy of this thread's context
         with _starting:
             future = asyncio.run_coroutine_threadsafe(work, _loop())
         try:
@@ -84,6 +87,8 @@ class Engine:
                     raise self.account.stopped
             return future.result()
         except AgentRunError as error:
+            if self.account.journal:
+                self.account.journal.withdraw(keys)
             raise plain_error(error, self.connection) from error
         finally:
             future.cancel()

@@ -5,6 +5,7 @@ import threading
 from collections import defaultdict, deque
 from collections.abc import Collection
 from contextlib import suppress
+from contextvars import ContextVar
 from pathlib import Path
 
 from pydantic_ai.messages import ModelMessagesTypeAdapter, ModelResponse
@@ -12,6 +13,9 @@ from pydantic_ai.messages import ModelMessagesTypeAdapter, ModelResponse
 from memlab import formats
 from memlab.errors import MemlabError
 from memlab.files import write_atomic
+
+keys_of_this_work: ContextVar[list[str]] = ContextVar("keys_of_this_work")
+"""Where it is set, it gathers the keys of the calls that an agent's run is given."""
 
 
 class Journal:
@@ -23,11 +27,15 @@ class Journal:
             for text in path.read_bytes().split(b"\n"):
                 with suppress(ValueError, KeyError, TypeError):  # a line that a kill cut short
                     entry = formats.JOURNAL.upgraded(json.loads(text), path)
+                    if entry.get("withdrawn"):
+                        self._unused.pop(entry["key"], None)
+                        continue
                     (response,) = ModelMessagesTypeAdapter.validate_python(entry["response"])
                     if isinstance(response, ModelResponse):
                         self._unused[entry["key"]].append(response)
 
     def take(self, key: str) -> ModelResponse | None:
+        keys_of_this_work.get([]).append(key)
         with self._lock:
             return self._unused[key].popleft() if self._unused.get(key) else None
 
@@ -35,10 +43,18 @@ class Journal:
         return sum(len(responses) for key, responses in self._unused.items() if key.partition(":")[0] == owner)
 
     def add(self, key: str, response: ModelResponse) -> None:
+        self._append(_entry(key, response))
+
+    def withdraw(self, keys: Collection[str]) -> None:
+        """Replies that proved useless are asked for anew, or every later attempt would fail in the same way."""
+        for key in keys:
+            self._append("\n" + json.dumps({**formats.JOURNAL.stamp, "key": key, "withdrawn": True}))
+
+    def _append(self, entry: str) -> None:
         with self._lock, suppress(OSError):  # a full disk must not also cost the answer just paid for
             self._path.parent.mkdir(parents=True, exist_ok=True)
             with self._path.open("a", encoding="utf-8") as file:
-                file.write(_entry(key, response))
+                file.write(entry)
 
     def discard(self, owners: Collection[str] = ()) -> None:
         """All of it, or only these owners' calls, since another run on the same conversation may be unfinished."""

@@ -11,7 +11,6 @@ from memlab.models.calls import Call
 from memlab.models.engine import Engine
 from memlab.models.estimate import Estimate
 from memlab.models.journal import Journal
-from memlab.models.prices import find_price
 from memlab.models.tokens import TokenCounter
 from memlab.probes import model_writer, needs
 from memlab.probes.fairness import THIRDS, Concordance
@@ -87,15 +86,14 @@ def writing_estimate(scenario: Scenario, model: str, seed: int = 0, count: int =
     count -= 0 if live or scenario.probes else len(needs.mine(scenario, seed, count)[0])
     if scenario.probes or not count:
         return Estimate(model, 0, 0, 0, [])
-    tokens, price = TokenCounter(), find_price(model)
+    tokens = TokenCounter()
     sizes = [
         (tokens(job.instructions) + tokens(job.turns) + _SCHEMA_TOKENS, job.count * _TOKENS_A_QUESTION)
         for job in model_writer.question_jobs(scenario, count, seed, tokens)
     ]
     traps = model_writer.trap_job(scenario, seed, tokens)
     sizes.append((tokens(traps.instructions + traps.turns) + 2 * _SCHEMA_TOKENS, 2 * traps.count * _TOKENS_A_QUESTION))
-    usd = sum(price.cost(*size) for size in sizes) if price else None
-    return Estimate(model, len(sizes), sum(map(sum, sizes)), usd, [])
+    return Estimate.of(model, sizes)
 
 
 def _write(said: Concordance, upkeep: ModelUpkeep, written: list[Probe], count: int, seed: int) -> None:

@@ -13,6 +13,7 @@ from memlab.errors import CallFailed, ContextOverflow, RunStopped
 from memlab.models import meter
 from memlab.models.connection import Connection
 from memlab.models.engine import Engine
+from memlab.models.journal import Journal
 from memlab.upkeep.protocol import upkeep_for
 from memlab.upkeep.summarise import Summarise
 from tests.agent.helpers import loop_for
@@ -190,6 +191,18 @@ def test_claude_is_told_to_cache_the_prefix_before_retrieved_memory(server):
     assert (marked(turn)[0][-1], marked(turn)[1]) == ("Reply number 2.", True)
     assert "cache_control" in turn.body["tools"][-1] and str(turn.body).count("cache_control") <= 4
     assert "cache_control" not in str(summary.body) and "cache-point" not in str(reply.messages)
+
+
+def test_a_useless_reply_is_not_kept_for_the_next_attempt(server, tmp_path):
+    def attempt():
+        engine = engine_on(server)
+        engine.account.journal = Journal(tmp_path / "journal")
+        return upkeep_for(engine).do(Summarise("", history(small_talk(2)), 50))
+
+    server.script.extend([" ", " ", "A summary."])
+    with pytest.raises(CallFailed):
+        attempt()
+    assert (attempt(), attempt(), len(server.requests)) == ("A summary.", "A summary.", 3)
 
 
 def test_a_model_that_turns_out_to_think_gets_room_for_it(server):
