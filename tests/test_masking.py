@@ -1,11 +1,13 @@
 import pytest
 
+from memlab.cli import main
 from memlab.context import Exchange
 from memlab.errors import MemlabError
 from memlab.masking import MASK, masked, masked_scenario, masked_turns, secrets_notice, without_secrets
 from memlab.scenario import parse_scenario
 from tests.learning.helpers import EUROS, Script, call, entries, model_with, taught, turn
 from tests.long_term import Talk
+from tests.stand_in_servers import StandIn
 
 KEY = "sk-" + "ant-api03-Zx81kQw7Lm2Pv9Rt4Yb6"
 
@@ -94,3 +96,17 @@ def test_a_conversation_says_what_it_holds_and_can_be_masked():
     assert secrets_notice([scenario]) == "This conversation seems to hold 1 password and 1 API key."
     safe = masked_scenario(scenario)
     assert not secrets_notice([safe]) and "hunter2" not in safe.to_yaml() and len(safe.probes) == 1
+
+
+def test_a_run_says_so_before_it_calls_a_model_and_masks_when_asked(tmp_path, capsys):
+    path, out = tmp_path / "chat.txt", tmp_path / "requests.jsonl"
+    path.write_text(
+        "User: My password is hunter2.\nAssistant: Noted.\nUser: Hi.\nAssistant: Hello.\n", encoding="utf-8"
+    )
+    command = ["run", str(path), "-s", "full", "--no-answers", "--requests-out", str(out)]
+    with StandIn() as server:
+        main([*command, "--model", "any-name", "--base-url", server.openai_url])  # it stops to ask about the cost
+    assert not server.requests
+    assert "seems to hold 1 password. Add --mask-secrets" in capsys.readouterr().err
+    assert main([*command, "--mask-secrets"]) == 0
+    assert MASK in (sent := out.read_text(encoding="utf-8")) and "hunter2" not in sent

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from memlab.cli import _judge
 from memlab.cli._gate import add_fail_under, run_falls_short
 from memlab.cli._plugins import add_plugin_argument, chosen_strategies
+from memlab.cli._secrets import add_mask_argument, screened
 from memlab.cli._shared import add_model_arguments, confirm_spending, open_engine, positive, say, showing_progress
 from memlab.errors import MemlabError
 from memlab.files import write_atomic
@@ -40,6 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_fail_under(parser)
     add_plugin_argument(parser)
     add_model_arguments(parser)
+    add_mask_argument(parser)
     _judge.add_judge_arguments(parser)
 
 
@@ -53,7 +55,7 @@ def execute(args: argparse.Namespace) -> int:
     from memlab.probes.generated import COUNT, generate, with_probes, writing_estimate
     from memlab.scenarios import library
 
-    scenario = library.find(args.source, args.conversation)
+    (scenario,) = screened(args, [library.find(args.source, args.conversation)])
     names = chosen_strategies(args)
     settings = Settings(
         live=args.live,

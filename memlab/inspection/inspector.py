@@ -16,6 +16,7 @@ from memlab.files import locked
 from memlab.inspection.sources import Source
 from memlab.inspection.store_views import Entry, Facts, Memories, StoreView, views_of
 from memlab.learning import library
+from memlab.models import kept_vectors
 from memlab.models.engine import Engine
 from memlab.models.reader import forget_readings
 from memlab.runtime.lifecycle import OpenMemory
@@ -178,6 +179,7 @@ def _has_chat(sources: Sequence[Source]) -> bool:
 def all_of(steps: Sequence[Callable[[], None]]) -> None:
     """A store deletes its text before it asks its index, so an index that is down stops none of the other steps."""
     forget_readings()
+    kept_vectors.discard_all()
     down = None
     for step in steps:
         try:
