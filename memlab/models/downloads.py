@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shutil
 import tempfile
 import threading
 from collections.abc import Callable, Iterator
@@ -107,7 +108,10 @@ def _take_from_hub(repository: str, name: str, path: Path, download: Download, c
         hub.hf_hub_url(repository, name, endpoint=endpoint), token=False, timeout=CONNECT_SECONDS, endpoint=endpoint
     )
     download.total = about.size or 0
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as scratch:
+    prefix = f".{path.name}.partial-"
+    for left_by_a_kill in path.parent.glob(f"{prefix}*"):
+        shutil.rmtree(left_by_a_kill, ignore_errors=True)
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=prefix) as scratch:
         got = Path(
             hub.hf_hub_download(
                 repository, name, local_dir=scratch, endpoint=endpoint, token=False, tqdm_class=Progress
