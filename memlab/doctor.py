@@ -23,6 +23,8 @@ from memlab.stores.vectors import VectorStore
 
 LEAST_FREE_MB = 500
 
+_BUILT_IN = "The built-in engine needs no connection."
+
 
 @dataclass(frozen=True)
 class Check:
@@ -38,12 +40,17 @@ def checks(connection: Callable[[], Connection]) -> Iterator[Check]:
         if model.needed or model.present:
             yield _try(model.name, partial(_model_ready, model))
     yield _try("Chroma", _chroma)
-    yield _try("Model", lambda: try_connection(Engine(connection())))
+    yield _try("Model", lambda: _model(connection()))
+
+
+def _model(connection: Connection) -> str:
+    # An engine fetches a vocabulary, which a check of what is missing must not do for the built-in one.
+    return _BUILT_IN if connection.builtin else try_connection(Engine(connection))
 
 
 def try_connection(engine: Engine) -> str:
     if engine.builtin:
-        return "The built-in engine needs no connection."
+        return _BUILT_IN
     ask(engine, "", Context(), "Say OK.", [])
     return f"{engine.connection.model} answers."
 
