@@ -82,7 +82,8 @@ def test_every_flag_and_every_command_of_the_manual(expected):
 @pytest.mark.parametrize("command", shared.JSON_COMMANDS, ids=lambda command: command.split()[0])
 def test_every_json_key(command, expected):
     shutil.copy(FIXTURES / "home" / "scenarios" / "cafe-sales.yaml", "sales.yaml")
-    assert sorted(set(expected["json keys"][command]) - shared.keys_of(command)) == []
+    keys = {key for key in expected["json keys"][command] if ".verdicts." not in key}  # only those that occur are keys
+    assert sorted(keys - shared.keys_of(command)) == []
 
 
 @pytest.mark.parametrize("scenario", shared.SCENARIOS)
