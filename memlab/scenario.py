@@ -163,6 +163,10 @@ class Probe(_Frozen):
     after: Text = ""
     generated: bool = False
     need: Need | None = None
+    match: Literal["words", "list", "rubric"] = "words"
+    """A list's items, between commas, may come in any order. A rubric describes a good reply, for a judge."""
+    date: Moment = None
+    """When it is asked, if the model and the memory should know."""
 
 
 class Scenario(_Frozen):

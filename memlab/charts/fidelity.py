@@ -62,7 +62,7 @@ def probe_grid(record: RunRecord, numbers: Sequence[int] | None = None, question
     scale = [((n + edge) / len(order), LOOKS[state].colour) for n, state in enumerate(order) for edge in (0, 1)]
     cells = [(column, row, state) for row, line in enumerate(states) for column, state in enumerate(line)]
     wordy = len(played) <= _MOST_COLUMNS_WITH_WORDS
-    invisible = {"marker": {"opacity": 0}, "textfont": {"color": "#16181D"}}
+    invisible = {"marker": {"opacity": 0}}
     traces: list[Trace] = [
         {"type": "heatmap", "z": [[order.index(state) + 0.5 for state in line] for line in states], "zmin": 0}
         | {"zmax": len(order), "colorscale": scale, "showscale": False, "xgap": 3, "ygap": 3, "hoverinfo": "skip"},
@@ -72,7 +72,10 @@ def probe_grid(record: RunRecord, numbers: Sequence[int] | None = None, question
             "x": [column for column, _, _ in cells],
             "y": [row for _, row, _ in cells],
             "text": [LOOKS[state].word if wordy else LOOKS[state].sign for *_, state in cells],
-            "textfont": {"color": "#16181D", "size": FONT_SIZE - 2 if wordy else FONT_SIZE},
+            "textfont": {
+                "color": [LOOKS[state].ink for *_, state in cells],
+                "size": FONT_SIZE - 2 if wordy else FONT_SIZE,
+            },
             "marker": {"symbol": "square", "size": 26, "opacity": 0},
             "selected": invisible,
             "unselected": invisible,

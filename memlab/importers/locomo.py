@@ -74,5 +74,13 @@ def _probe(question: Record, places: dict[tuple[str, ...], str], draft: Draft) -
         found = [places.get(message_id) for message_id in _MESSAGE_ID.findall(as_text(reference))] or [None]
         draft.left_out.add(left_out.EVIDENCE, found.count(None))
         evidence += filter(None, found)
-    answers = [] if kind == "adversarial" else [answer]
-    return {"question": text, "answers": answers, "evidence": list(dict.fromkeys(evidence)), "kind": kind, "after": END}
+    # As its authors score them: what follows ";" in an open-domain answer is the reason, and a multi-hop one is a list.
+    answer = (answer.partition(";")[0].strip() or answer) if kind == "open-domain" else answer
+    return {
+        "question": text,
+        "answers": [] if kind == "adversarial" else [answer],
+        "evidence": list(dict.fromkeys(evidence)),
+        "kind": kind,
+        "after": END,
+        "match": "list" if kind == "multi-hop" and "," in answer else "words",
+    }

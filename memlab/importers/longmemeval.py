@@ -1,5 +1,6 @@
 """LongMemEval (Wu et al., 2024): each question comes with a history of its own."""
 
+import re
 from datetime import datetime
 
 from memlab.errors import MemlabError
@@ -10,6 +11,9 @@ from memlab.importers.values import Record, as_list, as_text, dicts, is_true
 from memlab.scenario import END
 
 FORMAT = "LongMemEval"
+
+# "7 days. 8 days (including the last day) is also acceptable."
+_EITHER = re.compile(r"(.{1,80}?)\. +(.{1,80}?)(?: \([^()]*\))? (?:is|are) also acceptable\.?")
 
 
 def is_conversation(record: Record) -> bool:
@@ -31,14 +35,17 @@ def read(record: Record) -> Draft:
                 draft.unknown_role(message.get("role"))
             elif (place := draft.say(side, as_text(message.get("content")))) and is_true(message.get("has_answer")):
                 evidence.append(place)
+    kind, either = as_text(record.get("question_type")).strip() or "recall", _EITHER.fullmatch(answer)
+    asked = parse_date(record.get("question_date"))
     probe = {
         "question": question,
-        "answers": [] if unanswerable else [answer],
+        "answers": [] if unanswerable else list(either.groups()) if either else [answer],
         "evidence": list(dict.fromkeys(evidence)),
-        "kind": as_text(record.get("question_type")).strip() or "recall",
+        "kind": kind,
         "after": END,
+        "match": "rubric" if kind == "single-session-preference" and not unanswerable else "words",
+        "date": asked,
     }
-    asked = parse_date(record.get("question_date"))
     draft.fields = {"probes": [probe], "description": f"The question is asked on {asked.date()}." if asked else ""}
     return draft
 

@@ -2,13 +2,15 @@
 
 from collections import Counter
 
-from memlab.formatting import counted, listed, money
+from memlab.formatting import clipped, counted, listed, money
 from memlab.lab.costs import spent_on
 from memlab.lab.record import RunRecord
 from memlab.lab.standings import Standing, headline_measure, ranked_probes, standings
 from memlab.models.prices import Price
 from memlab.models.reader import READERS
 from memlab.models.tokens import CAVEATS
+from memlab.probes.delivery import evidence_for, lacks_answer
+from memlab.probes.scoring import NEVER_SAID
 from memlab.statistics import Paired
 from memlab.upkeep.protocol import EXTRACTIVE
 
@@ -98,9 +100,19 @@ def caveats(record: RunRecord, price: Price | None) -> list[str]:
             "matches words; write a few of your own before you decide."
         )
     if probes and settings.model in READERS and settings.answers:
+        notes.append("The built-in reader is small and misreads some, so strategies are ranked by what they delivered.")
+    turns = record.scenario.turns
+    if inferred := [p.id for p in probes if not p.need and lacks_answer(evidence_for(p, turns, record.positions), p)]:
         notes.append(
-            "The built-in reader is small and often misreads, so strategies are ranked by what they delivered."
+            f"The answer is not in the evidence of {counted(len(inferred), 'probe')} "
+            f"({clipped(listed(inferred), 40)}), so a reply must infer it, or the probe is mistaken."
         )
+    if conflicts := [f"{r.name} ({n:,})" for r in played if (n := sum(probe.conflicting for probe in r.probes))]:
+        notes.append(
+            f"Some deliveries hold an outdated value too, with no sign of which is current: {listed(conflicts)}."
+        )
+    if settings.answers and (rubrics := sum(probe.match == "rubric" for probe in probes)):
+        notes.append(f"Answered leaves out {counted(rubrics, 'probe')} with a rubric, which only --judge can grade.")
     if probes and (rewriting := [result.name for result in played if result.rewrites_text]):
         notes.append(f"Delivered is a lower bound (≥) where text is rewritten: {listed(rewriting)}.")
     if extractive := [r.name for r in played if r.upkeep == EXTRACTIVE and any(turn.upkeep for turn in r.turns)]:
@@ -135,4 +147,7 @@ def problems(record: RunRecord) -> list[str]:
             found.append(f"{result.name} had {counted(len(failures), 'failure')}. The last: {failures[-1].text}")
             found[-1] += " Its cost leaves out the calls that failed." * (result.upkeep != EXTRACTIVE)
     errors = Counter(p.note for r in record.played for p in r.probes if p.verdict == "error" and p.scorable)
-    return found + [f"{counted(number, 'answer')} failed. {note}" for note, number in errors.most_common(3)]
+    found += [f"{counted(number, 'answer')} failed. {note}" for note, number in errors.most_common(3)]
+    if unsaid := list(dict.fromkeys(p.probe for r in record.played for p in r.probes if not p.said)):
+        found.append(f"Not scored: probe {clipped(listed(unsaid), 80)}. {NEVER_SAID}")
+    return found

@@ -8,9 +8,10 @@ from memlab.context import Context, Exchange, Note, line
 from memlab.lab.accounting import Accountant, written
 from memlab.lab.record import RunRecord, StrategyResult, TurnResult, by_turn
 from memlab.models.engine import Engine
+from memlab.probes.delivery import Delivery, delivery, sources_of
 from memlab.probes.needs import is_delivered
 from memlab.probes.result import ProbeResult
-from memlab.probes.scoring import Delivery, delivery, evidence_for
+from memlab.probes.scoring import NEVER_SAID
 from memlab.runtime.lifecycle import OpenMemory
 from memlab.runtime.running_turn import RunningTurn
 from memlab.scenario import END, Probe
@@ -40,7 +41,7 @@ class Player:
         )
         self.accountant = Accountant(record, result, engine.count)
         turns = self._turns = scenario.turns
-        self.evidence = {probe.id: evidence_for(probe, turns, record.positions) for probe in scenario.probes}
+        self.evidence = {probe.id: sources_of(probe, turns, record.positions) for probe in scenario.probes}
         self._probes: dict[str, ProbeResult] = {}
         self._given: list[Exchange] = []
         """What the strategy's positions name, each with the position of its turn."""
@@ -168,19 +169,22 @@ class Player:
         self._stored = None
         for probe in at_risk:
             had = self._delivery(before, probe)
-            if had.present or had.holds_answer:
+            if had.present or had.delivered:
                 has = self._delivery(self._all_stored(), probe)
-                if not has.delivered and (had.present - has.present or had.holds_answer):
+                if not has.delivered and (had.present - has.present or had.delivered):
                     self._lost.add(probe.id)
 
     def _fork(self, probes: list[Probe]) -> None:
         for probe in probes:
             self.engine.check()
             events = len(self.kit.events)
+            now, self.kit.now = self.kit.now, probe.date or self.kit.now
             context = self.memory.context(probe.question, self.kit.budget)
+            self.kit.now = now
             result = self._probes[probe.id] = ProbeResult(
                 probe=probe.id, sent=self.accountant.sent(context), context_tokens=context.tokens(self.engine.count)
             )
+            result.said = bool(self.evidence[probe.id] or not probe.answers)
             if reason := self.unscorable(probe):
                 result.note, result.scorable = reason, False
             elif failure := self._failure_since(events):
@@ -189,9 +193,12 @@ class Player:
                 overflow(
                     result, probe, f"The prompt is over the limit of {self.record.settings.context_limit:,} tokens."
                 )
+            elif not result.said:
+                result.note = NEVER_SAID
             elif probe.answers:
                 found = self._delivery(self._pieces(context.pieces()), probe)
                 result.delivered, result.evidence_recall = found.delivered, found.recall
+                result.conflicting = found.conflicting
                 if not found.delivered:
                     self._explain_miss(result, probe)
 
@@ -236,8 +243,7 @@ class Player:
 
     def _delivery(self, pieces: list[Note], probe: Probe) -> Delivery:
         if probe.need:
-            there = is_delivered(probe, pieces)
-            return Delivery(frozenset(), there, there, None)
+            return Delivery(frozenset(), is_delivered(probe, pieces))
         return delivery(pieces, probe, self.evidence[probe.id])
 
     def _too_long(self, result: ProbeResult, probe: Probe) -> bool:

@@ -11,6 +11,7 @@ from memlab.agent.ask import ask
 from memlab.agent.toolsets import toolset
 from memlab.errors import ContextOverflow, MemlabError, RunStopped, explain
 from memlab.files import digest
+from memlab.formatting import day
 from memlab.lab import fingerprint
 from memlab.lab.live import LivePlayer
 from memlab.lab.player import Player, overflow
@@ -177,10 +178,9 @@ class Run:
     def _answer(self, result: StrategyResult, found: ProbeResult, probe: Probe) -> None:
         self.engine.check()
         context = self.record.context(result, found.sent)
+        instructions = self.record.scenario.instructions + (f"\nToday is {day(probe.date)}." if probe.date else "")
         try:
-            answer = ask(
-                self.engine, self.record.scenario.instructions, context, probe.question, found.calls, result.key
-            )
+            answer = ask(self.engine, instructions.strip(), context, probe.question, found.calls, result.key)
         except ContextOverflow as error:
             overflow(found, probe, str(error))
         except RunStopped:

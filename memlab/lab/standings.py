@@ -59,11 +59,13 @@ def standings(
 ) -> list[Standing]:
     probes, played = record.scenario.probes, record.played
     ranked = [n for n in ranked_probes(record) if only is None or only(probes[n])]
-    answerable = [n for n in ranked if probes[n].answers]
+    answerable = [n for n in ranked if probes[n].answers and all(result.probes[n].said for result in played)]
     asked = [
         n
         for n in ranked
-        if record.settings.answers and not probes[n].need and all(result.probes[n].asked for result in played)
+        if record.settings.answers and not probes[n].need and probes[n].match != "rubric"
+        if all(result.probes[n].asked for result in played)
+        if any(result.probes[n].said or result.probes[n].verdict == "right" for result in played)
     ]
     by_answers = headline_measure(record) == "answered"
     found = []

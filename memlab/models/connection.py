@@ -20,6 +20,10 @@ BUILTIN = "builtin"
 _OLLAMA_PORT = 11434
 _VARIABLES = ("MEMLAB_MODEL", "MEMLAB_BASE_URL", "MEMLAB_API_KEY")
 _ALIASES = {name: short for short, full in READERS.items() for name in (full, full.partition("/")[2])}
+# Earlier readers went by these names, which scripts may still give.
+_ALIASES |= {
+    f"{by}flan-t5-{size}": name for size, name in zip(("small", "base"), READERS, strict=True) for by in ("", "google/")
+}
 
 
 @dataclass(frozen=True)

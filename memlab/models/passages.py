@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from memlab.english import answering
+from memlab.english.dates import with_plain_dates
 from memlab.english.times import periods
 from memlab.english.vocabulary import terms
 from memlab.models.embeddings import Embedder, Vector
-from memlab.models.english import answering
 from memlab.models.prompt_lines import PromptLine, prompt_lines
 from memlab.scenario import Speakers
 from memlab.text import sentences
@@ -72,7 +73,7 @@ def best_passages(question: str, texts: Sequence[str], count: int) -> list[Passa
 
 
 def forget_passages() -> None:
-    for cache in (_parts, _terms, _vector):
+    for cache in (_parts, _terms, _vector, with_plain_dates):
         cache.cache_clear()
 
 

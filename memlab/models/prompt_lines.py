@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 
-from memlab.models.english.dates import read_day
+from memlab.english.dates import read_day
 
 _STAMP = re.compile(r"\[(\d{1,2} \w+ \d{4})\] ?")
 _LABEL = re.compile(r"(\w[\w.'’-]*(?: [\w.'’-]+){0,2}): ")

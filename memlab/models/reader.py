@@ -9,12 +9,12 @@ from pathlib import Path
 
 import numpy as np
 
+from memlab.english.answering import FIRST_PERSON, asks_a_time, is_of_the_kind_asked
+from memlab.english.dates import times_meant
 from memlab.files import cannot_save, locked
 from memlab.models.downloads import LOCK_SECONDS, from_hub, hub_path
 from memlab.models.embeddings import Embedder
 from memlab.models.encoder_conversion import HEAD_FILE, convert
-from memlab.models.english.answering import FIRST_PERSON, asks_a_time, is_of_the_kind_asked
-from memlab.models.english.dates import times_meant
 from memlab.models.loading import load_once, load_tokenizer
 from memlab.models.passages import Passage, best_passages, forget_passages
 from memlab.settings import THREADS

@@ -17,6 +17,10 @@ class ProbeResult(BaseModel):
     context_tokens: int
     delivered: bool | None = None
     evidence_recall: float | None = None
+    said: bool = True
+    """False if no turn says its answer and it names no evidence, so that no context could deliver it."""
+    conflicting: bool = False
+    """It was delivered beside an outdated value, with nothing to show which is current."""
     cause: Cause | None = None
     """Why it was not delivered."""
     verdict: Verdict = "unscored"

@@ -23,7 +23,7 @@ _FORMULA_AFTER_SEMICOLON = re.compile(r'(;"*)(?=[=+\-@])')
 _SHARES = ("delivered", "answered", "abstained", "evidence_recall", "f1")
 _PROBE_COLUMNS = [
     *("strategy", "probe", "kind", "generated", "asked_after_turn", "question", "expected", "evidence"),
-    *("context_tokens", "delivered", "evidence_recall", "answer", "verdict", "note"),
+    *("context_tokens", "delivered", "evidence_recall", "answer", "verdict", "note", "conflicting"),
 ]
 
 
@@ -84,7 +84,7 @@ def probes_csv(record: RunRecord) -> str:
         [
             *(result.name, probe.id, probe.kind, probe.generated, record.asked_after(probe) + 1, probe.question),
             *(" | ".join(probe.answers), " | ".join(probe.evidence), found.context_tokens),
-            *(found.delivered, found.evidence_recall, found.answer, found.verdict, found.note),
+            *(found.delivered, found.evidence_recall, found.answer, found.verdict, found.note, found.conflicting),
         ]
         for result in record.played
         for probe, found in zip(record.scenario.probes, result.probes, strict=True)

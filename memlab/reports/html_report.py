@@ -17,7 +17,7 @@ from memlab.lab.record import RunRecord
 from memlab.lab.standings import Standing, headline_measure, standings
 from memlab.lab.tables import figures_table
 from memlab.models.prices import Price
-from memlab.probes.scoring import evidence_for
+from memlab.probes.delivery import evidence_for
 from memlab.probes.verdicts import LOOKS, state_of
 from memlab.scenario import Turn
 
@@ -139,7 +139,7 @@ def _chart(figure: go.Figure, about: str) -> str:
 
 def _verdict(state: str) -> str:
     look = LOOKS[state]
-    return f'<span class="verdict" style="background:{look.colour}">{look.sign} {look.word}</span>'
+    return f'<span class="verdict" style="background:{look.colour};color:{look.ink}">{look.sign} {look.word}</span>'
 
 
 def _table(header: list[str], rows: list[list[str]], kind: str) -> str:

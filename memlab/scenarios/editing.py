@@ -11,9 +11,10 @@ from pydantic import ValidationError
 
 from memlab.errors import MemlabError, first_problem
 from memlab.formatting import clipped, listed
-from memlab.probes.scoring import evidence_for
-from memlab.scenario import PARTS, LoggedRequest, Probe, Scenario, Session, Turn, evidence_texts
-from memlab.text import canonical, keywords, mentions
+from memlab.probes.delivery import evidence_for, lacks_answer, sources_of
+from memlab.probes.scoring import gives_answer
+from memlab.scenario import LoggedRequest, Probe, Scenario, Session, Turn
+from memlab.text import canonical
 
 Row = dict[str, Any]
 _BAR = re.compile(r"(?<!\\)\|")
@@ -45,6 +46,8 @@ def probe_rows(probes: Sequence[Probe]) -> list[Row]:
             "answers": _list_cell(probe.answers),
             "stale": _list_cell(probe.stale),
             "evidence": _list_cell(probe.evidence),
+            "date": _date_cell(probe.date),
+            "need": probe.need.model_dump_json() if probe.need else "",
         }
         for probe in probes
     ]
@@ -83,28 +86,15 @@ def _doubts(probe: Probe, turns: Sequence[Turn], positions: dict[str, int]) -> I
         if probe.evidence:
             yield "it has evidence but no answer, so “I don't know” counts as right. Add the answer."
         return
-    quoted = [text for item in evidence for text in item.texts]
-    if evidence and not _holds(quoted, probe.answers) and not (evidence[1:] and _pieced_from(quoted, probe.answers)):
+    if lacks_answer(evidence, probe):
         where = listed(item.reference for item in evidence)
         yield f"the answer {answers} is not in its evidence ({where}). Correct one of them, unless it must be inferred."
-    if not probe.evidence:
-        said = [text for turn in turns for text in evidence_texts(turn, PARTS)]
-        if not _holds(said, probe.answers):
-            yield f"it names no evidence and no turn says {answers}, so no memory can deliver it. Name the evidence."
-    if _holds([probe.question], probe.answers):
+    if not (probe.evidence or probe.need or sources_of(probe, turns, positions)):
+        yield f"it names no evidence and no turn says {answers}, so no memory can deliver it. Name the evidence."
+    if gives_answer(probe.question, probe) and not probe.need:
         yield "the question holds its own answer, so repeating the question counts as right. Reword it."
     if set(map(canonical, probe.stale)) & set(map(canonical, probe.answers)) - {""}:
         yield "a value is both an answer and stale. Keep it in one column."
-
-
-def _holds(texts: Sequence[str], answers: Sequence[str]) -> bool:
-    return any(mentions(text, answer) for text in texts for answer in answers)
-
-
-def _pieced_from(texts: Sequence[str], answers: Sequence[str]) -> bool:
-    """An answer that joins several turns stands in none of them whole."""
-    said = set(keywords("\n".join(texts)))
-    return any(keywords(answer) and set(keywords(answer)) <= said for answer in answers)
 
 
 def _sessions(rows: Sequence[Row], before: Mapping[str, Turn]) -> list[Session]:
@@ -176,6 +166,9 @@ def _probes(rows: Sequence[Row]) -> list[Probe]:
             "kind": _text(row, "kind") or Probe.model_fields["kind"].default,
             "after": _text(row, "after"),
             "generated": bool(row.get("generated")),
+            "match": _text(row, "match") or "words",
+            "date": _text(row, "date"),
+            "need": json.loads(_text(row, "need") or "null"),
         }
         probes.append(_checked(Probe, f"Probe {probe_id}", **fields))
     return probes

@@ -9,7 +9,7 @@ from memlab.charts.style import glyph
 from memlab.formatting import NOT_MEASURED, clipped, listed
 from memlab.lab.record import RunRecord, StrategyResult
 from memlab.lab.tables import disagreements
-from memlab.probes.scoring import evidence_for
+from memlab.probes.delivery import evidence_for
 from memlab.probes.verdicts import LOOKS, state_of
 from memlab.ui import chart
 from memlab.ui.compare_results import kept
@@ -59,7 +59,7 @@ def grid(record: RunRecord) -> None:
 
 def _legend(states: set[str], restarts: bool) -> None:
     entries = [
-        f'<span style="background:{look.colour};color:#16181D;border-radius:4px;padding:0 .35em;white-space:nowrap">'
+        f'<span style="background:{look.colour};color:{look.ink};border-radius:4px;padding:0 .35em;white-space:nowrap">'
         f"{look.sign} {look.word}</span> {html.escape(look.meaning)}"
         for state, look in LOOKS.items()
         if state in states

@@ -33,6 +33,7 @@ _PROBES = {
     "kind": column.TextColumn("Kind", width=90, help="Any word; the charts group by it"),
     "after": column.TextColumn("After", width=68, help="The turn after which it is asked, or `end`. Empty: the last."),
     "generated": column.CheckboxColumn("Generated", width=102, default=False, help="Untick one that you rewrote"),
+    **dict.fromkeys(("match", "date", "need")),  # hidden, and kept as they are
 }
 
 

@@ -1,8 +1,9 @@
 import pytest
 
 from memlab.context import Note
+from memlab.probes.delivery import Evidence, delivery
 from memlab.probes.result import ProbeResult
-from memlab.probes.scoring import Evidence, delivery, mark, token_f1
+from memlab.probes.scoring import mark, token_f1
 from memlab.scenario import Probe
 from memlab.sent import Sent
 from memlab.statistics import Paired, Share
@@ -67,3 +68,25 @@ def test_intervals_and_the_paired_test_match_their_tables():
     assert Share().value is None
     assert Paired(6, 0).p_value == pytest.approx(2 / 64)
     assert (Paired(6, 0).clear, Paired(5, 0).clear, Paired(0, 0).clear) == (True, False, False)
+
+
+def marked(reply, **probe):
+    result = ProbeResult(probe="p1", sent=Sent(), context_tokens=0, delivered=True)
+    mark(result, Probe(question="?", **probe), reply)
+    return result.verdict, result.f1
+
+
+@pytest.mark.parametrize("reply", ["May 7, 2023", "2023-05-07", "the 7th of May 2023", "07 May, 2023"])
+def test_a_date_is_the_same_in_any_order(reply):
+    assert marked(reply, answers="7 May 2023") == ("right", 1)
+    assert marked(reply, answers="5 July 2023")[0] == marked(reply, answers="17 May 2023")[0] == "misread"
+
+
+def test_a_list_is_right_in_any_order_and_a_part_of_it_earns_its_share_of_f1():
+    assert marked("pottery, and running", answers="Running, pottery", match="list") == ("right", 1)
+    assert marked("pottery", answers="Running, pottery", match="list") == ("misread", 0.5)
+    assert marked("pottery, running", answers="Running, pottery")[0] == "misread"
+
+
+def test_a_rubric_is_left_to_a_judge():
+    assert marked("Try a wide lens.", answers="The user would prefer Sony gear.", match="rubric") == ("unscored", None)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
+from functools import lru_cache
 
 from dateutil.relativedelta import relativedelta
 
@@ -27,6 +28,7 @@ _DAYS_AWAY = {"yesterday": -1, "last night": -1, "tomorrow": 1}
 _STEPS = {"last": -1, "this past": -1, "this": 0, "next": 1}
 
 
+@lru_cache(maxsize=20_000)
 def with_plain_dates(text: str) -> str:
     """Give canonical text in which `May 7th, 2023`, `2023-05-07` and `the 7th of May 2023` are `7 may 2023`."""
     text = canonical(_ISO.sub(lambda found: f"{found[3]} {MONTHS[int(found[2]) - 1]} {found[1]}", text))

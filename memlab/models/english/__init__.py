@@ -1,1 +1,0 @@
-"""The English that the built-in reader knows."""
