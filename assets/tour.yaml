@@ -81,3 +81,14 @@
   replace: bar charts
   knob: {label: "Type another preference in its place, or edit any line in the sidebar.", value: line charts}
   lesson: The agent believes its notes, so a wrong line misleads it just as well.
+
+- title: A tool loop
+  idea: An agent calls tools many times in one turn, and every call sends all the results so far again.
+  question: Old results are cleared at 1,200 tokens. How much of what the agent went on to use does it still have?
+  measure: share
+  scenario: coding-agent
+  strategies: ["clear:at=KNOB", "window:steps=true", full]
+  kinds: [needed]
+  chart: grid
+  knob: {label: "Clear later, and watch the cost.", value: 1200, least: 400, most: 4000, step: 200}
+  lesson: What is cleared must be fetched again, which takes another request.

@@ -31,6 +31,11 @@ def requests_in(steps: Sequence[Exchange], logged: Sequence[LoggedRequest] = ())
     return rounds if rounds == len(steps) == len(logged) else rounds + 1
 
 
+def written(step: Exchange, count: Count) -> int:
+    """The output tokens of the request that gave this step or reply."""
+    return count(step.assistant) + sum(map(count, step.call_lines))
+
+
 def without_message(step: Exchange) -> Exchange:
     return replace(step, user="", opens_session=False) if step.user or step.opens_session else step
 

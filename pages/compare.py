@@ -1,6 +1,6 @@
 import streamlit as st
 
-from memlab.ui import compare_probes, compare_results, first_screen, live_results, state
+from memlab.ui import compare_log, compare_probes, compare_results, first_screen, live_results, state
 from memlab.ui.compare_controls import controls
 from memlab.ui.compare_play import play
 from memlab.ui.compare_writing import probes_settled
@@ -34,10 +34,12 @@ with left:
     compare_results.cost(record)
 with right:
     compare_results.fidelity(record)
+compare_log.bill(record)
 compare_results.value_for_money(record)
 if record.scenario.probes:
     with st.container(border=True):
         compare_probes.grid(record)
+compare_log.resending(record)
 compare_results.figures(record)
 st.subheader("Take it away", anchor=False)
 downloads(record)

@@ -20,7 +20,7 @@ from pydantic_ai.models import ModelRequestContext
 from memlab.agent import recall
 from memlab.context import Exchange, notes_text
 from memlab.models.messages import RETRIEVED, from_messages, to_messages
-from memlab.steps import Request, steps_of
+from memlab.steps import Request, steps_of, without_message
 
 Ask = Callable[[Sequence[Exchange]], Request]
 """From a turn's finished steps to its next request."""
@@ -39,24 +39,13 @@ class TurnSoFar:
 
     def sent_as(self, request: Request, outgoing: ModelRequestContext) -> ModelRequestContext:
         """Steps that are sent whole stay as the provider wrote them, with their reasoning and signatures."""
-        context = request.context
-        retrieved = "" if context.search else notes_text(context.retrieved)
         numbers = [n for n, calls in enumerate(self._calls) if calls]
         governed = set(numbers[: len(numbers) - len(request.whole)])
         system = [part for message in outgoing.messages for part in message.parts if isinstance(part, SystemPromptPart)]
-        first, *rest = self._opening
-        messages = [
-            *([ModelRequest(system)] if system else []),
-            *to_messages(request.earlier),
-            _with_memory(first, "" if request.retrieved_last else retrieved),
-            *rest,
-            *to_messages(request.kept_steps),
-            *(message for n, found in enumerate(self._rounds) if n not in governed for message in found),
-        ]
-        if retrieved and request.retrieved_last:
-            messages.append(ModelRequest([UserPromptPart([RETRIEVED, retrieved])]))
+        whole = [message for n, found in enumerate(self._rounds) if n not in governed for message in found]
+        messages = [*([ModelRequest(system)] if system else []), *_in_order(request, self._opening, whole)]
         parameters = outgoing.model_request_parameters
-        if stable := notes_text(context.stable).removesuffix("\n"):
+        if stable := notes_text(request.context.stable).removesuffix("\n"):
             parts = [*(parameters.instruction_parts or []), InstructionPart(stable, dynamic=True)]
             parameters = replace(parameters, instruction_parts=parts)
         return replace(outgoing, messages=messages, model_request_parameters=parameters)
@@ -78,6 +67,24 @@ class StepByStep(AbstractCapability[Any]):
         # Upkeep waits for model calls on this very loop, so it needs a thread.
         request = await asyncio.to_thread(self._ask, so_far.steps)
         return so_far.sent_as(request, request_context)
+
+
+def as_messages(request: Request) -> list[ModelMessage]:
+    """A logged request as a provider takes it, but for the stable memory, which goes into the instructions."""
+    message = to_messages([replace(request.turn, tools=(), assistant="")])
+    return _in_order(request, message, to_messages(map(without_message, request.whole)))
+
+
+def _in_order(request: Request, opening: Sequence[ModelMessage], whole: Sequence[ModelMessage]) -> list[ModelMessage]:
+    retrieved = "" if request.context.search else notes_text(request.context.retrieved)
+    before, after = ("", retrieved) if request.retrieved_last or not opening else (retrieved, "")
+    return [
+        *to_messages(request.earlier),
+        *(_with_memory(message, "" if n else before) for n, message in enumerate(opening)),
+        *to_messages(request.kept_steps),
+        *whole,
+        *([ModelRequest([UserPromptPart([RETRIEVED, after])])] if after else []),
+    ]
 
 
 def _with_memory(message: ModelMessage, retrieved: str) -> ModelMessage:

@@ -9,6 +9,7 @@ from memlab.lab.record import RequestResult, RunRecord, StoredNote, StrategyResu
 from memlab.models.messages import schema_line
 from memlab.sent import Ranges, Sent
 from memlab.steps import Request
+from memlab.steps import written as written
 
 
 @dataclass(frozen=True)
@@ -100,8 +101,11 @@ class Accountant:
         expired = request.turn.opens_session and not turn.requests and found.pause is None
         if before and not (expired or found.unchanged):
             found.unchanged = min(self._unchanged(before, request, sent), before.tokens, found.input)
-        turn.requests.append(found)
         self._before = _Before(request, sent, found.input, time)
+        if scale := self._record.scale:
+            found.counted, found.output = found.input, scale.of_output(found.output)
+            found.input, found.unchanged = scale.of_input(found.input), scale.of_input(found.unchanged)
+        turn.requests.append(found)
 
     def _unchanged(self, before: _Before, request: Request, sent: Sent) -> int:
         """The tokens with which both requests begin."""
@@ -148,11 +152,6 @@ class Accountant:
             self._altered[key] = self._record.first_copy(self._result) + len(self._result.shortened)
             self._result.shortened.append((exchange.position, exchange.turn()))
         return self._altered[key]
-
-
-def written(step: Exchange, count: Count) -> int:
-    """The output tokens of the request that gave this step or reply."""
-    return count(step.assistant) + sum(map(count, step.call_lines))
 
 
 def as_ranges(positions: Sequence[int]) -> Ranges:

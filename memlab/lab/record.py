@@ -14,6 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from memlab import formats
 from memlab.context import Context, Exchange, Note, exchanges_of
 from memlab.formatting import counted
+from memlab.lab.log_bill import Bill, Scale
 from memlab.models.calls import Call
 from memlab.probes.generated import Generated
 from memlab.probes.result import ProbeResult
@@ -76,6 +77,12 @@ class RequestResult(BaseModel):
     """Seconds since the request before, where the log has times."""
     sent: Sent | None = None
     """Its own context, where that is not the turn's."""
+    counted: int | None = None
+    """The input in memlab's own tokens, where the other figures are scaled to a log's bill."""
+
+    @property
+    def unscaled_input(self) -> int:
+        return self.input if self.counted is None else self.counted
 
 
 class TurnResult(BaseModel):
@@ -182,6 +189,7 @@ class RunRecord(BaseModel):
     finished: bool = False
     stopped: str = ""
     """Why it ended early."""
+    bill: Bill | None = None
     probe_note: str = ""
     """Who wrote the generated probes, or what failed."""
     probe_calls: list[Call] = []
@@ -215,6 +223,10 @@ class RunRecord(BaseModel):
         if not (self.settings.restarts and self.scenario.restart_between_sessions):
             return []
         return [exchange.position for exchange in self.exchanges[1:] if exchange.opens_session]
+
+    @property
+    def scale(self) -> Scale | None:
+        return self.bill.scale if self.bill else None
 
     @property
     def played(self) -> list[StrategyResult]:

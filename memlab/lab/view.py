@@ -28,6 +28,8 @@ class View:
     settings: Settings = field(default_factory=Settings)
     price_model: str = DEFAULT_PRICE_MODEL
     caching: bool = False
+    miss_rate: float = 0
+    """Of the cache, as the bill of the log in view shows it."""
     turn: int | None = None
     """The position being played, or None for the results."""
     _probed: tuple[Scenario, Scenario, bool] | None = None

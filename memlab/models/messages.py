@@ -46,7 +46,7 @@ def to_messages(exchanges: Iterable[Exchange], for_provider: bool = True) -> lis
         marked = {_NAMED: True} if assistant else None
         for number, calls in enumerate(exchange.rounds):
             named = [
-                (f"call_{exchange.position}_{number}_{n}", _legal(call.name) if for_provider else call.name, call)
+                (f"call_{exchange.position}_{number}_{n}", legal_name(call.name) if for_provider else call.name, call)
                 for n, call in enumerate(calls)
             ]
             parts = [
@@ -67,7 +67,7 @@ def to_messages(exchanges: Iterable[Exchange], for_provider: bool = True) -> lis
     return messages
 
 
-def _legal(name: str) -> str:
+def legal_name(name: str) -> str:
     """Providers accept only these characters; exports hold names such as `web.run`."""
     return re.sub(r"[^a-zA-Z0-9_-]", "_", name)[:64]
 

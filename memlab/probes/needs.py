@@ -74,6 +74,7 @@ class _Log:
         self._always = line(scenario.instructions) + definitions + " ".join(dict(scenario.speakers).values())
         self._names = _names(scenario)
         self._pieces: list[_Piece] = []
+        self._beside: dict[tuple[str, int], set[str]] = {}
         self._stood: defaultdict[str, list[int]] = defaultdict(list)
 
     def add(self, text: str, reference: str, by_agent: bool) -> None:
@@ -92,9 +93,14 @@ class _Log:
         found: dict[str, _Use] = {}
         quoted: set[str] = set()
         for call in step.tools:
-            for argument in _leaves(call.args):
-                for use in self._quotation(argument, call.name, at_hand, quoted) or self._values(argument, call.name):
-                    found.setdefault(use.value, use)
+            arguments = list(_leaves(call.args))
+            quotations = [use for text in arguments for use in self._quotation(text, call.name, at_hand, quoted)]
+            for text in arguments:
+                is_code = "\n" in text or (bool(quotations) and " " in text)
+                for use in self._values(text, call.name):
+                    if "/" in use.value or not is_code:  # the words of new code are no needs
+                        found.setdefault(use.value, use)
+            found |= {use.value: use for use in quotations}
         for use in self._values(step.assistant, ""):
             # What the model was the first to say, it could say again.
             if not self._pieces[use.stood_in[0]].by_agent:
@@ -119,10 +125,9 @@ class _Log:
         )
 
     def _values(self, text: str, tool: str) -> Iterator[_Use]:
-        is_code = bool(tool) and "\n" in text
         for found in tokens(text):
             value = found[0]
-            if value not in self._stood or (is_code and "/" not in value):  # the words of new code are no needs
+            if value not in self._stood:
                 continue
             mid_sentence = _MID_SENTENCE.search(text[max(found.start() - 2, 0) : found.start()])
             if value not in self._names or mid_sentence or (tool and len(text) <= _LONGEST_NAME_ARGUMENT):
@@ -152,9 +157,14 @@ class _Log:
         return not sent_anyway and any(self._meanings(use))
 
     def _meanings(self, use: _Use) -> Iterator[set[str]]:
-        for text in (self._pieces[number].text for number in use.stood_in):
-            for start in places(use.value, text):
-                yield words_beside(text, start, len(use.value), self._names, own_line=True)
+        for number in use.stood_in:
+            if (key := (use.value, number)) not in self._beside:
+                text = self._pieces[number].text
+                near = (
+                    words_beside(text, start, len(use.value), self._names, True) for start in places(use.value, text)
+                )
+                self._beside[key] = set().union(*near)
+            yield self._beside[key]
 
 
 def _names(scenario: Scenario) -> frozenset[str]:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from memlab.text import keywords
 
@@ -19,6 +20,8 @@ _PLAIN_NUMBER = re.compile(r"(?:19|20)\d\d|[0.,]*\d[0.,]*|\d{1,2}(?:[a-z]{1,3}|:
 _KEY_END = re.compile(r"""\\?["']?\s?[:=]""")
 _KEY = re.compile(r'(\w+)\\?":')
 _ESCAPE = re.compile(r"\\[ntr]")
+_JOINED_BEFORE = re.compile(rf"(?:[{_LETTER}](?<!\\[ntr])|\d[.,])\Z")
+_JOINED_AFTER = re.compile(rf"[{_LETTER}]|[.,]\d")
 _LABELS = frozenset(keywords("user assistant tool call result error"))
 
 
@@ -27,6 +30,7 @@ def tokens(text: str) -> Iterator[re.Match[str]]:
     return _TOKEN.finditer(_ESCAPE.sub("  ", text))
 
 
+@lru_cache(maxsize=50_000)
 def is_distinctive(token: str) -> bool:
     """An identifier, a path or a figure."""
     if any(map(str.isdigit, token)):
@@ -36,9 +40,12 @@ def is_distinctive(token: str) -> bool:
 
 def places(value: str, text: str) -> Iterator[int]:
     """Where the value stands as a whole, and not as a part of a longer one."""
-    if value in text:
-        whole = rf"(?<![{_LETTER}])(?<!\d[.,]){re.escape(value)}(?![{_LETTER}])(?![.,]\d)"
-        yield from (found.start() for found in re.finditer(whole, _ESCAPE.sub("  ", text)))
+    start = text.find(value)
+    while start >= 0:
+        end = start + len(value)
+        if not (_JOINED_BEFORE.search(text, max(start - 2, 0), start) or _JOINED_AFTER.match(text, end)):
+            yield start
+        start = text.find(value, end)
 
 
 def holds_line(quoted: str, text: str) -> bool:
@@ -62,6 +69,7 @@ def words_beside(
         return " " if is_value and not _KEY_END.match(found.string, found.end()) else found[0]
 
     near = _TOKEN.sub(word, _ESCAPE.sub("  ", f"{before} | {after}"))
-    key = "".join(_KEY.findall(text, max(start - _FARTHEST_KEY, 0), start)[-1:])
+    key_end = text.rfind('":', max(start - _FARTHEST_KEY, 0), start)
+    key = "".join(_KEY.findall(text, max(key_end - 60, 0), key_end + 2)[-1:]) if key_end >= 0 else ""
     stems = keywords(f"{near} {key}".replace("_", " "))
     return {stem for stem in stems if stem.isalpha() and (len(stem) > 1 or not stem.isascii())} - _LABELS

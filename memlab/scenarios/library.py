@@ -46,10 +46,11 @@ def user_folder() -> Path:
 
 
 def listed() -> dict[str, Listed]:
-    """The default first. A user's file cannot hide a bundled one."""
+    """The default first. A user's file with a bundled one's name, perhaps from before it came, is listed too."""
     found = {path.stem: Listed(path.stem, path, True) for path in sorted((ASSETS / "scenarios").glob("*.yaml"))}
     for path in sorted(user_folder().glob("*.yaml")):
-        found.setdefault(path.stem, Listed(path.stem, path, False))
+        name = path.stem if path.stem not in found else f"{path.stem} (yours)"
+        found[name] = Listed(name, path, False)
     return dict(sorted(found.items(), key=lambda entry: entry[0] != DEFAULT))
 
 
@@ -65,6 +66,8 @@ def find(source: str, conversation: int | None = None) -> Scenario:
 
 def is_bundled(scenario: Scenario) -> bool:
     """Whether it is one of those that ship with memlab, unchanged."""
+    if any(probe.need for probe in scenario.probes):  # they are mined when it is played
+        scenario = scenario.model_copy(update={"probes": ()})
     return any(entry.bundled and entry.holds(scenario) for entry in listed().values())
 
 
@@ -81,7 +84,7 @@ def save(scenario: Scenario, replacing: str | None = None) -> str:
         if replacing is None or replacing not in known or known[replacing].bundled:
             taken, stem = {name.casefold() for name in known}, file_stem(scenario.title)
             replacing = next(name for n in count(1) if (name := f"{stem}-{n}" if n > 1 else stem) not in taken)
-        write_atomic(user_folder() / f"{replacing}.yaml", content)
+        write_atomic(known[replacing].path if replacing in known else user_folder() / f"{replacing}.yaml", content)
     return replacing
 
 

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from memlab import safe_yaml
 from memlab.formatting import listed
 from memlab.lab.record import RunRecord, Settings
+from memlab.probes.generated import with_probes
 from memlab.scenario import Scenario
 from memlab.scenarios import library
 from memlab.settings import ASSETS
@@ -63,7 +64,7 @@ class Step(BaseModel):
         return Settings(answers=False, restarts=self.restarts)
 
     def load(self) -> Scenario:
-        return library.listed()[self.scenario].load()
+        return _probed(self.scenario)
 
     def names(self, value: KnobValue) -> list[str]:
         return [name.replace("KNOB", str(value).lower()) for name in self.strategies]
@@ -116,6 +117,11 @@ class Step(BaseModel):
         edited = "".join(versions[-1:]).replace(self.replace, words)
         settings = Settings(mental_model=edited, mental_model_name=f"the tour's, with {words}")
         return scenario.changed(sessions=scenario.sessions[-1:], probes=asked), settings
+
+
+@cache
+def _probed(name: str) -> Scenario:
+    return with_probes(library.listed()[name].load())
 
 
 @cache

@@ -22,7 +22,7 @@ def kept(name: str, record: RunRecord, make: Callable[[], T], *choices: object, 
     """Made again only when the record, the price or one of `choices` has moved on."""
     marks = [probe.verdict for result in record.played for probe in result.probes] if answers else None
     version = (record.key, record.started, record.finished, len(record.played), marks)
-    return state.remembered(name, (version, state.view().price_model, state.caching(), choices), make)
+    return state.remembered(name, (version, state.price(), state.caching(), choices), make)
 
 
 def _standings(record: RunRecord) -> list[Standing]:
@@ -41,9 +41,9 @@ def tokens(record: RunRecord) -> None:
     with st.container(border=True, gap=None):
         with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
             st.subheader("Token growth", anchor=False, width="content")
-            cumulative = _switch("Tokens shown", ["Per turn", "Cumulative"]) == "Cumulative"
+            cumulative = _switch("Tokens shown", ["Per request", "Cumulative"]) == "Cumulative"
         figure = kept("tokens", record, lambda: token_growth(record, cumulative), cumulative, answers=False)
-        chart.show(figure, "tokens", alt="Input tokens by turn, a line per strategy")
+        chart.show(figure, "tokens", alt="Input tokens by request, a line per strategy")
 
 
 @st.fragment

@@ -72,7 +72,8 @@ def viewed_turn() -> int | None:
 
 
 def price() -> Price | None:
-    return find_price(view().price_model)
+    found, shown = find_price(view().price_model), view()
+    return found.missing(shown.miss_rate) if found and shown.miss_rate and shown.caching else found
 
 
 def caching() -> bool:

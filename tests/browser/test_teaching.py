@@ -19,6 +19,10 @@ def test_the_tour_asks_for_a_prediction_before_each_result(app, page):
     main.get_by_role("textbox").fill("scatter charts")
     page.keyboard.press("Enter")
     expect(main.get_by_text("as edited: scatter charts")).to_be_visible()
+    main.get_by_role("button", name="Next").click()
+    expect(main.get_by_role("heading", level=1)).to_contain_text("A tool loop")
+    main.get_by_role("radiogroup", name="Your prediction").get_by_role("radio").first.click()
+    expect(main.get_by_text("clear delivered")).to_be_visible()
 
 
 def test_a_strategy_shows_what_it_keeps_at_a_turn(app, page):
