@@ -107,9 +107,9 @@ class Inspector:
         with locked(self.kit.folder / "changes"):
             if entry not in self._view(entry).entries():
                 raise MemlabError("That item has been changed or deleted meanwhile. Choose it again.")
-            steps = [(self._view(found).redact, found, unwanted) for found, unwanted in self._copies(entry, text)]
+            steps = [partial(self._view(found).redact, found, unwanted) for found, unwanted in self._copies(entry, text)]
             self.withhold(_saying(entry, text), entry.turns)
-            all_of([*(partial(*step) for step in steps), lambda: self._view(entry).write(entry, text)])
+            all_of([*steps, lambda: self._view(entry).write(entry, text)])
 
     def withhold(self, unwanted: Unwanted, turns: Collection[int] | None = None) -> None:
         """Keep a fork of this chat from learning it again from the transcript: from these turns of it, or from any."""

@@ -71,7 +71,7 @@ class Source(Protocol):
 class Verification:
     source: str
     findings: list[Finding]
-    """One for every entry, the contradicted first."""
+    """One for every entry, those that need a decision first."""
     additions: list[Finding]
 
     @property
@@ -90,7 +90,8 @@ def verify(model: NamedModel, source: Source) -> Verification:
         raise MemlabError(snapshot.problem)
     found = {finding.entry: finding for finding in source.findings(snapshot.document, model)}
     findings = [found.pop(entry, Finding(entry)) for entry in dict.fromkeys(snapshot.document.entries)]
-    return Verification(source.title, sorted(findings, key=lambda f: STATUSES.index(f.status)), list(found.values()))
+    findings.sort(key=lambda one: (one.status != "contradicted", not one.change, STATUSES.index(one.status)))
+    return Verification(source.title, findings, list(found.values()))
 
 
 def accept(model: NamedModel, done: Verification, changes: Sequence[Change]) -> Outcome:

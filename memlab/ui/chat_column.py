@@ -111,7 +111,7 @@ def _turn(chat: Chat, column: Column, position: int) -> None:
 def _forgotten(chat: Chat, column: Column, position: int) -> None:
     turn = column.turns[position]
     learned = [f"{gone.entry.text} (from “{gone.model}”)" for gone in turn.unlearned]
-    own = [text for text in turn.forgotten if not any(text in entry for entry in learned)]
+    own = [text for text in turn.forgotten if not any(text.rstrip(".") in entry for entry in learned)]
     verbatim("\n".join(clipped(text, 200) for text in [*learned, *own]), max_height=110)
     st.button(
         "Undo",

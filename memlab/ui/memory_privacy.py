@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import streamlit as st
 
 from memlab.files import safe_name
-from memlab.formatting import counted, listed
+from memlab.formatting import clipped, counted, listed
 from memlab.inspection import inspector as inspection
 from memlab.inspection.erasing import Erasure, erase_user, models_taught
 from memlab.inspection.sources import Source
 from memlab.learning import library
 from memlab.models.engine import Engine
 from memlab.ui import state
-from memlab.ui.memory_choice import Choice, changed, engine, table_height
+from memlab.ui.memory_choice import Choice, changed, engine
 from memlab.ui.text import guarded, plain
 
 _STILL_STANDS = (
@@ -72,15 +72,15 @@ def _forget(choice: Choice, sources: Sequence[Source], models: list[str]) -> Non
     if not found:
         st.info("Nothing stored is about that. Try a word or a name that the item holds.")
         return
-    rows = st.data_editor(
-        [{"Erase": True, "Item": text, "In": ", ".join(places)} for text, places in found.items()],
-        height=table_height(len(found), 5),
-        disabled=["Item", "In"],
-        column_config={"Item": st.column_config.Column(width="large")},
-        key=f"memory:ticks:{wanted}",
-    )
+    with st.container(height=190 if len(found) > 6 else "content", gap=None, border=False):
+        spared = [
+            text
+            for text, places in found.items()
+            if not st.checkbox(
+                f"{plain(clipped(text, 300))} :gray[({plain(', '.join(places))})]", True, key=f"erase:{choice.key}:{text}"
+            )
+        ]
     st.caption("Untick what should stay. A reply goes with the message that it answers. This cannot be undone.")
-    spared = [row["Item"] for row in rows if not row["Erase"]]
     items = counted(len(found) - len(spared), "item")
     if st.button(
         f"Erase {items} for good", type="primary", icon=":material/delete:", disabled=len(spared) == len(found)
