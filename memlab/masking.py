@@ -30,12 +30,13 @@ _ISSUED = re.compile(r"(?:4\d|5[1-5]|2[2-7]|35|6[025])\d{14}|3[47]\d{13}|3[068]\
 _CARD_WORD = re.compile(r"\b(?:card|visa|mastercard|amex)", re.IGNORECASE)
 _NAME = (
     r"(?:(?P<password>pass(?:word|wd|phrase|code)|pwd?|(?:card|bank) pin|cv[vc]2?)"
-    r"|(?:api|access|secret|private|licen[cs]e)[ _-]?key|token|secret)"
+    r"|(?:api|access|secret|private|licen[cs]e)[ _-]?key|(?-i:[A-Z]{1,30}_KEY)|(?:my|our) \w{2,20} key"
+    r"|(?<!page)(?<!page_)(?<!next)(?<!next_)token|secret)"
 )
 _QUOTED = r"""\\?["'`“‘](?P<quoted>[^"'`”’\n\\]{3,200})\\?["'`”’]"""
 _NAMED = re.compile(
     rf"(?<![a-z]){_NAME}(?![a-z])(?=(?P<link>\\?[\"'*]{{0,2}} ?[:=]\*{{0,2}}\s{{0,3}}"
-    r"|(?: (?:for|to|of|on|at|in)(?: [\w@.'’-]{1,40}){1,5}?)?(?:(?: is| was|['’]s| to)(?: now| still| set to)?:?|:) "
+    r"|(?: (?:for|to|of|on|at|in)(?: [\w@.'’-]{1,40}){1,5}?)?(?:(?: is| was|['’]s| to)(?: now| still| set to)?:?|:| -) "
     rf"| )(?:{_QUOTED}|(?P<bare>\S{{3,200}})(?P<rest>(?: [a-z]{{2,20}}){{0,7}})(?P<end>[.,;!]|[ \t]{{0,3}}(?:\n|$))?))",
     re.IGNORECASE,
 )
@@ -139,7 +140,7 @@ def _named(text: str) -> Iterator[tuple[str, str]]:
             continue
         if _looks_made_up(value, password) or (stated and found["quoted"]):
             yield value, PASSWORD if password else KEY
-        elif stated and found["bare"] and not stated.endswith("to"):
+        elif stated and found["bare"] and not stated.endswith(("to", "-")):
             # Plain words are a password only if they end their clause, and say nothing about one.
             rest = [] if found["bare"] != value else re.split(r" (?:and|but|so|if)\b", found["rest"])[0].split()
             ends = found["end"] is not None or found["bare"] != value or len(rest) < len(found["rest"].split())
@@ -157,9 +158,8 @@ def _stands_in(value: str) -> bool:
 
 def _looks_made_up(value: str, password: bool) -> bool:
     """Whether it mixes letters with digits or signs as no word does. A key is long as well."""
-    mixed = re.search(r"[^\W\d]", value) and re.search(
-        r"\d|\w[!@#$%^&*+]+\w|[a-z][A-Z].*[!#$]" if password else r"\d", value
-    )
+    odd = r"\d|\w[!@#$%^&*+]+\w|[a-z][A-Z].*[!#$]" if password else r"(?=[a-zA-Z]*\d)[^\W_]{8}"
+    mixed = re.search(r"[^\W\d]", value) and re.search(odd, value)
     return bool(mixed) and len(value) >= (5 if password else 12) and not re.fullmatch(r"\d+-?[a-z]{1,10}", value)
 
 

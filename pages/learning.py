@@ -21,7 +21,9 @@ part = bar.segmented_control(
 if part in PARTS:
     user = library.DEFAULT_USER
     if len(users := library.users()) > 1:
-        user = bar.selectbox("User", users, format_func="User: {}".format, key="learning:user", label_visibility="collapsed", width=150)
+        user = bar.selectbox(
+            "User", users, format_func="User: {}".format, key="learning:user", label_visibility="collapsed", width=150
+        )
     sidebar.show_named(user)
     model = NamedModel(sidebar.active_model(user))
     bar.caption(plain(f"On “{model.name}”" + ", chosen in the sidebar" * (len(users) == 1)))

@@ -44,7 +44,10 @@ def options():
             row = (f"`{option}={str(field.default).lower()}`", field.description)
             owners.setdefault(row, []).append(f"`{name}`")
     shared = tuple(f"`{option}=" for option in Options.model_fields)
-    rows = [["any" if row[0].startswith(shared) and row[0].endswith("false`") else ", ".join(names), *row] for row, names in owners.items()]
+    rows = [
+        ["any" if row[0].startswith(shared) and row[0].endswith("false`") else ", ".join(names), *row]
+        for row, names in owners.items()
+    ]
     return table(["Strategy", "Option and default", "Meaning"], rows)
 
 

@@ -23,6 +23,7 @@ KEY = "sk-" + "ant-api03-Zx81kQw7Lm2Pv9Rt4Yb6"
         ("Log in with user ana and password {} please", "s3cretpw"),
         ("{} is my email password.", "Maple2024!"),
         ('{{"password": "{}"}}', "open sesame"),
+        ("MAPS_KEY={}", "abc123def456ghi789"),
         ("DB_PASSWORD={}", "letmein"),
         ("The passcode is {} for now", "482913"),
         ("Use postgres://app:{}@db.example.com/shop", "pw4prod"),
@@ -48,6 +49,7 @@ def test_a_secret_is_masked_and_nothing_else(said, secret):
         "password = os.environ['DB_PASSWORD']\napi_key=settings.api_key\npassword: ${PASSWORD}\npassword: str",
         "The token limit is 128000. The secret is butter. The key is practice.",
         "Order 4111111111111112 shipped at 1767225600000, commit 9f8e7d6c5b4a39281706aa.",
+        '{"next_page_token": "abc123def456ghi789", "cache_key": "abc123def456"}',
         "Install sk-learn-compatible-estimators, then call 020 7946 0958.",
     ],
 )

@@ -107,7 +107,9 @@ class Inspector:
         with locked(self.kit.folder / "changes"):
             if entry not in self._view(entry).entries():
                 raise MemlabError("That item has been changed or deleted meanwhile. Choose it again.")
-            steps = [partial(self._view(found).redact, found, unwanted) for found, unwanted in self._copies(entry, text)]
+            steps = [
+                partial(self._view(found).redact, found, unwanted) for found, unwanted in self._copies(entry, text)
+            ]
             self.withhold(_saying(entry, text), entry.turns)
             all_of([*steps, lambda: self._view(entry).write(entry, text)])
 

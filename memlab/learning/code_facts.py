@@ -62,11 +62,13 @@ def _python(tree: ast.Module) -> Code:
     settings: dict[str, list[object]] = defaultdict(list)
     assigned: dict[ast.AST, ast.expr] = {}
     defined, used = set(), set()
+    functions = (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef))
+    local = {node for function in functions for node in ast.walk(function)}
     for node in ast.walk(tree):
         if isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
             assigned |= dict.fromkeys(node.targets if isinstance(node, ast.Assign) else [node.target], node.value)
         elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            settings[node.id].append(assigned.get(node, UNKNOWN))
+            settings[node.id].append(UNKNOWN if node in local else assigned.get(node, UNKNOWN))
         elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
             defined.add(node.name)
         names = (getattr(node, part, None) for part in ("id", "attr", "name", "asname", "arg", "value"))
@@ -92,7 +94,8 @@ def _value(node: ast.expr, known: Mapping[str, object]) -> object:
             try:
                 work = _ARITHMETIC[type(node.op)]
                 # First in floats, which overflow where integers would grow without end.
-                return work(left, right) if abs(work(float(left), float(right))) < _LARGEST else UNKNOWN
+                if abs(work(float(left), float(right))) < _LARGEST:
+                    return float(f"{found:.12g}") if isinstance(found := work(left, right), float) else found
             except ArithmeticError:
                 pass
     return UNKNOWN

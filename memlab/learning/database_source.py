@@ -27,7 +27,8 @@ _TYPE = (
 )
 _COLUMN = re.compile(rf"(\w+)(?::| ?\(.*\)|:? {_TYPE}(?:time|stamp)?\b(?:[ A-Z]|\(.*\))*|(?: [A-Z]{{2,}})+)?")
 _QUALIFIED = re.compile(
-    r"(?<![\w./@])(\w+)\.(?!(?:csv|json|sql|py|md|txt|db|xlsx?|ya?ml|com|org)\b)([a-zA-Z_]\w*)(?![(\w])"
+    r"(?<![\w./@])(\w+)\.(?!(?:csv|json|sql|py|md|txt|db|xlsx?|ya?ml|com|org)\b)"
+    r"(?![A-Z][a-z]+ [a-z])([a-zA-Z_]\w*)(?![(\w])"
 )
 _HAS_COLUMN = re.compile(
     r"\b(?:has|have|contains) (?:an?|the) (?:\W?(\w+)\W? column\b|column (?:named|called) \W?(\w+))"
@@ -91,14 +92,15 @@ class Database:
             item: one_line({item: written[item]} if isinstance(written, dict) else item) for item in _items(written)
         }
         if not (name := self._named(table)):
-            is_list = sum(bool(_COLUMN.fullmatch(text.strip())) for text in items.values()) > 1 and "." not in table
+            names = [found[1].casefold() for text in items.values() if (found := _COLUMN.fullmatch(text.strip()))]
+            is_list = (len(names) > 2 or any(name.endswith("id") for name in names)) and "." not in table
             return Finding.of(entry, [(False, f"The database has no table {table}")] if is_list else [])
         real = sorted(self.tables[name], key=len, reverse=True)
         there = {item: column for item, text in items.items() if (column := _opening(text, real))}
         gone = {
             i: found[1] for i, text in items.items() if i not in there and (found := _COLUMN.fullmatch(text.strip()))
         }
-        if not there and len(gone) < 2 and written:
+        if written and not there:
             return Finding(entry, why=f"The table {name} is there, and its schema cannot show the rest")
         new = [column for column in self.tables[name] if column not in there.values()]
         claims = [self._has(name, column) for column in gone.values()]

@@ -13,6 +13,7 @@ from memlab.learning.code_facts import LITERAL, UNKNOWN, Code, read_code, value_
 from memlab.learning.document import Document, Entry, one_line
 from memlab.learning.library import NamedModel
 from memlab.learning.verifying import Claim, Finding, Judge, asserted
+from memlab.text import words
 from memlab.upkeep.protocol import Upkeep
 
 SECTION = "key_files"
@@ -27,6 +28,7 @@ _SYMBOL = r"(?:`[A-Za-z_]\w*(?:\(\))?`|(?<![\w.])[A-Za-z_]\w*\(\))"
 _AND = r"(?:,? and |, )"
 _SYMBOLS = re.compile(rf"{_SYMBOL}(?:{_AND}{_SYMBOL})*")
 _DEFINES = re.compile(r"(?i)\b(?:defines|contains|provides|exports|has|holds|implements):? (?:the )?(?:\w+s )?$")
+_JOINING = {*words("the a it its in and with also now by default sets defines has where setting constant")}
 
 
 @dataclass
@@ -74,7 +76,8 @@ class KeyFiles:
             fitting = exact or fitting
             if not fitting:
                 folder = path.rpartition("/")[0]
-                gone = folder and any(_ends_with(name.rpartition("/")[0], folder) for name, _ in given)
+                is_a_file = _PATH.fullmatch(path) and not any(f"/{path}/" in f"/{name}" for name, _ in given)
+                gone = is_a_file and folder and any(_ends_with(name.rpartition("/")[0], folder) for name, _ in given)
                 unread[path] = (
                     (False, f"The folder has no {path}") if gone else (None, f"{path} is not among the files")
                 )
@@ -116,8 +119,16 @@ class _Reading:
     def _setting(self, stated: re.Match[str]) -> str:
         if not asserted(stated.string, stated.start()):
             return stated[0]
-        right = self._right_value(stated["name"], stated["value"], sure=not stated["more"])
+        right = self._right_value(stated["name"], stated["value"], sure=not stated["more"] and self._says_only(stated))
         return stated.string[stated.start() : stated.start("value")] + right + (stated["more"] or "")
+
+    def _says_only(self, stated: re.Match[str]) -> bool:
+        """Whether its clause says no more than what the file sets. "Raise LIMIT to 9 for big jobs" says more."""
+        before = _PATH.sub("", re.split(r"[;:.]\s", stated.string[: stated.start()])[-1])
+        after = re.split(r"[,;(]|\.\s|\band\b", _PATH.sub("", stated.string[stated.end() :]))[0]
+        said = _SYMBOLS.sub("", _STATED.sub("", before))
+        describes_its_file = self._entry.section == SECTION and stated["name"].isupper() and " to " not in stated[0]
+        return set(words(after if describes_its_file else f"{said} {after}")) <= _JOINING
 
     def _right_value(self, name: str, written: str, sure: bool) -> str:
         """A figure that is followed by a unit may be right in that unit, so it is not `sure` to be wrong."""
@@ -141,7 +152,8 @@ class _Reading:
         before, after = found.string[: found.start()], found.string[found.end() :]
         if not asserted(found.string, found.start()):
             return found[0]
-        placed = _DEFINES.search(before) or not (before or after) or re.match(rf" (?:is )?in `?{_PATH.pattern}", after)
+        listing = _DEFINES.search(before) and not re.match(r" (?!and|for|to|which)\w", after)
+        placed = listing or not (before or after) or re.match(rf" (?:is )?in `?{_PATH.pattern}", after)
         symbols, kept = re.split(_AND, found[0]), []
         for symbol in symbols:
             name = symbol.strip("`()")

@@ -10,6 +10,7 @@ _STATEMENT = r"(?:SELECT\s.*\bFROM|WITH\s.*\bSELECT|INSERT\s+INTO|UPDATE\s.*\bSE
 _BLANK = re.compile(r"""('[^']*')|"([^"`]*)"|<\w+>|\{+\w*\}+|%(?:\(\w+\))?s\b""")
 _MISSING = re.compile(r"no such (?P<kind>table|column): (?:main\.)?(?P<name>.+)|has no column named")
 _BEFORE_A_VALUE = r"[=<>]\s*|\b(?:like|limit|between|between \S+ and) |\bin ?\("
+_NO_TABLE = re.compile(r"(?i)\.|^\w$|^(?:my_?|your_?|some_?)?table(?:_?name)?$")  # another schema's, or a blank
 _MOST_BLANKS = 10
 
 
@@ -36,8 +37,12 @@ def judged(query: str, copy: sqlite3.Connection) -> Claim:
     blanks: list[str] = []
     while error := _error(query, copy):
         missing = _MISSING.search(error)
-        if not missing or (missing["kind"] == "table" and "." in missing["name"]) or len(blanks) > _MOST_BLANKS:
-            return None, f"SQLite cannot read it ({error}), so it may be another dialect"
+        if (
+            not missing
+            or (missing["kind"] == "table" and _NO_TABLE.search(missing["name"]))
+            or len(blanks) > _MOST_BLANKS
+        ):
+            return None, f"SQLite cannot read it ({error}), so it may be a pattern or another dialect"
         # A bare word where a value belongs, as in `id = X`, is a blank to fill in.
         blank = rf"(?i)({_BEFORE_A_VALUE})`?{re.escape(missing['name'] or '')}\b`?"
         query, filled = re.subn(blank, r"\1NULL", query)

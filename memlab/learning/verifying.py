@@ -109,7 +109,9 @@ def asserted(text: str, place: int) -> bool:
     """Whether the clause around `place` says how things are now, and does not deny, suppose or recall."""
     start = max((found.end() for found in _CLAUSE_END.finditer(text, 0, place + 1)), default=0)
     end = re.compile(rf"{_CLAUSE_END.pattern}|, |$").search(text, place)
-    return not _NOT_ASSERTED.search(re.sub(r"[\w/]+\.\w+", "", text[start : end.start() if end else None]))
+    return not _NOT_ASSERTED.search(
+        re.sub(r"[\w/]+\.\w+|\w+\(\)|`\w+`", "", text[start : end.start() if end else None])
+    )
 
 
 class Verdict(BaseModel):

@@ -115,4 +115,4 @@ def _finding(found: Finding, slot: str) -> None:
         st.markdown(f":{colour}-badge[{label}] {plain(found.entry.text)}  \n:small[:gray[{plain(found.why)}.]]")
         if change:
             action = "Add it" if not change.old else f"Change it to: {change.new.text}" if change.new else "Remove it"
-            st.checkbox(plain(action), bool(change.old and change.new), key=f"{slot}:{change}")
+            st.checkbox(plain(action), key=f"{slot}:{change}")

@@ -77,7 +77,9 @@ def _forget(choice: Choice, sources: Sequence[Source], models: list[str]) -> Non
             text
             for text, places in found.items()
             if not st.checkbox(
-                f"{plain(clipped(text, 300))} :gray[({plain(', '.join(places))})]", True, key=f"erase:{choice.key}:{text}"
+                f"{plain(clipped(text, 300))} :gray[({plain(', '.join(places))})]",
+                True,
+                key=f"erase:{choice.key}:{text}",
             )
         ]
     st.caption("Untick what should stay. A reply goes with the message that it answers. This cannot be undone.")

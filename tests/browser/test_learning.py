@@ -24,6 +24,7 @@ def test_verify_improve_and_a_typed_lesson_reach_the_sidebar(app, page):
     expect(main).to_contain_text("1 contradicted, 4 confirmed, 2 not checked")
     expect(yaml).not_to_contain_text("total, discount")
     main.get_by_text("Remove it").click()
+    main.get_by_text("Change it to").click()
     page.get_by_role("button", name="Write the ticked changes").click()
     expect(main).to_contain_text("0 contradicted")
     expect(yaml).to_contain_text("total, discount")

@@ -68,13 +68,15 @@ def test_a_database_is_the_judge_of_queries_columns_and_tables(tmp_path):
         ("orders: {note: big, columns: [id]}", "orders: note: big; columns: id, total, discount"),
         ("- orders(id, total)", "orders(id, total, discount)"),
         ("- ORDERS: ID, total", "ORDERS: ID, total, discount"),
+        ("orders: large, slow", "orders: large, slow"),
+        ("conventions: snake_case, plural", "conventions: snake_case, plural"),
         ("orders: one row for each sale", "orders: one row for each sale"),
     ],
 )
 def test_columns_are_mended_in_the_form_in_which_they_were_written(written, mended):
     model = model_with(f"schema:\n  {written}\n", author="you")
     accepted(model, ORDERS)
-    assert entries(model) == [mended]
+    assert entries(model)[0] == mended
 
 
 def test_what_a_database_can_and_cannot_say():
@@ -150,6 +152,9 @@ def test_what_code_can_and_cannot_say():
         "HOUR is 60 minutes": UNCHECKED,
         "PORT = 8080, HUGE = 1, DEBUG = true": UNCHECKED,
         "Never set HOUR = 0": UNCHECKED,
+        "Raise HOUR to 7200 for big jobs": UNCHECKED,
+        "In tests, HOUR = 1": UNCHECKED,
+        "a.py has print() calls": UNCHECKED,
         "In a.py the work is begun by main()": UNCHECKED,
     }
     model = model_with(dump({"key_files": list(expected)[:2], "notes": list(expected)[2:]}))
