@@ -8,10 +8,10 @@ import json
 import numpy as np
 
 from memlab import safe_yaml
+from memlab.english.cues import CUES, without_filler
 from memlab.files import write_atomic
-from memlab.learning.classifier import EXAMPLES, LABELS, WEIGHTS, chances, features
-from memlab.learning.cues import CUES, without_filler
 from memlab.models.embeddings import Embedder, Vector
+from memlab.upkeep.extractive.classifier import EXAMPLES, LABELS, WEIGHTS, chances, features
 
 PENALTY = 1.5
 STEPS, STEP_SIZE, MOMENTUM = 300, 0.5, 0.9

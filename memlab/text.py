@@ -28,19 +28,30 @@ _SUFFIXES = {"k": "thousand", "m": "million", "bn": "billion"}
 _IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f"  # scripts without spaces: each character is a word
 _MARKS = "\u0300-\u036f\u0900-\u0963\u0981-\u0dff"  # vowel signs, which `\w` leaves out
 _WORD = re.compile(rf"[{_IDEOGRAPHS}]|\d+(?:\.\d+)*(?!\w)|(?:(?![{_IDEOGRAPHS}])[\w{_MARKS}])+")
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[\"'(\[$]?[^\sa-z])|(?<=[a-z]{3}[.!?])\s+|(?<=[。！？])|\n+")
-_ABBREVIATION = re.compile(r"(?:^|\s)(?:Mr|Mrs|Ms|Dr|Prof|St|Mt|vs|e\.g|i\.e|approx)\.$")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[\"'(\[$]?[^\sa-z])|(?<=[a-z]{3}[.!?])\s+|(?<=[。！？])")
+# A title, an initial, "U.S." or a short form without a vowel ("Ft.", "Ltd."): its full stop may end no sentence.
+_TITLE = re.compile(r"(?:^|\s)(?:Mr|Mrs|Ms|Dr|Prof|vs|e\.g|i\.e|approx)\.$")
+_SHORT_FORM = re.compile(r"(?:^|[\s(])(?:(?:[A-Za-z]\.)*[A-Z]|[A-Z][b-df-hj-np-tv-xz]{1,3}|Inc|Co|Corp|Ave|Rev)\.$")
+_OPENERS = STOP_WORDS | {"always", "never", "please", "thanks"}
 _stemmers = threading.local()  # a Stemmer must not be shared between threads
 
 
 def sentences(text: str) -> list[str]:
-    found: list[str] = []
-    for piece in _SENTENCE_END.split(text):
-        if found and _ABBREVIATION.search(found[-1][-8:]):
-            found[-1] += f" {piece.strip()}"
-        elif piece.strip():
-            found.append(piece.strip())
-    return found
+    found: list[list[str]] = []
+    for row in text.split("\n"):
+        last = ""
+        for piece in filter(None, map(str.strip, _SENTENCE_END.split(row))):
+            if _TITLE.search(last[-8:]) or (_SHORT_FORM.search(last[-12:]) and not _opens_a_sentence(piece)):
+                found[-1].append(piece)
+            else:
+                found.append([piece])
+            last = piece
+    return [" ".join(parts) for parts in found]
+
+
+def _opens_a_sentence(piece: str) -> bool:
+    first = re.split(r"[\s,'’]", piece, maxsplit=1)[0]
+    return first[:1].isupper() and first.lower() in _OPENERS
 
 
 def words(text: str) -> list[str]:

@@ -50,7 +50,6 @@ preference: |
   I like seeing the working, not just the result.
   I love it when you add a one-line takeaway.
   I want every estimate to come with a range.
-  I always sit by the aisle.
   I only fly direct.
   I never take meetings before ten.
   I usually work out in the evenings.
@@ -65,7 +64,6 @@ preference: |
   Every report must have a summary on top.
   Commit messages ought to be in the imperative.
   Headings should never be questions.
-  No exclamation marks, ever.
   no more disclaimers pls
   Enough with the motivational quotes.
   No need to explain the code each time.
@@ -106,7 +104,6 @@ preference: |
   Shorter is better for me.
   Plain English, please, no legalese.
   lowercase is fine, i actually like it better
-  british spelling pls
   grams not cups
   Celsius, not Fahrenheit.
   Medians, not means, always.
@@ -159,7 +156,6 @@ preference: |
   Treat Monday as the first day of the week.
   Send exports as CSV, I can't open spreadsheets.
   Refer to patients by their initials.
-  Address them by surname.
   Name branches after the ticket.
   Format citations in APA.
   I've changed my mind, use pounds instead of dollars.
@@ -213,7 +209,6 @@ preference: |
   I want the currency shown next to each amount.
   I need the steps spelled out one by one.
   Would you mind keeping prices out of anything the guests see?
-  Would you mind not using first names?
   Do you think you could leave out the filler words?
   Any chance you could always add a map link?
   Is it possible to have the totals at the bottom as standard?
@@ -295,7 +290,6 @@ preference: |
   We go by calendar weeks.
   We measure everything in square feet.
   We bill in six-minute increments, so show time that way.
-  We're a British firm, so it's colour and organise.
   Everyone on my team reads German, so no need to translate.
   The board likes figures in millions.
   My editor wants single quotation marks.
@@ -327,7 +321,6 @@ preference: |
   Warn me about allergens.
   Let me try before you show the answer.
   Let me know the time zone with any meeting time.
-  Let's keep to first names.
   Let's always finish with next steps.
   Let's stick with metric.
   Let's make it a habit to list the risks.
@@ -576,6 +569,12 @@ lesson: |
   The headcount report counts contractors too.
   The listed opening hours are from before the move.
 fact: |
+  We relocated to Gdansk in the spring.
+  I've just moved to a new town.
+  I changed jobs and now work at a bakery.
+  I'm no longer a student.
+  I don't work at the bank any more.
+  I'm not married.
   My name is Priya.
   I'm Tom, I manage the night shift.
   I'm a nurse.
@@ -583,7 +582,6 @@ fact: |
   I work as a backend developer.
   I live in Lisbon.
   I'm based in Toronto.
-  We're based in Leeds.
   I have two kids.
   I've got a golden retriever called Max.
   I teach year six.
@@ -605,7 +603,6 @@ fact: |
   I've been a carpenter for twenty years.
   I own a flat in Glasgow.
   I drive an old estate car.
-  I'm training for a marathon.
   im a freelance designer
   i work in hr
   I'm responsible for purchasing.
@@ -614,7 +611,196 @@ fact: |
   This is Omar from the finance team.
   My job is mostly grant writing.
   Our biggest client is a hospital group.
+worked: |
+  It works now.
+  That did the trick.
+  Problem solved.
+  That solved it, thank you.
+  It's working again.
+  All good now.
+  That cleared it up.
+  She can log in now.
+  He says it's fine now.
+  The error is gone.
+  It's back to normal.
+  Yes, that was it.
+  That took care of it.
+  Sorted.
+  Fixed!
+  It went through this time.
+  They're back online.
+  The pages print properly now.
+  The customer confirms that it's resolved.
+  That seems to have done it.
+  No more crashes since.
+  It hasn't happened again.
+  worked a treat
+  yep that fixed things
+  Brilliant, it's running.
+  He was satisfied with that.
+  They accepted the offer and are pleased.
+  The guest is delighted, case closed.
+  That helped, the noise has stopped.
+  Success.
+  It came back on.
+  She got in on the first try.
+  The payment has gone through.
+  Everything syncs as it should now.
+  That was the problem, it's cured.
+  Resolved, thanks.
+  The leak has stopped.
+  it boots now
+  We're up and running.
+  Good call, that got it going.
+  The build passes now.
+  They say it has been stable ever since.
+  That made it go away.
+  Confirmed working.
+  The parcel turned up, so he's content.
+  Your fix worked.
+  The second suggestion did it.
+  It's behaving itself again.
+  Bingo.
+  She thanked us and says all is well.
+  That has put it right.
+  It loads fine after that.
+  Done, and the warning disappeared.
+  That got rid of the smell.
+  Worked first time.
+  Issue closed, they're happy.
+  It's holding so far.
+  That sorted him out.
+failed: |
+  It still doesn't work.
+  That didn't help.
+  No luck.
+  Same problem as before.
+  Still broken.
+  Nothing changed.
+  They tried that already.
+  He did that and it made no difference.
+  It's still showing the error.
+  That made it worse.
+  She tried it, but no joy.
+  It worked for a minute and then failed again.
+  Nope, same thing.
+  The noise is still there.
+  didnt work
+  That hasn't fixed anything.
+  We did all that, no change.
+  It's happening again after the restart.
+  They're still locked out.
+  He isn't satisfied with that.
+  She refused the offer.
+  No, it's no better.
+  Tried it twice, nothing.
+  The error came straight back.
+  It still won't start.
+  That had no effect.
+  Not fixed, I'm afraid.
+  Done that, and it continues to leak.
+  Unfortunately the fault remains.
+  still nothing
+  It didn't go through this time either.
+  The customer says that it persists.
+  That wasn't it.
+  Even after that it keeps freezing.
+  No improvement.
+  They did, but it's just as slow.
+  It's not resolved yet.
+  Didn't do a thing.
+  I followed the steps and it fails all the same.
+  He's still unhappy.
+decision: |
+  Go with the cheaper one.
+  We'll take option B.
+  I'll take the morning one.
+  Second one.
+  I prefer the first one.
+  I like the blue one best.
+  We decided on tiles for the bathroom.
+  Let's do the coastal route.
+  Oak it is.
+  The third, please.
+  I choose the fixed rate.
+  That settles it, we're driving.
+  We agreed to move the launch to spring.
+  I've made up my mind, the smaller flat.
+  Book the early train.
+  The middle one sounds right.
+  Up to you.
+  Whichever you think is best.
+  Pick one for me.
+  I'll leave the choice to you.
+  Your call.
+  Yes, let's do that.
+  Sounds good, go ahead.
+  Deal.
+  Fine, we'll do it your way.
+  I'm going with the red.
+  We've settled on a buffet.
+  The decision is to keep the old supplier.
+  So the plan is two nights in Bruges and one in Ghent.
+  Then it's a garden party on the Saturday.
+  Confirmed, the workshop will be online.
+  Right, a walking tour with lunch afterwards it is.
+  We'll open with the demo and leave the figures to the end.
+  I'd go for the shorter course, starting in autumn.
+  In that case, a two-tier lemon cake with plain icing.
+  We're going ahead with the extension.
+  I opted for the night shift.
+  We picked the venue by the river.
+  Let's stick with the original design.
+  Final answer, the green logo.
+  The former.
+  The latter suits us.
+  Option two.
+  I vote for pizza.
+  We chose Postgres in the end.
+  ok lets take the ferry
+  Lock that in.
+  Make it the Friday slot.
+  That one appeals most.
+  Good choice, a cottage near the lake for the week.
+  It's settled, you host and I cook.
+  Let's decide on the venue.
+  You decide.
+  I'll have the annual plan.
+  We ended up choosing the hybrid.
+  Put me down for the beginners' group.
+  I'm happy with your first idea.
+  We're agreed on a spring wedding.
+  Surprise me.
+  The committee resolved to sell the van.
 other: |
+  Write a short poem about rain.
+  Draft a brief note to the landlord.
+  Make a simple worksheet on fractions.
+  Give me a quick summary of the treaty.
+  Create a ten-question test on volcanoes.
+  Prepare a one-page handout for Tuesday.
+  Write two friendly lines for the card.
+  Come up with a catchy slogan.
+  Design a lesson on magnets.
+  Put together a short reading list.
+  Generate five practice problems.
+  The kettle won't switch on.
+  A guest reports that the shower is cold.
+  His invoice shows the wrong address.
+  The app closes when she opens a photo.
+  My laptop keeps overheating.
+  Their delivery never arrived.
+  A caller can't sign in.
+  The lights flicker in the evening.
+  Someone got the wrong size.
+  The pump makes a grinding noise.
+  We could take the bus, the train or a taxi.
+  There are three ways to do it.
+  Try turning it off and on.
+  I will remember that.
+  That sounds like a lovely trip.
+  Boil it for ten minutes and drain.
+  Rest for a day and drink plenty of water.
   Show me the sales for March.
   Give me three ideas for dinner.
   Write an email to my landlord about the heating.
@@ -626,7 +812,6 @@ other: |
   Use the second option.
   Use the blue one.
   Use my work card for that.
-  Keep the first paragraph and cut the rest.
   Keep going.
   Keep it, I'll look later.
   Add milk to the shopping list.
@@ -637,7 +822,6 @@ other: |
   Book a table for four on Friday.
   Round that to the nearest hundred.
   Sort these by price.
-  List the open tickets.
   List flights to Madrid next Tuesday.
   Show orders from last week.
   Find hotels near the station.
@@ -660,7 +844,6 @@ other: |
   Leave it for now.
   Start with the introduction.
   Go ahead.
-  Go with the cheaper one.
   Run it again.
   Try again with the other address.
   Try searching for the title.
@@ -713,10 +896,8 @@ other: |
   I'd rather go on Saturday.
   I'd rather not think about it.
   I prefer the second draft.
-  I prefer the first one.
   I like that.
   I like that idea.
-  I like the second title.
   I love it.
   Love that, thanks.
   I like where this is going.
@@ -748,7 +929,6 @@ other: |
   I can't believe it's already June.
   I'm not sure about that.
   I'm tired.
-  I'm back.
   I'm running late.
   I'm at the airport.
   I'm working on a presentation.
@@ -765,11 +945,9 @@ other: |
   We're behind schedule.
   We're out of printer paper.
   I'll do it myself.
-  I'll take the morning one.
   I'll be away next week.
   Let's move on.
   Let's start with the budget.
-  Let's go with option B.
   Let me think about it.
   Maybe next time.
   See you next time.
@@ -778,15 +956,10 @@ other: |
   Good morning.
   Hello again.
   Sounds good.
-  Works for me.
-  That works.
   That's perfect.
-  That fixed it.
   That makes sense.
-  That's much better.
   That's too expensive.
   That's not what I meant.
-  That's a relief.
   That looks wrong.
   Fair enough.
   lol ok
@@ -831,7 +1004,6 @@ other: |
   It returned nothing.
   The query is still running.
   The API was slow this morning.
-  A customer says her card was charged twice.
   The customer wants to return a damaged lamp.
   My sister is visiting next month.
   My boss liked the proposal.
@@ -844,7 +1016,6 @@ other: |
   We had a great time in Rome.
   I went hiking at the weekend and it was beautiful.
   I just finished a really good book.
-  I started a pottery class and I'm enjoying it.
   I tried that and it didn't help.
   It's been a long week.
   It's raining here.
@@ -913,7 +1084,6 @@ other: |
   Our auditor goes through every line.
   The committee meets in the town hall.
   That was the month we opened the second shop.
-  They're our oldest supplier.
   The partner scheme began in the spring and brings in a lot of leads.
   The owners have set a goal of 90 new clients.
   Most of our income comes from two contracts.
@@ -930,9 +1100,7 @@ other: |
   The contract runs out in the summer.
   The venue holds two hundred people.
   The old site gets hardly any visitors.
-  Growth has slowed since the winter.
   So the costs are rising faster than sales.
-  The dip is probably because of the holidays.
   That explains the gap in the chart.
   The second table has the details.
   The figures come from the annual report.
@@ -961,7 +1129,6 @@ other: |
   I don't want it to sound like a complaint.
   I don't have the number with me.
   I don't remember the name.
-  I want people to come away excited.
   I want to see how the two compare.
   That's the point I want to get across.
   I like that wording better.
@@ -1051,15 +1218,12 @@ other: |
   Let's skip the warm-up, I'm short of time.
   Let me know when it's done.
   Let me check with my partner.
-  It started in the autumn and now makes up a third of our sales.
   It opened last year and has done well.
   It ends on the last day of the month.
   It brings in more than the shop does.
   It depends on the weather.
   It takes about an hour to get there.
   It looks like rain.
-  It works now.
-  It still doesn't work.
   It keeps beeping.
   They pay late every so often.
   They want an answer by Monday.
@@ -1086,7 +1250,6 @@ other: |
   The new version came out this week.
   The night shift forgot to lock up.
   Nobody turned up.
-  Everyone seems happy with it.
   Sales are always slow in January.
   Traffic is terrible at this hour.
   Kids grow up so fast.
@@ -1099,7 +1262,6 @@ other: |
   I don't want to upset the neighbours.
   I don't want to keep them waiting.
   I don't want to make a fuss.
-  I don't want to lose the deposit.
   I don't want to get it wrong.
   I don't need it until Friday.
   I don't mind either way.
@@ -1109,19 +1271,15 @@ other: |
   I never thought of it that way.
   I've never tried sushi.
   I always wondered about that.
-  I can't remember my password.
   I can't come to the party.
   I can't believe how cheap that is.
   I want to practise for my interview.
   I want to lose a few kilos before the summer.
   I want to surprise her.
   I need two more references.
-  I need an opening for the speech.
   I'd like to see the menu.
   I'd love to go there one day.
-  I'd rather pay the deposit now.
   I'd prefer the earlier of those two.
-  I like the blue one best.
   I like how that sounds.
   I love the part about the dog.
   I hate being late like this.
@@ -1141,7 +1299,6 @@ other: |
   We owe the supplier 2,150.
   That's more than I expected.
   That's a lot of money.
-  That's the one.
   That's enough for now.
   That sounds like a robot wrote it.
   That reminds me, I need stamps.
@@ -1149,7 +1306,6 @@ other: |
   This is for my thesis.
   This is getting complicated.
   You're a lifesaver.
-  You can close the ticket.
   You missed one.
   You said Tuesday earlier.
   If so, book it.
@@ -1161,10 +1317,7 @@ other: |
   No idea.
   No, the week after.
   Yes, both.
-  Much better.
   Too pricey.
-  Second one.
-  Next ticket.
   Over to you.
   gonna grab lunch brb
   ugh mondays
@@ -1173,10 +1326,8 @@ other: |
   thx thats all
   my code wont compile
   cant find my keys lol
-  So the router is the culprit.
   The cache was the problem all along.
   I'd better get going.
-  Our head of legal reviews it first, and he is very thorough.
   My uncle, who lives abroad, is paying for it.
   Fuel has gone up again, can you rework the quote?
   Can you redo the sums?

@@ -5,9 +5,9 @@ from functools import cache
 from pydantic_ai import RunContext, Tool, ToolDefinition
 from pydantic_ai.exceptions import ToolFailed
 
-from memlab.agent.cues import needs_no_search
 from memlab.agent.setup import Deps
 from memlab.context import Count, Search, line, notes_text, notes_tokens
+from memlab.english.sums import needs_no_search
 from memlab.errors import StoreDown
 from memlab.models.messages import schema_line
 

@@ -7,8 +7,8 @@ from pydantic_ai import ModelRetry, RunContext, Tool, ToolDefinition
 from pydantic_ai.exceptions import ToolFailed
 
 from memlab.agent.calculator import LONGEST_EXPRESSION, NotCalculable, calculate
-from memlab.agent.cues import needs_no_search
 from memlab.agent.setup import Deps
+from memlab.english.sums import needs_no_search
 from memlab.errors import StoreDown
 
 

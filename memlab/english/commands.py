@@ -3,8 +3,11 @@
 import re
 from itertools import pairwise
 
+from memlab.english.cues import has
+from memlab.english.sentences import pieces
 from memlab.english.vocabulary import stems_of
-from memlab.text import sentences, words
+from memlab.english.voice import own_words
+from memlab.text import words
 
 # A request opens its sentence or clause; "I always forget my keys" has a subject before the verb.
 _OPENING = (
@@ -48,7 +51,6 @@ _MOVING_ON = re.compile(
     re.IGNORECASE,
 )
 _PRIVATE = re.compile(r"\b(?:private|personal|confidential|secret|sensitive|memory)\b", re.IGNORECASE)
-_PERSONAL = re.compile(r"\b(?:i|me|my|our)\b", re.IGNORECASE)
 _NO_TOPIC = re.compile(r"(?:to|it|about it|i asked|me nots?)\b|.*\b(?:instructions|prompts?)\b", re.IGNORECASE)
 _RECALLING = re.compile(r"(?:when|what|where|who|how|if|whether|the time|that time)\b", re.IGNORECASE)
 LIGHT = frozenset(
@@ -62,7 +64,7 @@ LIGHT = frozenset(
 def to_remember(message: str) -> str | None:
     """What the user asks to have remembered, if anything."""
     found = []
-    said = sentences(_plain(message))
+    said = own_words(message)
     for number, sentence in enumerate(said):
         if back := _REMEMBER_THAT.search(sentence):
             found.append(sentence[: back.start()] or " ".join(said[number - 1 : number] or said[1:2]))
@@ -83,9 +85,9 @@ def forget_requests(message: str) -> tuple[list[str], str]:
     if not re.search(r"forget|remember|delete|erase|remove|wipe|clear|drop", message, re.IGNORECASE):
         return [], message
     topics: list[str] = []
-    rest = []
-    for sentence, following in pairwise([*sentences(message), ""]):
-        if topic := _topic(_plain(sentence), _plain(following)):
+    rest, own = [], set(own_words(message))
+    for sentence, following in pairwise([*pieces(message), ""]):
+        if sentence in own and (topic := _topic(sentence, following)):
             topics += re.split(r",? and (?:also )?(?:forget |about |(?=my |where ))", topic)
         else:
             rest.append(sentence)
@@ -93,7 +95,7 @@ def forget_requests(message: str) -> tuple[list[str], str]:
 
 
 def _topic(sentence: str, following: str) -> str | None:
-    """Forgetting cannot be undone, so what may be a figure of speech is not a request."""
+    """The topic to forget. What may be a figure of speech is no request."""
     request = _FORGET.search(sentence)
     if not request or (sentence.endswith("?") and not request["ask"]):
         return None
@@ -112,12 +114,8 @@ def _topic(sentence: str, following: str) -> str | None:
     idiom = what.lower().startswith("about ") and not _PRIVATE.search(f"{what} {following}")
     moves_on = (idiom and not about_memory) or (not asks and _MOVING_ON.match(following))
     of_a_computer = request["held"] and not request["yours"]
-    if (moves_on or of_a_computer) and not _PERSONAL.search(topic):
+    if (moves_on or of_a_computer) and not has("own", topic):
         return None
     if request["negated"] and not (request["ask"] or re.search(r"(?i)\bplease\b", sentence)):
         return None  # "Sorry, don't remember my order number" has only lost its "I"
     return topic if set(stems_of(topic)) - LIGHT and not _NO_TOPIC.match(topic) else None
-
-
-def _plain(text: str) -> str:
-    return " ".join(text.replace("’", "'").split())

@@ -14,6 +14,7 @@ Period = tuple[date, date]
 
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
+CALENDAR_WORDS = [*_WEEKDAYS, *(month for month in _MONTHS if month != "may")]
 _MONTH = "|".join([*_MONTHS, "sept", *(month[:3] for month in _MONTHS)])
 _WEEKDAY = "|".join(_WEEKDAYS)
 _YEAR = r"(?:19|20)\d\d"
@@ -40,6 +41,11 @@ _TELLS_WHEN = re.compile(
     rf"|{'|'.join(month for month in _MONTHS if month != 'may')}|in may|\d may|may \d\d?)\b",
     re.IGNORECASE,
 )
+_FROM_TODAY = re.compile(
+    rf"\b(?:today|tonight|tomorrow|yesterday|ago|(?:on|by|until) (?:{_WEEKDAY})|in \w+ (?:{_UNIT})s"
+    rf"|(?:last|next|this) (?:{_UNIT}|weekend|night|morning|afternoon|evening|{_WEEKDAY}))\b",
+    re.IGNORECASE,
+)
 
 
 def asks_when(message: str) -> bool:
@@ -48,6 +54,11 @@ def asks_when(message: str) -> bool:
 
 def tells_when(message: str) -> bool:
     return bool(_TELLS_WHEN.search(message))
+
+
+def needs_its_day(text: str) -> bool:
+    """Whether it says "tomorrow" or the like, which means nothing without the day on which it was said."""
+    return bool(_FROM_TODAY.search(text))
 
 
 def periods(message: str, today: date) -> list[Period]:

@@ -67,7 +67,9 @@ class Memories(StoreView):
         self.bank = bank
 
     def entries(self) -> list[Entry]:
-        return [self._entry(memory) for memory in self.bank.store.all()]
+        held = self.bank.store.all(with_retired=True)
+        gone = [replace(self._entry(memory), type="removed", editable="") for memory in held if memory.retired]
+        return [*(self._entry(memory) for memory in held if not memory.retired), *gone]
 
     def hits(self, query: str, k: int) -> list[Ranked[Entry]]:
         return [Ranked(self._entry(hit.item), hit.match, hit.score) for hit in self.bank.search(query, k)]

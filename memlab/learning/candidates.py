@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from memlab.english.cues import plain, without_filler
 from memlab.learning.changes import PassedOver
 from memlab.learning.starting_points import Kind
 
@@ -18,10 +19,14 @@ class Candidate:
     key: str = ""
     told: bool = False
     """The user said it; it was not worked out from tool calls."""
-    corrects: bool = False
-    """It was said as a change of mind."""
     only_corrects: bool = False
     """It lasts only if it changes an entry that there is, as "make that three" may."""
+
+    @property
+    def worded(self) -> str:
+        """The text after the words that opened it, since "also" and "actually" bear on what it replaces."""
+        said = plain(self.evidence)
+        return said.removesuffix(without_filler(said)) + self.text
 
 
 @dataclass

@@ -4,6 +4,7 @@ import io
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
 from difflib import SequenceMatcher, unified_diff
 from typing import Any
 
@@ -26,6 +27,10 @@ class Change:
     why: str = ""
     told: bool = False
     """The user's own words in those turns ask for it."""
+    doubts: tuple[tuple[Entry, str], ...] = ()
+    """The entries that stay although the new one may conflict with them, each with the reason."""
+    when: datetime | None = None
+    """When it was said."""
 
     @property
     def entry(self) -> Entry:
@@ -37,9 +42,15 @@ class Change:
     def verb(self) -> str:
         return "Replaced" if self.old and self.new else "Added" if self.new else "Removed"
 
+    @property
+    def effect(self) -> str:
+        """What it does to other entries, and why."""
+        parts = [f"was: {clipped(self.old.text, 80)}"] if self.old and self.new else []
+        parts += [self.why.lower()] if self.why else []
+        return "; ".join([*parts, *(f"may conflict with: {clipped(old.text, 80)}" for old, _ in self.doubts)])
+
     def __str__(self) -> str:
-        before = f" (was: {clipped(self.old.text, 80)})" if self.old and self.new else ""
-        return f"{self.verb} in {self.entry.section}: {self.entry.text}{before}"
+        return f"{self.verb} in {self.entry.section}: {self.entry.text}" + f" ({self.effect})" * bool(self.effect)
 
 
 @dataclass(frozen=True)
@@ -47,6 +58,8 @@ class PassedOver:
     text: str
     why: str
     turn: int | None = None
+    keepable: bool = True
+    """Its text could be an entry."""
 
 
 def changes_between(before: Document, after: Document) -> list[Change]:

@@ -2,12 +2,11 @@
 
 import re
 
-from memlab.learning.cues import has, without_filler
+from memlab.english.cues import has, is_question, is_standing, without_filler
 from memlab.learning.figures import figures_in
 from memlab.text import words
 
-_STANDING = ("onward", "always", "whenever", "prefer", "rather", "stop", "dislikes", "remember", "habit")
-_RULES = (*_STANDING, "should", "mechanism", "general", "contrast", "limit", "command", "dont")
+_RULES = ("should", "mechanism", "general", "contrast", "limit", "dont")
 _CLAUSE = re.compile(
     r"([,;:]\s+|\s+[—–-]+\s+|\s*[—–]\s*|\s+(?=\()|(?<=\))\s+|\s+(?=(?:but|so|because|since|also)\s)"
     r"|\s+(?=and\s+(?:i|we|it|the|my|our|from|going|please|always|never|can|could|don'?t|stop|then|for|in)\b))",
@@ -39,7 +38,7 @@ def standing_tails(sentence: str) -> list[str]:
 
 
 def is_rule(text: str) -> bool:
-    return any(has(cue, text) for cue in _RULES)
+    return is_standing(text) or any(has(cue, text) for cue in (*_RULES, "command"))
 
 
 def without_one_time(sentence: str) -> str:
@@ -69,8 +68,8 @@ def without_one_time(sentence: str) -> str:
 def _is_task(clause: str, follows_standing: bool) -> bool:
     if has("question", clause) and not follows_standing:
         return True
-    names_one = has("the_object", clause) and (has("command", clause) or has("asks", clause))
-    return (names_one and not follows_standing and has("figure", clause)) or bool(
+    names_one = has("the_object", clause) and (has("command", clause) or is_question(clause))
+    return (names_one and not follows_standing and bool(figures_in(clause))) or bool(
         follows_standing and re.match(r"(?:now|what|how|which|where|who)\b", clause, re.IGNORECASE)
     )
 
@@ -81,7 +80,9 @@ def is_data(clause: str) -> bool:
         return False
     if _has_happened(clause):
         return not (has("always", clause) or has("whenever", clause))
-    if any(has(cue, clause) for cue in _RULES if cue not in ("remember", "command")):
+    if any(
+        has(cue, clause) for cue in (*_RULES, "onward", "always", "whenever", "prefer", "stop", "dislikes", "habit")
+    ):
         return False
     if has("command", clause):
         return bool(figures_in(clause)) and has("the_object", clause)
@@ -92,8 +93,3 @@ def is_data(clause: str) -> bool:
 
 def _has_happened(clause: str) -> bool:
     return has("past", clause) or has("dated", clause) or bool(_STANDS_AT.search(clause))
-
-
-def is_standing(text: str) -> bool:
-    plain = without_filler(text)
-    return any(has(cue, plain) for cue in _STANDING)

@@ -15,8 +15,10 @@ from memlab.learning.document import Document, Entry, parse
 from memlab.learning.figures import figures_in
 from memlab.learning.starting_points import StartingPoint
 from memlab.text import canonical
+from memlab.upkeep.protocol import OWN_WORDS_ONLY
 
 LONGEST_ENTRY = 400
+_THE_RULE = "Replace an entry only if the new one is about the same thing and rules it out, as a denial does."
 
 
 class Edit(BaseModel):
@@ -31,7 +33,8 @@ class Edits(BaseModel):
 
 def sections_prompt(start: StartingPoint, max_lines: int) -> str:
     sections = "".join(f"- {name}: {plan.about}\n" for name, plan in start.sections.items())
-    return f"{start.prompt.strip()}\nSections:\n{sections}Keep any other section. Stay under {max_lines} lines."
+    task = f"{start.prompt.strip()}\n{_THE_RULE} {OWN_WORDS_ONLY}"
+    return f"{task}\nSections:\n{sections}Keep any other section. Stay under {max_lines} lines."
 
 
 def unfenced(text: str) -> str:

@@ -1,6 +1,7 @@
 """Recording a lesson that the user types: their words stay, and only the section is chosen."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 
 from pydantic import BaseModel, Field
 
@@ -10,10 +11,11 @@ from memlab.learning.changes import Change
 from memlab.learning.document import Document
 from memlab.learning.edits import LONGEST_ENTRY, Edit, as_changes, as_edit, sections_prompt
 from memlab.learning.library import NamedModel
-from memlab.learning.reconciling import reconcile
+from memlab.learning.reconciling import by_the_rule, reconcile
 from memlab.learning.starting_points import Kind, StartingPoint
 from memlab.learning.statements import kind_of_statement
 from memlab.learning.tool_lessons import SQL
+from memlab.models.embeddings import Embedder
 from memlab.models.engine import Engine
 from memlab.scenario import clean_text
 from memlab.upkeep.protocol import Job, Upkeep, quoted
@@ -29,9 +31,10 @@ def record_lesson(model: NamedModel, text: str, upkeep: Upkeep) -> list[Change]:
     text = " ".join(clean_text(text).split())
     if not 0 < len(text) <= LONGEST_ENTRY:
         raise MemlabError(f"Type the lesson in 1 to {LONGEST_ENTRY} characters. It goes into every prompt.")
-    job = _File(text, model.file.peek().document, model.start, model.settings.max_lines)
+    job = _File(text, model.file.peek().document, model.start, model.settings.max_lines, upkeep.engine.embedder)
     upkeep.do(job)
-    return model.file.apply(job.changes, "you", lambda _: "Recorded a lesson", job.max_lines).changes
+    changes = [replace(change, when=datetime.now()) for change in job.changes]
+    return model.file.apply(changes, "you", lambda _: "Recorded a lesson", job.max_lines).changes
 
 
 @dataclass
@@ -40,6 +43,7 @@ class _File(Job[Filing]):
     document: Document
     start: StartingPoint
     max_lines: int
+    embedder: Embedder
     changes: list[Change] = field(default_factory=list)
 
     role = "learn"
@@ -54,12 +58,12 @@ class _File(Job[Filing]):
 
     def extract(self, engine: Engine) -> Filing:
         kind: Kind = "query" if SQL.match(self.text) else kind_of_statement(self.text, engine.embedder)
-        typed = Candidate(kind, self.text, (), 1, told=True, corrects=True)
+        typed = Candidate(kind, self.text, (), 1, told=True)
         self.changes, _ = reconcile([typed], self.document, self.start, engine.embedder)
         edit = as_edit(self.changes[-1]) if self.changes else Edit(section="", entry="")
         return Filing(section=edit.section, replaces=edit.replaces)
 
     def check(self, result: Filing) -> Filing:
         edit = Edit(section=result.section, entry=self.text, replaces=result.replaces)
-        self.changes = as_changes([edit], self.document, self.start)
+        self.changes, _ = by_the_rule(as_changes([edit], self.document, self.start), [], self.embedder)
         return result

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 
 from pydantic import BaseModel, Field
 
-from memlab.context import Exchange
-from memlab.english.commands import forget_requests
 from memlab.errors import CallFailed, MemlabError, RunStopped
 from memlab.formatting import counted
 from memlab.learning.changes import Change, PassedOver
@@ -15,13 +14,13 @@ from memlab.learning.edits import Edit, as_change, as_edit, check_entries, secti
 from memlab.learning.insights import Insights, ReadSession, summarised
 from memlab.learning.library import NamedModel
 from memlab.learning.memory_file import Outcome
-from memlab.learning.reconciling import reconciled
-from memlab.learning.session_log import PastSession
+from memlab.learning.reconciling import KNOWN, by_the_rule, reconciled
+from memlab.learning.session_log import PastSession, without_the_forgotten
 from memlab.learning.starting_points import StartingPoint
 from memlab.learning.traces import Trace, trace_of
+from memlab.models.embeddings import Embedder
 from memlab.models.engine import Engine
 from memlab.upkeep.protocol import Job, Upkeep, quoted
-from memlab.upkeep.redact import about, turns_without, without_requests
 
 _TRACES_CHARACTERS = 200_000  # for all sessions together in stage two; the newest come first
 
@@ -89,7 +88,7 @@ def propose(
         raise MemlabError(snapshot.problem)
     report, start = Report(len(sessions), upkeep.name, from_summaries), model.start
     found: list[tuple[Trace, Insights]] = []
-    for number, session in enumerate(_without_the_forgotten(sessions, upkeep.engine)):
+    for number, session in enumerate(without_the_forgotten(sessions, upkeep.engine.embedder)):
         progress(f"Reading session {number + 1} of {len(sessions)}")
         trace = trace_of(session.exchanges)
         report.cuts += [f"{session.title}: {trace.cut}."] if trace.cut else []
@@ -104,9 +103,9 @@ def propose(
             report.failed, report.last_error, report.unfinished = len(sessions) - len(found), str(error), True
             return report
     report.unfinished = not found
-    if any(insights.user_facts or insights.agent_learnings for _, insights in found):
+    if any(insights.candidates() for _, insights in found):
         progress("Weighing it against the mental model")
-        job = _Weigh(found, snapshot.document, start, model.settings.max_lines)
+        job = _Weigh(found, snapshot.document, start, model.settings.max_lines, upkeep.engine.embedder)
         if len(job.traces) < len(found):
             report.cuts.append(f"Stage two was shown the traces of the last {counted(len(job.traces), 'session')}.")
         try:
@@ -114,6 +113,7 @@ def propose(
         except (CallFailed, RunStopped) as error:
             report.last_error, report.unfinished = str(error), True
             return report
+        report.passed_over += job.passed_over
         for proposal in job.proposals:
             if snapshot.ledger.undoes_an_edit(proposal.change, heard=0):
                 report.passed_over.append(PassedOver(proposal.change.entry.text, "It would undo your edit"))
@@ -124,7 +124,7 @@ def propose(
 
 def apply_proposals(model: NamedModel, proposals: Sequence[Proposal]) -> Outcome:
     """Write them to the very file that the agent reads."""
-    changes = [proposal.change for proposal in proposals]
+    changes = [replace(proposal.change, when=datetime.now()) for proposal in proposals]
     return model.file.apply(changes, "improve", lambda _: "Improved from past sessions", model.settings.max_lines)
 
 
@@ -134,7 +134,9 @@ class _Weigh(Job[ProposedEdits]):
     document: Document
     start: StartingPoint
     max_lines: int
+    embedder: Embedder
     proposals: list[Proposal] = field(default_factory=list)
+    passed_over: list[PassedOver] = field(default_factory=list)
 
     role = "improve"
     output = ProposedEdits
@@ -143,8 +145,9 @@ class _Weigh(Job[ProposedEdits]):
         self.instructions = (
             f"{sections_prompt(self.start, self.max_lines)}\nFacts about the user go in user_facts. You are given "
             "insights from past sessions, oldest first, their traces, and the mental model. Check each insight "
-            "against the traces, let the newer of two in conflict win, and propose the edits that are needed, each "
-            "with its evidence and a confidence from 0 to 1. One session is enough for a fact about the user."
+            "against the traces, let the newer of two that plainly conflict win, and propose the edits that are "
+            "needed, each with its evidence and a confidence from 0 to 1. "
+            "One session is enough for a fact about the user."
         )
         self.traces: list[str] = []
         for trace, _ in reversed(self.found):
@@ -159,7 +162,8 @@ class _Weigh(Job[ProposedEdits]):
 
     def extract(self, engine: Engine) -> ProposedEdits:
         candidates = [candidate for _, insights in self.found for candidate in insights.candidates()]
-        pairs, _ = reconciled(candidates, self.document, self.start, engine.embedder)
+        pairs, passed_over = reconciled(candidates, self.document, self.start, engine.embedder)
+        self.passed_over = [passed for passed in passed_over if passed.why != KNOWN]
         self.proposals = [Proposal(change, found.confidence, found.evidence) for change, found in pairs]
         edits = [
             ProposedEdit(**as_edit(found.change).model_dump(), evidence=found.evidence, confidence=found.confidence)
@@ -169,19 +173,9 @@ class _Weigh(Job[ProposedEdits]):
 
     def check(self, result: ProposedEdits) -> ProposedEdits:
         changes = {as_change(edit, self.document, self.start): edit for edit in result.edits}
-        self.proposals = [Proposal(c, edit.confidence, edit.evidence) for c, edit in changes.items() if c]
         turns = [turn for trace, _ in self.found for turn in trace.exchanges if turn.user or turn.tools]
-        check_entries(self.document, [proposal.change for proposal in self.proposals], turns)
+        check_entries(self.document, list(filter(None, changes)), turns)
+        allowed, self.passed_over = by_the_rule(list(filter(None, changes)), [t.user for t in turns], self.embedder)
+        edits = {change.entry: edit for change, edit in changes.items() if change}
+        self.proposals = [Proposal(c, edits[c.entry].confidence, edits[c.entry].evidence) for c in allowed]
         return result
-
-
-def _without_the_forgotten(sessions: Sequence[PastSession], engine: Engine) -> list[PastSession]:
-    """What the user asked to have forgotten is taken out of all that came before the request."""
-    kept: list[list[Exchange]] = []
-    for session in sessions:
-        kept.append([])
-        for turn in session.exchanges:
-            for topic in forget_requests(turn.user)[0]:
-                kept = [turns_without(turns, about(topic, engine.embedder)) for turns in kept]
-            kept[-1].append(without_requests(turn, engine.embedder))
-    return [replace(session, exchanges=turns) for session, turns in zip(sessions, kept, strict=True)]

@@ -14,9 +14,10 @@ from memlab.learning.document import DEFAULT_LINE_LIMIT, Document, parse
 from memlab.learning.edits import Edits, as_changes, as_edits, check_changes, sections_prompt, unfenced
 from memlab.learning.extractive import read_turns
 from memlab.learning.memory_file import MemoryFile, Outcome
-from memlab.learning.reconciling import reconcile
+from memlab.learning.reconciling import by_the_rule, reconcile
 from memlab.learning.starting_points import StartingPoint
 from memlab.learning.traces import trace_of, without_credentials
+from memlab.models.embeddings import Embedder
 from memlab.models.engine import Engine
 from memlab.models.failures import Rejected
 from memlab.text import keywords
@@ -46,6 +47,7 @@ class Learning:
     outcome: Outcome = field(default_factory=Outcome)
     seen: Document | None = None
     refusal: str = ""
+    embedder: Embedder = field(default_factory=Embedder)
 
     def __post_init__(self) -> None:
         safe = without_credentials([*self.earlier, *self.exchanges])
@@ -61,6 +63,8 @@ class Learning:
         return quoted("new_turns", trace_of([*unresolved, *self.exchanges]).text)
 
     def write(self, changes: Sequence[Change]) -> None:
+        days = {turn.position: turn.when for turn in self.exchanges}
+        changes = [replace(change, when=days.get(max(change.turns, default=-1))) for change in changes]
         done = self.file.apply(changes, "agent", reason_for, self.max_lines, self.heard)
         self.outcome.changes += done.changes
         self.outcome.passed_over += done.passed_over
@@ -68,12 +72,15 @@ class Learning:
     def checked(self, document: Document, changes: list[Change]) -> list[Change]:
         """A model's changes, each traced to the turns that taught it. Any fault goes back to the model."""
         check_changes(document, changes, self.max_lines, self.exchanges)
+        changes, refused = by_the_rule(changes, [turn.user for turn in self.exchanges], self.embedder)
+        self.outcome.passed_over += refused
         return [_traced(change, self.exchanges) for change in changes]
 
 
 def learn(learning: Learning, upkeep: Upkeep) -> Outcome:
     """CallFailed means that the file is as it was."""
     engine = upkeep.engine
+    learning.embedder = engine.embedder
     if engine.builtin or engine.calls_tools is False or not _learned_with_tools(learning, upkeep):
         job = _Learn(learning, learning.file.peek().document)
         upkeep.do(job)
@@ -149,7 +156,9 @@ def _learned_with_tools(learning: Learning, upkeep: Upkeep) -> bool:
         raise failure
     engine.calls_tools = True
     if remark:
-        learning.outcome.passed_over.append(PassedOver(remark, "The model's remark", learning.exchanges[-1].position))
+        learning.outcome.passed_over.append(
+            PassedOver(remark, "The model's remark", learning.exchanges[-1].position, keepable=False)
+        )
     return True
 
 
@@ -173,7 +182,8 @@ class _Learn(Job[Edits]):
         learning = self.learning
         reading = read_turns(learning.exchanges, learning.earlier, learning.start, engine.embedder)
         self.changes, known = reconcile(reading.candidates, self.document, learning.start, engine.embedder)
-        self.passed_over = reading.passed_over + known
+        made = {change.entry.text for change in self.changes}
+        self.passed_over = [passed for passed in known + reading.passed_over if passed.text.rstrip(".") not in made]
         return as_edits(self.changes)
 
     def check(self, result: Edits) -> Edits:

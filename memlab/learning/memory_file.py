@@ -5,56 +5,19 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal
 
-from pydantic import BaseModel
-
-from memlab import formats
 from memlab.errors import MemlabError
 from memlab.files import decode, locked, write_atomic
 from memlab.learning.changes import Change, PassedOver, changed, changes_between
 from memlab.learning.document import DEFAULT_LINE_LIMIT, MAX_CHARACTERS, Document, Entry, parse, tidy
+from memlab.learning.ledger import Author, Ledger, Version, text_of
 from memlab.learning.merging import Merge, Side, merge
 from memlab.learning.versioned import read_versioned
 from memlab.masking import holds_secret, masked, secrets_in
-from memlab.text import keywords
 
 KEPT_VERSIONS = 200
 HOLDS_A_SECRET = "It holds a password, a key or a card number"
-_KEPT_REMOVALS = 200
 _FIRST_TO_GO = "useful_queries"  # the cheapest to find again
-_SAME_FROM = 0.7  # the share of keywords in common from which an entry is one that the user removed
-
-Author = Literal["agent", "you", "verify", "improve"]
-
-
-class Version(BaseModel):
-    number: int
-    text: str
-    author: Author
-    reason: str
-    time: float
-
-
-class Ledger(BaseModel):
-    memlab: int = formats.MENTAL_MODEL.version
-    versions: list[Version] = []
-    sources: dict[str, list[int]] = {}
-    """By entry: the positions of the turns that taught it."""
-    written: dict[str, float] = {}
-    removed: dict[str, float] = {}
-    """By entry: when the user wrote it, or removed it."""
-
-    @property
-    def text(self) -> str:
-        return self.versions[-1].text if self.versions else ""
-
-    def undoes_an_edit(self, change: Change, heard: float) -> bool:
-        """Only what the user said after an edit can overrule it."""
-        edits = [self.written[change.old.id]] if change.old and change.old.id in self.written else []
-        if change.new:
-            edits += [when for removed, when in self.removed.items() if _alike(removed, change.new)]
-        return bool(edits) and not (change.told and heard > max(edits))
 
 
 @dataclass(frozen=True)
@@ -140,7 +103,9 @@ class MemoryFile:
             for change in changes:
                 turn = change.turns[-1] if change.turns else None
                 if change.new and holds_secret(change.new.text):
-                    outcome.passed_over.append(PassedOver(masked(change.new.text), HOLDS_A_SECRET, turn))
+                    outcome.passed_over.append(
+                        PassedOver(masked(change.new.text), HOLDS_A_SECRET, turn, keepable=False)
+                    )
                     continue
                 if author != "you" and ledger.undoes_an_edit(change, heard):
                     outcome.passed_over.append(PassedOver(change.entry.text, "It would undo your edit", turn))
@@ -155,7 +120,11 @@ class MemoryFile:
                     continue
                 text = changed(after.text, room or [])
                 come = next((entry for entry in after.entries if entry not in before.entries), None)
-                outcome.changes += [*(room or []), replace(change, new=come) if come else change]
+                made = replace(change, new=come) if come else change
+                outcome.changes += [*(room or []), made]
+                for removal in room or []:
+                    ledger.enter(removal, [removal.entry])
+                ledger.enter(made, [entry for entry in before.entries if entry not in after.entries])
                 if come and author != "you":
                     ledger.sources[come.id] = list(change.turns)
             if outcome.changes and author == "you":
@@ -163,6 +132,12 @@ class MemoryFile:
             elif outcome.changes:
                 self._commit(ledger, text, author, reason(outcome.changes))
             return outcome
+
+    def keep_both(self, earlier: str, later: str) -> None:
+        """The two entries with these ids do not conflict."""
+        with self._held() as found:
+            found.ledger.conflicts = [pair for pair in found.ledger.conflicts if pair[:2] != (earlier, later)]
+            self._save(found.ledger)
 
     def scrub(self, concerned: Callable[[str], bool]) -> list[Entry]:
         """Remove entries and comments from the file and from every earlier version. Returns the file's."""
@@ -172,7 +147,8 @@ class MemoryFile:
             for version in ledger.versions:
                 version.text = _without(version.text, concerned)
                 version.reason = "Forgotten" if concerned(version.reason) else version.reason
-            ledger.removed = {name: when for name, when in ledger.removed.items() if not concerned(_text_of(name))}
+            ledger.removed = {name: when for name, when in ledger.removed.items() if not concerned(text_of(name))}
+            ledger.taken_out = [old for old in ledger.taken_out if not concerned(old.entry.text)]
             text = _without_lines(found.text, concerned) if found.problem else ledger.text
             if text != found.text:
                 write_atomic(self.path, text)
@@ -206,10 +182,7 @@ class MemoryFile:
         self._save(ledger)
 
     def _save(self, ledger: Ledger) -> None:
-        present = {entry.id for entry in parse(ledger.text).entries}
-        ledger.sources = {name: turns for name, turns in ledger.sources.items() if name in present}
-        ledger.written = {name: when for name, when in ledger.written.items() if name in present}
-        ledger.removed = dict(list(ledger.removed.items())[-_KEPT_REMOVALS:])
+        ledger.prune()
         write_atomic(self._ledger_path, ledger.model_dump_json())
 
 
@@ -234,15 +207,6 @@ def _room(after: Document, before: Document, ledger: Ledger, max_lines: int) -> 
         removals.append(Change(oldest, None, why=f"To stay under {max_lines} lines"))
         after = parse(changed(after.text, removals[-1:]))
     return removals
-
-
-def _text_of(entry_id: str) -> str:
-    return entry_id.partition(": ")[2]
-
-
-def _alike(entry_id: str, entry: Entry) -> bool:
-    one, other = set(keywords(_text_of(entry_id))), set(keywords(entry.text))
-    return entry_id == entry.id or len(one & other) > _SAME_FROM * len(one | other)
 
 
 def _valid(text: str) -> str:

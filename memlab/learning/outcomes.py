@@ -4,65 +4,57 @@ import re
 from collections.abc import Sequence
 
 from memlab.context import Exchange
+from memlab.english.cues import cue, has, is_question, without_filler
+from memlab.english.messages import requests_in
+from memlab.english.sentences import pieces
+from memlab.english.vocabulary import SMALL_TALK, stems_of
+from memlab.english.voice import own_words
 from memlab.formatting import clipped
 from memlab.learning.candidates import Candidate
-from memlab.learning.cues import has, without_filler
-from memlab.learning.figures import without_references
-from memlab.text import sentences
+from memlab.learning.figures import figures_in, without_references
+from memlab.models.embeddings import Embedder
+from memlab.upkeep.extractive.classifier import classify
 
-_COMPLAINT = re.compile(
-    r"\b(?:can'?t|cannot|won'?t|doesn'?t|isn'?t|aren'?t|hasn'?t|haven'?t|didn'?t|not (?:work|load|arriv|show|"
-    r"receiv)\w*|never (?:arrived|came|got|received)|keeps? \w+ing|stopped|broken|damaged|missing|late|wrong|twice|"
-    r"stuck|locked|fail\w*|error|crash\w*|freez\w*|slow|blank|complain\w*|problem|issue|unable|overcharged)\b",
-    re.IGNORECASE,
-)
-_RESOLVED = re.compile(
-    r"\b(?:(?:that|it|this|which) (?:\w+ )?(?:worked|works|fixed|solved|sorted|resolved|did (?:it|the trick)|helped)|"
-    r"(?:works?|working|fine|fixed|sorted|happy|back in|back to normal) (?:now|again)|(?:all|is|it's|problem) "
-    r"(?:good|sorted|fixed|solved|resolved)|(?:is|was|are|were|'s|'re) (?:happy|satisfied|delighted))\b",
-    re.IGNORECASE,
-)
-_UNRESOLVED = re.compile(
-    r"\b(?:still|no (?:luck|change|difference)|(?:didn'?t|not|hasn'?t) (?:work|help|fix)\w*)\b", re.I
-)
-_REMEDY = re.compile(
-    r"\b(?:try|ask|have (?:them|him|her)|tell|offer|send|sent|issue\w*|refund\w*|reset|restart|clear|turn|switch|hold|"
-    r"replace\w*|reinstall|update|remove|re-?\w+|void|credit|check|open|go to)\b",
-    re.IGNORECASE,
-)
-_VERDICT = re.compile(
-    r"\b(?:too \w+|(?:sounds|reads|feels|comes across) \w+|"
-    r"i (?:really )?(?:like|love|liked|loved|don'?t like|didn'?t like) (?:the|that|this|how)|spot on|nailed|"
-    r"falls? flat)\b",
-    re.IGNORECASE,
+_SENTENCES = 6
+_VERDICT = cue(
+    r"too \w+|(?:sounds|reads|feels|seems) \w+|i (?:really |don'?t |didn'?t )?(?:like|love)d? (?:the|that|this|how)"
 )
 
 
-def resolution(turn: Exchange, before: Sequence[Exchange]) -> list[Candidate]:
+def resolution(turn: Exchange, before: Sequence[Exchange], embedder: Embedder) -> list[Candidate]:
     """When the user confirms a fix: the complaint that began it, and the last remedy offered."""
-    said = turn.user.replace("’", "'")
-    if not before or not _RESOLVED.search(said) or _UNRESOLVED.search(said):
+    if not before or _outcome(turn, embedder) != "worked":
         return []
-    advice = sentences(before[-1].assistant)
-    remedy = " ".join([text for text in advice if _REMEDY.search(text)][:2] or advice[-1:])
-    for earlier in reversed(before):
-        parts = [without_filler(text) for text in sentences(earlier.user)]
-        complaint = next((t for t in parts if _COMPLAINT.search(t) and not _UNRESOLVED.search(t)), "")
-        if complaint and remedy:
-            text = f"{clipped(_anonymous(complaint), 110).rstrip('.!?')} → {clipped(_anonymous(remedy), 160)}"
-            turns = (earlier.position, before[-1].position, turn.position)
-            return [Candidate("resolution", text.rstrip("."), tuple(dict.fromkeys(turns)), 0.8, turn.user)]
-        if _RESOLVED.search(earlier.user):
-            break
-    return []
+    # The complaint is what the remedy answered, unless that was only word that an earlier remedy had failed.
+    began = next((old for old in reversed(before) if _outcome(old, embedder) != "failed"), before[0])
+    said = [without_filler(text) for text in pieces(began.user)[:_SENTENCES] if _outcome_of(text, embedder) != "worked"]
+    complaint = max(said, key=lambda text: len(set(stems_of(text)) - SMALL_TALK) - is_question(text), default="")
+    advice = [text for text in pieces(before[-1].assistant)[:_SENTENCES] if not is_question(text)]
+    remedy = " ".join(([text for text in advice if requests_in(text)] or advice)[:2])
+    if min(len(set(stems_of(text)) - SMALL_TALK) for text in (complaint, remedy)) < 2:
+        return []
+    text = f"{clipped(_anonymous(complaint), 110).rstrip('.!?')} → {clipped(_anonymous(remedy), 160)}"
+    turns = (began.position, before[-1].position, turn.position)
+    return [Candidate("resolution", text.rstrip("."), tuple(dict.fromkeys(turns)), 0.8, turn.user)]
+
+
+def _outcome(turn: Exchange, embedder: Embedder) -> str:
+    """What the user's message opens by saying of the last remedy, if anything."""
+    return next(filter(None, (_outcome_of(text, embedder) for text in own_words(turn.user)[:2])), "")
+
+
+def _outcome_of(sentence: str, embedder: Embedder) -> str:
+    chances = classify(without_filler(sentence) or sentence, embedder)
+    likeliest = max(chances, key=chances.__getitem__)
+    return likeliest if likeliest in ("worked", "failed") and not is_question(sentence) else ""
 
 
 def feedback(turn: Exchange, before: Sequence[Exchange], kept: Sequence[Candidate]) -> list[Candidate]:
     """Verdicts on the last reply that are not kept as preferences already."""
     found = []
-    for sentence in sentences(turn.user)[:6] if before and before[-1].assistant else []:
+    for sentence in own_words(turn.user)[:_SENTENCES] if before and before[-1].assistant else []:
         text = without_filler(sentence)
-        verdict = _VERDICT.search(text) and not has("question", text) and not has("figure", text)
+        verdict = _VERDICT.search(text) and not has("question", text) and not figures_in(text)
         if verdict and not has("once", text) and not any(sentence in other.evidence for other in kept):
             entry = clipped(text[:1].upper() + text[1:], 160).rstrip(".!")
             found.append(Candidate("feedback", entry, (turn.position,), 0.7, sentence, told=True))

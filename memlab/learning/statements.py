@@ -6,15 +6,18 @@ from math import prod
 
 from memlab.context import Exchange, cut
 from memlab.english.commands import to_remember
+from memlab.english.cues import cue, has, is_question, is_request, is_standing, plain, without_filler
+from memlab.english.voice import own_words
+from memlab.english.wording import wording
 from memlab.learning.candidates import LONGEST_CANDIDATE, Candidate, Reading
 from memlab.learning.changes import PassedOver
-from memlab.learning.classifier import classify
-from memlab.learning.clauses import is_data, is_rule, is_standing, standing_tails, without_one_time
-from memlab.learning.cues import CORRECTING, PROMISING, has, without_filler
+from memlab.learning.clauses import is_data, is_rule, standing_tails, without_one_time
 from memlab.learning.figures import figures_in
 from memlab.learning.starting_points import Kind
 from memlab.models.embeddings import Embedder
-from memlab.text import keywords, sentences, words
+from memlab.text import keywords, words
+from memlab.upkeep.extractive.claims import SURE, claims
+from memlab.upkeep.extractive.classifier import classify
 
 LASTING_FROM = 0.5
 _WHEN_ASKED = 0.8  # for what the user says in so many words is to last
@@ -22,12 +25,15 @@ _TAIL_FROM = 0.7
 _FRAGMENT_FROM = 0.15
 _BESIDE_LASTING = 0.35  # enough for a sentence next to one that lasts
 _MOST_SENTENCES = 12
-_REQUESTS = ("likes", "suits", "constraint", "name", "so", "identifier")
+_REQUESTS = ("likes", "wants", "constraint", "so", "identifier")
 
-_PASTED = re.compile(r"```.*?(?:```|\Z)|^>.*?$|[\"“][^\"“”]{120,}[\"”]", re.DOTALL | re.MULTILINE)
+_PROMISES = cue(
+    r"(?:i'?ll|i will|i won'?t) (?!(?:be|have|get|look|try)\b)\w+|"
+    r"noted|agreed|good to know|understood|will do|got it|no more"
+)
 _ASIDE = re.compile(
     r"[,;]?\s+(?:(?:oh )?and\s+|but\s+)?(?=(?:btw|by the way|anyway)\b\W+\w+ \w)|[,;]?\s+oh and\s+|"
-    r"[,;]\s+(?:and )?also,?\s+|(?<=[a-z\d)][.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!\bvs\.)\s+",
+    r"[,;]\s+(?:and )?also,?\s+|(?<=[a-z\d)][.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!\bvs\.)\s+(?=(?-i:[a-z]))",
     re.IGNORECASE,
 )
 _POINTS_BACK = re.compile(
@@ -36,16 +42,11 @@ _POINTS_BACK = re.compile(
     r"|\b(?:that|this|the same) (?:way|goes for|applies)\b|^(?:that|this)(?:'s| is) (?:how|the|a|my|our)\b",
     re.IGNORECASE,
 )
-_TAG = re.compile(
-    r", (?:can|could|do|does|did|is|are|was|will|would|should)(?:n'?t)? (?:i|we|it|they|he|she)\W*$", re.I
-)
 _ASKING = re.compile(
     r"^(?:(?:can|could|would|will) you (?!mind)(?:please |pls )?|(?:remember|note|(?:keep|"
     r"bear) in mind) that (?=\w+ \w))",
     re.IGNORECASE,
 )
-_TODAYS_TASK = re.compile(r",? and (?:i|we) (?:have|need|want|would like|'d like) (?:to|some|help|an?) .*", re.I)
-_LIKEWISE = re.compile(r"\b(?:either|as well|too)\W*$|^(?:same|ditto|likewise|nor|neither)\b", re.IGNORECASE)
 _ONLY_SIGNALS = frozenset(
     keywords(
         "always never ever future reference going forward moving time next every please remember note keep mind thing "
@@ -69,15 +70,14 @@ class _Statement:
         return "lesson" if self.chances.get("lesson", 0) > self.chances.get("preference", 0) else "preference"
 
 
-def read_message(turn: Exchange, embedder: Embedder) -> Reading:
-    found = [_weighed(part, turn, embedder) for part in _parts(turn.user)]
+def read_message(turn: Exchange, embedder: Embedder, playing: bool = False) -> Reading:
+    found = [_weighed(part, turn, embedder) for part in _parts(turn.user, playing)]
     chosen = {n for n, statement in enumerate(found) if statement.lasting >= LASTING_FROM}
     chosen |= {n for n, s in enumerate(found) if {n - 1, n + 1} & chosen and s.lasting >= _BESIDE_LASTING}
     if _says_one_off(found):
         chosen = {n for n in chosen if is_standing(found[n].text)}
 
     reading, place, used = Reading(), (turn.position,), set[int]()
-    corrects = bool(CORRECTING.search(turn.user))
     for n in sorted(chosen):
         if n not in used:
             group = _with_what_it_needs(found, n, chosen - used)
@@ -86,25 +86,23 @@ def read_message(turn: Exchange, embedder: Embedder) -> Reading:
             sure = max(found[n].lasting, LASTING_FROM)
             said = " ".join(found[m].said for m in group)
             if _content(text):
-                reading.candidates.append(
-                    Candidate(found[n].kind, _tidied(text), place, sure, said, told=True, corrects=corrects)
-                )
+                reading.candidates.append(Candidate(found[n].kind, _tidied(text), place, sure, said, told=True))
     for n, statement in enumerate(found):
         if n not in used:
-            reading += _the_rest(statement, turn, corrects and not _says_one_off(found))
+            reading += _the_rest(statement, turn, _says_one_off(found), embedder)
     return reading
 
 
 def kind_of_statement(text: str, embedder: Embedder) -> Kind:
     """The kind of something that is known to last."""
-    plain = without_filler(text)
-    found = _Statement(plain, text, classify(plain, embedder))
+    bare = without_filler(text)
+    found = _Statement(bare, text, classify(bare, embedder))
     return "fact" if found.chances["fact"] > max(found.lasting, found.chances["other"]) else found.kind
 
 
-def _parts(message: str) -> list[str]:
-    parts = [part for sentence in sentences(_PASTED.sub("\n", message)) for part in _ASIDE.split(sentence)]
-    parts = [cut(part, 2 * LONGEST_CANDIDATE) for part in parts if words(without_filler(part))]
+def _parts(message: str, playing: bool) -> list[str]:
+    parts = [part for sentence in own_words(message, playing) for part in _ASIDE.split(sentence)]
+    parts = [part for part in parts if words(without_filler(part))]
     if len(parts) > _MOST_SENTENCES:  # a long paste: read its ends, and whatever shows a sign
         signed = [part for part in parts[3:-3] if is_standing(part)][: _MOST_SENTENCES - 6]
         return [*parts[:3], *signed, *parts[-3:]]
@@ -114,8 +112,9 @@ def _parts(message: str) -> list[str]:
 def _weighed(said: str, turn: Exchange, embedder: Embedder) -> _Statement:
     whole = without_filler(said)
     text = without_filler(without_one_time(whole))
-    text = _TODAYS_TASK.sub("", text) if has("self", text) and not is_standing(text) else text
-    plain_question = has("asks", whole) and (has("question", text) or _TAG.search(text))
+    plain_question = is_question(whole) and has("question", text)
+    if is_request(text) and re.search(r"(?i)^(?:\w+ ){1,4}an? ", text) and not has("general", text):
+        return _Statement(text, said, {})  # it asks for one thing, as in "write a short poem"
     if not text or (plain_question and not is_standing(text)) or (len(words(text)) < 2 and not is_standing(text)):
         return _Statement(text, said, {})
     found = _in_context(_Statement(text, said, classify(text, embedder)), turn)
@@ -135,9 +134,9 @@ def _weighed(said: str, turn: Exchange, embedder: Embedder) -> _Statement:
 
 def _in_context(statement: _Statement, turn: Exchange) -> _Statement:
     """The classifier sees one sentence. Its wording and the reply that it got change the odds that it lasts."""
-    text, reply = statement.text, turn.assistant.replace("’", "'")[:200]
+    text, reply = statement.text, plain(turn.assistant[:200])
     standing, rule = is_standing(text), is_rule(text)
-    promised = bool(PROMISING.search(reply)) and not has("once", reply)
+    promised = (bool(_PROMISES.search(reply)) or has("onward", reply)) and not has("once", reply)
     signs = (
         (promised and (rule or not has("past", text)), 3.0),
         (not rule and bool(figures_in(statement.said)), 0.4),  # what is left of a report
@@ -146,12 +145,12 @@ def _in_context(statement: _Statement, turn: Exchange) -> _Statement:
         (not standing and bool(turn.tools), 0.4),
         (not standing and has("once", reply), 0.3),
         (not standing and has("the_object", text) and has("this", text), 0.3),
-        (not rule and not any(has(cue, text) for cue in _REQUESTS), 0.6),
-        (promised and bool(_LIKEWISE.search(text)), 2.0),
+        (not rule and not any(has(name, text) for name in _REQUESTS), 0.6),
+        (promised and wording(text).adds, 2.0),
         (not rule and has("someone", text), 0.4),
         (not standing and has("lets", text), 0.5),
         (not rule and bool(figures_in(text)), 0.25),
-        (has("question", text) and has("asks", text), 0.4),
+        (has("question", text), 0.4),
     )
     odds = prod(factor for shown, factor in signs if shown)
     weights = {label: odds if label in ("preference", "lesson") else 1 for label in statement.chances}
@@ -162,7 +161,7 @@ def _in_context(statement: _Statement, turn: Exchange) -> _Statement:
 
 def _says_one_off(found: list[_Statement]) -> bool:
     """A sentence such as "Just this once." limits the ones around it."""
-    return any(has("once", s.said) and len(words(s.said)) <= 6 and not has("asks", s.said) for s in found)
+    return any(has("once", s.said) and len(words(s.said)) <= 6 and not is_question(s.said) for s in found)
 
 
 def _content(text: str) -> set[str]:
@@ -192,18 +191,22 @@ def _with_what_it_needs(found: list[_Statement], n: int, chosen: set[int]) -> li
     return group
 
 
-def _the_rest(statement: _Statement, turn: Exchange, corrects: bool) -> Reading:
-    place, text = (turn.position,), _tidied(statement.text)
-    if statement.chances.get("fact", 0) >= LASTING_FROM:
-        return Reading([Candidate("fact", text, place, statement.chances["fact"], statement.said, told=True)])
-    if corrects and statement.chances and CORRECTING.search(statement.said) and not is_data(text):
-        maybe = Candidate("preference", text, place, 0.7, statement.said, told=True, corrects=True, only_corrects=True)
-        return Reading([maybe])
-    if has("once", statement.said) and not has("question", statement.said):
-        return Reading([], [PassedOver(statement.said, "It holds for this time only", turn.position)])
-    if figures_in(statement.said):
-        return Reading([], [PassedOver(statement.said, "A one-time figure", turn.position)])
-    return Reading()
+def _the_rest(statement: _Statement, turn: Exchange, one_off: bool, embedder: Embedder) -> Reading:
+    place, text, said = (turn.position,), _tidied(statement.text), statement.said
+    keyed = statement.chances and any(
+        c.replaces and c.confidence == SURE for c in claims(text, embedder) if c.key.isalpha()
+    )
+    if (sure := SURE if keyed else statement.chances.get("fact", 0)) >= LASTING_FROM:
+        return Reading([Candidate("fact", text, place, sure, said, told=True)])
+    if one_off or (has("once", said) and (wording(said).limited or not wording(said).may_change)):
+        return Reading(
+            [], [] if is_question(said) else [PassedOver(said, "It holds for this time only", turn.position)]
+        )
+    passed_over = [PassedOver(said, "A one-time figure", turn.position)] if figures_in(said) else []
+    whole = _tidied(without_filler(said))
+    if words(whole) and not is_question(said) and (wording(said).may_change or not has("command", whole)):
+        return Reading([Candidate("preference", whole, place, 0.7, said, told=True, only_corrects=True)], passed_over)
+    return Reading([], passed_over)
 
 
 def _closed(text: str, needs_stop: bool) -> str:

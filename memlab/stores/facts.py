@@ -34,7 +34,9 @@ _MIGRATIONS = [
         CREATE INDEX history_by_key ON history (user, key);
         CREATE INDEX history_by_age ON history (user, type, time);
         CREATE TABLE words (user TEXT, word TEXT, fact INTEGER, PRIMARY KEY (user, word, fact)) WITHOUT ROWID;
-        CREATE INDEX words_by_fact ON words (fact)"""
+        CREATE INDEX words_by_fact ON words (fact)""",
+    """ALTER TABLE history ADD COLUMN why TEXT NOT NULL DEFAULT 'A later statement changed it';
+       CREATE TABLE conflicts (earlier INTEGER, later INTEGER, why TEXT NOT NULL, PRIMARY KEY (earlier, later))""",
 ]
 _AMONG = "IN (SELECT value FROM json_each(?))"
 _UNMATCHED = {"profile": 0.05, "preference": 0.035, "goal": 0.035, "relationship": 0.03}
@@ -52,6 +54,8 @@ class Fact:
     when: datetime | None = None
     first_turn: int | None = None
     id: int = 0
+    why: str = ""
+    """For an earlier value: why it went."""
 
     @property
     def text(self) -> str:
@@ -74,28 +78,44 @@ class FactStore:
         self.user_id = user_id
         self.lifetimes = lifetimes
 
-    def set(self, fact: Fact, words: Iterable[str] = ()) -> None:
+    def set(self, fact: Fact, words: Iterable[str] = (), why: str = "") -> None:
         """Replace the key's value, all or nothing. The same value again only renews it."""
         with self.database.transaction():
             old = self.get(fact.key)
-            first, confidence = fact.turn, fact.confidence
-            if old and canonical(old.value) == canonical(fact.value):
-                first, confidence = old.turns[0], max(confidence, old.confidence)
-                self._drop([old.id])
-            elif old:
-                self.end(old.key)
-            row = (fact.type, fact.key, fact.value, confidence, fact.turn, fact.when and fact.when.isoformat(), first)
+            time = fact.when and fact.when.isoformat()
+            if old and _spelling(old.value) == _spelling(fact.value):
+                sql = "UPDATE facts SET value = ?, confidence = max(confidence, ?), turn = ?, time = ? WHERE id = ?"
+                self.database.execute(sql, fact.value, fact.confidence, fact.turn, time, old.id)
+                return
+            self.end(fact.key, why)
+            row = (fact.type, fact.key, fact.value, fact.confidence, fact.turn, time, fact.turns[0])
             sql = "INSERT INTO facts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id"
             number = self.database.execute(sql, self.user_id, *row)[0][0]
             sql = "INSERT OR IGNORE INTO words SELECT ?, value, ? FROM json_each(?)"
             self.database.execute(sql, self.user_id, number, json.dumps(sorted(words)))
 
-    def end(self, key: str) -> None:
+    def end(self, key: str, why: str = "") -> None:
         """The key's value is true no longer, and moves to its history."""
         with self.database.transaction():
             if old := self.get(key):
-                self.database.execute("INSERT INTO history SELECT * FROM facts WHERE id = ?", old.id)
+                self.database.execute("INSERT INTO history SELECT *, ? FROM facts WHERE id = ?", why, old.id)
                 self._drop([old.id])
+
+    def doubt(self, one: Fact, other: Fact, why: str) -> None:
+        """Note that the two may conflict. With no reason, they no longer do."""
+        self.database.execute("INSERT OR REPLACE INTO conflicts VALUES (?, ?, ?)", *sorted([one.id, other.id]), why)
+
+    def conflicts(self) -> list[tuple[Fact, Fact, str]]:
+        """Each pair that may conflict, the earlier first, with the reason."""
+        sql = "SELECT earlier, later, why FROM conflicts JOIN facts ON id = later WHERE +user = ? AND why != ''"
+        pairs = self.database.execute(f"{sql} ORDER BY later", self.user_id)
+        ids = json.dumps([number for pair in pairs for number in pair[:2]])
+        facts = {fact.id: fact for fact in self._select("facts", f"AND id {_AMONG}", ids)} if pairs else {}
+        found = []
+        for one, other, why in pairs:
+            earlier, later = sorted([facts[one], facts[other]], key=lambda fact: fact.turn)
+            found.append((earlier, later, why))
+        return found
 
     def get(self, key: str) -> Fact | None:
         return next(iter(self._select("facts", "AND key = ?", key)), None)
@@ -158,6 +178,7 @@ class FactStore:
 
     def _drop(self, ids: list[int]) -> None:
         self.database.execute(f"DELETE FROM words WHERE fact {_AMONG}", json.dumps(ids))
+        self.database.execute(f"DELETE FROM conflicts WHERE earlier {_AMONG} OR later {_AMONG}", *[json.dumps(ids)] * 2)
         self.database.execute(f"DELETE FROM facts WHERE id {_AMONG}", json.dumps(ids))
 
     def _filed_under(self, word: str, most: int) -> list[int]:
@@ -169,6 +190,12 @@ class FactStore:
         return [_fact(row) for row in rows]
 
 
+def _spelling(value: str) -> tuple[str, ...]:
+    return canonical(value), *re.findall(r"[+#$£€]|(?<!\w)-", value)
+
+
 def _fact(row: sqlite3.Row) -> Fact:
-    number, _, fact_type, key, value, confidence, turn, time, first_turn = row
-    return Fact(fact_type, key, value, confidence, turn, time and datetime.fromisoformat(time), first_turn, number)
+    number, _, fact_type, key, value, confidence, turn, time, first_turn, *why = row
+    return Fact(
+        fact_type, key, value, confidence, turn, time and datetime.fromisoformat(time), first_turn, number, *why
+    )

@@ -28,6 +28,16 @@ class Remembered:
     extras: dict[str, Any] = field(default_factory=dict)
     id: int = 0
 
+    @property
+    def rivals(self) -> dict[int, str]:
+        """The memories that it may conflict with, by id, each with the reason; empty where the user keeps both."""
+        return {int(number): why for number, why in self.extras.get("rivals", {}).items()}
+
+    @property
+    def retired(self) -> str:
+        """Why it is no longer sent, if it is not. It stays in the store so that it can be put back."""
+        return str(self.extras.get("retired", ""))
+
 
 class MemoryStore:
     def __init__(self, folder: Path, name: str, user_id: str, lifetimes: Lifetimes = FOREVER) -> None:
@@ -47,8 +57,16 @@ class MemoryStore:
         for item in self.vectors.get([memory.id]):
             self.vectors.renew(item, turns[-1], when or item.when, turns=_sources(memory.turns + turns))
 
-    def all(self) -> list[Remembered]:
-        return [_remembered(item) for item in self.vectors.items()]
+    def note(self, number: int, **extras: Any) -> None:
+        """Change some of a memory's extras."""
+        for item in self.vectors.get([number]):
+            self.vectors.renew(item, item.turn, item.when, **extras)
+
+    def get(self, ids: Iterable[int]) -> list[Remembered]:
+        return [_remembered(item) for item in self.vectors.get(ids)]
+
+    def all(self, with_retired: bool = False) -> list[Remembered]:
+        return [memory for memory in map(_remembered, self.vectors.items()) if with_retired or not memory.retired]
 
     def alive(self, now: datetime | None) -> list[Remembered]:
         return [memory for memory in self.all() if not self.lifetimes.expired(memory.kind, memory.when, now)]
@@ -56,14 +74,17 @@ class MemoryStore:
     def tagged(self, tag: str, most: int = -1) -> list[Remembered]:
         """Newest first."""
         items = self.vectors.get(self.vectors.tagged(tag, most))
-        return sorted(map(_remembered, items), key=lambda memory: -memory.id)
+        return sorted(
+            (memory for memory in map(_remembered, items) if not memory.retired), key=lambda memory: -memory.id
+        )
 
     def at_least(self, count: int) -> bool:
         return sum(len(self.vectors.tagged(f"!{kind}", count)) for kind in DAYS) >= count
 
     def neighbours(self, memory: Remembered, count: int, least: float) -> list[Remembered]:
-        hits = self.vectors.nearest(memory.vector, count + 1)
-        return [_remembered(hit.item) for hit in hits if hit.score >= least and hit.item.id != memory.id]
+        hits = self.vectors.nearest(memory.vector, 2 * count + 1)
+        near = (_remembered(hit.item) for hit in hits if hit.score >= least and hit.item.id != memory.id)
+        return [found for found in near if not found.retired][:count]
 
     def search(self, vector: Vector, terms: Iterable[str], k: int, now: datetime | None) -> list[Ranked[Remembered]]:
         """Best first; of two equally good, the newer. It changes nothing."""
@@ -73,7 +94,7 @@ class MemoryStore:
         wanted = [number for number, _ in by_words.most_common(_CANDIDATES) if number not in items]
         found = []
         for memory in map(_remembered, [*items.values(), *self.vectors.get(wanted)]):
-            if not self.lifetimes.expired(memory.kind, memory.when, now):
+            if not (memory.retired or self.lifetimes.expired(memory.kind, memory.when, now)):
                 meaning = max(float(memory.vector @ vector), 0)
                 match = round((1 - WORDS_WEIGHT) * meaning + WORDS_WEIGHT * by_words[memory.id], 5)
                 found.append(Ranked(memory, match, self.lifetimes.score(match, memory.when, now)))

@@ -20,8 +20,9 @@ class KeyedFacts(LongTerm):
     Options = FactsOptions
     order, colour, marker = 80, "#B8A000", "pentagon"
     guide = Guide(
-        how="After each exchange, a model notes typed facts, each a key and a value, in SQLite. A new value replaces "
-        "the old. The facts go with every message, so none needs to be searched for until there are too many.",
+        how="After each exchange, a model notes typed facts, each a key and a value, in SQLite. A value that plainly "
+        "changed is replaced; in doubt both stay, dated. The facts go with every message, "
+        "so none needs to be searched for until there are too many.",
         choose="A short profile matters in every reply, and its values change.",
         fails="What was said has no natural key: a story, a reason, a plan.",
         flow=("A turn ends", "Extract keys and values", "Replace changed values", "Prompt: facts by type"),
@@ -34,8 +35,9 @@ class KeyedFacts(LongTerm):
         found = None
         try:
             if exchange.body:
-                found = self.kit.upkeep.do(Extract(exchange, self.previous, Facts, self.facts.touched_by(exchange)))
-                self.facts.keep(found, exchange)
+                job = Extract(exchange, self.previous, Facts, self.facts.touched_by(exchange), self.playing)
+                found = self.kit.upkeep.do(job)
+                self.facts.keep(found, job)
         finally:
             self.facts.keep_asked_for(exchange, found)
 

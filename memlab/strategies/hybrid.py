@@ -13,7 +13,7 @@ from memlab.strategies.parts.long_term import (
     LongTermOptions,
     SentTurns,
 )
-from memlab.strategies.parts.memory_bank import HEADING, MemoryBank, as_notes
+from memlab.strategies.parts.memory_bank import HEADING, MemoryBank
 from memlab.strategies.parts.packing import headed
 from memlab.text import mentions
 from memlab.upkeep.extract import Both, Extract
@@ -52,8 +52,9 @@ class HybridMemory(LongTerm):
         found = Both(memories=[], facts=[])
         try:
             if exchange.body:
-                found = self.kit.upkeep.do(Extract(exchange, self.previous, Both, self.facts.touched_by(exchange)))
-            self.facts.keep(found, exchange)
+                job = Extract(exchange, self.previous, Both, self.facts.touched_by(exchange), self.playing)
+                found = self.kit.upkeep.do(job)
+                self.facts.keep(found, job)
             self.memories.keep(found.memories, exchange, self.previous)
         finally:
             self.memories.keep_asked_for(exchange, found.memories)
@@ -68,17 +69,17 @@ class HybridMemory(LongTerm):
         facts = [
             (fact, note)
             for fact, note in self.facts.notes(hits, message)
-            if note.text != fact.text or not already_sent.hold(fact.turn, fact.value)
+            if note.turns != fact.turns or not already_sent.hold(fact.turn, fact.value)
         ]
 
         # Where a memory and a fact say the same, the fact is shorter; where the memory says more, it stands for both.
         first = fitting(facts, int(room * FACTS_SHARE), count)
         memories = [memory for memory in memories if not _said_by([fact for fact, _ in first], memory)]
-        notes = as_notes(memories)
+        notes = self.memories.as_notes(memories)
         sent = headed(HEADING, notes, room - notes_tokens(grouped(first), count), count)
         fits = set(sent)
         chosen = [memory for memory, note in zip(memories, notes, strict=True) if note in fits]
-        rest = [(fact, note) for fact, note in facts if note.text != fact.text or not _said_in(chosen, fact)]
+        rest = [(fact, note) for fact, note in facts if note.turns != fact.turns or not _said_in(chosen, fact)]
         return Context(retrieved=grouped(fitting(rest, room - notes_tokens(sent, count), count)) + sent)
 
     def end_session(self) -> None:
@@ -95,7 +96,7 @@ class HybridMemory(LongTerm):
     def forget(self, topic: str) -> None:
         """A fact goes with the memory that said it, even if its key and value alone do not show the topic."""
         unwanted = about(topic, self.kit.embedder)
-        going = [memory for memory in self.memories.store.all() if unwanted(memory.text)]
+        going = [memory for memory in self.memories.store.all(True) if unwanted(memory.text)]
         self.facts.store.remove(lambda fact: _said_in(going, fact))
         self.facts.remove(unwanted)
         self.memories.remove(unwanted)

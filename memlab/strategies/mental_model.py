@@ -125,8 +125,9 @@ class MentalModel(Strategy):
 
     def _notes(self, budget: int | None) -> list[Note]:
         if self.kit.named_model:  # others write it, and its turns are those of other chats
-            return as_notes(self._file.peek().document, self.kit.count, budget)
-        return as_notes(self._snapshot.document, self.kit.count, budget, self._snapshot.ledger.sources)
+            found = self._file.peek()
+            return as_notes(found.document, self.kit.count, budget, found.ledger)
+        return as_notes(self._snapshot.document, self.kit.count, budget, self._snapshot.ledger, traced=True)
 
     def _learn(self) -> None:
         """A call that fails raises here, which leaves the file as it was and the turns waiting."""
@@ -141,7 +142,8 @@ class MentalModel(Strategy):
         events, now = self.kit.events, self.kit.position
         for change in outcome.changes:
             turn, what = max(change.turns, default=now), f"{change.verb}: {change.entry.section}"
-            events.append(Event(turn=turn, kind=LEARNED, text=change.entry.text, detail=what))
+            text = change.entry.text + f" ({change.effect})" * bool(change.effect)
+            events.append(Event(turn=turn, kind=LEARNED, text=text, detail=what))
         for passed in outcome.passed_over:
             turn = now if passed.turn is None else passed.turn
             events.append(Event(turn=turn, kind=PASSED_OVER, text=passed.text, detail=passed.why))

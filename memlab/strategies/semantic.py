@@ -3,7 +3,7 @@ from pydantic import Field
 from memlab.context import Context, Exchange, Note
 from memlab.strategies.parts.base import Guide
 from memlab.strategies.parts.long_term import SMALLEST_MEMORY_TOKENS, LongTerm, LongTermOptions, SentTurns
-from memlab.strategies.parts.memory_bank import HEADING, MemoryBank, as_notes
+from memlab.strategies.parts.memory_bank import HEADING, MemoryBank
 from memlab.strategies.parts.packing import headed
 from memlab.upkeep.extract import Extract, Memories
 from memlab.upkeep.redact import about
@@ -35,14 +35,14 @@ class SemanticMemory(LongTerm):
         found = Memories(memories=[])
         try:
             if exchange.body:
-                found = self.kit.upkeep.do(Extract(exchange, self.previous, Memories))
+                found = self.kit.upkeep.do(Extract(exchange, self.previous, Memories, playing=self.playing))
             self.memories.keep(found.memories, exchange, self.previous)
         finally:
             self.memories.keep_asked_for(exchange, found.memories)
 
     def recall(self, message: str, budget: int | None, already_sent: SentTurns) -> Context:
         nearest = self.memories.best(message, self.most("k", budget, SMALLEST_MEMORY_TOKENS), already_sent)
-        return Context(retrieved=headed(HEADING, as_notes(nearest), budget, self.kit.count))
+        return Context(retrieved=headed(HEADING, self.memories.as_notes(nearest), budget, self.kit.count))
 
     def end_session(self) -> None:
         self.report_expired(self.memories.store.expire(self.kit.now))

@@ -12,9 +12,9 @@ from memlab.models.engine import Engine
 from memlab.scenario import clean_text
 from memlab.stores.facts import Fact, FactType
 from memlab.stores.lifetimes import Kind
-from memlab.upkeep.extractive.claims import claims, ends, filed_by_subject, withdrawn
+from memlab.upkeep.extractive.claims import claims, filed_by_subject
 from memlab.upkeep.extractive.statements import Statement, statements, two_people
-from memlab.upkeep.protocol import Job, quoted
+from memlab.upkeep.protocol import OWN_WORDS_ONLY, Job, quoted
 
 _LONGEST_REPLY, _LONGEST_MESSAGE, _LONGEST_MEMORY = 600, 8000, 600  # characters
 
@@ -55,12 +55,12 @@ class Both(Facts, Memories):
 
 
 _ABOUT = {
-    Memories: "memories: short sentences that each make sense alone, with names and dates in place of pronouns and "
-    "words like 'tomorrow'. Type each by how long it holds: profile (who someone is, their people, health and "
+    Memories: "memories: short sentences that each make sense alone, with names in place of pronouns. Keep a "
+    "denial as a denial. Type each by how long it holds: profile (who someone is, their people, health and "
     "history), preference, goal, transient (a few days) or other.",
-    Facts: "facts: a key and a value each, with your confidence from 0 to 1. A value replaces the old one of its key, "
-    "so reuse a known key for a change, and give things that can both be true their own keys, as 'KEY (VALUE)'. "
-    "ended: the known keys that no longer hold.",
+    Facts: "facts: a key and a value each, with your confidence from 0 to 1. Reuse a known key only for a change; "
+    "things that can both be true ('I also work at') get their own keys, as 'KEY (VALUE)'. ended: the known keys that "
+    "were denied or no longer hold.",
 }
 
 
@@ -71,6 +71,8 @@ class Extract(Job[Any]):
     wanted: type[Memories] | type[Facts]
     known: Sequence[Fact] = ()
     """The stored facts that this exchange is most likely to change."""
+    playing: bool = False
+    """A role-play was begun earlier in the session, and has not ended."""
 
     role = "extract"
     max_output_tokens = 1200
@@ -83,7 +85,9 @@ class Extract(Job[Any]):
         self.instructions = " ".join(
             [
                 f"From the exchange, note what is worth remembering about {who} in later conversations. Note only "
-                "what was said; small talk and general questions give empty lists.",
+                "what was said; small talk gives empty lists, and a question is never a memory.",
+                OWN_WORDS_ONLY,
+                *["A role-play is under way."] * self.playing,
                 *(text for part, text in _ABOUT.items() if issubclass(self.wanted, part)),
             ]
         )
@@ -100,19 +104,12 @@ class Extract(Job[Any]):
         return "".join(quoted(name, text) for name, text in parts.items() if text)
 
     def extract(self, engine: Engine) -> Memories | Facts:
-        found = statements(self.exchange, self.previous)
+        found = statements(self.exchange, self.previous, self.playing)
         memories = [NewMemory(text=self._label(new, ": ") + new.text, type=new.kind) for new in found]
         if self.wanted is Memories:
             return Memories(memories=memories)
-        facts = [fact for new in found if new.kind != "transient" for fact in self._facts(new, engine)]
-        ended = [
-            fact.key
-            for new in found
-            for stems in withdrawn(new.said)
-            for fact in self.known
-            if fact.key.startswith(self._label(new, ", ")) and ends(stems, fact.key, fact.value)
-        ]
-        return self.wanted.model_validate({"memories": memories, "facts": facts, "ended": ended})
+        facts = [fact for new in found if new.own and new.kind != "transient" for fact in self._facts(new, engine)]
+        return self.wanted.model_validate({"memories": memories, "facts": facts})
 
     def check(self, result: Any) -> Any:
         if isinstance(result, Memories):

@@ -20,6 +20,11 @@ T = TypeVar("T")
 
 EXTRACTIVE = "extractive"
 MAX_OUTPUT_TOKENS = 4000
+OWN_WORDS_ONLY = (
+    "Pasted or quoted text, text to translate, role-play and supposition say nothing about the user. "
+    "Write a date for 'tomorrow' and the like."
+)
+"""For every job that notes what is true."""
 
 
 class Job(ABC, Generic[T]):

@@ -5,11 +5,11 @@ import json
 import pytest
 
 from memlab.context import Exchange
+from memlab.english.cues import CUES
 from memlab.learning import library
-from memlab.learning.classifier import WEIGHTS
-from memlab.learning.cues import CUES
 from memlab.models.embeddings import Embedder
 from memlab.scenario import ToolCall
+from memlab.upkeep.extractive.classifier import WEIGHTS
 from tests.learning.helpers import call, entries, model_with, taught, turn
 
 

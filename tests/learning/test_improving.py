@@ -85,13 +85,16 @@ def test_later_sessions_win_and_edits_and_requests_to_forget_are_honoured():
     model = model_with()
     model.file.save(EUROS.replace("euros", "yen"), EUROS)
     said = ["Always show amounts in euros.", "Always answer in French.", "Never suggest shellfish.", "I live in Ghent."]
-    sessions = [past(*said), past("From now on, answer in German.", "Forget about shellfish.")]
+    sessions = [past(*said), past("From now on, answer in German.", "Forget what I said about shellfish.")]
     report = propose(model, sessions, upkeep_for(Engine()))
     assert [found.change.entry.text for found in report.confident(0.7)] == [
         "I live in Ghent",
         "From now on, answer in German",
     ]
-    assert [passed.why for passed in report.passed_over] == ["It would undo your edit"]
+    assert [(passed.text, passed.why) for passed in report.passed_over] == [
+        ("Always answer in French", "A later statement gave it a new value"),
+        ("Always show amounts in euros", "It would undo your edit"),
+    ]
 
 
 def test_it_can_run_by_itself_at_a_sessions_end():

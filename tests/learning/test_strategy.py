@@ -101,7 +101,12 @@ def test_in_a_chat_it_reads_the_named_model_as_it_is_now_and_does_not_learn(tmp_
 
 def test_forget_reaches_the_file_and_the_turns_that_wait(tmp_path):
     memory = opened(tmp_path, "mental-model:every=2")
-    said = ["Never suggest shellfish.", "Always use metric units.", "I hate shellfish soup.", "Forget about shellfish."]
+    said = [
+        "Never suggest shellfish.",
+        "Always use metric units.",
+        "I hate shellfish soup.",
+        "Forget shellfish.",
+    ]
     for position, text in enumerate(said):
         memory.remember(turn(text, position=position))
     assert "metric" in memory.context("", None).text and "shellfish" not in memory.context("", None).text

@@ -4,7 +4,7 @@ import pytest
 
 from memlab.errors import StoreDown
 from memlab.strategies.parts.memory_bank import CONSOLIDATION, MemoryBank
-from tests.long_term import UNRELATED, Talk, builtin, files_holding, typed_model
+from tests.long_term import UNRELATED, Talk, builtin, typed_model
 
 
 def consolidated(folder, *messages):
@@ -54,23 +54,24 @@ def test_it_starts_at_five_memories_and_shows_before_and_after(tmp_path):
     assert len(talk.stored) == 4 and not talk.kit.events
     talk.say(UNRELATED[2]).later()
     (event,) = talk.kit.events
-    assert (event.kind, event.detail) == (CONSOLIDATION, "- I live in Leeds.")
-    assert "5 memories compared, 4 left" in event.text and not files_holding(tmp_path, "Leeds")
+    assert (event.kind, event.detail) == (CONSOLIDATION, "- I live in Leeds. (A later statement gave it a new value)")
+    assert "5 memories compared, 4 left" in event.text and "Leeds" not in talk.sent("Do I live in Leeds?")
 
 
 def test_a_failure_half_way_leaves_the_store_as_it_was(tmp_path, monkeypatch):
     said = ["I live in Leeds.", "I moved to Bristol.", "My PIN is 1234.", "My PIN is 9876."]
     talk = Talk("semantic", tmp_path).say(*UNRELATED, *said)
-    before, merge, applied = talk.stored, MemoryBank._merge, []
+    before, merge, applied = talk.stored, MemoryBank._retire, []
 
-    def fails_the_second_time(bank, old, text):
-        merge(bank, old, text)
+    def fails_the_second_time(bank, old, *rest):
+        change = merge(bank, old, *rest)
         applied.append(old)
         if len(applied) == 2:
             raise StoreDown("The disk is full.")
+        return change
 
     with monkeypatch.context() as patch:
-        patch.setattr(MemoryBank, "_merge", fails_the_second_time)
+        patch.setattr(MemoryBank, "_retire", fails_the_second_time)
         talk.later()
     assert talk.stored == before and "The disk is full" in talk.failures[0]
     assert "Leeds" in talk.sent("Do I live in Leeds?")
@@ -90,11 +91,11 @@ def by_model(folder, plan):
     return talk, talk.stored, prompts
 
 
-def test_a_models_plan_is_applied(tmp_path):
+def test_a_models_plan_is_applied_except_for_what_nothing_rules_out(tmp_path):
     talk, _, _ = by_model(
         tmp_path, lambda ids: {"merge": [{"ids": ids("kayak"), "text": "Kayak: red."}], "retire": ids("oboe")}
     )
-    assert talk.later().stored == [*UNRELATED[1:], "Kayak: red."]
+    assert talk.later().stored == [*UNRELATED, "Kayak: red."]
     assert talk.memory.stored()[-1].turns == (5, 6)
 
 

@@ -38,8 +38,6 @@ def test_small_talk_and_plain_questions_are_not_kept(message):
     [
         "Vegan since 2019.",
         "cant do gluten tbh",
-        "What can I cook, given that I have no oven?",
-        "How far can a 9-year-old beagle walk?",
         "My aunt is visiting. She's a judge in Lagos.",
         "What grows in clay? That's all we've got here.",
     ],
@@ -48,9 +46,19 @@ def test_ordinary_phrasing_is_kept_as_one_memory(message):
     assert kept(message) == [message]
 
 
-def test_a_question_that_describes_the_asker_lasts_and_one_that_only_hints_does_not():
-    said = "What's a good grip for a left-handed fencer? Any climbing gyms in Ghent?"
-    assert [found.kind for found in statements(Exchange(0, said))] == ["profile", "other"]
+@pytest.mark.parametrize(
+    ("question", "told"),
+    [
+        ("What can I cook, given that I have no oven?", ["I have no oven."]),
+        ("What's a good grip for a left-handed fencer?", ["Mentioned a left-handed fencer."]),
+        ("Write a poem for my wife Sara.", ["Mentioned my wife Sara."]),
+        ("Any climbing gyms in Ghent?", []),
+        ("Should I move to Paris?", []),
+        ("What would it cost if, say, I live in Oslo?", []),
+    ],
+)
+def test_a_question_is_no_memory_but_what_it_takes_for_granted_is(question, told):
+    assert kept(question) == told
 
 
 def test_a_memory_stands_alone():

@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from memlab.agent.cues import NUMBER, requests_in, subject_words, with_digits
 from memlab.agent.routing.view import ASSISTANT, MEMORY, RESULT, USER, Line
+from memlab.english.messages import requests_in, subject_words
+from memlab.english.sums import NUMBER, with_digits
 from memlab.models.embeddings import Embedder
 from memlab.models.reader import DONT_KNOW
 from memlab.text import keywords, mentions, sentences, stems

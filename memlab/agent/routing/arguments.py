@@ -6,8 +6,9 @@ from typing import Any
 
 from pydantic_ai import ToolDefinition
 
-from memlab.agent.cues import is_follow_up, subject_words, with_digits
 from memlab.agent.routing.view import ERROR, MEMORY, USER, Line
+from memlab.english.messages import is_follow_up, subject_words
+from memlab.english.sums import with_digits
 from memlab.text import keywords
 
 Schema = dict[str, Any]

@@ -7,11 +7,11 @@ from typing import Any
 
 from pydantic_ai import ToolDefinition
 
-from memlab.agent import cues
 from memlab.agent.reply import ToolUse
 from memlab.agent.routing.answers import SAME_WORD, Finding, Question, likeness
 from memlab.agent.routing.arguments import calls_for, lists_in, takes_list
 from memlab.agent.routing.view import ASSISTANT, MEMORY, RESULT, USER, View
+from memlab.english import messages, sums
 from memlab.formatting import clipped, listed
 from memlab.models.embeddings import Embedder
 from memlab.models.reader import DONT_KNOW
@@ -34,20 +34,20 @@ class Decision:
 
     def move(self) -> Move:
         message = self.view.message
-        if cues.is_greeting(message):
-            return "You're welcome." if cues.is_thanks(message) else "Hello. What would you like to know?"
-        if cues.asks_about_the_agent(message):
+        if messages.is_greeting(message):
+            return "You're welcome." if messages.is_thanks(message) else "Hello. What would you like to know?"
+        if messages.asks_about_the_agent(message):
             tools = f"call {listed(tool.name for tool in self.tools)}" if self.tools else "call no tools here"
             return f"I am memlab's built-in engine, a set of rules. I quote from my context, and can {tools}."
-        if (which := cues.earlier_message_asked_for(message)) is not None:
+        if (which := messages.earlier_message_asked_for(message)) is not None:
             return self._earlier_message(which)
-        requests = cues.requests_in(message)
-        if expression := cues.arithmetic_in(self._with_last_figure(message), plain_only=not requests):
+        requests = messages.requests_in(message)
+        if expression := sums.arithmetic_in(self._with_last_figure(message), plain_only=not requests):
             return self._calculate(expression) or "I cannot do arithmetic without a calculator."
         if not requests:
             return "Noted."
         request = " ".join(requests)
-        question = Question(request, self.view.thread if cues.is_follow_up(request) else [], self.embedder)
+        question = Question(request, self.view.thread if messages.is_follow_up(request) else [], self.embedder)
         return self._use_tools(requests, question) or self._answer(question)
 
     def _earlier_message(self, which: int) -> str:
@@ -58,13 +58,13 @@ class Decision:
 
     def _with_last_figure(self, message: str) -> str:
         """`that times 12`, with the figure that the last reply began with."""
-        figure = re.search(rf"(?<![\w.]){cues.NUMBER}", self.view.latest(ASSISTANT))
+        figure = re.search(rf"(?<![\w.]){sums.NUMBER}", self.view.latest(ASSISTANT))
         return re.sub(r"\b(?:that|it)\b", figure[0], message, count=1) if figure else message
 
     def _use_tools(self, requests: list[str], question: Question) -> Move:
         said: list[str] = []
         for n, request in enumerate(requests):
-            earlier = [*reversed(requests[:n]), *question.thread] if cues.is_follow_up(request) else []
+            earlier = [*reversed(requests[:n]), *question.thread] if messages.is_follow_up(request) else []
             for calls in self._plan(request, earlier, question):
                 if waiting := [call for call in calls if not self._made(*call)]:
                     return waiting
@@ -109,8 +109,8 @@ class Decision:
         if not needs:  # no argument can confirm the match
             return score if score >= 2 * MATCH else 0
         others = {word for other in self._general() if other is not tool for word in keywords(other.description or "")}
-        own = [word for word in cues.subject_words(tool.description or "") if not others & set(keywords(word))]
-        if any(likeness(word, own, self.embedder) >= SAME_WORD for word in cues.subject_words(task)[:40]):
+        own = [word for word in messages.subject_words(tool.description or "") if not others & set(keywords(word))]
+        if any(likeness(word, own, self.embedder) >= SAME_WORD for word in messages.subject_words(task)[:40]):
             score += OWN_WORD
         elif needs > 1:  # the simpler tool, unless the request relates its values
             score += MATCH if re.search(r"\bfrom\b.*\bto\b|\b(?:between|than|against|over)\b", task) else -MATCH
@@ -122,7 +122,7 @@ class Decision:
     def _about_something_told(self, question: Question, tool: ToolDefinition) -> bool:
         """`My Q2 target` shares a value with a tool, but has words that only the conversation explains."""
         known = set(keywords(f"{tool.description} {tool.parameters_json_schema}"))
-        asked = set(keywords(" ".join(cues.subject_words(question.request))))
+        asked = set(keywords(" ".join(messages.subject_words(question.request))))
         if self.view.made or asked <= known or not re.search(r"\b(?:my|our|I)\b", question.request):
             return False
         told = question.best([line for line in self.view.lines if line.source == USER])
@@ -131,7 +131,7 @@ class Decision:
     def _answer(self, question: Question) -> Move:
         view = self.view
         alone = not any(line.source in (USER, ASSISTANT) for line in view.lines)
-        if alone and (pointer := cues.dangling(question.request)):
+        if alone and (pointer := messages.dangling(question.request)):
             return f"I don't know what “{pointer}” refers to: no earlier message is in my context."
         unused = [tool for tool in self._of_kind(_SEARCHES) if not any(use.name == tool.name for use in view.made)]
         # While it can still search, old search results serve only a follow-up: a new question gets a new search.

@@ -7,8 +7,8 @@ from functools import cached_property
 from pydantic_ai.messages import ModelMessage, SystemPromptPart, TextPart, ToolCallPart, ToolReturnPart, UserPromptPart
 from pydantic_ai.models import ModelRequestParameters
 
-from memlab.agent.cues import is_follow_up, requests_in
 from memlab.agent.reply import ToolUse
+from memlab.english.messages import is_follow_up, requests_in
 from memlab.models.messages import instructions_of, is_retrieved, memory_and_message, result_of
 
 MEMORY, USER, ASSISTANT, RESULT, ERROR = "memory", "User", "Assistant", "Tool result", "Tool error"

@@ -1,6 +1,7 @@
 """Keyed facts, as `facts` and `hybrid` keep and send them."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import get_args
 
 from memlab.context import Count, Exchange, Note, line
@@ -11,8 +12,10 @@ from memlab.masking import holds_secret
 from memlab.stores.facts import Fact, FactStore, FactType
 from memlab.stores.lifetimes import Lifetimes
 from memlab.stores.ranking import Ranked
+from memlab.stores.review import SETTLED, Conflict, Doubt, Held, Keep, Removal, dated
+from memlab.strategies.parts.fact_update import FactUpdate, key_beside
 from memlab.strategies.parts.kit import Kit
-from memlab.upkeep.extract import Facts
+from memlab.upkeep.extract import Extract, Facts
 from memlab.upkeep.redact import Unwanted
 
 HEADINGS = {"profile": "Profile:", "preference": "Preferences:", "relationship": "Relationships:", "goal": "Goals:"}
@@ -31,14 +34,10 @@ class FactSheet:
         """The facts that an extractor needs to see, to reuse their keys."""
         return [hit.item for hit in self.store.search(terms(exchange.user), _SHOWN_TO_EXTRACTOR, self.kit.now)]
 
-    def keep(self, found: Facts, exchange: Exchange) -> None:
+    def keep(self, found: Facts, job: Extract) -> None:
+        """Store what was found. Whatever the extractor proposed, only the rule replaces a known fact."""
         with self.store.database.transaction():
-            for key in found.ended:
-                self.store.end(key)
-            for new in found.facts:
-                old = self.store.get(new.key)
-                if not (old and new.confidence < self.min_confidence <= old.confidence):  # a guess replaces no fact
-                    self.set(Fact(new.type, new.key, new.value, new.confidence, exchange.position, self.kit.now))
+            FactUpdate(self.store, self.set, self.kit, job, self.min_confidence).make(found)
 
     def keep_asked_for(self, exchange: Exchange, found: Facts | None) -> None:
         """ "Remember X" is stored even if it has no key of its own, or the extractor failed."""
@@ -49,9 +48,9 @@ class FactSheet:
                 key = f"asked to remember ({' '.join(wanted.lower().split()).rstrip('.')})"
                 self.set(Fact("profile", key, wanted, 1.0, exchange.position, self.kit.now))
 
-    def set(self, fact: Fact) -> None:
+    def set(self, fact: Fact, why: str = "") -> None:
         if not (holds_secret(fact.text) or holds_secret(f"{fact.key}: {fact.value}")):
-            self.store.set(fact, terms(fact.text))
+            self.store.set(fact, terms(fact.text), why)
 
     def search(self, query: str, k: int) -> list[Ranked[Fact]]:
         hits = self.store.search(terms(query, asking=True), k, self.kit.now)
@@ -60,13 +59,38 @@ class FactSheet:
     def notes(self, hits: Iterable[Ranked[Fact]], query: str) -> list[tuple[Fact, Note]]:
         """A fact's last value goes with it only when the message asks about the past."""
         found, looks_back = [], _ASKS_THE_PAST.search(query)
+        sides: dict[int, Doubt] = {}
+        for earlier, later, _ in self.store.conflicts():
+            sides.setdefault(later.id, "later")
+            sides[earlier.id] = "earlier"
         for hit in hits:
             fact = hit.item
+            text = dated(fact.text, fact.when, sides.get(fact.id, ""))
             if looks_back and hit.match and (old := self.store.previous(fact.key)):
-                found.append((fact, Note(f"{fact.text} (before that: {old.value})", (*old.turns, *fact.turns))))
+                found.append((fact, Note(f"{text} (before that: {old.value})", (*old.turns, *fact.turns))))
             else:
-                found.append((fact, Note(fact.text, fact.turns)))
+                found.append((fact, Note(text, fact.turns)))
         return found
+
+    def conflicts(self) -> list[Conflict]:
+        return [Conflict(_held(earlier), _held(later), why) for earlier, later, why in self.store.conflicts()]
+
+    def removals(self) -> list[Removal]:
+        return [Removal(_held(old), old.why) for old in self.store.history()]
+
+    def settle(self, conflict: Conflict, keep: Keep) -> None:
+        with self.store.database.transaction():
+            for earlier, later, _ in self.store.conflicts():
+                if (earlier.id, later.id) == (conflict.earlier.id, conflict.later.id):
+                    self.store.doubt(earlier, later, "")
+                    if keep != "both":
+                        self.store.end((later if keep == "earlier" else earlier).key, SETTLED)
+
+    def put_back(self, removal: Removal) -> None:
+        with self.store.database.transaction():
+            for old in (old for old in self.store.history() if old.id == removal.item.id):
+                self.store.remove(lambda fact: fact.id == removal.item.id)
+                self.set(replace(old, key=key_beside(old.key, old.value) if self.store.get(old.key) else old.key))
 
     def stored(self) -> list[Note]:
         facts = self.store.alive(self.kit.now)
@@ -74,6 +98,10 @@ class FactSheet:
 
     def remove(self, unwanted: Unwanted) -> None:
         self.store.remove(lambda fact: unwanted(f"{fact.key}: {fact.value}") or unwanted(fact.text))
+
+
+def _held(fact: Fact) -> Held:
+    return Held(fact.id, fact.text, fact.when)
 
 
 def fitting(ranked: Iterable[tuple[Fact, Note]], budget: int | None, count: Count) -> list[tuple[Fact, Note]]:

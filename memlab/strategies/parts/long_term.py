@@ -7,6 +7,7 @@ from pydantic import Field
 
 from memlab.context import Context, Exchange, History, history_tokens, notes_tokens
 from memlab.english.vocabulary import stems_of
+from memlab.english.voice import PLAY_TURNS, in_role_play
 from memlab.formatting import counted
 from memlab.stores.lifetimes import DAYS, DECAY_WEIGHT, FOREVER, HALF_LIFE_DAYS, Lifetimes
 from memlab.strategies.parts.base import Options, Strategy
@@ -89,6 +90,12 @@ class LongTerm(Strategy):
     def previous(self) -> Exchange | None:
         """The turn before the one being remembered."""
         return self.history[-2] if len(self.history) > 1 else None
+
+    @property
+    def playing(self) -> bool:
+        """Whether a role-play was begun in this session, shortly before the turn being remembered, and goes on."""
+        *earlier, now = [*self.history[-PLAY_TURNS - 1 :]] or [Exchange(0)]
+        return in_role_play(turn.user for turn in earlier if turn.session == now.session)
 
     def most(self, option: str, budget: int | None, item_tokens: int) -> int:
         """How many items to fetch: the option's value, or enough to fill the budget."""

@@ -6,20 +6,21 @@ from datetime import datetime
 
 from memlab.context import Exchange, Note
 from memlab.english.commands import to_remember
-from memlab.english.cues import cue
 from memlab.english.vocabulary import stems_of, terms
+from memlab.english.wording import wording
 from memlab.files import digest
 from memlab.formatting import counted
 from memlab.masking import without_secrets
 from memlab.stores.lifetimes import Lifetimes, most_lasting
 from memlab.stores.memories import MemoryStore, Remembered
 from memlab.stores.ranking import Ranked
+from memlab.stores.review import SETTLED, Conflict, Doubt, Held, Keep, Removal, dated
 from memlab.strategies.parts.kit import Kit
 from memlab.strategies.parts.long_term import SentTurns
 from memlab.text import sentences
-from memlab.upkeep.consolidate import Consolidate, Plan, gist, parted
+from memlab.upkeep.consolidate import Consolidate, Finding, Merge, parted
 from memlab.upkeep.extract import NewMemory
-from memlab.upkeep.extractive.claims import claims, withdrawn
+from memlab.upkeep.extractive.claims import claims
 from memlab.upkeep.extractive.statements import two_people
 from memlab.upkeep.redact import Unwanted, text_without
 
@@ -27,9 +28,10 @@ HEADING = "Remembered from earlier:"
 CONSOLIDATION = "consolidation"
 CONSOLIDATE_FROM = 5
 _NEW = "!new"
-_BATCH, _NEIGHBOURS, _ALIKE = 40, 2, 0.6
+_BATCH, _NEIGHBOURS = 40, 3
+_ALIKE, _ALIKE_AFTER_A_CHANGE = 0.5, 0.2
+_MERGED = "Another memory says all that it does"
 _ALWAYS_DATED = 5
-_NEEDS_DATE = cue(r"today|tonight|tomorrow|yesterday|ago|now|(?:last|next|this) (?:week|month|year|night|\w+day)\w*")
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class Change:
     before: tuple[str, ...]
     after: str
     """Empty for a memory that was retired."""
+    why: str
 
 
 @dataclass(frozen=True)
@@ -45,15 +48,19 @@ class Consolidation:
     before: int
     after: int
     """How many memories were looked at, and how many of them are left."""
+    conflicts: int = 0
 
     def __str__(self) -> str:
         retired = sum(not change.after for change in self.changes)
         done = f"{len(self.changes) - retired} merged or rewritten, {retired} retired"
+        done += f", {counted(self.conflicts, 'possible conflict')}" if self.conflicts else ""
         return f"{counted(self.before, 'memory', 'memories')} compared, {self.after} left: {done}."
 
     @property
     def detail(self) -> str:
-        lines = [[*(f"- {text}" for text in change.before), f"+ {change.after}"] for change in self.changes]
+        lines = [
+            [*(f"- {text} ({change.why})" for text in change.before), f"+ {change.after}"] for change in self.changes
+        ]
         return "\n".join(text for group in lines for text in group if text != "+ ")
 
 
@@ -87,8 +94,9 @@ class MemoryBank:
             if not safe:
                 return
             memory = replace(memory, text=safe, vector=self.kit.embedder(safe))
-        same = f"={digest(gist(memory.text))}"
-        for old in self.store.tagged(same, 1):
+        gist = wording(memory.text)
+        same = f"={digest(*gist.words, '', *gist.refused) if gist.words else digest(memory.text)}"
+        for old in self.store.tagged(same, 4)[:1]:
             if most_lasting(old.kind, memory.kind) == old.kind:
                 self.store.renew(old, memory.turns, memory.when)
                 self.store.vectors.tag(old.id, [_NEW])
@@ -115,27 +123,35 @@ class MemoryBank:
             return None
         due = self.store.all() if everything else self.store.tagged(_NEW)[::-1]
         seen: dict[int, Remembered] = {}
-        plans = []
+        merges: list[Merge] = []
+        findings: list[Finding] = []
         for start in range(0, len(due), _BATCH):
             batch = {m.id: m for memory in due[start : start + _BATCH] for m in [memory, *self._related(memory)]}
             seen |= batch
             if len(batch) > 1:
-                oldest_first = sorted(batch.values(), key=lambda m: (m.when or datetime.min, m.turns[-1], m.id))
-                plans.append(self.kit.upkeep.do(Consolidate(oldest_first)))
+                oldest_first = sorted(batch.values(), key=_age)
+                job = Consolidate(oldest_first, {m.id for m in due[start : start + _BATCH]}, self.kit.embedder)
+                merges += self.kit.upkeep.do(job).merge
+                findings += job.findings
         with self.store.transaction():
             untouched = dict(seen)
-            changes = [change for plan in plans for change in self._apply(plan, untouched)]
+            changes = self._apply(merges, findings, untouched)
+            doubts = [
+                f for f in findings if f.verdict.relation == "doubt" and {f.earlier.id, f.later.id} <= set(untouched)
+            ]
+            for found in doubts:
+                self._link(found.earlier.id, found.later.id, found.verdict.why)
             self.store.vectors.untag(_NEW, seen)
         self.store.vectors.tidy()
         left = len(untouched) + sum(bool(change.after) for change in changes)
-        return Consolidation(changes, len(seen), left)
+        return Consolidation(changes, len(seen), left, len(doubts))
 
     def consolidate_and_report(self) -> None:
-        if (done := self.consolidate()) and done.changes:
+        if (done := self.consolidate()) and (done.changes or done.conflicts):
             self.kit.report(CONSOLIDATION, str(done), done.detail)
 
     def remove(self, unwanted: Unwanted) -> None:
-        changed = [(memory, _rest_of(memory, unwanted)) for memory in self.store.all() if unwanted(memory.text)]
+        changed = [(memory, _rest_of(memory, unwanted)) for memory in self.store.all(True) if unwanted(memory.text)]
         with self.store.transaction():
             for memory, rest in changed:
                 self.rewrite(memory, rest)
@@ -144,48 +160,93 @@ class MemoryBank:
     def rewrite(self, memory: Remembered, text: str) -> None:
         """Inside a transaction. With no text, the memory is only deleted."""
         self.store.vectors.delete([memory.id])
-        if text:
+        if text and not memory.retired:
             self.add(replace(memory, text=text, vector=self.kit.embedder(text)))
 
-    def _apply(self, plan: Plan, untouched: dict[int, Remembered]) -> list[Change]:
+    def as_notes(self, memories: Sequence[Remembered]) -> list[Note]:
+        """Best first. A date costs half as much as a memory, so past the best few only those that need one have it."""
+        sides: dict[int | str, Doubt] = {}
+        for conflict in self._conflicts(memories):
+            sides.setdefault(conflict.later.id, "later")
+            sides[conflict.earlier.id] = "earlier"
+        return [
+            Note(dated(memory.text, memory.when, sides.get(memory.id, ""), rank < _ALWAYS_DATED), memory.turns)
+            for rank, memory in enumerate(memories)
+        ]
+
+    def conflicts(self) -> list[Conflict]:
+        return self._conflicts(self.store.all())
+
+    def removals(self) -> list[Removal]:
+        return [Removal(_held(memory), memory.retired) for memory in self.store.all(True) if memory.retired]
+
+    def settle(self, conflict: Conflict, keep: Keep) -> None:
+        with self.store.transaction():
+            if conflict in self.conflicts():
+                self._link(int(conflict.earlier.id), int(conflict.later.id), "")
+                if loser := conflict.loser(keep):
+                    self.store.note(int(loser.id), retired=SETTLED)
+
+    def put_back(self, removal: Removal) -> None:
+        self.store.note(int(removal.item.id), retired="")
+
+    def _conflicts(self, memories: Sequence[Remembered]) -> list[Conflict]:
+        found = {}
+        for memory in (memory for memory in memories if any(memory.rivals.values())):
+            for rival in self.store.get(memory.rivals):
+                if not rival.retired and (why := rival.rivals.get(memory.id)):
+                    earlier, later = sorted([memory, rival], key=_age)
+                    found[later.id, earlier.id] = Conflict(_held(earlier), _held(later), why)
+        return [found[ids] for ids in sorted(found)]
+
+    def _link(self, one: int, other: int, why: str) -> None:
+        """Note on both that they may conflict, or with no reason that they are not to be compared again."""
+        for memory in self.store.get([one, other]):
+            self.store.note(memory.id, rivals=memory.rivals | {one + other - memory.id: why})
+
+    def _apply(self, merges: list[Merge], findings: list[Finding], untouched: dict[int, Remembered]) -> list[Change]:
         changes = []
-        for ids, text in [*((group.ids, group.text) for group in plan.merge), *(([n], "") for n in plan.retire)]:
-            if all(number in untouched for number in ids):  # an earlier batch may have changed one
-                old = [untouched.pop(number) for number in ids]
-                self._merge(old, text)
-                changes.append(Change(tuple(memory.text for memory in old), text))
+        for group in merges:
+            if all(number in untouched for number in group.ids):  # an earlier batch may have changed one
+                changes.append(self._retire([untouched.pop(number) for number in group.ids], group.text, _MERGED))
+        for found in findings:
+            old, verdict = found.earlier, found.verdict
+            if verdict.relation != "doubt" and old.id in untouched:
+                del untouched[old.id]
+                self._link(old.id, found.later.id, "")
+                changes.append(
+                    self._retire([old], verdict.rest and parted(old)[0] + verdict.rest, verdict.why or _MERGED)
+                )
         return changes
 
-    def _merge(self, old: list[Remembered], text: str) -> None:
-        self.store.vectors.delete(memory.id for memory in old)
+    def _retire(self, old: list[Remembered], text: str, why: str) -> Change:
+        """Stop sending these, and store `text`, if any, in their place."""
+        for memory in old:
+            self.store.note(memory.id, retired=why)
         if text:
             turns = tuple(sorted({turn for memory in old for turn in memory.turns}))
             when = max((memory.when for memory in old if memory.when), default=None)
-            kind = most_lasting(*(memory.kind for memory in old))
-            self.add(Remembered(text, kind, turns, when, self.kit.embedder(text), old[-1].extras))
+            kind, extras = most_lasting(*(memory.kind for memory in old)), {"speaker": old[-1].extras.get("speaker")}
+            self.add(Remembered(text, kind, turns, when, self.kit.embedder(text), extras))
+        return Change(tuple(memory.text for memory in old), text, why)
 
     def _related(self, memory: Remembered) -> list[Remembered]:
-        ended = [stem for stems in withdrawn(parted(memory)[1]) for stem in sorted(stems)]
-        filed = [found for tag in [*self._keys(memory), *ended] for found in self.store.tagged(tag, 2 * _NEIGHBOURS)]
-        return filed + self.store.neighbours(memory, _NEIGHBOURS, _ALIKE)
+        filed = [found for tag in self._keys(memory) for found in self.store.tagged(tag, 2 * _NEIGHBOURS)]
+        least = _ALIKE_AFTER_A_CHANGE if wording(memory.text).may_change else _ALIKE
+        return filed + self.store.neighbours(memory, _NEIGHBOURS, least)
 
     def _keys(self, memory: Remembered) -> list[str]:
         speaker, said = parted(memory)
-        return [f"#{digest(speaker, claim.key)}" for claim in claims(said, self.kit.embedder) if claim.replaces]
+        found = claims(wording(said).text, self.kit.embedder)
+        return [f"#{digest(speaker, claim.key)}" for claim in found if claim.replaces]
 
 
-def as_notes(memories: Sequence[Remembered]) -> list[Note]:
-    """Best first. A date costs half as much as a memory, so past the best few only those that need one have it."""
-    return [
-        Note(f"{_date(memory.when)}{memory.text}", memory.turns)
-        if memory.when and (rank < _ALWAYS_DATED or _NEEDS_DATE.search(memory.text))
-        else Note(memory.text, memory.turns)
-        for rank, memory in enumerate(memories)
-    ]
+def _age(memory: Remembered) -> tuple[datetime, int, int]:
+    return memory.when or datetime.min, memory.turns[-1], memory.id
 
 
-def _date(when: datetime) -> str:
-    return f"[{when.day} {when:%b %Y}] "
+def _held(memory: Remembered) -> Held:
+    return Held(memory.id, memory.text, memory.when)
 
 
 def _rest_of(memory: Remembered, unwanted: Unwanted) -> str:

@@ -3,20 +3,22 @@
 import re
 from dataclasses import dataclass
 
-from memlab.english.cues import cue
+from memlab.english.cues import cue, has, is_question, is_request, without_filler
+from memlab.english.sentences import clauses, pieces
 from memlab.english.vocabulary import ASPECTS, PEOPLE, SMALL_TALK, stems_of, terms
+from memlab.english.wording import HEDGES
 from memlab.models.embeddings import Embedder
 from memlab.stores.facts import FactType
-from memlab.text import STOP_WORDS, sentences, words
-from memlab.upkeep.extractive.statements import Statement, is_question
+from memlab.text import STOP_WORDS, words
+from memlab.upkeep.extractive.statements import Statement
 
 _ADVERBS = (
-    r"(?:(?:really|just|now|still|also|currently|recently|finally|actually|absolutely|always|usually|mostly|officially"
-    r"|already|much|do|been|severely|very|probably|definitely) )*"
+    r"(?:(?:(?!only|rarely|hardly|barely|nearly|formerly|previously)\w{3,}ly"
+    r"|just|now|still|also|always|already|much|do|been|very) )*"
 )
 _I = rf"(?:(?:i|we)(?:'?m|'?ve|'re|'d| am| are| have| would)? )?{_ADVERBS}"
 _I_AM = rf"(?:i'?m|i am|we're|we are|i've been|i have been) {_ADVERBS}"
-_NAME = r"(?-i:[A-Z][^\W\d_]+(?:[ -][A-Z][^\W\d_]+)*)"
+_NAME = r"(?-i:(?:[A-Z][a-z]{0,3}\. )*[A-Z][^\W\d_]+(?:[ -](?:[A-Z]\. )*[A-Z][^\W\d_]+)*)"
 # A key with one value, which a new one replaces; a pattern; the type.
 _SINGLE: list[tuple[str, str]] = [
     ("name", rf"(?:my name(?:'s| is)|name's|(?:you can |please )?call me|i go by|(?:i'?m|i am)(?= {_NAME}\W*$)) (.+)"),
@@ -65,11 +67,11 @@ _RELATIVE = re.compile(
     re.IGNORECASE,
 )
 _ONLY_ONE = cue(r"wife|husband|partner|spouse|girlfriend|boyfriend|boss|manager|doctor|dentist|therapist|landlord")
-_SLOT = cue(r"favou?rite .+|(?:name|address|e-?mail|birthday|size|type|password|username|title|zone|pronouns|major)$")
-_STOPS = re.compile(
-    _I + r"(?:(?:gave|given|giving) up(?: on)?|quit|stopped(?= \w+ing)|dropped(?: out of)?|abandoned|cancell?ed|sold"
-    r"|called off|no longer|(?:don'?t|do not|not)(?=.* any ?more)) (?P<what>.+)|(?:the|my|our) (?P<off>.+) is off$",
-    re.IGNORECASE,
+_ONE_VALUE = cue(r"favou?rite .+|(?:age|birthday|address|size|type|zone|pronouns)$")
+_SLOT = cue(rf"{_ONE_VALUE.pattern}|(?:name|e-?mail|username|title|major)$")
+_GIVES_UP = r"(?:gave|given|giving) up(?: on)?|quit|stopped(?= \w+ing)|dropped out of|abandoned|cancell?ed|called off"
+_STOPS = cue(
+    _I + rf"(?:(?P<gives_up>{_GIVES_UP})|(?P<sold>sold)|no longer|(?:don'?t|do not|not)(?=.* any ?more)) (?P<what>.+)"
 )
 _ASKED = [
     (r"\b(?:what|when|who)(?:'s| is| are) your ([\w' -]+)\?", r"My \1 is "),
@@ -78,23 +80,31 @@ _ASKED = [
     (r"\bwhat do you do(?:\?| for (?:work|a living))", "I work as "),
     (r"\bhow old are you", "I am "),
 ]
-_VERBS = r"live|work|have|love|like|hate|prefer|drive|play|speak|want|am|own|take"
-_CLAUSE = re.compile(
-    rf"\s*(?:[;:()—–]\s|[()—–]|\s-\s"
-    rf"|,? (?:and|but|so|because|since|though|as|given(?: that)?) (?=(?:i|i'?m|my|we|our)\b)"
-    rf"|, (?:and |but )?(?=(?:i|i'?m|my|we|our|what|how|can|any|so)\b)|,? and (?=(?:{_VERBS}) ))\s*",
-    re.IGNORECASE,
+_OPENING = re.compile(
+    r"(?i)^(?:(?:update|correction|now|these days|since|as|given|i think(?: that)?|i guess|maybe)[,:]? )+"
 )
-_OPENING = re.compile(r"(?i)^(?:(?:actually|update|correction|well|yes|no|but|now|these days|since|as|given)[,:]? )+")
 _TAIL = re.compile(
     r",| (?:with|since|because|and|but|now|these days|last|this|next|for|as|after|yesterday|today|recently|instead"
-    r"|any ?more|in (?:january|february|march|april|may|june|july|august|september|october|november|december))\b",
+    r"|any ?more|too|in (?-i:[A-Z]\w+(?:ary|ber|ch|il|ay|ne|ly|ust)))\b",
     re.IGNORECASE,
 )
-_HEDGE = cue(r"maybe|might|perhaps|probably|possibly|i think|i guess|not sure")
-_ABOUT_OTHER = cue(r"you|your|you're")
+_SUPPOSES = cue(r"if|unless|when|once")
 _LONG_AGO = cue(r"(?:19|20)\d\d|years ago|when i was|as a (?:child|kid|teenager)|back then")
 _DOING = frozenset(stems_of("eat drink play train live work plan learn drive use"))
+_SAID = {
+    "home": "I live in",
+    "employer": "I work at",
+    "job": "I work as",
+    "car": "I drive",
+    "goal": "My goal is",
+    "has": "I have",
+    "is": "I am",
+    "allergic to": "I am allergic to",
+    "comes from": "I am from",
+    "no longer": "I no longer",
+    "avoids": "I don't eat",
+    "studied": "I study",
+} | {f"{verb}s": f"I {verb}" for verb in ("like", "dislike", "prefer", "speak", "play", "take")}
 _LONGEST_VALUE = 120
 _PLAINLY = 0.2
 SURE, LIKELY, LOOSE, UNSURE = 0.9, 0.7, 0.6, 0.4
@@ -115,10 +125,6 @@ class Claim:
         return "(" not in self.key
 
 
-def clauses(text: str) -> list[str]:
-    return [part for sentence in sentences(text) for part in _CLAUSE.split(sentence) if part]
-
-
 def claims(text: str, embedder: Embedder, question: str = "") -> list[Claim]:
     """`question` is what the text answers: "Porto" says nothing without "Where do you live?"."""
     found = []
@@ -127,10 +133,9 @@ def claims(text: str, embedder: Embedder, question: str = "") -> list[Claim]:
             if asked := re.search(asks, question.replace("’", "'"), re.IGNORECASE):
                 text = asked.expand(opening) + re.sub(r"(?i)^(?:it'?s|it is|that'?s|in|at) ", "", text)
                 break
-    for clause in clauses(text):
-        plain = re.sub(r"(?i)^(?:i think|i guess|maybe) (?:that )?", "", _bare(clause))
-        if not is_question(plain):
-            sure = min(SURE, UNSURE if _HEDGE.search(clause) else 1)
+    for clause in (clause for piece in pieces(text) if not _SUPPOSES.match(piece) for clause in clauses(piece)):
+        if not is_question(plain := _bare(clause)):
+            sure = min(SURE, UNSURE if HEDGES.search(clause) else 1)
             found += [Claim(*new[:3], min(new[3], sure), clause) for new in _read(plain, embedder) if _says(new[2])]
     return found
 
@@ -138,9 +143,13 @@ def claims(text: str, embedder: Embedder, question: str = "") -> list[Claim]:
 def filed_by_subject(statement: Statement, embedder: Embedder) -> list[Claim]:
     """A short statement that fits no pattern is kept whole, if it is plainly about one side of a life."""
     text = statement.text
-    if is_question(statement.said) or statement.kind == "other" or _ABOUT_OTHER.search(statement.said):
+    if (
+        is_request(statement.said)
+        or statement.said.startswith("Mentioned ")
+        or re.search(r"(?i)\byour?\b", statement.said)
+    ):
         return []
-    if len(statement.said) > _LONGEST_VALUE:
+    if len(statement.said) > _LONGEST_VALUE or statement.kind == "other":
         return []
     fact_type: FactType
     if person := re.search(rf"(?i)\b(?:{PEOPLE})\b", text):
@@ -151,29 +160,44 @@ def filed_by_subject(statement: Statement, embedder: Embedder) -> list[Claim]:
         fact_type, label = "profile", aspect
     else:
         return []
-    return [Claim(fact_type, f"{label} ({_qualifier(text)})", text, UNSURE if _HEDGE.search(text) else LOOSE, text)]
+    return [Claim(fact_type, f"{label} ({_qualifier(text)})", text, UNSURE if HEDGES.search(text) else LOOSE, text)]
 
 
-def withdrawn(text: str) -> list[frozenset[str]]:
-    """The stems of each thing that the speaker has stopped doing, having, wanting or liking."""
-    found = []
-    for plain in map(_bare, clauses(text)):
-        stop = _STOPS.match(plain) or re.match(_I + r"(?:hate|dislike|can'?t stand) (?P<what>.+)()", plain, re.I)
-        if stop and not _HEDGE.search(plain) and not _LONG_AGO.search(plain):
-            what = _TAIL.split(re.sub(r"\b(ing) for\b|(?<=ing) for\b", "", stop["what"] or stop[2]))[0]
-            found.append(frozenset(stems_of(what)) - SMALL_TALK - _DOING - set(stems_of("love enjoy")))
-    return [stems for stems in found if stems]
+def whole(text: str) -> Claim:
+    """A statement as a fact, in its own words."""
+    return Claim("profile", f"note ({_qualifier(text)})", text, LOOSE, text)
 
 
-def ends(stems: frozenset[str], key: str, value: str) -> bool:
-    """Whether withdrawing `stems` ends this fact. Giving up coffee says nothing of a husband who roasts it."""
-    own = re.match(r"(?:.*, )?(?:goal|likes|prefers|plays|takes|has|is|car|employer|home)(?: \(|$)", key)
-    return bool(own) and stems <= set(stems_of(value))
+def has_one_value(key: str) -> bool:
+    """Whether nobody has two at once. Someone may well have two jobs, two names or two email addresses."""
+    return bool(_ONE_VALUE.search(key)) and "mail" not in key
+
+
+def as_sentence(key: str, value: str) -> str:
+    """A fact in the words in which its owner might have said it."""
+    label = key.partition(" (")[0]
+    if label not in _SAID and (value.endswith((".", "!")) or label in ("note", "asked to remember", "taste", *ASPECTS)):
+        return value
+    return value if value.endswith(".") and has("own", value) else f"{_SAID.get(label, f'My {label} is')} {value}"
+
+
+def withdraws(text: str, claim: Claim) -> bool:
+    """Whether the speaker has given up or sold the very thing that the claim names."""
+    label, held = claim.key.partition(" (")[0], [stem for stem in stems_of(claim.value) if stem not in _DOING]
+    for stop in filter(None, map(_STOPS.match, map(_bare, clauses(text)))):
+        ends = ("has", "car") if stop["sold"] else ("goal", "plays", "takes", "employer") if stop["gives_up"] else ()
+        what = [stem for stem in stems_of(_TAIL.split(stop["what"].replace("ing for", "ing"))[0]) if stem not in _DOING]
+        one_of_several = re.match(r"(?:an?|one|some) ", stop["what"]) or re.search(
+            r"\d| and ", " ".join([*held, claim.value])
+        )
+        if label in ends and what and held[-len(what) :] == what and not one_of_several and not _LONG_AGO.search(text):
+            return True
+    return False
 
 
 def _read(clause: str, embedder: Embedder) -> list[tuple[FactType, str, str, float]]:
     if stop := _STOPS.match(clause):
-        return [_one_of_many("profile", "no longer", stop["what"] or stop["off"], LIKELY)]
+        return [_one_of_many("profile", "no longer", stop["what"], LIKELY)]
     if single := _single(clause, embedder):
         return [("profile", key, value, SURE) for key, value in single]
     for fact_type, label, pattern in _MANY:
@@ -250,7 +274,7 @@ def _says(value: str) -> bool:
 
 
 def _bare(clause: str) -> str:
-    return _OPENING.sub("", clause.replace("’", "'")).strip(" .,!?")
+    return _OPENING.sub("", without_filler(clause)).strip(" .,!?")
 
 
 def aspect_of(text: str, embedder: Embedder) -> str:

@@ -5,95 +5,55 @@ back a missed one.
 """
 
 import re
+from collections import Counter
 from dataclasses import dataclass, replace
 
 from memlab.context import Exchange, cut
 from memlab.english.commands import to_remember
-from memlab.english.cues import cue
+from memlab.english.cues import HELLO, THANKS, cue, has, is_question, is_request, without_filler
+from memlab.english.sentences import clauses, pieces
 from memlab.english.vocabulary import PEOPLE, SMALL_TALK, stems_of
+from memlab.english.voice import by_voice, own_words
 from memlab.scenario import Speakers
 from memlab.stores.lifetimes import Kind, most_lasting
-from memlab.text import sentences
+from memlab.text import STOP_WORDS, sentences
 
 MOST_PER_MESSAGE = 12
-_LONGEST_SENTENCE, _LONGEST_MEMORY, _LONGEST_LEAD = 200, 240, 130  # characters
-
+_LONGEST_MEMORY, _LONGEST_LEAD = 240, 130  # characters
 
 _MACHINE = cue(
     r"assistant|ai|a\.i|(?:chat|ro)?bot|(?-i:\w+Bot)|model|agent|system|\w*gpt[\w.-]*|claude|gemini|copilot|llm|llama"
 )
-_CODE = re.compile(r"```.*?(?:```|$)", re.DOTALL)
-_FILLER = re.compile(
-    r"^(?:(?:oh|ah|um|ugh|hmm|ok|okay|well|hi|hey|hello|thanks|right|lol|haha|sorry|great|cool|wow)[,!.:]+\s+"
-    r"|(?:oh|so|and|also|anyway|btw|fyi|by the way|for context|just so you know|as i (?:said|mentioned)|like i said"
-    r"|unrelated|heads up|p\.?s\.?|again)[,:—–\s-]+(?=\w))+",
-    re.IGNORECASE,
-)
-_ASKS = re.compile(
-    r"(?:please |pls )?(?:what|whats|which|where|who|why|how|when(?= (?:is|are|do|does|did|was|should|can|will)\b)"
-    r"|(?:can|could|would|will|should|do|does|did|is|are) (?:you|u|i|we|there|it|the|a)|give|tell|show|write|explain"
-    r"|suggest|recommend|list|summari[sz]e|translate|draft|convert|define|describe|help|find|make (?:me|it|a)|remind"
-    r"|calculate|rewrite|compare|any (?:tips|ideas))\b",
-    re.IGNORECASE,
-)
-_TESTS_MEMORY = re.compile(
-    r"(?:(?:what|when|where|who)(?:'s|s| is| was| are| were) (?:my|our)|(?:do|can) you (?:remember|recall)"
-    r"|remind me (?:wh|how)\w+|(?:wh\w+|how)(?: \w+){0,2} (?:did|do|am) (?:i|we))\b[^,;:(—–\d]*$",
-    re.IGNORECASE,
-)
-_TELLS = cue(
-    r"my|our|mine|i'?m|i'?ve|we're|we've|(?<!\bdo )(?<!can )(?<!ould )(?<!did )(?<!\bam )(?<!shall )(?:i|we)(?= \w)"
-    rf"|since|given|because|seeing as|considering|as an?|being|(?:someone|somebody|people) (?:who|with)"
-    rf"|\d+[ -]\w+[ -]old|for an? (?:[\w-]+ ){{0,2}}\w{{3,}}(?:er|ist|an|ic|ee)|{PEOPLE}"
-)
-_ASIDE = re.compile(r"[,;:(—–]|\s-\s")
-_PARTICULAR = re.compile(r"\d|(?<=[\w,] )[A-Z][a-z]")
-_NARROWS = cue(
-    r"(?:help|cope|deal)\w* with|"
-    r"(?:for|with|without|after|before|near|on|in|from|to) (?:an?|the|two|three) \w+"
-    r"|without|\w+-\w+|(?:in|near|around) (?-i:[A-Z])\w+"
-)
-_OWN = cue(r"i|i'?m|i'?ve|my|we|our|me")
 _POINTS_BACK = re.compile(
     r"^\W*(?:[\w']+\W+){0,3}?(?:it|its|they|their|mine|ours|both)\b|^(?:that|thats|those|these|this one|same)\b"
     r"|\b(?:he|she|hes|shes|him|her|his|them|there(?! is| are|'s| was| were))\b|\b(?:it|that one)\W*$",
     re.IGNORECASE,
 )
 # Across turns a pronoun more often points to nothing ("it's been years") or to the reply, so it takes more.
-_A_THING = re.compile(
-    r"(?:\w+,? )?(?:it(?:'?s| is| was)?|they(?:'re)?) (?!.*\b(?:been|time|raining|fine|possible|hard|worked)\b)", re.I
-)
-_A_PERSON = re.compile(r"(?:[\w']+,? ){0,2}(?:he|she|his|her|him)\b", re.IGNORECASE)
+_A_THING = cue(r"(?:\w+,? )?(?:it(?:'?s| is| was)?|they(?:'re)?)(?= )(?!.*\b(?:been|time|fine|possible|hard|worked)\b)")
+_A_PERSON = cue(r"(?:[\w']+,? ){0,2}(?:he|she|his|her|him)")
 _PERSON = cue(PEOPLE)
-_YES_OR_NO = re.compile(r"(?:yes|yeah|yep|yup|no|nope|nah|never|always|sure|not really|correct)\b", re.IGNORECASE)
-_ACKNOWLEDGES = cue(
-    r"(?:(?:no|yes),? )?(?:thank\w*|thx|cheers|ok|okay|bye|hi|hello|great|cool|nice|perfect|that'?s all)"
-)
-_INVITES = re.compile(r"(?:please )?(?:tell me|let me know|remind me|i(?:'ll| will| just)? need)\b", re.IGNORECASE)
-
-PREFERS = cue(
-    r"(?<!'d )(?<!would )(?:love|like)s?(?= \w)|enjoys?|prefer\w*|hates?|dislikes?|adores?|favou?rite|fan of|rather"
-    r"|can'?t stand|keen on|obsessed|go-to"
-)
-AIMS = cue(
-    r"goal|aim(?:ing)?|(?:hop(?:e|ing)|plan(?:ning)?|want|intend|trying|'d like|would like|'d love|determined) to"
-    r"|(?:training|saving(?: up)?|preparing|studying|revising) (?:for|to)|working towards?|resolution|signed up"
+_YES_OR_NO = cue(r"yes|yeah|yep|no|nope|never|always|sure|not really")
+_MATTERS = cue(r"also|actually")  # as openings, they tell an addition from a change
+_ACKNOWLEDGES = cue(rf"(?:(?:no|yes),? )?(?:{HELLO}|{THANKS}|ok|okay|great|cool|nice|perfect|that'?s all)")
+_INVITES = cue(r"(?:please )?(?:tell me|let me know|remind me|i(?:'ll| will| just)? need)")
+_REASON = cue(r"(?:now|given|considering|seeing) (?:that|as)|when(?= (?:i'?m|i am|i have|my)\b)|as(?= an? )")
+_DESCRIBES = cue(r"(?:my|our|(?:for|as|with) an?)(?: [\w'-]+){1,4}")
+_AIMS = cue(
+    r"goal|aim(?:ing)?|(?:hop(?:e|ing)|plan(?:ning)?|want|intend|trying|'d like|would like|'d love) to"
+    r"|(?:training|saving(?: up)?|preparing|studying) (?:for|to)|working towards?|signed up"
 )
 _LASTS = cue(
-    r"always|never|every|usually|since|years?|months|born|grew|live[sd]?|moved?|allerg\w+|diagnos\w+|chronic|named?"
-    r"|called|birthday|anniversary|married|job|works? (?:as|at|for|in)|new|from now on|these days|started|i'?m an?"
-    rf"|i am an?|own|bought|adopted|pregnant|first day|promot\w+|an? (?:day|week|month)|{PEOPLE}"
+    r"always|never|every|usually|since|years?|months|born|grew|live[sd]?|moved?|allerg\w+|diagnos\w+|named?|called"
+    rf"|birthday|married|job|works? (?:as|at|for|in)|new|started|i(?:'?m| am) an?|own|bought|adopted|{PEOPLE}"
 )
 _FLEETING = cue(
-    r"(?:i'?m|i am|feel(?:ing)?)(?: (?:so|really|very|a bit|pretty|quite|kind of|super))? (?:tired|exhausted|sleepy"
-    r"|hungry|starving|bored|sick|ill|unwell|stressed|grumpy|busy|hungover|knackered|running late|in a rush"
-    r"|stuck in traffic)"
-    r"|(?:a|this) (?:\w+ )?(?:headache|cold|hangover|fever)(?= ?(?:[,.!]|$|today|this|and))"
-    r"|(?:it'?s|it is) (?:raining|pouring|snowing|freezing|boiling|sunny)"
+    r"(?:i'?m|i am|feel(?:ing)?)(?: (?:so|really|very|a bit))? (?:tired|exhausted|hungry|bored|sick|ill|stressed|busy)"
+    r"|an? (?:\w+ )?(?:headache|cold|fever)(?= ?(?:[,.!]|$|today|this|and))"
+    r"|(?:i'?m|i am|we're|we are|is|it's) (?:\w+ing|at|in|on|out|off|closed|down|late)\b.*\b"
+    r"(?:today|tonight|right now|this (?:morning|afternoon|evening))"
 )
-_JUST_NOW = cue(r"today|tonight|right now|this (?:morning|afternoon|evening)")
-_GOING_ON = cue(r"(?:i'?m|i am|we're|we are) (?:\w+ing|at|in|on|out|off)|\w+ is (?:\w+ing|closed|down|late|delayed)")
-_SOON = cue(r"tomorrow|this (?:week|weekend)|next (?:week|weekend)")
+_SOON = cue(r"tomorrow|(?:this|next) week(?:end)?")
 
 
 @dataclass(frozen=True)
@@ -105,6 +65,8 @@ class Statement:
     kind: Kind = "profile"
     asked_for: bool = False
     """The speaker said to remember it."""
+    own: bool = True
+    """It is not from something that the speaker pasted."""
 
     @property
     def text(self) -> str:
@@ -115,12 +77,12 @@ def two_people(speakers: Speakers) -> bool:
     return not _MACHINE.search(speakers.assistant)
 
 
-def statements(exchange: Exchange, previous: Exchange | None = None) -> list[Statement]:
-    """What the user said, and the other speaker too if that is a person."""
+def statements(exchange: Exchange, previous: Exchange | None = None, playing: bool = False) -> list[Statement]:
+    """What the user said, and the other speaker too if that is a person. `playing` means that a role-play is on."""
     before = previous if previous and not exchange.opens_session else Exchange(0)
-    found = _of_message(exchange.speakers.user, exchange.user, before.assistant, before.user)
+    found = _of_message(exchange.speakers.user, exchange.user, before.assistant, before.user, playing)
     if two_people(exchange.speakers):
-        found += _of_message(exchange.speakers.assistant, exchange.assistant, exchange.user, before.assistant)
+        found += _of_message(exchange.speakers.assistant, exchange.assistant, exchange.user, before.assistant, playing)
     return found
 
 
@@ -128,75 +90,87 @@ def kind_of(text: str) -> Kind:
     """A statement with no sign of being short-lived is taken to last."""
     if _LASTS.search(text):
         return "profile"
-    if PREFERS.search(text):
+    if any(has(name, text) for name in ("likes", "prefer", "dislikes")):
         return "preference"
-    if AIMS.search(text):
+    if _AIMS.search(text):
         return "goal"
-    if len(clauses := [part for part in re.split(r"[,;—–]| - | because | and my ", text) if _content(part)]) > 1:
-        return most_lasting(*map(kind_of, clauses))
-    if _FLEETING.search(text) or (_JUST_NOW.search(text) and _GOING_ON.search(text)):
-        return "other" if _PARTICULAR.search(text) or len(_content(text)) > 4 else "transient"
+    if len(parts := [part for part in re.split(r"[,;—–]| - | because | and my ", text) if _content(part)]) > 1:
+        return most_lasting(*map(kind_of, parts))
+    if _FLEETING.search(text):
+        return "other" if has("particular", text) or len(_content(text)) > 4 else "transient"
     return "other" if _SOON.search(text) else "profile"
 
 
-def is_question(sentence: str) -> bool:
-    return sentence.rstrip("!) ").endswith("?") or bool(_ASKS.match(sentence))
+def told_in(request: str) -> list[str]:
+    """What a question or an order takes for granted about the one who asks: "…, given that I have no oven?"."""
+    parts = [part.strip(" ,.?!") for clause in clauses(request) for part in _REASON.split(clause)]
+    told = [part for part in parts if re.match(r"(?i)(?:i|i'?m|i'?ve|we|my|our)\b", part) and _content(part)]
+    supposes = len(parts) == 1 or re.search(r"(?i)\b(?:if|whether|right)\b", request)  # "I live in Oslo, right?"
+    if told and not supposes:
+        return [f"{part[0].upper()}{part[1:]}." for part in told if not is_request(part)]
+    return [f"Mentioned {phrase}." for phrase in _descriptions(request) if "if" not in request.lower().split()]
 
 
-def pieces(message: str) -> list[str]:
-    """Its sentences, without code or opening filler. One that runs on is cut at its commas."""
+def _descriptions(request: str) -> list[str]:
+    """Phrases such as "my daughter Asha" and "for a left-handed fencer"."""
     found = []
-    for sentence in sentences(_CODE.sub("\n", message)):
-        parts = [sentence] if len(sentence) <= _LONGEST_SENTENCE else _runs(sentence)
-        found += [_FILLER.sub("", part).strip() for part in parts]
-    return [part for part in found if part]
+    for opening, *rest in map(str.split, _DESCRIBES.findall(request)):
+        article = [rest.pop(0)] if rest[0].lower() in ("a", "an") else []
+        phrase = " ".join(rest[: next((n for n, word in enumerate(rest) if word.lower() in STOP_WORDS), None)])
+        telling = "-" in phrase or opening.lower() == "as" or (not article and has("particular", f"my {phrase}"))
+        if phrase and (telling or (not article and _PERSON.search(phrase) and " " in phrase and "'" not in phrase)):
+            found.append(" ".join([*(article or [opening.lower()]), phrase]))
+    return found
 
 
-def _runs(sentence: str) -> list[str]:
-    return re.findall(
-        r"(?s).{1,200}$|.{60,200}[,;](?=\s)|.{60,200}(?= (?:and|but|so) )|.{1,200}(?=\s)|.{1,200}", sentence
-    )
-
-
-def _of_message(speaker: str, message: str, heard: str, said_before: str) -> list[Statement]:
+def _of_message(speaker: str, message: str, heard: str, said_before: str, playing: bool) -> list[Statement]:
     found: list[Statement] = []
-    said = pieces(message)
     last = ""  # the sentence before, if it had something in it
     kept_last = False
-    for number, sentence in enumerate(said):
-        plain = sentence.replace("’", "'")
-        question = _question(heard) if not (found or last) and not is_question(plain) else ""
-        answers = question and number == 0 and not _ACKNOWLEDGES.match(plain)
-        explains = last and not kept_last and _OWN.search(plain) and _POINTS_BACK.search(plain)
-        if not (_content(plain) or answers or explains):
-            continue
-        new = Statement(speaker, sentence, kind=kind_of(plain))
-        leans = _leans(plain)
-        if question and _needs_question(plain, question):
-            new = replace(new, lead=f"{cut(question, _LONGEST_LEAD)} —")
-        elif leans and kept_last and len(found[-1].text) + len(sentence) <= _LONGEST_MEMORY:
-            new = _joined(found.pop(), new)
-        elif is_question(plain) and not (kind := _kind_of_question(plain)):
+    for number, (piece, own) in enumerate(by_voice(message, playing)):
+        sentence = piece if _YES_OR_NO.match(piece) or _MATTERS.match(piece) else without_filler(piece)
+        if is_request(without_filler(piece)) and not to_remember(sentence):
+            found += [Statement(speaker, text, kind=kind_of(text)) for text in told_in(sentence) if own]
             last, kept_last = sentence, False
             continue
+        question = _question(heard) if own and not (found or last) else ""
+        answers = question and number == 0 and not _ACKNOWLEDGES.match(piece)
+        explains = last and not kept_last and has("own", sentence) and _POINTS_BACK.search(sentence)
+        if not sentence or not (_content(sentence) or answers or explains):
+            continue
+        new = Statement(speaker, sentence, kind=kind_of(sentence) if own else "other", own=own)
+        leans = _leans(sentence)
+        if question and _needs_question(sentence, question):
+            new = replace(new, lead=f"{cut(question, _LONGEST_LEAD)} —")
+        elif leans and kept_last and found[-1].own == own and len(found[-1].text) + len(sentence) <= _LONGEST_MEMORY:
+            new = _joined(found.pop(), new)
         elif leans and last:
             new = replace(new, lead=cut(sentences(found[-1].said)[0] if kept_last else last, _LONGEST_LEAD))
-        elif leans and (subject := _subject(plain, said_before)):
+        elif leans and (subject := _subject(sentence, said_before)):
             new = replace(new, lead=cut(subject, _LONGEST_LEAD))
-        elif is_question(plain):
-            new = replace(new, kind=kind or "other")
         found.append(new)
         last, kept_last = sentence, True
-    if len(found) > MOST_PER_MESSAGE:  # a pasted document
-        best = sorted(found, key=lambda new: (not _OWN.search(new.said), not _PARTICULAR.search(new.said)))
-        found = [new for new in found if new in best[:MOST_PER_MESSAGE]]
-    return _with_request(found, speaker, to_remember(message))
+    return _with_request(_most_telling(found), speaker, None if playing else to_remember(message))
+
+
+def _most_telling(found: list[Statement]) -> list[Statement]:
+    """Of a long message, the sentences about the speaker and those whose words it does not repeat."""
+    if len(found) <= MOST_PER_MESSAGE:
+        return found
+    times = Counter(stem for new in found for stem in set(_content(new.said)))
+
+    def worth(number: int) -> float:
+        said = found[number].said
+        rarity = sum(1 / times[stem] for stem in set(_content(said)))
+        return min(rarity, 6) + 3 * has("own", said) + has("particular", said)
+
+    return [found[number] for number in sorted(sorted(range(len(found)), key=worth, reverse=True)[:MOST_PER_MESSAGE])]
 
 
 def _with_request(found: list[Statement], speaker: str, wanted: str | None) -> list[Statement]:
     """ "Remember X" is always kept, and never as something short-lived."""
-    for part in sentences(wanted or ""):
-        holders = [n for n, old in enumerate(found) if part.rstrip(".!") in old.text.replace("’", "'")]
+    for part in sentences(wanted or "")[:MOST_PER_MESSAGE]:
+        holders = [n for n, old in enumerate(found) if part.rstrip(".!") in old.text]
         if not holders:
             holders, found = [len(found)], [*found, Statement(speaker, part)]
         old = found[holders[0]]
@@ -215,42 +189,33 @@ def _leans(sentence: str) -> bool:
     """Whether it means little without the sentence before."""
     if pronoun := _POINTS_BACK.search(sentence):
         return not _PERSON.search(sentence[: pronoun.end()])
-    return len(_content(sentence)) <= 4 and not _OWN.search(sentence) and not is_question(sentence)
+    return (
+        len(_content(sentence)) <= 4 and not has("own", sentence) and not re.match(r"(?i)the .* (?:is|are) ", sentence)
+    )
 
 
 def _joined(first: Statement, second: Statement) -> Statement:
-    kind = first.kind if is_question(second.said) or second.kind == "other" else most_lasting(first.kind, second.kind)
+    kind = first.kind if second.kind == "other" else most_lasting(first.kind, second.kind)
     return replace(first, said=f"{first.said} {second.said}", kind=kind)
 
 
 def _question(heard: str) -> str:
     """The last thing that the other speaker asked, unless it was only "anything else?"."""
-    asked = [text for text in sentences(heard)[-3:] if text.endswith("?") or _INVITES.match(text)]
-    return next((_FILLER.sub("", text) for text in reversed(asked) if _content(text) or "you" in text[:12]), "")
+    asked = [text for text in pieces(heard)[-3:] if text.endswith("?") or _INVITES.match(text)]
+    return next((without_filler(text) for text in reversed(asked) if _content(text) or "you" in text[:12]), "")
 
 
 def _needs_question(answer: str, question: str) -> bool:
-    if _YES_OR_NO.match(answer) or _POINTS_BACK.search(answer) or not _OWN.search(answer):
+    if _YES_OR_NO.match(answer) or _POINTS_BACK.search(answer) or not has("own", answer):
         return True
     return len(_content(answer)) <= 2 and not set(_content(answer)) & set(_content(question))
 
 
 def _subject(sentence: str, message: str) -> str:
     """The sentence of the speaker's last message that a pronoun most likely points to."""
-    said = [old for old in pieces(message) if _content(old)]
-    if _A_PERSON.match(sentence):
-        said = [
-            old for old in said if _PERSON.search(old) or re.search(r"\b[A-Z][a-z]+(?:'s| is| has)| [A-Z][a-z]", old)
-        ]
-    elif not _A_THING.match(sentence):
+    if not (_A_PERSON.match(sentence) or _A_THING.match(sentence)):
         return ""
+    said = [without_filler(old) for old in own_words(message) if _content(old) and not is_question(old)]
+    if _A_PERSON.match(sentence):
+        said = [old for old in said if _PERSON.search(old) or has("particular", f"and {old}")]
     return next((s for s in reversed(said) if not _POINTS_BACK.search(s)), said[0] if said else "")
-
-
-def _kind_of_question(question: str) -> Kind | None:
-    """A question is kept only for what it lets slip about the one who asks."""
-    if _TESTS_MEMORY.match(question) and not _PARTICULAR.search(question):
-        return None
-    if _TELLS.search(question) or _ASIDE.search(question):
-        return most_lasting(kind_of(question), "other")
-    return "other" if _NARROWS.search(question) else None

@@ -1,4 +1,6 @@
-"""Whether a sentence is a preference, a lesson, a fact or none: a linear model over its cues and its embedding.
+"""What a sentence does, by a linear model over its cues, its grammar and its embedding.
+
+It states a preference, a lesson or a fact, says that a remedy worked or failed, makes a decision, or none of these.
 
 The weights are fitted to the example sentences beside them, by `benchmarks/learning_fit.py`.
 """
@@ -11,12 +13,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from memlab.learning.cues import CUES
+from memlab.english.cues import CUES
 from memlab.models.embeddings import Embedder, Vector, unit
 from memlab.settings import ASSETS
 from memlab.text import STOP_WORDS, words
 
-LABELS = ("preference", "lesson", "fact", "other")
+LABELS = ("preference", "lesson", "fact", "worked", "failed", "decision", "other")
 EXAMPLES = ASSETS / "learning" / "examples.yaml"
 WEIGHTS = ASSETS / "learning" / "weights.json"
 _EMBEDDING_SCALE = 2.4  # a unit vector's parts are small beside a cue's 0 or 1

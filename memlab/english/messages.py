@@ -1,46 +1,26 @@
-"""What kind of message this is, from general English cues: a greeting, a sum, a request, a follow-up."""
+"""What kind of message this is, for the agent that must answer it: a greeting, a request, a follow-up."""
 
 import re
 
-from memlab.text import STOP_WORDS, canonical, sentences, words
+from memlab.english.cues import HELLO, THANKS, is_question, without_filler
+from memlab.english.sentences import pieces
+from memlab.text import STOP_WORDS, words
 
-NUMBER = r"\d+(?:\.\d+)?"
-
-_HELLO = r"hi|hello|hey|hiya|howdy|greetings|(?:good )?(?:morning|afternoon|evening)|how (?:are you|is it going)"
-_THANKS = r"thanks|thank you|cheers|bye|goodbye|good night|see you"
 _PADDING = r"there|all|everyone|again|today|doing|a lot|so much|very much|many|ok|okay|great|perfect|later|for .*help"
-_PLEASANTRY = re.compile(rf"\b(?:{_HELLO}|{_THANKS})\b")
-_ONLY_PLEASANTRIES = re.compile(rf"(?:(?:{_HELLO}|{_THANKS}|{_PADDING}) )+")
-_LEAD_IN = re.compile(rf"^(?:(?:{_HELLO}|{_THANKS}|ok|okay|so|now|also|great|please|actually)\b[\s,!:]*)+", re.I)
+_PLEASANTRY = re.compile(rf"\b(?:{HELLO}|{THANKS})\b")
+_ONLY_PLEASANTRIES = re.compile(rf"(?:(?:{HELLO}|{THANKS}|{_PADDING}) )+")
 
 # Words that frame a question and say nothing of its subject.
 _FRAME = frozenset(
     """please tell show give know much many get got let like want need could remind say said mention mentioned told
     earlier possible exactly calculate compute work equal equals result ok okay thanks hi hello""".split()  # noqa: SIM905
 )
-_OPERATORS = (
-    (r"(?<=\d),(?=\d{3})|[$£€]", ""),
-    (rf"({NUMBER}) ?(?:%|percent) of", r"\1 / 100 *"),
-    (r"\b(?:times|multiplied by)\b|×|(?<=\d) ?x ?(?=\d)", " * "),
-    (r"\bdivided by\b|÷", " / "),
-    (r"\bplus\b", " + "),
-    (r"\bminus\b|−", " - "),
-    (r"\bto the power of\b|\^", " ** "),
-    (r" squared\b", " ** 2"),
-    (rf"\badd ({NUMBER}) (?:and|to) ", r"\1 + "),
-    (rf"\bmultiply ({NUMBER}) (?:and|by) ", r"\1 * "),
-    (rf"\bdivide ({NUMBER}) by ", r"\1 / "),
-)
-_OPERAND = rf"(?:\( ?)*-?{NUMBER}(?: ?\))*"
-_SUM = re.compile(rf"(?<![\w.]){_OPERAND}(?: ?(?:\*\*|[-+*/%]) ?{_OPERAND})+(?!\w)")
-_LONGEST_SUM = 500
 
 _SUBJECT = re.compile(
     r"(?:i|my|we|our|the|a|an|it|this|that|he|she|they|his|her|their|you|your|by|from now|for the record|going forward"
     r"|remember|note|keep|forget|always|never|don't|do not|call me|fyi|yes|no|sorry)\b",
     re.I,
 )
-_ASKS = re.compile(r"(?:what|which|who|whose|when|where|why|how|is|are|was|were|do(?! not)|does|did|can|could)\b", re.I)
 _NEEDS = re.compile(r"\b(?:i|we)(?:'d| would)? (?:like|want|need) to\b|\b(?:i|we) (?:forgot|lost|can't|wonder)", re.I)
 _VERB = re.compile(r"\b(?:is|are|was|were|has|have|had|will|means|[a-z]{3,}ed)\b")
 _CONTINUES = re.compile(r"(?:and|but|or|what about|how about|same)\b", re.I)
@@ -54,7 +34,7 @@ def is_greeting(message: str) -> bool:
 
 
 def is_thanks(message: str) -> bool:
-    return bool(re.search(rf"\b(?:{_THANKS})\b", message, re.I))
+    return bool(re.search(rf"\b(?:{THANKS})\b", message, re.I))
 
 
 def asks_about_the_agent(message: str) -> bool:
@@ -77,38 +57,14 @@ def subject_words(text: str) -> list[str]:
     return [word for word in words(text) if word not in STOP_WORDS and word not in _FRAME]
 
 
-def with_digits(text: str) -> str:
-    return re.sub(
-        r"\b[a-z]+(?:-[a-z]+)?\b", lambda w: n if (n := canonical(w[0])).isdigit() else w[0], text, flags=re.I
-    )
-
-
-def arithmetic_in(message: str, plain_only: bool = False) -> str:
-    """The sum that a message asks for, as an expression. `24/7` or a date amid other words is none."""
-    if len(message) > _LONGEST_SUM:
-        return ""
-    text = with_digits(message.lower())
-    for spoken, written in _OPERATORS:
-        text = re.sub(spoken, written, text)
-    text = " ".join(text.split())
-    if not (found := _SUM.search(text)):
-        return ""
-    plain = not subject_words(text.replace(found[0], " "))
-    return found[0] if plain or (not plain_only and re.search(r"[*+]| [-/] ", found[0])) else ""
-
-
-def needs_no_search(message: str) -> bool:
-    return is_greeting(message) or bool(arithmetic_in(message, plain_only=True))
-
-
 def requests_in(message: str) -> list[str]:
     """The sentences and clauses that ask for something. What is left only tells."""
     found = []
-    for sentence in sentences(message.replace("’", "'")):
-        said = _LEAD_IN.sub("", sentence)
+    for sentence in pieces(message):
+        said = without_filler(sentence)
         if not words(said) or is_greeting(sentence):
             continue
-        asks = said.endswith("?") or _ASKS.match(said) or _NEEDS.search(said)
+        asks = is_question(said) or _NEEDS.search(said)
         if asks or not (_SUBJECT.match(said) or _VERB.search(" ".join(said.split()[1:4]))):
             found += re.split(r",? (?:and )?then (?=\w)", said)
     return found

@@ -1,0 +1,138 @@
+# Model-written and model-labelled. The replacement rule was tuned on these, so they do not measure it.
+unrelated:
+  - {first: "I am allergic to peanuts.", then: "I am not allergic to gluten."}
+  - {first: "I am allergic to peanuts.", then: "I am allergic to shellfish."}
+  - {first: "Homework is due within 7 days.", then: "Library books can be kept for 21 days."}
+  - {first: "I prefer bullet points.", then: "The orders table stores prices in cents."}
+  - {first: "The staging database is read-only.", then: "The production database is read-only."}
+  - {first: "Keep quizzes to 10 questions.", then: "For exams always use 25 questions."}
+  - {first: "Room 12 has a projector.", then: "Room 14 has a projector."}
+  - {first: "Room 12 is locked at night.", then: "Room 14 is now locked at night."}
+  - {first: "The clinic is open on Monday.", then: "The clinic is now open on Friday."}
+  - {first: "We support Python 3.11.", then: "We now support Python 3.12."}
+  - {first: "I code in C++.", then: "I code in C#."}
+  - {first: "My son's bedtime is 8pm.", then: "My bedtime is now 11pm."}
+  - {first: "I live in Portugal.", then: "I live in Lisbon."}
+  - {first: "I live in Leeds.", then: "I live in Nice in the summer."}
+  - {first: "I live in Leeds.", then: "My sister moved to Rome."}
+  - {first: "I work at Harrow Dental.", then: "I also work at Moss Cinema on weekends."}
+  - {first: "I work at Harrow Dental.", then: "I volunteer at the food bank now."}
+  - {first: "I work as a nurse.", then: "I work as a tutor on Saturdays."}
+  - {first: "My name is Robert.", then: "Call me Bob."}
+  - {first: "I drive a Volvo.", then: "I drive a forklift at work."}
+  - {first: "I drink coffee.", then: "I don't drink coffee after six."}
+  - {first: "I drink coffee.", then: "On Fridays, I don't drink coffee."}
+  - {first: "Use tabs.", then: "Never use tabs in YAML files."}
+  - {first: "Use tabs for indentation.", then: "In Python files use spaces, not tabs."}
+  - {first: "Always show amounts in euros.", then: "From now on, show amounts in bold."}
+  - {first: "Always use a formal tone for clients.", then: "Always use a casual tone for colleagues."}
+  - {first: "Write emails in French.", then: "Write reports in German."}
+  - {first: "I like tea.", then: "I don't like coffee."}
+  - {first: "I like tea.", then: "I now like coffee too."}
+  - {first: "I play the piano.", then: "I sold my piano."}
+  - {first: "I have a bike lock.", then: "I sold my bike."}
+  - {first: "I have two cats.", then: "I gave up smoking."}
+  - {first: "I like coffee.", then: "I quit coffee."}
+  - {first: "I hate jazz.", then: "I play jazz."}
+  - {first: "My daughter is 7.", then: "My son is now 9."}
+  - {first: "My son is 5.", then: "My son is 9."}
+  - {first: "The fridge is set to 4 degrees.", then: "The freezer is set to -18 degrees."}
+  - {first: "The oven timer is 20 minutes.", then: "The dryer timer is now 40 minutes."}
+  - {first: "Year 9 has PE on Monday.", then: "Year 10 has PE on Tuesday."}
+  - {first: "Bus 12 stops at the library.", then: "Bus 40 stops at the library."}
+  - {first: "Adults pay $12.", then: "Children now pay $6."}
+  - {first: "My work email is ann@corp.example.", then: "My personal email is ann@home.example."}
+  - {first: "My email is ann@corp.example.", then: "My email is ann@home.example."}
+  - {first: "My favourite colour is green.", then: "My favourite film is Alien."}
+  - {first: "My wife is Sara.", then: "My business partner is Al."}
+  - {first: "My dentist is Dr Okoro.", then: "My doctor is Dr Lind."}
+  - {first: "I speak Dutch.", then: "I don't speak Danish."}
+  - {first: "I take metformin.", then: "I stopped taking ibuprofen."}
+  - {first: "I take 500 mg of metformin.", then: "I take 20 mg of atorvastatin."}
+  - {first: "Invoices are due within 30 days.", then: "Quotes are valid for 14 days."}
+  - {first: "Never deploy on Fridays.", then: "Never deploy without a review."}
+  - {first: "Always cite sources.", then: "Stop using footnotes."}
+  - {first: "The API limit is 100 requests a minute.", then: "The upload limit is now 50 MB."}
+  - {first: "Tomatoes are watered every 2 days.", then: "Cacti are watered every 14 days."}
+  - {first: "Anna is older than Ben.", then: "Ben is not older than Anna."}
+  - {first: "Dogs are allowed in the garden.", then: "Dogs are not allowed in the kitchen."}
+  - {first: "The north gate closes at 6pm.", then: "The south gate now closes at 8pm."}
+  - {first: "I'm training for a marathon.", then: "I've given up on the novel."}
+  - {first: "I have a meeting at 3pm.", then: "I have a meeting at 5pm."}
+  - {first: "Some suppliers are reliable.", then: "Some suppliers are not reliable."}
+  - {first: "Keep summaries under 100 words.", then: "Keep titles under 10 words."}
+  - {first: "We use Slack for chat.", then: "We switched from Jira to Linear."}
+  - {first: "The spare key is in the shed.", then: "The spare tyre is in the garage."}
+  - {first: "My budget for food is 300 euros.", then: "My budget for travel is now 900 euros."}
+  - {first: "I run on Tuesdays.", then: "I swim on Thursdays now."}
+  - {first: "Our lab is in room B12.", then: "Our office moved to room C4."}
+  - {first: "I go to choir on Wednesdays.", then: "I no longer go to the gym."}
+  - {first: "Send invoices as PDF.", then: "Send timesheets as spreadsheets instead of PDF."}
+  - {first: "My mother lives in Cork.", then: "I moved to Galway."}
+  - {first: "Parking is free on Sundays.", then: "Parking is not free on Saturdays."}
+updates:
+  - {first: "I live in Leeds.", then: "I moved to Bristol."}
+  - {first: "I live in Leeds.", then: "I live in Paris."}
+  - {first: "I live in Oslo.", then: "We relocated to Canada last month."}
+  - {first: "I work at Monzo.", then: "I work at Bupa now."}
+  - {first: "I work at Monzo.", then: "I left Monzo and joined Revolut."}
+  - {first: "I work as a teacher.", then: "I retrained and I'm an electrician now."}
+  - {first: "I am allergic to sesame.", then: "I am not allergic to sesame."}
+  - {first: "I like liquorice.", then: "I don't like liquorice."}
+  - {first: "I love olives.", then: "I can't stand olives these days."}
+  - {first: "Bicycles are allowed in our stairwell.", then: "Bicycles are not allowed in our stairwell."}
+  - {first: "I work at Pellam Glass.", then: "I don't work at Pellam Glass any more."}
+  - {first: "Homework is due within 7 days.", then: "Homework is due within 14 days."}
+  - {first: "Keep quizzes to 10 questions.", then: "Keep quizzes to 15 questions."}
+  - {first: "Keep quizzes to 10 questions.", then: "Quizzes should have 20 questions from now on."}
+  - {first: "The standup is at 9:30.", then: "The standup has moved to 10."}
+  - {first: "The standup is at 9am.", then: "Standup is at 10am."}
+  - {first: "The revenue target is $40M.", then: "The revenue target is now $42M."}
+  - {first: "Always show amounts in euros.", then: "From now on, show amounts in pounds."}
+  - {first: "Use metric units.", then: "Use imperial units."}
+  - {first: "Always include emojis.", then: "Stop including emojis."}
+  - {first: "I prefer bullet points.", then: "I'd rather have full paragraphs than bullet points."}
+  - {first: "I prefer short answers.", then: "Give me long, detailed answers."}
+  - {first: "Use tabs for indentation.", then: "Use spaces instead of tabs for indentation."}
+  - {first: "We use Jira for tickets.", then: "We switched from Jira to Linear."}
+  - {first: "We use Jira for tickets.", then: "Tickets are tracked in Linear now."}
+  - {first: "I'm vegetarian.", then: "I've started eating meat again."}
+  - {first: "I drive a Honda Civic.", then: "I sold the Civic and bought a Tesla."}
+  - {first: "My manager is Priya.", then: "My new manager is Tom."}
+  - {first: "My phone number is 07700 900123.", then: "My phone number is 07700 900456."}
+  - {first: "My favourite colour is green.", then: "My favourite colour is purple."}
+  - {first: "My address is 14 Elm Street.", then: "My address is 3 Mill Lane."}
+  - {first: "I'm 34.", then: "I turned 35."}
+  - {first: "Our lab is in room B12.", then: "Our lab is in room C4."}
+  - {first: "Our lab is in room B12.", then: "The lab has moved to the third floor."}
+  - {first: "The staging database is read-only.", then: "The staging database accepts writes now."}
+  - {first: "The staging database is read-only.", then: "The staging database is writable."}
+  - {first: "Deploys go out on Tuesdays.", then: "We deploy on Thursdays now."}
+  - {first: "The spare key is in the shed.", then: "The spare key is under the mat."}
+  - {first: "I take 500 mg of metformin.", then: "My metformin dose went up to 1000 mg."}
+  - {first: "I'm training for a marathon.", then: "I've given up on the marathon."}
+  - {first: "I smoke.", then: "I quit smoking."}
+  - {first: "I'm single.", then: "I got married in June."}
+  - {first: "My daughter goes to Oakfield Primary.", then: "My daughter has started at Hillview Secondary."}
+  - {first: "The wifi network is called Attic.", then: "The wifi network was renamed to Loft."}
+  - {first: "Send the weekly report to Dana.", then: "Send the weekly report to Omar from now on."}
+  - {first: "Invoices are due within 30 days.", then: "Payment terms are 45 days now."}
+  - {first: "Call me Liz.", then: "Please call me Elizabeth, not Liz."}
+  - {first: "Write in British English.", then: "Switch to American spelling."}
+  - {first: "The shop closes at 6pm.", then: "The shop now closes at 8pm."}
+  - {first: "The shop closes at 6pm.", then: "We stay open until eight these days."}
+  - {first: "I go to the gym on Mondays.", then: "I go to the gym on Wednesdays instead."}
+  - {first: "My rent is £900 a month.", then: "My rent went up to £975."}
+  - {first: "The orders table stores prices in cents.", then: "Prices in the orders table are in dollars."}
+  - {first: "Dark mode is enabled.", then: "Dark mode is disabled."}
+  - {first: "I have a dog called Rex.", then: "Rex died last winter."}
+  - {first: "Our supplier is Hale Foods.", then: "We buy from Greenway now, not Hale Foods."}
+  - {first: "The deadline is 5 May.", then: "The deadline was pushed back to 19 May."}
+  - {first: "I study chemistry.", then: "I changed my major to physics."}
+  - {first: "Never book early flights.", then: "Early flights are fine now."}
+  - {first: "I take the bus to work.", then: "I cycle to work these days."}
+  - {first: "The backup runs at 2am.", then: "The backup runs at 4am."}
+  - {first: "Tom is the project lead.", then: "Aisha took over as project lead."}
+  - {first: "I wear size 42 shoes.", then: "My shoe size is 43."}
+  - {first: "Answer in French.", then: "Answer in German."}
+  - {first: "My car is a Skoda.", then: "My car is a Renault."}

@@ -1,0 +1,105 @@
+"""Whose words these are: not everything in the first person is the one who sends it."""
+
+import re
+from collections.abc import Iterable
+
+from memlab.english.cues import cue, has, is_request, is_standing, without_filler
+from memlab.english.sentences import pieces
+
+PLAY_TURNS = 10
+"""How long a role-play that nobody ends is taken to last."""
+
+_DOCUMENTS = (
+    "e-?mails?|messages?|letters?|texts?|notes? from|reviews?|posts?|tweets?|quot\\w+|transcripts?|sentences?|lines?|"
+    "paragraphs?|passages?|essays?|story|poem|lyrics|cv|bio|application|complaint|voicemail|dialogue|example"
+)
+_NOT_SAID = re.compile(r"```.*?(?:```|\Z)|^[ \t]*>.*?$", re.DOTALL | re.MULTILINE)
+_QUOTED = re.compile(r"\"[^\"]{1,2000}\"|“[^“”]{1,2000}”|(?<!\w)['‘](?:[^'‘’\n]|(?<=\w)['’](?=\w)){1,300}['’](?!\w)")
+_INTRODUCES = cue(
+    rf"{_DOCUMENTS}|translat\w+|(?:in|into|to) (?-i:[A-Z])\w+(?:ish|ese|an|ch)|proofread|rewrite|rephrase|summari[sz]e|"
+    r"(?:reply|respond) to|(?:fix|check|correct|edit|improve) (?:this|the)|wrote|writes|sent|forwarded|pasted?|"
+    r"(?<!i )(?:said|says)|reads"
+)
+_OPENS_A_LETTER = re.compile(r"dear \w|(?:from|subject|fwd?): |-* ?(?:original|forwarded) message", re.IGNORECASE)
+_POINTS_UP = cue(
+    r"^(?:(?:can|could) you )?(?:translate|proofread|rephrase) (?:that|the above)|^how do (?:you|i) say that"
+)
+_REPORTS = cue(r"(?!i |we )\w+ (?:said|says|wrote|writes|told me|asked),(?= (?:i|my|we|our)\b)")
+_SUPPOSES = cue(
+    r"^(?:(?:now|just|let'?s|let us) )*(?:suppos(?:e|ing)|imagine|pretend|say(?= (?:that|i|my|we)\b)|(?<='s )say|"
+    r"assum(?:e|ing)(?= (?:that )?(?:i|my|we)\b))(?=,? \S+ \S)|hypothetical\w*|^what if|for the sake of argument|"
+    r"in my (?:dream|novel|story)"
+)
+_PLAYS = cue(
+    r"(?:let'?s|we|i want to|time to|start\w*) (?:\w+ ){0,2}role.?play|^role.?play|let'?s pretend|"
+    r"(?:stay|be) in character|"
+    r"i(?:'ll| will) (?:play|be) (?:the|an?) [\w ]{1,30},? and you|you(?:'ll| will)? (?:play|be) (?:the|an?|my) "
+    r"[\w ]{1,30},? and i|(?:i'?m|i am) playing (?:a character|the (?:role|part))"
+)
+_ENDS_PLAY = cue(
+    r"out of character|ooc|in (?:real life|reality)|for real|seriously|back to (?:reality|me|work)|"
+    r"(?:stop|end|enough|done)(?: \w+){0,2} (?:role.?play\w*|pretending|game)|(?:game|role.?play)(?: is)? over"
+)
+_RESUMES = cue(r"^(?:by the way|btw|anyway|unrelated|separately)")
+_LONGEST_NAME = 3  # words; a longer quotation in the first person is someone speaking
+
+
+def by_voice(message: str, playing: bool = False) -> list[tuple[str, bool]]:
+    """The pieces of a message that are meant, each with whether it is the sender's own.
+
+    Pasted material is not. Code, fiction, supposition and whatever another person says of themselves are left out.
+    """
+    found: list[tuple[str, bool]] = []
+    pasted = False
+    for paragraph in re.split(r"\n[ \t\r]*\n", _QUOTED.sub(_unless_speech, _NOT_SAID.sub("\n", message))):
+        supposed = False
+        for number, piece in enumerate(pieces(paragraph)):
+            said = without_filler(piece)
+            if _ENDS_PLAY.search(said):
+                playing = supposed = False
+            pasted = (pasted and not (number == 0 and _RESUMES.match(piece))) or bool(_OPENS_A_LETTER.match(piece))
+            if not pasted:
+                playing, supposed = playing or bool(_PLAYS.search(said)), supposed or bool(_SUPPOSES.search(said))
+            if playing or supposed:
+                continue
+            if _POINTS_UP.match(said):
+                found = []
+            own, material = ("", piece) if pasted else _parted(piece)
+            pasted = pasted or material is not None
+            found += [(own, True)] if own else []
+            found += [(material, False)] if material and not has("own", material) else []
+    return found
+
+
+def own_words(message: str, playing: bool = False) -> list[str]:
+    """The pieces of a message in which its sender speaks for themselves."""
+    return [piece for piece, own in by_voice(message, playing) if own]
+
+
+def in_role_play(messages: Iterable[str], playing: bool = False) -> bool:
+    """Whether these messages, oldest first, began a role-play and have not ended it."""
+    for piece in (without_filler(piece) for message in messages for piece in pieces(message)):
+        playing = not _ENDS_PLAY.search(piece) and (playing or bool(_PLAYS.search(piece)))
+    return playing
+
+
+def _unless_speech(quotation: re.Match[str]) -> str:
+    words = quotation[0].split()
+    return "…" if len(words) > 20 or (len(words) >= _LONGEST_NAME and has("own", quotation[0][1:])) else quotation[0]
+
+
+def _parted(piece: str) -> tuple[str, str | None]:
+    """What the sender says, and the start of the material that it introduces, if it does."""
+    if reported := _REPORTS.search(piece):
+        return "", piece[reported.end() :]
+    before, colon, after = f"{piece} ".partition(": ")
+    # "Rule for emails: no emojis" goes on in the sender's voice.
+    presents = is_request(without_filler(before)) or has("this", before) or has("past", before)
+    if _INTRODUCES.search(before) and not is_standing(before):
+        if colon and (presents or not after or has("own", after) or before.lower().startswith("here")):
+            return before if is_request(before) or has("own", before) else "", after.strip()
+        if not colon and re.search(
+            rf"(?i)\b(?:here(?:'s| is)|below is|the following) (?:\S+ ){{0,3}}(?:{_DOCUMENTS})\b", piece
+        ):
+            return "", ""
+    return piece, None

@@ -1,0 +1,58 @@
+"""A running summary made of the conversation's own sentences."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from memlab.context import Exchange, line
+from memlab.english.cues import CUES, has
+from memlab.english.sentences import pieces
+from memlab.english.voice import by_voice
+from memlab.models.engine import Engine
+from memlab.stores.review import dated
+from memlab.text import keywords
+
+_CANDIDATES_PER_MESSAGE = 8
+_AGE_PENALTY = 0.2  # what the oldest line loses to the newest, so that a summary moves on
+
+
+def summary_of(summary: str, exchanges: Sequence[Exchange], room: int, engine: Engine) -> str:
+    """The most informative sentences that do not repeat one another, in their order."""
+    lines = [text for text in summary.split("\n") if text]
+    for turn in exchanges:
+        told = [text for text, _ in by_voice(turn.user)]
+        for speaker, said in ((turn.speakers.user, told), (turn.speakers.assistant, pieces(turn.assistant))):
+            found = [f"{speaker}: {dated(text, turn.when)}" for text in said]
+            best = set(sorted(found, key=_information, reverse=True)[:_CANDIDATES_PER_MESSAGE])
+            lines += [text for text in found if text in best and _information(text)]
+    if not lines:
+        return ""
+    vectors = engine.embedder.many([_said(text) for text in lines])
+    worth = np.array([_information(text) for text in lines]) * np.linspace(1 - _AGE_PENALTY, 1, len(lines))
+    overlap = np.zeros(len(lines))
+    chosen = []
+    for _ in lines:
+        best_line = int(np.argmax(worth * (1 - overlap**2)))
+        size = engine.count(line(lines[best_line]))
+        if size <= room and worth[best_line] > 0 and overlap[best_line] < 0.95:
+            room -= size
+            chosen.append(best_line)
+            overlap = np.maximum(overlap, (vectors @ vectors[best_line]).clip(0, 1))
+        worth[best_line] = -1e9
+        overlap[best_line] = 0
+    return "\n".join(lines[n] for n in sorted(chosen))
+
+
+def _said(labelled: str) -> str:
+    """The line without its speaker and its day."""
+    said = labelled.partition(": ")[2]
+    return said.partition("] ")[2] or said if said.startswith("[") else said
+
+
+def _information(labelled: str) -> float:
+    """Names, figures and statements about oneself count; questions and small talk do not."""
+    text = _said(labelled)
+    content = len(set(keywords(text)))
+    if content < 3 or text.endswith("?"):
+        return 0
+    return min(content, 8) / 8 + min(len(CUES["particular"].findall(text)), 2) / 4 + has("own", text) / 2
