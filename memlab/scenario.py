@@ -184,6 +184,8 @@ class Scenario(_Frozen):
     """Sent with every request."""
     starting_point: Text = ""
     """Which self-improvement prompt and sections the mental model starts from."""
+    warnings: Texts = ()
+    """What its import could not read, or had to guess. They stand in every verdict."""
     sessions: tuple[Session, ...] = Field(min_length=1)
     probes: Annotated[tuple[Probe, ...], BeforeValidator(_as_list)] = ()
 
