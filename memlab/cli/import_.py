@@ -5,7 +5,9 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from memlab.formatting import counted
+from memlab.cli._reading import add_reading_arguments, layout_of, printable, warn
+from memlab.cli._secrets import add_mask_argument, screened
+from memlab.formatting import clipped, counted
 
 if TYPE_CHECKING:
     from memlab.importers import Imported
@@ -13,7 +15,9 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", type=Path, help="an export, a message dump, a transcript or a scenario")
+    parser.add_argument(
+        "file", metavar="FILE", type=Path, help="a saved conversation in any format, or a folder of them"
+    )
     parser.add_argument("--json", action="store_true", help="print every turn as JSON")
     parser.add_argument(
         "--conversation",
@@ -23,6 +27,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="only conversation N, counted from 1; repeat it to join several in date order",
     )
     parser.add_argument("--to", metavar="FILE.yaml", type=Path, help="save the conversation as a scenario")
+    add_mask_argument(parser)
+    add_reading_arguments(parser)
 
 
 def execute(args: argparse.Namespace) -> int:
@@ -30,21 +36,24 @@ def execute(args: argparse.Namespace) -> int:
     from memlab.files import write_atomic
     from memlab.importers import join, read_file
 
-    imported = read_file(args.file)
+    imported = read_file(args.file, layout_of(args))
     chosen = None
     if args.conversation or args.to:
         chosen = join([imported.pick(number) for number in dict.fromkeys(args.conversation or [None])])
-    if chosen and args.to:
+    warn(imported.warnings)
+    shown = [chosen] if chosen else imported.scenarios
+    if args.to or args.json:
+        shown = screened(args, shown)
+    if args.to:
         if args.to.exists() and args.to.samefile(args.file):
             raise MemlabError(f"{args.to} is the file being imported. Give --to another name.")
-        write_atomic(args.to, chosen.to_yaml())
+        write_atomic(args.to, shown[0].to_yaml())
     if args.json:
-        conversations = [_as_json(scenario) for scenario in ([chosen] if chosen else imported.scenarios)]
-        print(json.dumps({"conversations": conversations, "skipped": imported.skipped}, indent=1))
+        account = {"skipped": imported.skipped, "warnings": imported.warnings, "used": imported.used}
+        print(json.dumps({"conversations": [_as_json(scenario) for scenario in shown], **account}, indent=1))
     else:
         lines = _summary(imported, chosen) + ([f"Saved {args.to}."] if args.to else [])
-        # A title may hold a terminal's control codes.
-        print("\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines))
+        print("\n".join(map(printable, lines)))
     return 0
 
 
@@ -63,6 +72,10 @@ def _summary(imported: "Imported", chosen: "Scenario | None") -> list[str]:
         calls = sum(len(turn.tools) for turn in scenario.turns)
         sizes = (len(scenario.sessions), "session"), (len(scenario.turns), "turn"), (calls, "tool call")
         lines += [scenario.title, ", ".join(counted(*size) for size in (*sizes, (len(scenario.probes), "probe")))]
+        if scenario.warnings or imported.choices.fields:
+            lines += ["", f"It begins{f', with {imported.choices.taken}' * bool(imported.choices.fields)}:"]
+            for turn in scenario.turns[:2]:
+                lines += [f"  {name}: {clipped(getattr(turn, side), 90)}" for side, name in scenario.speakers]
     else:
         lines.append(f"{'N':>5}  {'Date':<10}  {'Turns':>5}  Title")
         for entry in imported.listing():
@@ -70,4 +83,6 @@ def _summary(imported: "Imported", chosen: "Scenario | None") -> list[str]:
             lines.append(f"{entry.number:>5}  {date:<10}  {entry.turns:>5}  {entry.title}")
     if imported.skipped:
         lines += ["", "Left out of the file:", *(f"  {line}" for line in imported.skipped)]
+    if min(imported.used.values()) < 1:
+        lines.append("Read: " + ", ".join(f"{int(share * 100)}% of the {of}" for of, share in imported.used.items()))
     return lines

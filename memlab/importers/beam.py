@@ -4,7 +4,8 @@ import re
 from typing import Any
 
 from memlab.importers import left_out
-from memlab.importers.draft import Draft, side_of
+from memlab.importers.draft import Draft
+from memlab.importers.speakers import side_of
 from memlab.importers.values import Record, as_dict, as_list, as_text, dicts, first
 from memlab.scenario import END
 

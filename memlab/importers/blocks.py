@@ -8,7 +8,7 @@ from memlab.importers.values import Record, as_dict, as_list, as_text, first, is
 
 _TEXT = {"text", "inputtext", "outputtext", "refusal", "voicenote", "textcontent", "structuredcontent"}
 _CALLS = ("tooluse", "toolcall", "functioncall")
-_RESULTS = ("toolresult", "toolcallresponse", "toolreturn", "functionresponse")
+_RESULTS = ("toolresult", "toolcallresponse", "toolreturn", "functionresponse", "codeexecutionresult")
 _REASONING = ("thinking", "reasoning", "thought")
 _PICTURES = ("image", "screenshot", "audio", "video", "binary", "media", "blob", "inlinedata")
 _MEDIA = (*_PICTURES, "file", "document", "upload", "uri", "speech")
@@ -18,21 +18,23 @@ _NAME_KEYS = ("name", "toolName", "tool_name")
 _PAYLOAD_KEYS = ("data", "source", "image_url", "url", "base64", "image", "bytes", "file_id", "uri", "blob")
 
 
-def read_content(content: Any, side: str, draft: Draft, with_calls: bool = True) -> None:
+def read_content(content: Any, side: str, draft: Draft, with_calls: bool = True, name: str = "") -> None:
     for value in as_list(content):
         kind, part = _typed(value)
+        is_whole_call = "toolCallId" in part and "state" in part  # Vercel's UI parts hold a call with its result
         if kind in _TEXT:
-            draft.say(side, _text(part))
-        elif kind.endswith(_CALLS):
+            draft.say(side, _text(part), name)
+        elif kind.endswith(_CALLS) and not is_whole_call:
             if with_calls:
                 draft.call(first(part, *_NAME_KEYS), _arguments(part), first(part, *_ID_KEYS))
-        elif kind.endswith(_RESULTS):
+        elif kind.endswith(_RESULTS) and not is_whole_call:
             read_result(part, draft)
-        elif "toolCallId" in part:  # Vercel's UI messages keep a call and its result in one part
-            name = part.get("toolName") or as_text(part.get("type")).removeprefix("tool-")
-            call = draft.call(name, _arguments(part))
+        elif is_whole_call:
+            call = draft.call(part.get("toolName") or as_text(part.get("type")).removeprefix("tool-"), _arguments(part))
             if (output := first(part, "errorText", "output", "result")) is not None:
                 call.results, call.failed = [result_text(output, draft)], bool(part.get("errorText"))
+        elif kind == "executablecode":
+            draft.call("code_execution", {"code": as_text(part.get("code"))})
         elif kind == "stepstart":
             draft.new_request()
         elif any(word in kind for word in _REASONING):
@@ -86,10 +88,10 @@ def _typed(value: Any) -> tuple[str, Record]:
         return "thought", value
     if kind := squeezed(first(value, "type", "block_type", "part_kind", "kind")):
         return kind, value | as_dict(first(value, "toolInvocation", "server_tool_call"))
-    if value.get("text") is not None:
+    if value.get("text"):
         return "text", value
     key = next((key for key, inner in value.items() if isinstance(inner, dict) and inner), "")
-    return squeezed(key), value.get(key, value)
+    return (squeezed(key), value[key]) if key else ("text" if "text" in value else "", value)
 
 
 def _text(part: Record) -> str:

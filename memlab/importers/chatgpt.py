@@ -5,9 +5,21 @@ from typing import Any
 
 from memlab.errors import MemlabError
 from memlab.importers import left_out
-from memlab.importers.draft import Draft, side_of
+from memlab.importers.draft import Draft
+from memlab.importers.speakers import side_of
 from memlab.importers.tree import active_branch
-from memlab.importers.values import Record, as_dict, as_list, as_text, dicts, first, is_true, keyword, parsed
+from memlab.importers.values import (
+    Record,
+    as_dict,
+    as_list,
+    as_text,
+    dicts,
+    first,
+    is_true,
+    keyword,
+    parsed,
+    prose_size,
+)
 
 FORMAT = "ChatGPT export"
 
@@ -53,10 +65,12 @@ def _read_message(message: Record, draft: Draft) -> None:
     elif kind in ("thoughts", "reasoning_recap"):
         draft.left_out.add(left_out.REASONING)
     elif not side:
-        draft.unknown_role(role)
+        draft.unknown_role(role, content)
     elif side == "tool":
         status = keyword(as_dict(metadata.get("aggregate_result")).get("status"))
         draft.further_result(_text(content, draft), failed=kind == "system_error" or status.startswith("failed"))
+        widget = as_dict(parsed(as_dict(metadata.get("chatgpt_sdk")).get("widget_state")))
+        draft.say("assistant", _text(as_dict(as_dict(widget.get("report_message")).get("content")), draft))
     elif side == "assistant" and keyword(message.get("recipient")) not in ("", "all"):
         draft.new_request()
         draft.call(message["recipient"], _text(content, draft))
@@ -74,6 +88,8 @@ def _read_message(message: Record, draft: Draft) -> None:
 
 def _text(content: Record, draft: Draft) -> str:
     texts = []
+    if not any(key in content for key in ("parts", "text", "result")) and prose_size(content):
+        draft.left_out.lose(left_out.unknown("Content of the type", as_text(content.get("content_type"))), content)
     for part in as_list(first(content, "parts", "text", "result")):
         if isinstance(part, dict) and "text" not in part:
             draft.left_out.add(left_out.MEDIA)

@@ -2,7 +2,8 @@
 
 from memlab.errors import MemlabError
 from memlab.importers import blocks, left_out
-from memlab.importers.draft import Draft, side_of
+from memlab.importers.draft import Draft
+from memlab.importers.speakers import side_of
 from memlab.importers.tree import active_branch
 from memlab.importers.values import Record, as_list, as_text, dicts, first
 
@@ -27,13 +28,18 @@ def read(record: Record) -> Draft:
         role = first(message, "sender", "role")
         side = side_of(role)
         if side in ("", "tool"):
-            draft.unknown_role(role)
+            draft.unknown_role(role, message)
             continue
         draft.at(message.get("created_at"))
         draft.new_request()
+        pastes = [
+            text for file in dicts(message.get("attachments")) if (text := as_text(file.get("extracted_content")))
+        ]
+        blocks.read_content(pastes, side, draft)
         # The flat `text` mixes in reasoning and notices; only older exports have nothing else.
         blocks.read_content(message.get("content") or message.get("text"), side, draft)
-        draft.left_out.add(left_out.MEDIA, max(len(as_list(message.get(key))) for key in ("attachments", "files")))
+        files = max(len(as_list(message.get(key))) for key in ("attachments", "files"))
+        draft.left_out.add(left_out.MEDIA, files - len(pastes))
     return draft
 
 

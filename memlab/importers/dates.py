@@ -7,9 +7,21 @@ from typing import Any
 
 from dateutil import parser
 
+from memlab.importers.values import Record, first, squeezed
+
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _LATEST_EPOCH_SECONDS = 1e11  # the year 5138: a larger number counts milliseconds, or finer units
+_EARLIEST_EPOCH_SECONDS = 1e8  # 1973: a smaller number is a duration or a count
 _LONGEST_DATE = 80
+_TIME_KEYS = ("timestamp", "createdat", "createtime", "created", "datetime", "date", "time", "sentat", "ts")
+
+
+def time_in(record: Record) -> Any:
+    """The time of a message or a conversation, under any of its usual names."""
+    found = {name: value for key, value in record.items() if value and (name := squeezed(key)) in _TIME_KEYS}
+    if isinstance(found.get("date"), str) and re.match(r"\d\d?:\d\d", str(found.get("time"))[:5]):
+        found["date"] += f" {found['time']}"
+    return first(found, *_TIME_KEYS)
 
 
 def parse_date(value: Any) -> datetime | None:
@@ -43,7 +55,7 @@ def parse_local(value: Any) -> datetime | None:
 
 def _from_epoch(number: float) -> datetime | None:
     for per_second in (1, 1e3, 1e6, 1e9):
-        if 0 < number / per_second < _LATEST_EPOCH_SECONDS:
+        if _EARLIEST_EPOCH_SECONDS < number / per_second < _LATEST_EPOCH_SECONDS:
             return _EPOCH + timedelta(seconds=number / per_second)
     return None
 

@@ -1,40 +1,46 @@
 """Finding the conversations in a file's records, whatever they are wrapped in."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from memlab.errors import MemlabError
-from memlab.formatting import clipped
+from memlab.formatting import clipped, counted
 from memlab.importers import (
     beam,
     chatgpt,
     claude_ai,
     claude_code,
     codex,
+    gemini,
+    general,
     left_out,
+    letta,
     llm_logs,
     locomo,
     longmemeval,
     messages,
     open_webui,
     pi,
+    request_logs,
     swe_agent,
 )
-from memlab.importers.dates import parse_date
+from memlab.importers.dates import parse_local
 from memlab.importers.draft import Draft
 from memlab.importers.json_stream import BrokenLine
+from memlab.importers.layout import Choices, Layout
 from memlab.importers.limits import MAX_STRAY_ENTRIES
 from memlab.importers.values import Record, dicts, first, parsed
 from memlab.scenario import Scenario, parse_scenario
 
 SCENARIO = "memlab scenario"
 
-_EXPORTS = (chatgpt, claude_ai, open_webui, locomo, longmemeval, swe_agent)
+_EXPORTS = (chatgpt, claude_ai, open_webui, locomo, longmemeval, swe_agent, letta, gemini)
 _LOGS = (claude_code, codex, pi, beam)
 """Formats in which all of a file's records make one conversation."""
 _LIST_KEYS = ("messages", "contents", "conversations", "conversation", "input", "history", "chat_history", "items")
-_MAX_WRAPPERS = 5
+_MAX_WRAPPERS = 7
 
 Reader = Callable[[], Draft]
 
@@ -42,11 +48,15 @@ Reader = Callable[[], Draft]
 class Findings:
     """What one file holds: its scenarios, their formats, and what was left out."""
 
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self, name: str, layout: Layout) -> None:
+        self.name, self.layout = name, layout
+        self.choices = Choices(layout)
+        self._requests: list[request_logs.Logged] = []
         self.scenarios: list[Scenario] = []
         self.formats: dict[str, None] = {}
         self.left_out = left_out.LeftOut()
+        self.is_declared = False
+        """The file shows its format beyond doubt, so no other reading is tried."""
         self._seen = 0
         self.places: dict[str, str] = {}
         """Where the messages of a BEAM chat ended up, for its questions, which are in a file of their own."""
@@ -55,12 +65,13 @@ class Findings:
         self.scenarios += other.scenarios
         self.formats |= other.formats
         self.left_out.merge(other.left_out)
-        self.places = other.places
+        other.choices.speakers = list(dict.fromkeys(self.choices.speakers + other.choices.speakers))
+        self.places, self.choices = other.places, other.choices
 
     def read_records(self, records: Iterable[Any]) -> None:
         loose: list[Record] = []
         bad_lines: list[str] = []
-        strays = 0
+        strays: list[Any] = []
         log = None
         for record in records:
             if log is None and isinstance(record, dict):
@@ -71,23 +82,35 @@ class Findings:
             elif (log and isinstance(record, dict)) or _is_loose(record):
                 loose.append(record)
             elif not self._search(record, {}, _MAX_WRAPPERS):
-                strays += 1
-                if strays > MAX_STRAY_ENTRIES and not (self._seen or loose):
+                strays.append(record)
+                if len(strays) > MAX_STRAY_ENTRIES and not (self._seen or loose or self._requests):
                     break
         if log:
-            self.add(partial(log.read, loose))
+            self.is_declared = True
+            self.add(partial(_read_log, log, loose, bad_lines))
         elif loose and bad_lines:
             raise MemlabError(bad_lines[0])  # a conversation with a hole in it would mislead
         else:
-            self._read_rows(loose)
-        self.left_out.add(left_out.STRAY, strays)
+            self._read_rows(loose, strays)
+        for listed, beside in request_logs.conversations(self._requests):
+            self.add(partial(messages.read_list, listed, beside, self.layout), beside.get("title"))
+        for stray in strays if log or not loose else []:
+            self.left_out.lose(left_out.STRAY, stray)
+
+    def read_table(self, document: Any) -> None:
+        """Read a file of no known format."""
+        try:
+            for draft in general.drafts(document, self.layout, self.choices):
+                self.add(partial(lambda read: read, draft))
+        except MemlabError as error:
+            raise MemlabError(f"{self.name}: {error}") from None
 
     def add(self, reader: Reader, title: Any = None) -> None:
         """Read one conversation; if it is broken, note that and go on."""
         self._seen += 1
         try:
             draft = reader()
-            scenario = draft.finish()
+            scenario = draft.finish(self.layout.user)
         except (MemlabError, RecursionError) as error:
             cause = error if isinstance(error, MemlabError) else "it is nested too deeply. Flatten its tool results."
             named = f" ({clipped(title, 60)!r})" if title and isinstance(title, str) else ""
@@ -98,24 +121,30 @@ class Findings:
             self.formats[draft.format] = None
             self.scenarios.append(scenario)
             self.places = draft.places
+            if draft.people:
+                self.choices.speakers = list(dict.fromkeys(draft.people + self.choices.speakers))
+                self.choices.taken = replace(self.choices.taken, user=draft.user)
         else:
             self.left_out.add(left_out.EMPTY)
 
     def add_scenario(self, record: Record) -> None:
-        self._seen += 1
+        self._seen, self.is_declared = self._seen + 1, True
         for session in dicts(record.get("sessions")):
-            if isinstance(session.get("date"), str):
-                session["date"] = parse_date(session["date"]) or session["date"]  # what stays is refused by name
+            if isinstance(session.get("date"), str) and (moment := parse_local(session["date"])):
+                session["date"] = moment.replace(tzinfo=None)  # the writer's day; what stays a text is refused by name
         try:
             self.scenarios.append(parse_scenario(record, self.name))
             self.formats[SCENARIO] = None
         except MemlabError as error:
             self.left_out.broken.append(str(error))
 
-    def _read_rows(self, rows: list[Record]) -> None:
+    def _read_rows(self, rows: list[Record], strays: list[Any]) -> None:
+        """What stands between the rows and is no message counts as lost from the first conversation."""
         for thread in messages.by_thread(rows):
             is_log = not messages.is_message(thread[0])
-            self.add(partial(llm_logs.read, thread) if is_log else partial(messages.read_list, thread, {}))
+            read = partial(llm_logs.read, thread) if is_log else partial(messages.read_list, thread, {}, self.layout)
+            self.add(partial(_with_strays, read, strays))
+            strays = []
 
     def _search(self, value: Any, beside: Record, depth: int) -> bool:
         """Read every conversation in a value. False if there is none."""
@@ -124,9 +153,12 @@ class Findings:
         if not isinstance(value, list):
             return False
         if _is_message_list(value):
-            self.add(partial(messages.read_list, value, beside), beside.get("title"))
+            if replies := messages.reply_beside(beside, value):
+                self._requests.append(request_logs.Logged(value, replies, beside))
+            else:
+                self.add(partial(messages.read_list, value, beside, self.layout), beside.get("title"))
         elif rows := [row for row in dicts(value) if llm_logs.is_row(row)]:
-            self._read_rows(rows)
+            self._read_rows(rows, [])
         else:
             found = sum(self._search(item, {}, depth - 1) for item in value) if depth else 0
             self.left_out.add(left_out.STRAY, len(value) - found if found else 0)
@@ -137,8 +169,12 @@ class Findings:
         if _is_scenario(record):
             self.add_scenario(record)
             return True
+        if span := request_logs.from_span(record):
+            self._requests.append(span)
+            return True
         for export in _EXPORTS:
             if export.is_conversation(record):
+                self.is_declared = True
                 self.add(partial(export.read, record), first(record, "title", "name", "sample_id", "question_id"))
                 return True
         # A wrapper lends its title, its system prompt and its response to the request inside it.
@@ -157,6 +193,20 @@ class Findings:
             self.add(partial(_without_messages, record, keys[0]), record.get("title"))
             return True
         return False
+
+
+def _read_log(log: Any, entries: list[Record], bad_lines: list[str]) -> Draft:
+    draft: Draft = log.read(entries)
+    if bad_lines:
+        draft.warn(f"{counted(len(bad_lines), 'line')} of the log could not be read. {bad_lines[0]}")
+    return draft
+
+
+def _with_strays(read: Reader, strays: list[Any]) -> Draft:
+    draft = read()
+    for stray in strays:
+        draft.left_out.lose(left_out.STRAY, stray)
+    return draft
 
 
 def _without_messages(record: Record, key: str) -> Draft:
@@ -179,5 +229,6 @@ def _is_message_list(value: Any) -> bool:
 def _is_scenario(record: Record) -> bool:
     """Also what was clearly meant as one, so that the message names what is wrong with it."""
     sessions = [session for session in dicts(record.get("sessions")) if "turns" in session]
-    has_turns = any(not any("role" in turn for turn in dicts(session["turns"])) for session in sessions)
+    keys = [{key for turn in dicts(session["turns"]) for key in turn} for session in sessions]
+    has_turns = any("role" not in own and (len(own) < 2 or own & {"user", "assistant", "tools"}) for own in keys)
     return "memlab" in record or "probes" in record or has_turns

@@ -1,32 +1,25 @@
 """A conversation while it is being read. Formats say what happened; this makes the turns and sessions."""
 
+import re
 from collections import defaultdict, deque
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from memlab.errors import MemlabError
-from memlab.formatting import clipped
-from memlab.importers import left_out, requests
+from memlab.formatting import clipped, listed
+from memlab.importers import left_out, requests, speakers
 from memlab.importers.dates import in_zone, parse_local
 from memlab.importers.turns import Call, OpenTurn, Request
-from memlab.importers.values import Record, as_arguments, as_text, keyword, squeezed
+from memlab.importers.values import Record, as_arguments, as_text, keyword
 from memlab.scenario import Scenario, parse_scenario
 
 SESSION_GAP = timedelta(hours=4)
 
-_SIDES = {
-    "user": ("user", "human", "customer", "prompter"),
-    "assistant": ("assistant", "ai", "model", "gpt", "chatgpt", "bot", "chatbot", "agent", "bard", "bing", "claude"),
-    "system": ("system", "developer"),
-    "tool": ("tool", "function", "ipython", "observation", "functionresponse", "toolresponse", "toolresult"),
-}
-_SIDE_OF_ROLE = {role: side for side, roles in _SIDES.items() for role in roles}
 _SENTENCE_ENDS = tuple(".!?:。！？")
-
-
-def side_of(role: Any) -> str:
-    """`user`, `assistant`, `system` or `tool`; empty for a role that is not known."""
-    return _SIDE_OF_ROLE.get(squeezed(role), "")
+_TAG = "(?:think|thinking|thought|reasoning)"
+# Open-weight models write reasoning before the reply. It may be cut off, or its opening tag may be in the prompt.
+_REASONING = re.compile(rf"\s*<({_TAG})>.*?(?:</\1>|\Z)|(?:(?!<{_TAG}>|```).)*?(?:\n</{_TAG}>|</{_TAG}>\n)", re.DOTALL)
+_ENCODED = re.compile(r"(?:data:[\w/+.-]+;base64,|iVBORw0KGgo|/9j/|R0lGOD|UklGR|JVBERi)[\w+/\\]{100,}={0,2}", re.ASCII)
 
 
 class Draft:
@@ -36,6 +29,9 @@ class Draft:
         self.fields: Record = {}  # further scenario fields, such as speakers and probes
         self.places: dict[str, str] = {}  # by message id, for questions that come later
         self.left_out = left_out.LeftOut()
+        self.people: list[str] = []  # if several speak on the user's side
+        self.user = ""
+        self._warnings: list[str] = []
         self._instructions: dict[str, None] = {}
         self._sessions: list[tuple[datetime | None, list[OpenTurn]]] = []
         self._definitions: dict[str, Record] = {}
@@ -80,18 +76,21 @@ class Draft:
         """The model was called again, so its next tool call is not parallel to the last."""
         self._in_request = False
 
-    def say(self, side: str, text: str) -> str:
+    def say(self, side: str, text: str, name: str = "") -> str:
         """Add a text. Returns its place as evidence names it (`t3.user`), or nothing if it is in no turn."""
-        if side == "assistant":
-            text = self._without_reasoning(text)
+        if side == "assistant" and "<" in text and (reasoning := _REASONING.match(text)):
+            self.left_out.add(left_out.REASONING)
+            self._request(self._turn(user_speaks=False)).has_reasoned = True
+            text = text[reasoning.end() :]
         if not text.strip():
             return ""
+        text = self._kept(text)
         if side == "system":
             self._instruct(text.strip())
             return ""
         turn = self._turn(user_speaks=side == "user")
         if side == "user":
-            turn.user.append(text.strip())
+            turn.user.append((name, text.strip()))
         else:
             self._chunks = [text]
             self._request(turn).texts.append(self._chunks)
@@ -100,7 +99,7 @@ class Draft:
     def say_chunk(self, text: str) -> None:
         """Add what may be the next piece of a streamed reply. Two whole sentences stay two texts."""
         if text and self._chunks and _continues(self._chunks[-1], text):
-            self._chunks.append(text)
+            self._chunks.append(self._kept(text))
         else:
             self.say("assistant", text)
 
@@ -109,6 +108,7 @@ class Draft:
         call = Call(as_text(name).strip() or "unnamed", as_arguments(arguments), turn.id)
         self._request(turn).calls.append(call)
         self._in_request = True
+        self.left_out.keep(call.name)
         self._calls_by_id[as_text(call_id)].append(call)
         self._calls_by_name[call.name].append(call)
         self._calls_by_name[""].append(call)
@@ -119,9 +119,9 @@ class Draft:
         self._in_request = False
         call = self._open_call(as_text(call_id), as_text(name).strip())
         if call is None:
-            self.left_out.add(left_out.LONE_RESULTS)
+            self.left_out.lose(left_out.LONE_RESULTS, content)
         else:
-            call.results.append(as_text(content))
+            call.results.append(self._kept(as_text(content)))
             call.failed = failed
 
     def further_result(self, content: str, failed: bool = False) -> None:
@@ -129,32 +129,42 @@ class Draft:
         self._in_request = False
         calls = self._sessions[-1][1][-1].calls if self._sessions else []
         if calls:
-            calls[-1].results.append(content)
+            calls[-1].results.append(self._kept(content))
             calls[-1].failed |= failed
         else:
-            self.left_out.add(left_out.LONE_RESULTS)
+            self.left_out.lose(left_out.LONE_RESULTS, content)
 
-    def unknown_role(self, role: Any) -> None:
+    def unknown_role(self, role: Any, message: Any = "a message") -> None:
         name = keyword(as_text(role)) or "(none)"
         self._unknown_role = self._unknown_role or name
-        self.left_out.add(left_out.unknown("Messages with the role", name))
+        self.left_out.lose(left_out.unknown("Messages with the role", name), message)
 
-    def finish(self) -> Scenario | None:
-        """The scenario, or None if nothing was said."""
+    def warn(self, sentence: str) -> None:
+        """Say what must not be missed. It goes with the scenario into every verdict."""
+        self._warnings += [sentence] if sentence else []
+
+    def finish(self, user: str = "") -> Scenario | None:
+        """The scenario, or None if nothing was said. `user` names whose memory it is, if several people speak."""
         turns = [turn for _, session in self._sessions for turn in session]
-        if self._unknown_role and not (any(turn.user for turn in turns) and any(turn.is_answered for turn in turns)):
+        asked, answered = any(turn.user for turn in turns), any(turn.is_answered for turn in turns)
+        if self._unknown_role and not (asked and answered):
             raise MemlabError(
                 f"the role {self._unknown_role[:40]!r} is not known, so it is unclear who speaks. "
                 "Use user, assistant, system or tool."
             )
-        if not any(turn.user or turn.is_answered for turn in turns):
+        if not (asked or answered):
             return None
+        self._name_the_group(turns, user)
+        self.warn(self.left_out.loss_warning("this conversation"))
+        if not asked or (not answered and sum(len(turn.user) for turn in turns) > 1):
+            self.warn(f"Nothing that the {'assistant' if asked else 'user'} says was found. {left_out.CORRECT_IT}")
         self.left_out.add(left_out.MISSING_RESULTS, sum(not call.results for turn in turns for call in turn.calls))
-        opening = next((turn.user[0] for turn in turns if turn.user), "Untitled")
+        opening = next((turn.user[0][1] for turn in turns if turn.user), "Untitled")
         is_logged = any(request.logged for turn in turns for request in turn.requests)
         scenario = {
             "title": self.title or clipped(opening[:1000], 60),
             "instructions": "\n\n".join(self._instructions),
+            "warnings": self._warnings,
             "restart_between_sessions": False,
             "tool_definitions": list(self._definitions.values()),
             "sessions": [
@@ -206,12 +216,30 @@ class Draft:
         elif text not in self._instructions:
             self.left_out.add(left_out.LATER_PROMPTS)
 
-    def _without_reasoning(self, text: str) -> str:
-        """Open-weight models write their reasoning in front of the reply."""
-        if text.lstrip().startswith("<think>") and "</think>" in text:
-            self.left_out.add(left_out.REASONING)
-            return text.partition("</think>")[2]
+    def _kept(self, text: str) -> str:
+        """Count a text as read. The bytes of a picture in it would count as thousands of tokens."""
+        text, pictures = _ENCODED.subn("[media]", text)
+        self.left_out.add(left_out.MEDIA, pictures)
+        self.left_out.keep(text)
         return text
+
+    def _name_the_group(self, turns: list[OpenTurn], wanted: str) -> None:
+        """Where several people speak, one is the user and the others are quoted by name."""
+        names = [name for turn in turns for name, _ in turn.user if name]
+        if len(set(names)) < 2:
+            return
+        self.people, self.user = list(dict.fromkeys(names)), speakers.chosen(names, wanted)
+        self.fields["speakers"] = self.fields.get("speakers", {}) | {"user": self.user}
+        for turn in turns:
+            turn.user = [
+                (name, text if name in ("", self.user) else speakers.quoted(name, text)) for name, text in turn.user
+            ]
+        if self.user.casefold() != wanted.strip().casefold():
+            group = clipped(listed(self.people), 200)
+            self.warn(
+                f"Several people speak: {group}. The memory is {self.user}'s, and the others are quoted. "
+                f"{left_out.CHOOSE_USER}"
+            )
 
 
 def _shown(moment: datetime, session_start: datetime | None) -> datetime:

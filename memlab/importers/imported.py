@@ -1,12 +1,13 @@
 """What an import gives: conversations to list, pick from, or join."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
 from memlab.errors import MemlabError
 from memlab.formatting import counted
+from memlab.importers.layout import Choices
 from memlab.scenario import PARTS, Probe, Scenario, Session, Speakers, split_evidence
 
 
@@ -25,6 +26,11 @@ class Imported:
     """The conversations that are not empty, in file order. There is at least one."""
     skipped: list[str]
     """What was left out, how much, and why."""
+    warnings: list[str] = field(default_factory=list)
+    """What must not be missed: much was lost, or the reading is a guess. Each scenario carries its own."""
+    used: dict[str, float] = field(default_factory=dict)
+    """The share of the `messages` and of the `text` that was understood."""
+    choices: Choices = field(default_factory=Choices)
 
     def listing(self) -> list[Entry]:
         return [
@@ -67,6 +73,7 @@ def join(scenarios: Sequence[Scenario]) -> Scenario:
         instructions=next((scenario.instructions for scenario in scenarios if scenario.instructions), ""),
         speakers=speakers.pop() if len(speakers) == 1 else Speakers(),
         tool_definitions=list({tool.name: tool for each in scenarios for tool in each.tool_definitions}.values()),
+        warnings=list(dict.fromkeys(warning for scenario in scenarios for warning in scenario.warnings)),
         sessions=sessions,
         probes=[
             _moved(probe, ids) for scenario, ids in zip(scenarios, new_ids, strict=True) for probe in scenario.probes

@@ -1,8 +1,9 @@
 """LangChain messages, as `messages_to_dict`, `dumps` and `model_dump` write them."""
 
 from memlab.importers import blocks, left_out, openai
-from memlab.importers.draft import Draft, side_of
-from memlab.importers.values import Record, as_dict, as_list, dicts, keyword
+from memlab.importers.draft import Draft
+from memlab.importers.speakers import side_of
+from memlab.importers.values import Record, as_dict, as_list, as_text, dicts, keyword
 
 FORMAT = "LangChain messages"
 
@@ -10,15 +11,16 @@ FORMAT = "LangChain messages"
 def is_message(message: Record) -> bool:
     kind, fields = _unwrapped(message)
     is_typed = bool(side_of(kind)) or kind == "chat" or "additional_kwargs" in fields
-    return "role" not in message and "content" in fields and is_typed
+    return "role" not in message and ("content" in fields or "content_blocks" in fields) and is_typed
 
 
 def read_message(message: Record, draft: Draft) -> None:
     kind, fields = _unwrapped(message)
     role = fields.get("role") if kind == "chat" else kind
-    side, content, extra = side_of(role), fields["content"], as_dict(fields.get("additional_kwargs"))
+    side, extra = side_of(role), as_dict(fields.get("additional_kwargs"))
+    content = fields.get("content") or fields.get("content_blocks")
     if not side:
-        draft.unknown_role(role)
+        draft.unknown_role(role, message)
         return
     if side == "tool":
         result = blocks.result_text(content, draft)
@@ -32,7 +34,7 @@ def read_message(message: Record, draft: Draft) -> None:
     if isinstance(content, str) and keyword(message.get("type")) == "aimessagechunk":
         draft.say_chunk(content)
     else:
-        blocks.read_content(content, side, draft, with_calls=not listed)
+        blocks.read_content(content, side, draft, not listed, as_text(fields.get("name")))
     openai.read_calls(holder, draft)
     draft.left_out.add(left_out.REASONING, bool(extra.get("reasoning_content") or extra.get("reasoning")))
 

@@ -6,6 +6,9 @@ from typing import Any, NamedTuple
 from memlab.importers.values import prose_size
 
 _BROKEN_SHOWN = 20
+_ENOUGH = 0.9
+CORRECT_IT = "Correct that when you upload it, or with --speaker and --text, --sides or --records."
+CHOOSE_USER = "Choose whose memory it is when you upload it, or with --user NAME."
 
 
 class Kind(NamedTuple):
@@ -29,6 +32,7 @@ REPEATS = Kind("Repeated records", "a record that was written again counts once"
 EVIDENCE = Kind("Evidence ids", "they name no message; their questions are kept")
 QUESTIONS = Kind("Questions", "they lack their text or their answer")
 EMPTY = Kind("Empty conversations", "they hold no message")
+UNREAD = Kind("Messages", "their text is in a field that memlab does not know")
 STRAY = Kind("Other entries", "they are neither a message nor a conversation")
 
 
@@ -41,7 +45,7 @@ class LeftOut:
         self.counts: Counter[Kind] = Counter()
         self.broken: list[str] = []
         self.remarks: list[str] = []
-        self.lost_text = 0
+        self._kept, self._lost = Counter[str](), Counter[str]()
 
     def add(self, kind: Kind, count: int = 1) -> None:
         if count > 0:
@@ -50,12 +54,38 @@ class LeftOut:
     def lose(self, kind: Kind, value: Any) -> None:
         """Count what was not understood, as against what is left out on purpose."""
         self.add(kind)
-        self.lost_text += prose_size(value)
+        if size := prose_size(value):
+            self._lost.update(messages=1, text=size)
+
+    def keep(self, text: str) -> None:
+        self._kept["messages"] += 1
+        self._kept["text"] += len(text)
+
+    @property
+    def progress(self) -> int:
+        """Grows with everything that is kept or listed."""
+        return self._kept["messages"] + self.counts.total()
+
+    @property
+    def used(self) -> dict[str, float]:
+        """The share of the messages and of their text that was understood."""
+        return {key: 1 - self._lost[key] / (self._kept[key] + self._lost[key] or 1) for key in ("messages", "text")}
+
+    def loss_warning(self, subject: str) -> str:
+        if min(self.used.values()) >= _ENOUGH:
+            return ""
+        messages, text = (int(share * 100) for share in self.used.values())
+        return (
+            f"Only {messages}% of the messages and {text}% of the text of {subject} could be read, "
+            "so the figures are for that part. `memlab import FILE` lists what was lost."
+        )
 
     def merge(self, other: "LeftOut") -> None:
         self.counts.update(other.counts)
         self.broken += other.broken
         self.remarks += other.remarks
+        self._kept += other._kept
+        self._lost += other._lost
 
     def lines(self) -> list[str]:
         lines = [f"Could not be read: {problem}" for problem in self.broken[:_BROKEN_SHOWN]]

@@ -6,7 +6,8 @@ from datetime import datetime
 from memlab.errors import MemlabError
 from memlab.formatting import clipped
 from memlab.importers.dates import parse_date
-from memlab.importers.draft import Draft, side_of
+from memlab.importers.draft import Draft
+from memlab.importers.speakers import side_of
 from memlab.importers.values import Record, as_list, as_text, dicts, is_true
 from memlab.scenario import END
 

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
 
-from memlab.importers import blocks, gemini, langchain, left_out, openai, pydantic_ai, sharegpt
+from memlab.importers import blocks, gemini, langchain, left_out, openai, order, pydantic_ai, sharegpt
+from memlab.importers.dates import time_in
 from memlab.importers.draft import Draft
-from memlab.importers.values import Record, as_dict, as_list, as_text, dicts, first
+from memlab.importers.layout import Layout
+from memlab.importers.values import Record, as_dict, as_list, as_text, dicts, first, prose_size
 
 _DIALECTS = (pydantic_ai, gemini, sharegpt, langchain, openai)
-_TIME_KEYS = ("timestamp", "created_at", "createdAt", "create_time", "created", "datetime", "date", "time")
+_NOT_SAID = ("name", "timestamp", "created_at", "date", "errorMessage", "error", "model")
 _SYSTEM_KEYS = ("system", "system_prompt", "systemPrompt", "instructions", "systemInstruction", "system_instruction")
 _BILL_KEYS = ("usage", "usageMetadata", "usage_metadata", "model", "modelVersion", "created")
 _THREAD_KEYS = ("conversation_id", "conversationId", "thread_id", "chat_id")
@@ -19,14 +21,15 @@ def is_message(value: Any) -> bool:
     return _recognised(value) is not None
 
 
-def read_list(messages: list[Any], beside: Record) -> Draft:
+def read_list(messages: list[Any], beside: Record, layout: Layout) -> Draft:
     """One conversation. `beside` is the object round the list, which may hold a title, a date or a system prompt."""
     title = first(beside, "title", "name")
-    draft = Draft(title=title if isinstance(title, str) else None, date=first(beside, *_TIME_KEYS))
+    draft = Draft(title=title if isinstance(title, str) else None, date=time_in(beside))
     system = first(beside, *_SYSTEM_KEYS) or first(as_dict(beside.get("config")), *_SYSTEM_KEYS)
     blocks.read_content(gemini.instruction_texts(system), "system", draft)
     draft.offer_tools(beside)
-    dialects = read_into(draft, messages + _reply_beside(beside, messages))
+    listed = order.without_repeats(messages, draft)
+    dialects = read_into(draft, listed[::-1] if layout.newest_first else order.in_order(listed, draft))
     named = [dialect.FORMAT for dialect in _DIALECTS if dialect in dialects and dialect is not openai]
     draft.format = named[0] if named else openai.format_of(messages, beside)
     return draft
@@ -39,11 +42,16 @@ def read_into(draft: Draft, messages: list[Any]) -> set[ModuleType]:
         if found := _recognised(value):
             dialect, message = found
             dialects.add(dialect)
-            draft.at(first(message, *_TIME_KEYS))
+            draft.at(time_in(message))
+            progress = draft.left_out.progress
             dialect.read_message(message, draft)
+            if draft.left_out.progress == progress and prose_size(
+                [v for k, v in message.items() if k not in _NOT_SAID]
+            ):
+                draft.left_out.lose(left_out.UNREAD, message)
             draft.bill(as_dict(first(message, "data", "kwargs")) or message)
         else:
-            draft.left_out.add(left_out.STRAY)
+            draft.left_out.lose(left_out.STRAY, value)
     return dialects
 
 
@@ -73,7 +81,7 @@ def _spellings(record: Record) -> Iterator[Record]:
     """A message as it is, inside a log entry or an API response, or with capitalised keys."""
     inner = as_dict(record.get("message"))
     if "role" in inner:
-        yield {"timestamp": first(record, *_TIME_KEYS)} | inner
+        yield {"timestamp": time_in(record)} | inner
     yield record
     if "messages" not in record and "contents" not in record:
         yield from _choice(record)
@@ -93,7 +101,7 @@ def _billed(reply: Any, response: Record) -> Any:
     return beside | reply if isinstance(reply, dict) else reply
 
 
-def _reply_beside(beside: Record, messages: list[Any]) -> list[Any]:
+def reply_beside(beside: Record, messages: list[Any]) -> list[Any]:
     """The reply that a log keeps next to its request."""
     response = as_dict(beside.get("response")) or beside
     replies = _choice(response) or as_list(response.get("output"))

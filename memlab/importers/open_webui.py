@@ -4,7 +4,8 @@ import html
 import re
 
 from memlab.importers import left_out, messages
-from memlab.importers.draft import Draft, side_of
+from memlab.importers.draft import Draft
+from memlab.importers.speakers import side_of
 from memlab.importers.tree import active_branch
 from memlab.importers.values import Record, as_dict, as_list, as_text, dicts, first, parsed
 

@@ -3,13 +3,9 @@
 from typing import Any
 
 from memlab.importers import blocks, left_out
-from memlab.importers.draft import Draft, side_of
+from memlab.importers.draft import Draft
+from memlab.importers.speakers import side_of
 from memlab.importers.values import Record, as_dict, as_text, dicts, first, keyword
-
-CHAT = "OpenAI chat messages"
-RESPONSES = "OpenAI Responses items"
-ANTHROPIC = "Anthropic messages"
-OPENTELEMETRY = "OpenTelemetry GenAI messages"
 
 _ROLE_KEYS = ("role", "sender", "speaker", "author")
 _CONTENT_KEYS = ("content", "text", "message", "parts", "blocks")
@@ -27,22 +23,25 @@ def read_message(message: Record, draft: Draft) -> None:
     if _is_item(message):
         _read_item(message, draft)
         return
-    role = first(message, *_ROLE_KEYS)
-    side, content = side_of(role), first(message, *_CONTENT_KEYS)
+    message = as_dict(message.get("additional_kwargs")) | message  # where LlamaIndex keeps calls and their ids
+    role, parts = first(message, *_ROLE_KEYS), dicts(first(message, "parts", "blocks"))
+    side, content = side_of(role), parts or first(message, *_CONTENT_KEYS)
     if not side:
-        draft.unknown_role(role)
+        draft.unknown_role(role, message)
     elif side == "tool" and not blocks.holds_results(content):
-        blocks.read_result(
-            as_dict(message.get("additional_kwargs")) | message | {"role": role, "content": content}, draft
-        )
+        blocks.read_result(message | {"role": role, "content": content}, draft)
     else:
         draft.new_request()
-        blocks.read_content(content, "user" if side == "tool" else side, draft)
+        listed = bool(message.get("tool_calls"))
+        blocks.read_content(
+            content, "user" if side == "tool" else side, draft, not listed, as_text(message.get("name"))
+        )
         draft.left_out.add(left_out.REASONING, bool(first(message, "reasoning_content", "reasoning", "thinking")))
         draft.left_out.add(left_out.MEDIA, len(message["images"]) if isinstance(message.get("images"), list) else 0)
         if side == "assistant":
             draft.say(side, as_text(message.get("refusal") or as_dict(message.get("audio")).get("transcript")))
             read_calls(message, draft)
+            blocks.read_content(None if parts else message.get("toolInvocations"), side, draft)
 
 
 def read_calls(message: Record, draft: Draft) -> None:
@@ -53,12 +52,19 @@ def read_calls(message: Record, draft: Draft) -> None:
 
 def format_of(messages: list[Any], beside: Record) -> str:
     """These relatives are read alike; only the name shown differs."""
-    kinds = {keyword(block.get("type")) for message in dicts(messages) for block in dicts(message.get("content"))}
-    if kinds & {"input_text", "output_text"} or any(_is_item(message) for message in dicts(messages)):
-        return RESPONSES
-    if any("content" in part for message in dicts(messages) for part in dicts(message.get("parts"))):
-        return OPENTELEMETRY
-    return ANTHROPIC if kinds & {"tool_use", "tool_result", "thinking", "image"} or beside.get("system") else CHAT
+    listed = dicts(messages)
+    parts = [part for message in listed for key in ("content", "parts", "blocks") for part in dicts(message.get(key))]
+    kinds, keys = {keyword(part.get("type")) for part in parts}, {key for part in parts for key in part}
+    has_parts = any("parts" in message for message in listed)
+    signs = {
+        "OpenAI Responses items": kinds & {"input_text", "output_text"} or any(map(_is_item, listed)),
+        "LlamaIndex messages": "block_type" in keys,
+        "Vercel AI SDK messages": "toolCallId" in keys or (has_parts and "text" in keys),
+        "OpenTelemetry GenAI messages": has_parts and "content" in keys,
+        "Bedrock Converse messages": kinds == {""},
+        "Anthropic messages": kinds & {"tool_use", "tool_result", "thinking", "image"} or beside.get("system"),
+    }
+    return next((name for name, found in signs.items() if found), "OpenAI chat messages")
 
 
 def _is_item(message: Record) -> bool:

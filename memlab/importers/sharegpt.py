@@ -1,7 +1,8 @@
 """ShareGPT: messages with `from` and `value`, or whole exchanges with `human` and `assistant`."""
 
 from memlab.importers import blocks
-from memlab.importers.draft import Draft, side_of
+from memlab.importers.draft import Draft
+from memlab.importers.speakers import side_of
 from memlab.importers.values import Record, as_text, dicts, first, keyword, parsed
 
 FORMAT = "ShareGPT"
@@ -34,4 +35,4 @@ def read_message(message: Record, draft: Draft) -> None:
     elif side:
         blocks.read_content(value, side, draft)
     else:
-        draft.unknown_role(role)
+        draft.unknown_role(role, message)

@@ -33,6 +33,7 @@ _LABEL = re.compile(
     rf"(?P<bracket>\[)?(?P<name>[^\W\d_][^\W_]{{0,19}}(?:[ .'-][^\W_]{{1,20}}){{0,2}})(?(bracket)\]){_BOLD}"
     rf"(?:\s?(?P<after>{_STAMP}|\([^()]{{1,40}}\)))?{_BOLD}\s?(?:(?P<colon>[:：])(?P=bold)?|$)"
 )
+_TERMINAL_CODES = re.compile(r"\x1b\[[\d;]*[mK]|\x00")
 _FENCE = re.compile(r"(?:^|[:：*]\s?)\s{0,8}```[^`]*$")
 _RULE = re.compile(r"-{3,}|\*{3,}|_{3,}|={3,}")
 _PREAMBLE = left_out.Kind("Lines before the first speaker", "nobody says them")
@@ -47,29 +48,35 @@ class _Label(NamedTuple):
     key: str
 
 
-def read(text: str) -> Draft | None:
+def read(text: str, user: str = "") -> Draft | None:
     """None if the text is no transcript."""
-    lines = [line.rstrip() for line in textwrap.dedent(text).strip().split("\n")]
+    lines = [line.rstrip() for line in textwrap.dedent(_TERMINAL_CODES.sub("", text)).strip().split("\n")]
     if len(lines) > 2 and lines[0].startswith("```") and lines[-1] == "```":
         lines = lines[1:-1]
     labels, sides = _speakers(_labels(lines))
     if not sides:
         return None
+    people = [key for key in sides if not _is_role(key)]
+    if len(sides) == len(people) == 2 and keyword(user) in people:
+        sides = {key: "user" if key == keyword(user) else "assistant" for key in sides}
     opening = next(label.line for label in labels if label.key in sides)
     spoken = [label for label in labels if label.key in sides or (label.key == "system" and label.line < opening)]
     preamble = [line for line in lines[: spoken[0].line] if line]
     title = preamble.pop(0).lstrip("# ") if preamble and preamble[0].startswith("#") else None
     draft = Draft(FORMAT, title)
     draft.left_out.add(_PREAMBLE, len(preamble))
+    names: dict[str, str] = {}
     for label, end in zip(spoken, [label.line for label in spoken[1:]] + [len(lines)], strict=True):
         body = [label.text, *lines[label.line + 1 : end]]
         while body and (not body[-1] or _RULE.fullmatch(body[-1])):
             body.pop()
         if re.search(r"\d{4}|\d+[./]\d+[./]\d+", label.stamp):  # a time of day alone says nothing of the date
             draft.at(parse_date(label.stamp) or label.stamp)
-        draft.say(sides.get(label.key, "system"), "\n".join(body))
+        draft.say(sides.get(label.key, "system"), "\n".join(body), names.setdefault(label.key, label.name))
     named = [label for label in reversed(spoken) if label.key in sides and not _is_role(label.key)]
     draft.fields = {"speakers": {sides[label.key]: label.name for label in named}}
+    if len(sides) == len(people) == 2:
+        draft.people, draft.user = [names[key] for key in people], draft.fields["speakers"]["user"]
     return draft
 
 
@@ -102,7 +109,7 @@ def _speakers(labels: list[_Label]) -> tuple[list[_Label], dict[str, str]]:
     """The labels in the transcript's own style. A heading or a list item that names a role is otherwise just text."""
     for style in dict.fromkeys(label.style for label in labels if _is_role(label.key)):
         styled = [label for label in labels if label.style == style]
-        if len(sides := _sides(styled)) == 2:
+        if len(sides := _sides(styled)) >= 2:
             return styled, sides
     return labels, _sides(labels)
 
@@ -119,10 +126,21 @@ def _sides(labels: list[_Label]) -> dict[str, str]:
             known[names[0]] = side
     if len(known) == 2:
         return known
-    if people := _two_people(labels, counts, known):
+    if people := _group(labels, known) or _two_people(labels, counts, known):
         return people
     alone = {key: side for key, side in known.items() if key in _CLEAR["user"]}
     return alone if labels and {label.key for label in labels} <= {*alone, "system"} else {}
+
+
+def _group(labels: list[_Label], known: dict[str, str]) -> dict[str, str]:
+    """Several people whom an assistant answers: each between two of its replies, or more than once."""
+    sides = ["assistant", *(known.get(label.key) for label in labels), None]
+    answered: Counter[str] = Counter()
+    for label, before, after in zip(labels, sides, sides[2:], strict=False):
+        if after == "assistant" and label.name[0].isupper() and label.key not in (*known, "system"):
+            answered[label.key] += 2 if before == "assistant" else 1
+    people = {key: "user" for key, count in answered.items() if count > 1}
+    return known | people if len(people) > 1 else {}
 
 
 def _two_people(labels: list[_Label], counts: Counter[str], known: dict[str, str]) -> dict[str, str]:

@@ -24,6 +24,7 @@ class Request:
     usage: Usage | None = None
     texts: list[list[str]] = field(default_factory=list)  # each text, in the chunks that it came in
     calls: list[Call] = field(default_factory=list)
+    has_reasoned: bool = False  # if that was cut off there is no reply, but the turn is over
 
     @property
     def text(self) -> str:
@@ -38,7 +39,7 @@ class Request:
 @dataclass(slots=True)
 class OpenTurn:
     id: str
-    user: list[str] = field(default_factory=list)
+    user: list[tuple[str, str]] = field(default_factory=list)  # each speaker's name, if any, and text
     requests: list[Request] = field(default_factory=list)
 
     @property
@@ -47,13 +48,13 @@ class OpenTurn:
 
     @property
     def is_answered(self) -> bool:
-        return any(request.texts or request.calls for request in self.requests)
+        return any(request.texts or request.calls or request.has_reasoned for request in self.requests)
 
     def fields(self, with_requests: bool) -> Record:
         logged = [request.logged for request in self.requests] if with_requests else []
         return {
             "id": self.id,
-            "user": "\n\n".join(self.user),
+            "user": "\n\n".join(text for _, text in self.user),
             "tools": [
                 {
                     "name": call.name,

@@ -55,7 +55,12 @@ def _keyword(text: str) -> str:
 
 def squeezed(value: Any) -> str:
     """A type or a key, whether it is written `tool_call`, `tool-call` or `toolCall`."""
-    return keyword(value).replace("_", "").replace("-", "").replace(" ", "")
+    return _squeezed(value[:80]) if isinstance(value, str) else ""
+
+
+@lru_cache(maxsize=1024)
+def _squeezed(text: str) -> str:
+    return re.sub(r"[-_ ]", "", _keyword(text))
 
 
 def prose_size(value: Any) -> int:

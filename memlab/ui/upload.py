@@ -1,25 +1,30 @@
 """Choosing a conversation of one's own: a file or pasted text, then a picker if it holds several."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import pandas as pd
 import streamlit as st
+from streamlit.errors import StreamlitAPIException
 
 from memlab.errors import MemlabError
 from memlab.formatting import clipped, counted
-from memlab.importers import MAX_BYTES, Imported, join, read_bytes
+from memlab.importers import MAX_BYTES, Imported, Layout, beam, join, read_bytes
+from memlab.importers.layout import Choices
 from memlab.importers.limits import MEGABYTE
+from memlab.importers.parsing import NoConversation
+from memlab.masking import masked_scenario, secrets_notice
 from memlab.scenario import Scenario, clean_text
+from memlab.ui import upload_layout
 from memlab.ui.text import guarded, plain
 
 PRIVACY = "Nothing leaves this machine unless you choose a real model."
 _FILE, _PASTE = "Upload a file", "Paste a transcript"
 _FORMATS = (
-    "A ChatGPT, Claude.ai or Open WebUI export (the zip as downloaded, or all of its parts); messages saved from "
-    "pydantic-ai, OpenAI, Anthropic, Gemini or LangChain; ShareGPT, `llm logs --json`, LoCoMo, LongMemEval; a "
-    "`User:` / `Assistant:` transcript; or a memlab scenario. The format is told from the content."
+    "A ChatGPT or Claude.ai export as downloaded; a session of Claude Code, Codex or another agent; messages saved "
+    "from an SDK; your own JSON or CSV; a `User:` / `Assistant:` transcript; or a memlab scenario."
 )
 _ROWS_SHOWN, _ROW_PIXELS = 5, 35
 
@@ -31,6 +36,8 @@ class _Upload:
     """What was read, kept in the session so that a rerun parses nothing again."""
 
     identity: Hashable
+    layout: Layout = Layout()
+    choices: Choices = field(default_factory=Choices)
     files: list[Imported] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)
     chosen: set[int] = field(default_factory=set)
@@ -68,6 +75,13 @@ def choose_conversation(key: str, action: str = "Use this conversation") -> Scen
     upload = _read_once(key, identity, sources)
     for refusal in upload.refusals:
         st.error(plain(refusal), icon=":material/error:")
+    warnings = list(dict.fromkeys(warning for file in upload.files for warning in file.warnings))
+    if warnings:
+        st.warning("\n\n".join(plain(warning) for warning in warnings[:3]), icon=":material/warning:")
+    if len(sources) == 1 and (
+        warnings or upload.choices.fields or upload.choices.speakers or upload.layout != Layout()
+    ):
+        _ask(key, upload)
     if not upload.files:
         return None
     if len(upload.scenarios) == 1:
@@ -75,20 +89,34 @@ def choose_conversation(key: str, action: str = "Use this conversation") -> Scen
     else:
         _picker(key, upload)
     _left_out(upload)
+    chosen = [upload.scenarios[number] for number in sorted(upload.chosen)]
+    masks = (notice := secrets_notice(chosen)) and st.checkbox(plain(f"{notice} Mask them."), True, key=f"{key}-mask")
     with st.container(horizontal=True, vertical_alignment="center"):
         label = f"Join these {len(upload.chosen):,}" if len(upload.chosen) > 1 else action
         pressed = st.button(label, type="primary", disabled=not upload.chosen, key=f"{key}-use")
-        chosen = [upload.scenarios[number] for number in sorted(upload.chosen)]
         if chosen and len(upload.scenarios) > 1:
             st.button("Untick all", key=f"{key}-untick", on_click=_untick, args=(upload,))
         with st.container():
             st.caption(_about(chosen) if chosen else "Tick one at the left of its row, or several to join them.")
     if pressed:
         with guarded():
-            scenario = join(chosen)
+            scenario = masked_scenario(join(chosen)) if masks else join(chosen)
             del st.session_state[f"{key}-upload"]  # an export may be large, and only this part is wanted
             return scenario
     return None
+
+
+def _ask(key: str, upload: _Upload) -> None:
+    layout = upload_layout.corrected(f"{key}-{upload.revision}", upload.choices, upload.layout)
+    if layout != upload.layout:
+        # The choices stay, so that a layout which is refused can be corrected again.
+        choices = replace(upload.choices, taken=layout)
+        st.session_state[f"{key}-upload"] = _Upload(upload.identity, layout, choices, revision=upload.revision + 1)
+        with suppress(StreamlitAPIException):  # outside a dialog there is no fragment to run again
+            st.rerun(scope="fragment")
+        st.rerun()
+    if upload.scenarios:
+        upload_layout.first_turns(upload.scenarios[min(upload.chosen, default=0)])
 
 
 def _uploaded(key: str) -> tuple[Hashable, list[Source]]:
@@ -122,11 +150,16 @@ def _read_once(key: str, identity: Hashable, sources: list[Source]) -> _Upload:
     if upload is None or upload.identity != identity:
         # Stored first and filled after: a click during the reading ends this rerun at its next call to Streamlit.
         upload = st.session_state[slot] = _Upload(identity, revision=upload.revision + 1 if upload else 0)
-    for name, content in sources[len(upload.files) + len(upload.refusals) :]:
+    questions = dict(sources).get(beam.QUESTIONS, bytes) if len(sources) > 1 else bytes
+    for name, content in [each for each in sources if each[1] is not questions][
+        len(upload.files) + len(upload.refusals) :
+    ]:
         with st.spinner("Reading…", show_time=True):
             try:
-                upload.files.append(read_bytes(content(), name))
+                upload.files.append(read_bytes(content(), name, upload.layout, questions()))
+                upload.choices = upload.files[-1].choices
             except MemlabError as error:
+                upload.choices = error.choices if isinstance(error, NoConversation) else upload.choices
                 upload.refusals.append(str(error))
     return upload
 
@@ -178,7 +211,7 @@ def _left_out(upload: _Upload) -> None:
     several = len(upload.files) > 1
     lines = [f"{file.name}: {line}" if several else line for file in upload.files for line in file.skipped]
     if not lines:
-        st.caption(plain(f"Read as {formats}. Nothing was left out."))
+        st.caption(plain(f"Read as {formats}."))
         return
     with st.expander(plain(f"Read as {formats}. What was left out ({len(lines):,})")):
         st.markdown("\n".join(f"- {plain(clipped(line, 400))}" for line in lines))

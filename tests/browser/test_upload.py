@@ -106,6 +106,28 @@ def test_a_bad_file_is_refused_and_what_a_good_one_lost_is_told(app, page):
     expect(dialog.get_by_text("Messages on other branches")).to_be_visible()
 
 
+def test_a_home_made_file_is_corrected_with_the_pickers_and_reaches_the_charts(app, page):
+    said = ["Hello, how can I help?", "My kiln reaches 1240 degrees.", "That is hot.", "I fire it on Sundays.", "Fine."]
+    note = "This line was checked by the night shift, who found nothing."
+    rows = [{"who": ("Pip", "Dana")[n % 2], "words": text, "note": note} for n, text in enumerate(said)]
+    dialog = open_upload(page, f"{app.url}/?s=full&s=none")
+    file = {"name": "mine.json", "mimeType": "application/json", "buffer": json.dumps(rows).encode()}
+    dialog.locator("input[type=file]").set_input_files(file)
+    expect(dialog.get_by_role("alert")).to_contain_text("read 'who' as the speaker and 'note' as the text")
+    page.screenshot(path="/tmp/import-1.png")
+    for label, option, first_cell in (("Text", "words", said[0]), ("Whose memory", "Dana", "")):
+        settled(page)
+        dialog.get_by_role("combobox", name=label).click()
+        page.get_by_role("option", name=option).click()
+        expect(dialog.get_by_test_id("glide-cell-0-0")).to_have_text(first_cell)
+    expect(dialog.get_by_role("alert")).to_have_count(0)
+    page.screenshot(path="/tmp/import-2.png")
+    dialog.get_by_role("button", name="Compare on it").click()
+    for chart in ("tokens", "cost", "fidelity"):
+        expect(page.locator(f".st-key-{chart} .main-svg").first).to_be_visible()
+    expect(page.get_by_text(said[1]).first).to_be_visible()
+
+
 def test_a_pasted_transcript_is_read_once_however_often_the_page_reruns(monkeypatch):
     def script():
         import streamlit as st
@@ -115,7 +137,7 @@ def test_a_pasted_transcript_is_read_once_however_often_the_page_reruns(monkeypa
         st.session_state.chosen = choose_conversation("own")
 
     reads, read_bytes = [], upload.read_bytes
-    monkeypatch.setattr(upload, "read_bytes", lambda data, name: reads.append(name) or read_bytes(data, name))
+    monkeypatch.setattr(upload, "read_bytes", lambda data, name, *more: reads.append(name) or read_bytes(data, name))
     test = AppTest.from_function(script, default_timeout=60)
     test.session_state["own-way"] = "Paste a transcript"
     test.run().text_area[0].set_value("User: I keep bees.\nAssistant: How many?").run().run()

@@ -1,0 +1,37 @@
+"""The flags that say how to read a file whose layout memlab cannot tell."""
+
+import argparse
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from memlab.cli._shared import say
+
+if TYPE_CHECKING:
+    from memlab.importers import Layout
+
+
+def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("for a file that is not read rightly by itself").add_argument
+    add("--records", default="", metavar="KEY", help="the key of the list that holds the messages")
+    add("--speaker", default="", metavar="FIELD", help="the field or column that says who speaks")
+    add("--text", default="", metavar="FIELD", help="the field with what is said")
+    add("--sides", default=(), nargs=2, metavar=("USER", "ASSISTANT"), help="the fields of a record with both sides")
+    add("--time", default="", metavar="FIELD", help="the field with the time")
+    add("--user", default="", metavar="NAME", help="whose memory it is, of those who speak")
+    add("--newest-first", action="store_true", help="the list runs backwards")
+
+
+def layout_of(args: argparse.Namespace) -> "Layout":
+    from memlab.importers import Layout
+
+    return Layout(args.records, args.speaker, args.text, tuple(args.sides), args.time, args.user, args.newest_first)
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for warning in dict.fromkeys(warnings):
+        say(f"Warning: {printable(warning)}")
+
+
+def printable(line: str) -> str:
+    """Keep a file's words from acting as a terminal's control codes."""
+    return "".join(character if character.isprintable() else " " for character in line)

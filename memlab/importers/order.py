@@ -1,0 +1,72 @@
+"""A list of messages in the order in which they were said, each of them once."""
+
+from datetime import datetime
+from itertools import pairwise
+from typing import Any
+
+from memlab.importers import left_out
+from memlab.importers.dates import parse_date, time_in
+from memlab.importers.draft import Draft
+from memlab.importers.speakers import side_of
+from memlab.importers.values import Record, as_dict, as_text, first
+
+_CLOCKS_DIFFER_SECONDS = 60
+_REORDERED = "The messages were not in the order of their times or numbers, and were put in it."
+_BACKWARDS = (
+    "The list opens with a reply and ends on a message that has none, so it may be newest first. "
+    "If it is, tick Newest first when you upload it, or add --newest-first."
+)
+
+
+def without_repeats(messages: list[Any], draft: Draft) -> list[Any]:
+    """Drop exact copies that share an id. An id that different records share names something else, such as a chat."""
+    by_id: dict[str, list[int]] = {}
+    for position, message in enumerate(messages):
+        if name := as_text(first(as_dict(message), "uuid", "id", "message_id")):
+            by_id.setdefault(name, []).append(position)
+    copies = {n for found in by_id.values() if all(messages[n] == messages[found[0]] for n in found) for n in found[1:]}
+    draft.left_out.add(left_out.REPEATS, len(copies))
+    return [message for position, message in enumerate(messages) if position not in copies]
+
+
+def in_order(messages: list[Any], draft: Draft) -> list[Any]:
+    keys = _keys([as_dict(message) for message in messages])
+    if keys is None:
+        sides = [_side(message) for message in messages]
+        is_greeting = bool(messages) and "?" in as_text(first(as_dict(messages[0]), "content", "text"))
+        if len(sides) >= 4 and sides == ["assistant", "user"] * (len(sides) // 2) and not is_greeting:
+            draft.warn(_BACKWARDS)
+        return messages
+    steps = [after - before for before, after in pairwise(keys)]
+    if min(steps, default=0) >= 0:
+        return messages
+    places = range(len(messages))
+    # Messages of one moment may run either way. Of the orders, the one in which replies follow questions is right.
+    orders = [[messages[n] for n in sorted(way, key=keys.__getitem__)] for way in (places, reversed(places))]
+    is_skew = max(steps) > 0 and min(steps) > -_CLOCKS_DIFFER_SECONDS
+    best = max([messages, *orders] if is_skew else [*orders, messages], key=_exchanges)
+    draft.left_out.remarks += [] if best is messages else [_REORDERED]
+    return best
+
+
+def _keys(messages: list[Record]) -> list[float] | None:
+    """Times, or else numbers that only fall. A message with no time stays beside the one before it."""
+    times = [parse_date(time_in(message)) for message in messages]
+    if len(known := [time for time in times if time]) > 1 and len(set(known)) > 1:
+        keys, last = [], known[0]
+        for time, message in zip(times, messages, strict=True):
+            last = time or last
+            keys.append(((last if time or _side(message) != "system" else min(known)) - datetime.min).total_seconds())
+        return keys
+    numbers = [as_text(first(message, "id", "index", "seq")) for message in messages]
+    keys = [float(number) for number in numbers if number.isdecimal() and len(number) < 16]
+    is_numbered = len(keys) == len(numbers) and len(set(keys)) > 1
+    return keys if is_numbered and keys in (sorted(keys), sorted(keys, reverse=True)) else None
+
+
+def _side(message: Any) -> str:
+    return side_of(first(as_dict(message), "role", "sender", "speaker", "author", "from", "type"))
+
+
+def _exchanges(messages: list[Any]) -> int:
+    return sum(pair == ("user", "assistant") for pair in pairwise(map(_side, messages)))

@@ -1,0 +1,89 @@
+"""Logs with a record for each request, such as OpenTelemetry's spans. Each repeats the history, which counts once."""
+
+import json
+from typing import Any, NamedTuple
+
+from memlab.importers.speakers import side_of
+from memlab.importers.values import Record, as_dict, as_list, as_text, dicts, first, keyword, parsed
+
+
+class Logged(NamedTuple):
+    sent: list[Any]
+    replies: list[Any]
+    beside: Record
+
+
+def from_span(span: Record) -> Logged | None:
+    """The request in a span of the GenAI conventions, whose attributes are an object or OTLP's list."""
+    attributes = as_dict(parsed(span.get("attributes"))) or span
+    if isinstance(span.get("attributes"), list):
+        attributes = {as_text(pair.get("key")): _otlp(pair.get("value"), 20) for pair in dicts(span["attributes"])}
+    if "gen_ai.input.messages" not in attributes:
+        return None
+    found = {key.removeprefix("gen_ai."): parsed(value) for key, value in attributes.items() if isinstance(key, str)}
+    usage = {
+        "input_tokens": found.get("usage.input_tokens"),
+        "output_tokens": found.get("usage.output_tokens"),
+        "cache_read_tokens": found.get("usage.cache_read.input_tokens"),
+        "cache_write_tokens": found.get("usage.cache_creation.input_tokens"),
+    }
+    billed = {
+        "usage": usage,
+        "model": first(found, "response.model", "request.model"),
+        "timestamp": first(span, "start_time", "startTimeUnixNano", "startTime", "start_timestamp"),
+    }
+    beside = {
+        "system": found.get("system_instructions"),
+        "tools": found.get("tool.definitions"),
+        "is_run": found.get("operation.name") == "invoke_agent",
+    }
+    replies = dicts(found.get("output.messages"))[: None if beside["is_run"] else 1]  # the rest are other choices
+    return Logged(as_list(found["input.messages"]), replies[:-1] + [billed | last for last in replies[-1:]], beside)
+
+
+def conversations(requests: list[Logged]) -> list[tuple[list[Any], Record]]:
+    """The messages of each conversation. A request whose history continues an earlier one's belongs with it."""
+    requests = [
+        each for each in requests if each.beside.get("is_run") is not True
+    ] or requests  # runs repeat their requests
+    openings: dict[str, list[tuple[int, list[Any], list[Any], Record]]] = {}
+    for position, (sent, replies, beside) in sorted(enumerate(requests), key=lambda pair: len(pair[1].sent)):
+        opening = json.dumps(next((_gist(each) for each in sent if _role(each) == "user"), None), default=str)
+        threads = openings.setdefault(opening, [])
+        gist = [_gist(each) for each in sent]
+        earlier = next((t for t in threads if len(t[1]) < len(gist) and gist[: len(t[1])] == t[1]), None)
+        if earlier is None:
+            threads.append((position, gist, sent + replies, dict(beside)))
+            continue
+        _, seen, messages, about = earlier
+        new = sent[len(seen) :]
+        while new and _role(new[0]) == "assistant" and _role(messages[-1]) == "assistant":
+            new = new[1:]  # the last reply, as it was sent back
+        seen[:] = gist
+        messages += new + replies
+        about |= {"tools": beside["tools"]} if beside.get("tools") else {}
+    found = sorted((thread for threads in openings.values() for thread in threads), key=lambda thread: thread[0])
+    return [(messages, beside) for _, _, messages, beside in found]
+
+
+def _role(message: Any) -> str:
+    kind = keyword(as_dict(message).get("type"))
+    return "assistant" if kind == "reasoning" or kind.endswith("_call") else side_of(as_dict(message).get("role"))
+
+
+def _gist(message: Any) -> Any:
+    """What stays the same when a message is sent again: a system prompt may change, and a cache mark moves."""
+    if _role(message) == "system" or not isinstance(message, dict):
+        return None
+    parts = [
+        {"type": "text", "text": part} if isinstance(part, str) else part for part in as_list(message.get("content"))
+    ]
+    return message | {"content": [as_dict(part) | {"cache_control": None} for part in parts]}
+
+
+def _otlp(value: Any, depth: int) -> Any:
+    kind, inner = next(iter(as_dict(value).items()), ("", None)) if depth else ("", None)
+    values = as_list(as_dict(inner).get("values"))
+    if kind == "kvlistValue":
+        return {as_text(pair.get("key")): _otlp(pair.get("value"), depth - 1) for pair in dicts(values)}
+    return [_otlp(item, depth - 1) for item in values] if kind == "arrayValue" else inner

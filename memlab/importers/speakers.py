@@ -1,0 +1,46 @@
+"""Who speaks: which side a role or a name is on, and what becomes of a group."""
+
+import re
+from collections import Counter
+from typing import Any
+
+from memlab.importers.values import keyword, squeezed
+
+_ROLES = {
+    "user": "user human customer prompter",
+    "assistant": "assistant ai model gpt chatgpt bot chatbot agent bard bing claude",
+    "system": "system developer",
+    "tool": "tool function ipython observation functionresponse toolresponse toolresult",
+}
+_HOME_MADE = {
+    "user": "you me u client student visitor q question prompt query input request instruction ask inbound incoming",
+    "assistant": "support tutor llm a answer response reply output completion outbound outgoing gemini copilot",
+}
+_SIDE_OF_ROLE = {role: side for side, roles in _ROLES.items() for role in roles.split()}
+_SIDE_OF_WORD = {word: side for side, words in _HOME_MADE.items() for word in words.split()} | _SIDE_OF_ROLE
+_MACHINE = re.compile(r"(?i:(?:\b|_)(?:assistant|bot|gpt|claude-|llama|gemini|mistral|qwen)(?:\b|\d))|Bot\b|\bAI\b")
+
+
+def side_of(role: Any) -> str:
+    """`user`, `assistant`, `system` or `tool`; empty for a role that is not known."""
+    return _SIDE_OF_ROLE.get(squeezed(role), "")
+
+
+def likely_side(name: str, field: str = "") -> str:
+    """The side of a word that people use for one, or of a yes or no in a field such as `is_bot`."""
+    flagged = _SIDE_OF_WORD.get(re.sub(r"^(?:is)?(?:from)?", "", squeezed(field)))
+    if flagged in ("user", "assistant") and keyword(name) in ("true", "false", "1", "0", "yes", "no"):
+        return "user" if (keyword(name) in ("true", "1", "yes")) == (flagged == "user") else "assistant"
+    word = squeezed(name).removesuffix("message")
+    return _SIDE_OF_WORD.get(word) or ("assistant" if _MACHINE.search(name[:80]) else "")
+
+
+def chosen(names: list[str], wanted: str) -> str:
+    """Whose memory it is: the one asked for, or else the one who speaks most."""
+    counts = Counter(names)
+    return max(counts, key=lambda name: (name.casefold() == wanted.strip().casefold(), counts[name]))
+
+
+def quoted(name: str, text: str) -> str:
+    """Another person's message, in a form that no memory should take for the user's own words."""
+    return f"{name} said: “{text}”"
