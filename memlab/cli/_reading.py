@@ -15,7 +15,7 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     add("--records", default="", metavar="KEY", help="the key of the list that holds the messages")
     add("--speaker", default="", metavar="FIELD", help="the field or column that says who speaks")
     add("--text", default="", metavar="FIELD", help="the field with what is said")
-    add("--sides", default=(), nargs=2, metavar=("USER", "ASSISTANT"), help="the fields of a record with both sides")
+    add("--sides", default=(), nargs=2, metavar="FIELD", help="two fields of each record: the user, then the assistant")
     add("--time", default="", metavar="FIELD", help="the field with the time")
     add("--user", default="", metavar="NAME", help="whose memory it is, of those who speak")
     add("--newest-first", action="store_true", help="the list runs backwards")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from memlab.errors import MemlabError
 from memlab.files import locked, write_atomic
-from memlab.importers import read_file
+from memlab.importers import Layout, read_file
 from memlab.importers.limits import MAX_PLAIN_BYTES, MEGABYTE
 from memlab.scenario import Scenario
 from memlab.settings import ASSETS, home
@@ -54,14 +54,14 @@ def listed() -> dict[str, Listed]:
     return dict(sorted(found.items(), key=lambda entry: entry[0] != DEFAULT))
 
 
-def find(source: str, conversation: int | None = None) -> Scenario:
+def find(source: str, conversation: int | None = None, layout: Layout | None = None) -> Scenario:
     """A conversation from a file, or from the library."""
     known = listed()
     if source in known and not Path(source).is_file():
         return read_file(known[source].path).pick(conversation)
     if not Path(source).exists():
         raise MemlabError(f"There is no file or scenario {source!r}. The scenarios are: {', '.join(known)}.")
-    return read_file(Path(source)).pick(conversation)
+    return read_file(Path(source), layout).pick(conversation)
 
 
 def is_bundled(scenario: Scenario) -> bool:

@@ -114,14 +114,12 @@ def test_a_home_made_file_is_corrected_with_the_pickers_and_reaches_the_charts(a
     file = {"name": "mine.json", "mimeType": "application/json", "buffer": json.dumps(rows).encode()}
     dialog.locator("input[type=file]").set_input_files(file)
     expect(dialog.get_by_role("alert")).to_contain_text("read 'who' as the speaker and 'note' as the text")
-    page.screenshot(path="/tmp/import-1.png")
     for label, option, first_cell in (("Text", "words", said[0]), ("Whose memory", "Dana", "")):
         settled(page)
         dialog.get_by_role("combobox", name=label).click()
         page.get_by_role("option", name=option).click()
         expect(dialog.get_by_test_id("glide-cell-0-0")).to_have_text(first_cell)
     expect(dialog.get_by_role("alert")).to_have_count(0)
-    page.screenshot(path="/tmp/import-2.png")
     dialog.get_by_role("button", name="Compare on it").click()
     for chart in ("tokens", "cost", "fidelity"):
         expect(page.locator(f".st-key-{chart} .main-svg").first).to_be_visible()
