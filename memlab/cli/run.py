@@ -14,9 +14,9 @@ from memlab.cli._gate import add_fail_under, run_falls_short
 from memlab.cli._plugins import add_plugin_argument, chosen_strategies
 from memlab.cli._secrets import add_mask_argument, screened
 from memlab.cli._shared import add_model_arguments, confirm_spending, open_engine, positive, say, showing_progress
-from memlab.errors import MemlabError
+from memlab.errors import MemlabError, RunStopped
 from memlab.files import write_atomic
-from memlab.formatting import counted, money, table
+from memlab.formatting import counted, headed_table, money, table
 
 if TYPE_CHECKING:
     from memlab.lab.record import RunRecord
@@ -51,8 +51,9 @@ def execute(args: argparse.Namespace) -> int:
     from memlab.lab.estimate import estimate
     from memlab.lab.record import Settings
     from memlab.lab.run import Run
+    from memlab.models.engine import Engine
     from memlab.models.prices import DEFAULT_PRICE_MODEL, find_price
-    from memlab.probes.generated import COUNT, generate, with_probes, writing_estimate
+    from memlab.probes.generated import COUNT, generate, writing_estimate
     from memlab.scenarios import library
 
     (scenario,) = screened(args, [library.find(args.source, args.conversation)])
@@ -71,14 +72,19 @@ def execute(args: argparse.Namespace) -> int:
         reports.check_suffix(args.out)
     engine = open_engine(args)
     model = engine.connection.model
-    confirm_spending(
-        args,
-        engine,
-        lambda: (
-            estimate(with_probes(scenario, live=args.live), names, settings, model)
-            + writing_estimate(scenario, model, live=args.live)
-        ),
-    )
+
+    def expected() -> str:
+        unpaid = Engine(engine.connection)  # it gives back what an unfinished attempt wrote, and calls nothing
+        unpaid.account.stop(RunStopped())
+        written = generate(scenario, unpaid, live=args.live)
+        draft = Run(written.scenario, names, settings, engine)
+        rest = estimate(draft.record.scenario, names, settings, model, draft.paid_calls())
+        saved = archive.finished_before(draft.record.key)
+        if not rest.paid_calls:
+            rest += writing_estimate(scenario, model, live=args.live)
+        return f"{saved.offer} {rest}" if saved else str(rest)
+
+    confirm_spending(args, engine, expected)
     judging = _judge.agreed_judge(args, engine, len(names) * (len(scenario.probes) or COUNT))
     with showing_progress(lambda: "Writing probes"):
         generated = generate(scenario, engine, live=args.live)
@@ -109,15 +115,17 @@ def execute(args: argparse.Namespace) -> int:
 
 def _status(record: "RunRecord") -> int:
     from memlab.lab.findings import problems
+    from memlab.lab.standings import contenders
 
     for problem in problems(record):
         say(problem)
     probes = [probe for result in record.played for probe in result.probes if probe.scorable]
     all_failed = bool(probes) and all(probe.verdict == "error" for probe in probes)
-    return int(all_failed or bool(record.stopped) or any(result.error for result in record.results))
+    return int(all_failed or bool(record.stopped) or len(contenders(record)) < len(record.results))
 
 
 def _report(record: "RunRecord", price_model: str, caching: bool) -> str:
+    from memlab.lab.bills import about_the_rates, bill_table, priced_as
     from memlab.lab.findings import caveats, findings
     from memlab.lab.live_scores import live_table
     from memlab.lab.standings import standings
@@ -142,8 +150,11 @@ def _report(record: "RunRecord", price_model: str, caching: bool) -> str:
             ]
         )
     size = f"{counted(len(record.exchanges), 'turn')}, {counted(len(record.scenario.probes), 'probe')}"
-    heading = f"{record.scenario.title}: {size}, priced on {price_model}" + " with caching" * caching
+    heading = f"{record.scenario.title}: {size}, priced on "
+    heading += priced_as(record, price, caching) if price else price_model
     tables = [table(rows), *([table(live_table(record))] if record.settings.live else [])]
+    if price and ranked:
+        tables.append(f"{about_the_rates(price)}\n{headed_table(bill_table(ranked, price, caching))}")
     return "\n\n".join(
-        [heading, *tables, "\n".join(findings(record, price, caching)), "\n".join(caveats(record, price))]
+        [heading, *tables, "\n".join(findings(record, price, caching)), "\n".join(caveats(record, price, caching))]
     )

@@ -11,6 +11,7 @@ from pydantic import AwareDatetime, BaseModel, ValidationError
 from memlab import formats
 from memlab.errors import MemlabError, first_problem
 from memlab.files import decode, digest, write_atomic
+from memlab.formatting import day, money
 from memlab.lab.archive_checks import PLAIN_NAME, damage
 from memlab.lab.costs import spent_on
 from memlab.lab.record import RunRecord
@@ -39,9 +40,18 @@ class PastRun(BaseModel):
     budget: int | None = None
     live: bool = False
     spent_usd: float | None = 0
+    repeats: str = ""
     size_bytes: int = 0
     repeatable: bool = False
     """A free run of a bundled scenario: the only kind that makes room for newer ones."""
+
+    @property
+    def offer(self) -> str:
+        paid = f", for {money(self.spent_usd)}" if self.spent_usd else ""
+        return (
+            f"This comparison was finished on {day(self.started.astimezone())}{paid}, and is under Past runs. "
+            "Running it again pays again, and keeps both."
+        )
 
 
 def to_json(record: RunRecord) -> str:
@@ -68,26 +78,53 @@ def from_json(data: bytes, name: str) -> RunRecord:
 
 
 def save(record: RunRecord) -> None:
-    """A run that ended early never replaces the same run done in full."""
-    if not record.played or (not record.clean and any(run.key == record.key and run.clean for run in past_runs())):
+    """A free run that ended early never replaces the same run done in full, and no paid run replaces a finished one."""
+    free = record.settings.model in READERS
+    if not (any(result.played for result in record.results) or spent_on(record).calls):
         return
-    _write(record, repeatable=record.settings.model in READERS and library.is_bundled(record.scenario))
+    if not free:
+        _place_beside_finished(record)
+    elif not record.clean and any(run.key == record.key and run.clean for run in past_runs()):
+        return
+    _write(record, repeatable=free and library.is_bundled(record.scenario))
     older = [run.key for run in past_runs() if run.repeatable and run.key != record.key]
     if surplus := older[KEPT_FREE_RUNS - 1 :]:
         with suppress(MemlabError):  # the run is saved, which matters more
             delete_many(surplus)
 
 
+def finished_before(key: str) -> PastRun | None:
+    """The newest saved run that finished the comparison with this key."""
+    return next((run for run in reversed(_repeats(key)) if run.clean), None)
+
+
+def _repeats(key: str) -> list[PastRun]:
+    """The saved runs of one comparison, oldest first."""
+    return [run for run in reversed(past_runs()) if key in (run.key, run.repeats)]
+
+
+def _place_beside_finished(record: RunRecord) -> None:
+    """Give it a key of its own, or else that of the unfinished attempt which it takes the place of."""
+    saved = _repeats(record.key)
+    if not saved or any(run.started == record.started for run in saved):
+        return
+    record.repeats = record.key
+    if saved[-1].clean:
+        record.key = digest(record.key, record.started.isoformat())
+    else:
+        record.key, record.spent_earlier = saved[-1].key, saved[-1].spent_usd or 0
+
+
 def take_in(data: bytes, name: str) -> RunRecord:
     """Add a downloaded record to the past runs. It replaces none of them, and no later run reuses its results."""
     record = from_json(data, name)
-    if not record.played:
+    if not any(result.played for result in record.results):
         raise MemlabError(f"{name} holds no strategy that was played to the end, so there is nothing to show.")
     content = to_json(record)
     with suppress(MemlabError):
         if to_json(load(record.key)) == content:
             return record
-    record.key, record.finished = digest("taken in", content), True
+    record.key, record.repeats, record.finished = digest("taken in", content), "", True
     for result in record.results:
         result.key, result.store = digest(record.key, result.name), ""
     _write(record, repeatable=False)
@@ -107,7 +144,8 @@ def _write(record: RunRecord, repeatable: bool) -> None:
         stores={result.name: result.store for result in record.results if result.store},
         budget=record.settings.budget,
         live=record.settings.live,
-        spent_usd=spent_on(record).usd,
+        spent_usd=spent_on(record).total_usd,
+        repeats=record.repeats,
         size_bytes=len(content),
         repeatable=repeatable,
     )

@@ -1,12 +1,14 @@
 """A run in plain sentences: who wins at what, how to read the figures, and what went wrong."""
 
 from collections import Counter
+from collections.abc import Collection
 
 from memlab.formatting import clipped, counted, listed, money
-from memlab.lab.costs import spent_on
+from memlab.lab.bills import caching_notes
+from memlab.lab.costs import Oversized, oversized, spent_on
 from memlab.lab.record import RunRecord
-from memlab.lab.standings import Standing, headline_measure, ranked_probes, standings
-from memlab.models.prices import Price
+from memlab.lab.standings import Standing, headline_measure, ranked_probes, standings, why_unranked
+from memlab.models.prices import Price, find_price
 from memlab.models.reader import READERS
 from memlab.models.tokens import CAVEATS
 from memlab.probes.delivery import evidence_for, lacks_answer
@@ -19,16 +21,20 @@ CLOSE_PROBES = 2
 
 def findings(record: RunRecord, price: Price | None, caching: bool = False) -> list[str]:
     found = standings(record, price, caching)
+    failed = [result.name for result in record.results if why_unranked(record, result)]
+    left_out = [f"{listed(failed)} failed, and left the ranking."] if failed else []
     if not found:
-        return []
+        return left_out
+    too_long = {s.name: over for s in found if (over := oversized(record, s.result, price))}
     verb = headline_measure(record)
     scored = bool(found[0].headline.total)
     sentences = [_fidelity(found, verb)] if scored else []
     if len(found) > 1:
-        sentences.append(_cost(found, verb))
+        sentences.append(_cost(found, verb, too_long))
+    sentences += [_too_long(name, over, record, price) for name, over in too_long.items()]
     if scored and record.restarts:
         sentences.append(_restart(record, verb))
-    return [sentence for sentence in sentences if sentence]
+    return [sentence for sentence in sentences if sentence] + left_out
 
 
 def _leaders(found: list[Standing]) -> list[Standing]:
@@ -59,17 +65,30 @@ def _price_tag(standing: Standing) -> str:
     return money(standing.cost.total) if standing.cost else f"{_size(standing):,.0f} tokens"
 
 
-def _cost(found: list[Standing], verb: str) -> str:
+def _cost(found: list[Standing], verb: str, too_long: Collection[str]) -> str:
+    def tag(standing: Standing) -> str:
+        return " (though its prompts do not all fit)" * (standing.name in too_long)
+
     cheapest, dearest = min(found, key=_size), max(found, key=_size)
     if _size(cheapest) == _size(dearest):
         return f"All cost the same: {_price_tag(cheapest)} a conversation."
-    sentence = f"{cheapest.name} is the cheapest, at {_price_tag(cheapest)} a conversation"
+    sentence = f"{cheapest.name} is the cheapest{tag(cheapest)}, at {_price_tag(cheapest)} a conversation"
     sentence += f", and {verb} {cheapest.headline}" if cheapest.headline.total else ""
     sentence += f"; {dearest.name} costs {_size(dearest) / (_size(cheapest) or 1):.1f} times as much."
     leaders = _leaders(found)
     if len(leaders) > 1 and (value := min(leaders, key=_size)) is not cheapest:
-        sentence += f" Of the leaders, {value.name} costs least: {_price_tag(value)}."
+        sentence += f" Of the leaders, {value.name} costs least{tag(value)}: {_price_tag(value)}."
     return sentence
+
+
+def _too_long(name: str, over: Oversized, record: RunRecord, price: Price | None) -> str:
+    whose = f"{price.model}'s input" if price and over.limit != record.settings.context_limit else "the context"
+    return (
+        f"{name} would not run as priced, with {counted(over.requests, 'request')} over {whose} limit of "
+        f"{over.limit:,} tokens. The first has {over.first_tokens:,}, at turn {over.first_turn:,}"
+        + f", step {over.first_step:,}" * (over.first_step > 1)
+        + "."
+    )
 
 
 def _restart(record: RunRecord, verb: str) -> str:
@@ -86,12 +105,14 @@ def _restart(record: RunRecord, verb: str) -> str:
     return f"After a restart, {listed(s.name for s in kept)} {verb} {kept[0].headline}; it wiped facts from {lost}."
 
 
-def caveats(record: RunRecord, price: Price | None) -> list[str]:
+def caveats(record: RunRecord, price: Price | None, caching: bool = False) -> list[str]:
     """What one must know to read the figures rightly."""
     played, probes, settings = record.played, record.scenario.probes, record.settings
     notes = [CAVEATS.get(record.tokenizer, f"Tokens are counted with {record.tokenizer}.")]
     if price is None:
         notes.append("No price is known for that model. Name another, or type dollars per million tokens as IN/OUT.")
+    elif caching:
+        notes += caching_notes(record, price)
     if record.probe_note:
         notes.append(record.probe_note)
     if any(probe.generated for probe in probes):
@@ -129,25 +150,46 @@ def caveats(record: RunRecord, price: Price | None) -> list[str]:
     if played and (left_out := len(probes) - len(ranked_probes(record))):
         notes.append(f"{counted(left_out, 'probe')} failed or could not be scored, and counted for no strategy.")
     if settings.model not in READERS:
-        spent = spent_on(record)
-        resumed = f" {counted(spent.resumed_calls, 'call')} came from an earlier run." if spent.resumed_calls else ""
-        notes.append(
-            f"This run made {counted(spent.calls, 'call')} to {settings.model}: {spent.input_tokens:,} tokens in and "
-            f"{spent.output_tokens:,} out by the provider's count ({money(spent.usd)}).{resumed}"
-        )
+        notes.append(_spending(record))
     return notes
+
+
+def _spending(record: RunRecord) -> str:
+    spent, model = spent_on(record), record.settings.model
+    price = find_price(model)
+    cached = f" ({spent.cache_read_tokens:,} from the cache)" if spent.cache_read_tokens else ""
+    paid = f"{money(spent.usd)} at {price.vendor}'s rates" if price and spent.usd is not None else "unpriced"
+    text = (
+        f"This run made {counted(spent.calls, 'call')} to {model}: {spent.input_tokens:,} tokens in{cached} and "
+        f"{spent.output_tokens:,} out by the provider's count ({paid})."
+    )
+    if spent.resumed_calls:
+        text += f" {counted(spent.resumed_calls, 'call')} came from an earlier run."
+    if record.spent_earlier:
+        text += f" With its earlier attempts, it has cost {money(spent.total_usd)}."
+    return text
 
 
 def problems(record: RunRecord) -> list[str]:
     found = [record.stopped] if record.stopped else []
     for error in dict.fromkeys(result.error for result in record.results if result.error):
         found.append(f"{listed(r.name for r in record.results if r.error == error)} could not be played. {error}")
-    for result in record.results:
-        if failures := result.failures:
+    for result in (result for result in record.results if not result.error):
+        if reason := why_unranked(record, result):
+            found.append(f"{result.name} is not ranked. {reason}")
+        elif failures := result.failures:
             found.append(f"{result.name} had {counted(len(failures), 'failure')}. The last: {failures[-1].text}")
-            found[-1] += " Its cost leaves out the calls that failed." * (result.upkeep != EXTRACTIVE)
     errors = Counter(p.note for r in record.played for p in r.probes if p.verdict == "error" and p.scorable)
     found += [f"{counted(number, 'answer')} failed. {note}" for note, number in errors.most_common(3)]
     if unsaid := list(dict.fromkeys(p.probe for r in record.played for p in r.probes if not p.said)):
         found.append(f"Not scored: probe {clipped(listed(unsaid), 80)}. {NEVER_SAID}")
     return found
+
+
+def why_unscored(record: RunRecord) -> str:
+    """What to say in the place of a fidelity chart that has nothing to show."""
+    if record.stopped or any(probe.verdict == "error" for result in record.played for probe in result.probes):
+        return "Not measured: calls failed or the run stopped before any probe was scored for every strategy."
+    if not record.finished and any(probe.answers for probe in record.scenario.probes):
+        return "No probe has been scored for every strategy yet."
+    return "Not measured: no probe has an answer that can be scored. The Scenarios page adds probes."

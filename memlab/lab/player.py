@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from memlab.context import Context, Exchange, Note, line
+from memlab.errors import MemlabError
 from memlab.lab.accounting import Accountant, written
 from memlab.lab.record import RunRecord, StrategyResult, TurnResult, by_turn
 from memlab.models.engine import Engine
@@ -22,6 +23,7 @@ from memlab.strategies.parts.kit import FAILURE, Kit
 from memlab.upkeep.protocol import upkeep_for
 
 _LAST_TURNS = 100
+_MOST_FAILURES = 3
 
 
 class Player:
@@ -49,8 +51,6 @@ class Player:
         self._needs: defaultdict[tuple[int, int], list[Probe]] = defaultdict(list)
         self._stored: list[Note] | None = None
         self._lost: set[str] = set()
-        self._failed: dict[int, str] = {}
-        """By position: the upkeep failure that may have cost this turn its place in the memory."""
 
     def play(self) -> None:
         record, exchanges = self.record, self.record.exchanges
@@ -72,7 +72,7 @@ class Player:
                 self._turn(exchange)
                 self._fork(due[exchange.position])
                 if exchange is exchanges[-1] or exchanges[exchange.position + 1].opens_session:
-                    self._end_session(exchange)
+                    self._end_session()
             self._fork(due[END])
         finally:
             self._book_upkeep()
@@ -120,7 +120,7 @@ class Player:
         return context
 
     def _remember(self, exchange: Exchange) -> int:
-        position, events = len(self._given), len(self.kit.events)
+        position = len(self._given)
         self._given.append(
             exchange if exchange.position == self._position else replace(exchange, position=self._position)
         )
@@ -131,19 +131,21 @@ class Player:
             self.accountant.given(*[self.record.exchange(self.result, position)] * 2)
         self.memory.remember(exchange)
         self._stored = None
-        if failure := self._failure_since(events):
-            self._failed[self._position] = failure
+        self._give_up_if_failing()
         return position
 
     def _pieces(self, notes: list[Note]) -> list[Note]:
         return by_turn(notes, self._given) if self.result.by_step else notes
 
-    def _end_session(self, last: Exchange) -> None:
-        events = len(self.kit.events)
+    def _give_up_if_failing(self) -> None:
+        """One failure takes it out of the ranking, so more calls would be paid for nothing."""
+        result = self.result
+        if not self.engine.builtin and len(result.failures) >= _MOST_FAILURES and result.failure:
+            raise MemlabError(result.failure)
+
+    def _end_session(self) -> None:
         self.memory.end_session()
         self._stored = None
-        if failure := self._failure_since(events):
-            self._failed |= {turn.position: failure for turn in self.record.exchanges if turn.session == last.session}
         self._book_upkeep()
 
     def _book_upkeep(self) -> None:
@@ -229,15 +231,10 @@ class Player:
         return self._stored
 
     def _explain_miss(self, result: ProbeResult, probe: Probe) -> None:
-        sources = [item.position for item in self.evidence[probe.id]] or list(self._failed)
-        failure = next((self._failed[position] for position in sources if position in self._failed), "")
         if probe.id in self._lost:
             result.verdict = result.cause = "lost-at-restart"
         elif self._delivery(self._all_stored(), probe).delivered:
             result.verdict = result.cause = "not-retrieved"
-        elif failure:
-            result.verdict, result.note, result.scorable = "error", failure, False
-            result.delivered = result.evidence_recall = None
         else:
             result.verdict = result.cause = "not-stored"
 

@@ -6,10 +6,10 @@ from dataclasses import asdict
 from typing import Any
 
 from memlab import formats
-from memlab.lab.costs import cost_of, spent_on
+from memlab.lab.costs import cost_of, oversized, spent_on
 from memlab.lab.live_scores import live_totals
 from memlab.lab.record import RunRecord, StrategyResult
-from memlab.lab.standings import Standing, headline_measure, standings
+from memlab.lab.standings import Standing, headline_measure, standings, why_unranked
 from memlab.models.prices import Price, find_price
 from memlab.models.tokens import CAVEATS
 
@@ -41,13 +41,15 @@ def summary(record: RunRecord, price_model: str, caching: bool = False) -> dict[
         "price_model": price_model,
         "caching": caching,
         "priced": price is not None,
+        "price": price and price.model_dump(exclude={"model"}),
         "tokenizer": record.tokenizer,
         "tokenizer_note": CAVEATS.get(record.tokenizer),
         "spent": asdict(spent_on(record)),
         "stopped": record.stopped or None,
         "versions": record.versions,
         "strategies": [
-            _strategy(result, by_name.get(result.name), price) | live.get(result.name, {}) for result in record.results
+            _strategy(record, result, by_name.get(result.name), price) | live.get(result.name, {})
+            for result in record.results
         ],
     }
 
@@ -91,7 +93,9 @@ def request_rows(record: RunRecord) -> Iterator[dict[str, Any]]:
                 }
 
 
-def _strategy(result: StrategyResult, standing: Standing | None, price: Price | None) -> dict[str, Any]:
+def _strategy(
+    record: RunRecord, result: StrategyResult, standing: Standing | None, price: Price | None
+) -> dict[str, Any]:
     shares = {name: getattr(standing, field) if standing else None for name, field in SHARES.items()}
     by_role: Counter[str] = Counter()
     for call in result.upkeep_calls:
@@ -110,7 +114,7 @@ def _strategy(result: StrategyResult, standing: Standing | None, price: Price | 
         "intervals": {name: share.interval for name, share in shares.items() if share},
         "lower_bound": result.rewrites_text,
         "conflicting": sum(probe.conflicting for probe in result.probes),
-        "verdicts": dict(Counter(probe.verdict for probe in result.probes)),
+        "verdicts": dict(Counter(probe.verdict for probe in result.probes if not result.failure)),
         "conversation_cost_usd": cost.conversation if cost else None,
         "upkeep_cost_usd": cost.upkeep if cost else None,
         "cost_with_caching_usd": cost_of(result, price, caching=True).total if cost and price else None,
@@ -118,5 +122,6 @@ def _strategy(result: StrategyResult, standing: Standing | None, price: Price | 
         "upkeep_tokens_by_role": dict(by_role),
         "options": result.options,
         "failures": [f"turn {event.turn + 1}: {event.text}" for event in result.failures],
-        "error": result.error or None,
+        "over_limit": asdict(over) if (over := oversized(record, result, price)) else None,
+        "error": why_unranked(record, result) or None,
     }

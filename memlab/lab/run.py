@@ -72,7 +72,7 @@ class Run:
             scenario.model_dump_json(), settings.model_dump_json(), self.engine.count.name, fingerprint.of_memlab()
         )
         results = [self._blank(spec) for spec in self._specs]
-        earlier = {r.key: r for record in reuse for r in record.played if not (r.failures or r.error)}
+        earlier = {r.key: r for record in reuse for r in record.played if not r.failures}
         self.record = RunRecord(
             key=digest(*(result.key + result.name for result in results)),
             started=datetime.now().astimezone(),
@@ -85,15 +85,19 @@ class Run:
 
     @property
     def progress(self) -> Progress:
-        record = self.record
+        record, held_up = self.record, self.engine.account.waiting
         if waiting := [result for result in record.results if not (result.played or result.error)]:
             turns = len(record.exchanges)
             left = sum(turns - len(result.turns) for result in waiting)
             playing = max(waiting, key=lambda result: len(result.turns))
-            return Progress(f"Playing {playing.name}", turns * len(record.results) - left, turns * len(record.results))
+            return Progress(
+                held_up or f"Playing {playing.name}", turns * len(record.results) - left, turns * len(record.results)
+            )
         questions = [n for n, probe in enumerate(record.scenario.probes) if not probe.need]
         probes = [result.probes[n] for result in record.played for n in questions if result.probes[n].scorable]
-        return Progress("Answering probes", sum(p.asked or p.verdict == "error" for p in probes), len(probes))
+        return Progress(
+            held_up or "Answering probes", sum(p.asked or p.verdict == "error" for p in probes), len(probes)
+        )
 
     def cancel(self) -> None:
         self.engine.cancel()
@@ -103,7 +107,7 @@ class Run:
         record = self.record
         try:
             if not self.engine.builtin:
-                self._journal = self.engine.account.journal = Journal(home() / "journal" / f"{self._basis}.jsonl")
+                self._journal = self.engine.account.journal = self._open_journal()
             self._play_all()
             if record.settings.answers:
                 self._answer_all()
@@ -112,10 +116,20 @@ class Run:
         finally:
             self.engine.embedder.drop_prefetched()
             record.versions = fingerprint.versions()  # with the models that were loaded meanwhile
+            account = self.engine.account
+            record.other_calls, account.aside = account.aside, []
             record.finished = True
         if record.clean and not keep_journal:
             self.discard_journal()
         return record
+
+    def paid_calls(self) -> dict[str, int]:
+        """For each strategy, how many of its calls an unfinished attempt has paid for."""
+        journal = self._open_journal()
+        return {result.name: journal.held_for(result.key) for result in self.record.results}
+
+    def _open_journal(self) -> Journal:
+        return Journal(home() / "journal" / f"{self._basis}.jsonl")
 
     def discard_journal(self) -> None:
         if self._journal:

@@ -44,20 +44,38 @@ def headline_measure(record: RunRecord) -> str:
     return "answered" if real and any(p.answer is not None for r in record.played for p in r.probes) else "delivered"
 
 
-def ranked_probes(record: RunRecord) -> list[int]:
-    """A probe that failed or cannot be scored for one strategy counts for none."""
+def contenders(record: RunRecord) -> list[StrategyResult]:
+    """Those that are ranked. One that lost most of its answers would leave the others no probes to be ranked on."""
+
+    def mostly_failed(result: StrategyResult) -> bool:
+        return 2 * sum(p.verdict == "error" for p in result.probes) > sum(p.scorable for p in result.probes)
+
     played = record.played
+    by_answers = headline_measure(record) == "answered"
+    return [result for result in played if not (by_answers and mostly_failed(result))] or played
+
+
+def why_unranked(record: RunRecord, result: StrategyResult) -> str:
+    """The failure that took a strategy out of the ranking, if one did."""
+    if result.failure or not result.played or any(result is other for other in contenders(record)):
+        return result.failure
+    return "Most of its answers failed."
+
+
+def ranked_probes(record: RunRecord) -> list[int]:
+    """A probe that cannot be scored for one strategy counts for none. What was delivered outlasts a failed answer."""
+    played, by_answers = contenders(record), headline_measure(record) == "answered"
     return [
         number
         for number in range(len(record.scenario.probes))
-        if all(r.probes[number].scorable and r.probes[number].verdict != "error" for r in played)
+        if all(r.probes[number].scorable and not (by_answers and r.probes[number].verdict == "error") for r in played)
     ]
 
 
 def standings(
     record: RunRecord, price: Price | None = None, caching: bool = False, only: Callable[[Probe], bool] | None = None
 ) -> list[Standing]:
-    probes, played = record.scenario.probes, record.played
+    probes, played = record.scenario.probes, contenders(record)
     ranked = [n for n in ranked_probes(record) if only is None or only(probes[n])]
     answerable = [n for n in ranked if probes[n].answers and all(result.probes[n].said for result in played)]
     asked = [

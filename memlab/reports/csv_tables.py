@@ -9,9 +9,10 @@ from decimal import Decimal
 from typing import Any
 
 from memlab.context import cut
-from memlab.lab.costs import turn_cost
+from memlab.lab.bills import bill_of
+from memlab.lab.costs import oversized, turn_cost
 from memlab.lab.record import RunRecord
-from memlab.lab.standings import standings
+from memlab.lab.standings import standings, why_unranked
 from memlab.models.prices import Price
 from memlab.statistics import Share
 
@@ -28,7 +29,7 @@ _PROBE_COLUMNS = [
 
 
 def strategies_csv(record: RunRecord, price: Price | None, caching: bool = False) -> str:
-    """A row per strategy, those that failed included."""
+    """A row per strategy, those that failed included. Its cost is the sum of each item's tokens times its rate."""
     by_name = {standing.name: standing for standing in standings(record, price, caching)}
     rows = []
     for result in record.results:
@@ -41,6 +42,11 @@ def strategies_csv(record: RunRecord, price: Price | None, caching: bool = False
             "cost_usd": cost.total if cost else None,
             "upkeep_cost_usd": cost.upkeep if cost else None,
         }
+        for item, tokens in bill_of(result, price, caching).items() if price else ():
+            column = item.name.replace(" ", "_")
+            row |= {f"{column}_tokens": tokens if standing else None, f"{column}_usd_per_million": item.usd_per_million}
+        over = oversized(record, result, price)
+        row["requests_over_limit"] = (over.requests if over else 0) if standing else None
         for name in _SHARES:
             share: Share = getattr(standing, name, Share())
             low, high = share.interval or (None, None)
@@ -52,9 +58,10 @@ def strategies_csv(record: RunRecord, price: Price | None, caching: bool = False
             "model": record.settings.model,
             "budget": record.settings.budget,
             "priced_on": price.model if price else None,
+            "rates_of": price.vendor if price else None,
             "prompt_caching": caching,
             "tokenizer": record.tokenizer,
-            "error": result.error or ("" if result.played else record.stopped),
+            "error": why_unranked(record, result) or ("" if standing else record.stopped),
         }
         rows.append(row)
     return _csv(list(rows[0]), (row.values() for row in rows))
@@ -63,12 +70,15 @@ def strategies_csv(record: RunRecord, price: Price | None, caching: bool = False
 def turns_csv(record: RunRecord, price: Price | None, caching: bool = False) -> str:
     """A row per strategy and turn."""
     parts = ["instructions", "memory", "history", "message"]
-    header = ["strategy", "turn", "session", "input_tokens", *parts, "requests", "upkeep_tokens", "cost_usd"]
+    header = ["strategy", "turn", "session", "input_tokens", *parts, "requests"]
+    header += ["billed_input_tokens", "output_tokens", "upkeep_tokens", "cost_usd"]
     rows = (
         [
             *(result.name, exchange.position + 1, exchange.session + 1, turn.input_tokens),
             *(getattr(turn, part) for part in parts),
             len(turn.requests),
+            sum(request.input for request in turn.requests),
+            sum(request.output for request in turn.requests),
             sum(call.input_tokens + call.output_tokens for call in turn.upkeep),
             turn_cost(turn, price, caching).total if price else None,
         ]
@@ -104,7 +114,7 @@ def _cell(value: Any) -> Any:
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, float):
-        return format(Decimal(f"{value:.6g}"), "f")
+        return format(Decimal(f"{value:.9g}"), "f")
     if not isinstance(value, str):
         return value
     text = _FORMULA_AFTER_SEMICOLON.sub(r"\1 '", cut(_CONTROL.sub(" ", value), _LONGEST_CELL))

@@ -8,7 +8,8 @@ import streamlit as st
 from memlab.charts.cost import cost_bars, fidelity_against_cost
 from memlab.charts.fidelity import fidelity_bars
 from memlab.charts.tokens import token_growth
-from memlab.lab.findings import caveats, findings
+from memlab.lab.bills import about_the_rates, bill_table, priced_as
+from memlab.lab.findings import caveats, findings, why_unscored
 from memlab.lab.record import RunRecord
 from memlab.lab.standings import Standing, headline_measure, standings
 from memlab.lab.tables import figures_table, probe_groups
@@ -56,7 +57,8 @@ def cost(record: RunRecord) -> None:
     many = 1000 if _switch("Cost of", ["One conversation", "1,000"]) == "1,000" else 1
     figure = kept("cost", record, lambda: cost_bars(_standings(record), many), many, answers=False)
     chart.show(figure, "cost", alt="Cost per strategy, split into conversation and upkeep")
-    st.caption(f"If it ran on {plain(price.model)}, {'with' if state.caching() else 'without'} prompt caching.")
+    terms = kept("terms", record, lambda: priced_as(record, price, state.caching()), answers=False)
+    st.caption(plain(f"If it ran on {terms}."))
 
 
 @st.fragment
@@ -66,7 +68,7 @@ def fidelity(record: RunRecord) -> None:
     group = st.selectbox("Probes", list(groups), label_visibility="collapsed", key="probe-group") or ""
     found = kept("group", record, lambda: standings(record, only=groups[group]), group)
     if not any(standing.headline.total for standing in found):
-        st.info("None of these probes has an answer that can be scored. The Scenarios page adds probes.")
+        st.info(why_unscored(record))
         return
     figure = kept("fidelity", record, lambda: fidelity_bars(found, headline_measure(record)), group)
     chart.show(figure, "fidelity", alt="Probes delivered and answered per strategy")
@@ -86,9 +88,12 @@ def figures(record: RunRecord) -> None:
     st.subheader("The figures", anchor=False)
     rows = kept("table", record, lambda: figures_table(_standings(record)))
     st.dataframe(rows, hide_index=True, height="content", column_config={"strategy": {"pinned": True}})
-    st.caption(
-        "\n".join(f"- {plain(note)}" for note in kept("caveats", record, lambda: caveats(record, state.price())))
-    )
+    if price := state.price():
+        st.markdown(plain(about_the_rates(price)))
+        bills = kept("bills", record, lambda: bill_table(_standings(record), price, state.caching()))
+        st.dataframe(bills, hide_index=True, height="content", column_config={"strategy": {"pinned": True}})
+    notes = kept("caveats", record, lambda: caveats(record, state.price(), state.caching()))
+    st.caption("\n".join(f"- {plain(note)}" for note in notes))
 
 
 def _switch(key: str, choices: list[str]) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from memlab.lab import archive
 from memlab.lab.comparisons import Comparisons, RunHandle
 from memlab.lab.estimate import estimate
 from memlab.lab.findings import problems
@@ -87,21 +88,28 @@ def _stage(record: RunRecord) -> tuple[int, int]:
 def _paid(earlier: list[RunRecord]) -> RunHandle | None:
     view, model = state.view(), state.connection().model
     scenario = view.scenario
-    draft = state.remembered(
-        "draft",
-        (state.request(), [(record.key, record.finished) for record in earlier]),
-        lambda: Run(scenario, view.names, view.settings, state.new_engine(), earlier).record,
+    attempt = (state.request(), [(record.key, record.started, record.finished) for record in earlier])
+    unstarted = state.remembered(
+        "draft", attempt, lambda: Run(scenario, view.names, view.settings, state.new_engine(), earlier)
     )
+    draft = unstarted.record
     asks = view.settings.answers
     to_do = [
         r.name for r in draft.results if not r.played or any(asks and p.scorable and not p.asked for p in r.probes)
     ]
     if not to_do:
         return RunHandle(draft.model_copy(update={"finished": True}))
+    if saved := archive.finished_before(draft.key):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.info(plain(saved.offer))
+            if st.button("Open the saved run", type="primary"):
+                state.hold(RunHandle(archive.load(saved.key)), state.request())
+                st.rerun()
     engine = approved_engine(
         "compare",
         lambda: state.remembered(
-            "estimate", (draft.key, to_do), lambda: estimate(scenario, to_do, view.settings, model)
+            "estimate", attempt, lambda: estimate(scenario, to_do, view.settings, model, unstarted.paid_calls())
         ),
+        "Run it again" if saved else "Run it",
     )
     return comparisons().paid(Run(scenario, view.names, view.settings, engine, earlier)) if engine else None
