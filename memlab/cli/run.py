@@ -80,7 +80,7 @@ def execute(args: argparse.Namespace) -> int:
         draft = Run(written.scenario, names, settings, engine)
         rest = estimate(draft.record.scenario, names, settings, model, draft.paid_calls())
         saved = archive.finished_before(draft.record.key)
-        if not rest.paid_calls:
+        if not written.calls:
             rest += writing_estimate(scenario, model, live=args.live)
         return f"{saved.offer} {rest}" if saved else str(rest)
 

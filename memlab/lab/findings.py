@@ -102,6 +102,8 @@ def _restart(record: RunRecord, verb: str) -> str:
     kept = [standing for standing in after if standing.headline.hits == best]
     counts = [str(standing.headline) for standing in losers]
     lost = f"{listed(s.name for s in losers)}, which {verb} {listed(counts[:1] if len(set(counts)) == 1 else counts)}"
+    if any(standing.headline.hits == best for standing in losers):
+        return f"A restart wiped facts from {lost} after it."
     return f"After a restart, {listed(s.name for s in kept)} {verb} {kept[0].headline}; it wiped facts from {lost}."
 
 

@@ -132,7 +132,7 @@ def test_the_rest_is_estimated_also_where_the_model_wrote_the_probes(tmp_path, c
     source = tmp_path / "chat.txt"
     source.write_text("".join(f"User: My cat {n} is called Quillon{n}.\nAssistant: Nice.\n" for n in range(9)))
     with StandIn(
-        default=lambda request: Answer(status=402) if len(server.requests) == 5 else writer(request)
+        default=lambda request: Answer(status=402) if len(server.requests) == 7 else writer(request)
     ) as server:
         for _ in range(2):
             made = len(server.requests)
