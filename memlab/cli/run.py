@@ -9,7 +9,7 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from memlab.cli import _judge
+from memlab.cli import _judge, _resend
 from memlab.cli._gate import add_fail_under, run_falls_short
 from memlab.cli._plugins import add_plugin_argument, chosen_strategies
 from memlab.cli._secrets import add_mask_argument, screened
@@ -20,6 +20,8 @@ from memlab.formatting import counted, headed_table, money, table
 
 if TYPE_CHECKING:
     from memlab.lab.record import RunRecord
+    from memlab.models.prices import Price
+    from memlab.scenario import Scenario
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,6 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--no-restarts", action="store_true", help="do not restart the agent between sessions")
     add("--price", metavar="MODEL", help="the model to price on, or IN/OUT dollars per million tokens")
     add("--caching", action="store_true", help="price with prompt caching")
+    add("--log-misses", action="store_true", help="price on the log's own model, with caching at its miss rate")
     add("--json", action="store_true", help="print the figures as JSON")
     add("--probes-out", type=Path, metavar="FILE.jsonl", help="write each probe's context, answer and verdict")
     add("--requests-out", type=Path, metavar="FILE.jsonl", help="write each request's context, and the calls in reply")
@@ -43,6 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_model_arguments(parser)
     add_mask_argument(parser)
     _judge.add_judge_arguments(parser)
+    _resend.add_resend_argument(parser)
 
 
 def execute(args: argparse.Namespace) -> int:
@@ -52,7 +56,7 @@ def execute(args: argparse.Namespace) -> int:
     from memlab.lab.record import Settings
     from memlab.lab.run import Run
     from memlab.models.engine import Engine
-    from memlab.models.prices import DEFAULT_PRICE_MODEL, find_price
+    from memlab.models.prices import find_price
     from memlab.probes.generated import COUNT, generate, writing_estimate
     from memlab.scenarios import library
 
@@ -72,6 +76,10 @@ def execute(args: argparse.Namespace) -> int:
         reports.check_suffix(args.out)
     engine = open_engine(args)
     model = engine.connection.model
+    _resend.check_engine(args, engine)
+    price_model, caching, miss_rate = _pricing(args, scenario)
+    price = find_price(price_model)
+    price = price and price.missing(miss_rate)
 
     def expected() -> str:
         unpaid = Engine(engine.connection)  # it gives back what an unfinished attempt wrote, and calls nothing
@@ -82,6 +90,7 @@ def execute(args: argparse.Namespace) -> int:
         saved = archive.finished_before(draft.record.key)
         if not written.calls:
             rest += writing_estimate(scenario, model, live=args.live)
+        rest += _resend.estimate(args.resend, scenario, names, settings, model)
         return f"{saved.offer} {rest}" if saved else str(rest)
 
     confirm_spending(args, engine, expected)
@@ -95,22 +104,49 @@ def execute(args: argparse.Namespace) -> int:
     if engine.account.refused:
         raise MemlabError(record.stopped)
 
-    price_model = args.price or DEFAULT_PRICE_MODEL
     try:
         archive.save(record)
     except MemlabError as error:
         say(str(error))
+    resent = _resend.resent(args.resend, record, engine)
     judgement = _judge.judged(record, judging, engine) if judging else None
     if args.json:
-        print(json.dumps(results_json.summary(record, price_model, args.caching) | _judge.as_data(judgement)))
+        print(
+            json.dumps(
+                results_json.summary(record, price_model, caching, miss_rate)
+                | _resend.as_data(resent)
+                | _judge.as_data(judgement)
+            )
+        )
     else:
-        print(_report(record, price_model, args.caching) + _judge.as_text(judgement))
+        print(_report(record, price_model, price, caching) + _resend.as_text(resent) + _judge.as_text(judgement))
     for path, rows in ((args.probes_out, results_json.probe_rows), (args.requests_out, results_json.request_rows)):
         if path:
             write_atomic(path, "".join(f"{json.dumps(row)}\n" for row in rows(record)))
     if args.out:
-        write_atomic(args.out, reports.content_for(args.out, record, find_price(price_model), args.caching))
-    return max(_status(record), _judge.status(judgement), run_falls_short(args.fail_under, record))
+        write_atomic(args.out, reports.content_for(args.out, record, price, caching))
+    return max(
+        _status(record),
+        int(bool(resent and resent.problems)),
+        _judge.status(judgement),
+        run_falls_short(args.fail_under, record),
+    )
+
+
+def _pricing(args: argparse.Namespace, scenario: "Scenario") -> tuple[str, bool, float]:
+    """The model to price on, whether with caching, and at which miss rate."""
+    from memlab.lab.log_bill import bill_of
+    from memlab.models.prices import DEFAULT_PRICE_MODEL
+    from memlab.models.tokens import TokenCounter
+
+    if not args.log_misses:
+        return args.price or DEFAULT_PRICE_MODEL, args.caching, 0
+    bill = bill_of(scenario, TokenCounter())
+    if bill is None or bill.miss_rate is None:
+        raise MemlabError(
+            "--log-misses needs a log that shows cache reads on a model with a known price. Use --caching."
+        )
+    return args.price or bill.model, True, bill.miss_rate
 
 
 def _status(record: "RunRecord") -> int:
@@ -124,15 +160,13 @@ def _status(record: "RunRecord") -> int:
     return int(all_failed or bool(record.stopped) or len(contenders(record)) < len(record.results))
 
 
-def _report(record: "RunRecord", price_model: str, caching: bool) -> str:
+def _report(record: "RunRecord", price_model: str, price: "Price | None", caching: bool) -> str:
     from memlab.lab.bills import about_the_rates, bill_table, priced_as
     from memlab.lab.findings import caveats, findings
     from memlab.lab.live_scores import live_table
     from memlab.lab.standings import standings
     from memlab.lab.tables import apart
-    from memlab.models.prices import find_price
 
-    price = find_price(price_model)
     ranked = standings(record, price, caching)
     parts = list(apart(ranked[0])) if ranked else []
     rows = [["strategy", "input tokens", "upkeep", "cost", "delivered (95%)", *parts, "answered (95%)"]]

@@ -9,7 +9,6 @@ from memlab.lab.record import RequestResult, RunRecord, StoredNote, StrategyResu
 from memlab.models.messages import schema_line
 from memlab.sent import Ranges, Sent
 from memlab.steps import Request
-from memlab.steps import written as written
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from memlab.formatting import clipped, counted, listed, money
 from memlab.lab.bills import caching_notes
 from memlab.lab.costs import Oversized, oversized, spent_on
+from memlab.lab.log_bill import bill_sentences
 from memlab.lab.record import RunRecord
 from memlab.lab.standings import Standing, headline_measure, ranked_probes, standings, why_unranked
 from memlab.models.prices import Price, find_price
@@ -111,6 +112,7 @@ def caveats(record: RunRecord, price: Price | None, caching: bool = False) -> li
     """What one must know to read the figures rightly."""
     played, probes, settings = record.played, record.scenario.probes, record.settings
     notes = [CAVEATS.get(record.tokenizer, f"Tokens are counted with {record.tokenizer}.")]
+    notes += bill_sentences(record.bill) if record.bill else []
     if price is None:
         notes.append("No price is known for that model. Name another, or type dollars per million tokens as IN/OUT.")
     elif caching:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from memlab.context import Context, Exchange, Note, line
 from memlab.errors import MemlabError
-from memlab.lab.accounting import Accountant, written
+from memlab.lab.accounting import Accountant
 from memlab.lab.record import RunRecord, StrategyResult, TurnResult, by_turn
 from memlab.models.engine import Engine
 from memlab.probes.delivery import Delivery, delivery, sources_of
@@ -17,7 +17,7 @@ from memlab.runtime.lifecycle import OpenMemory
 from memlab.runtime.running_turn import RunningTurn
 from memlab.scenario import END, Probe
 from memlab.sent import Sent
-from memlab.steps import Request, requests_in
+from memlab.steps import Request, requests_in, written
 from memlab.strategies.parts.catalogue import Spec
 from memlab.strategies.parts.kit import FAILURE, Kit
 from memlab.upkeep.protocol import upkeep_for
@@ -207,7 +207,7 @@ class Player:
     def _score_needs(self, probes: list[Probe], request: Request, turn: TurnResult, failure: str) -> None:
         made, limit, pieces = turn.requests[-1], self.record.settings.context_limit, request.remembered()
         for probe in probes:
-            tokens = made.input - turn.instructions
+            tokens = made.unscaled_input - turn.instructions
             result = self._probes[probe.id] = ProbeResult(
                 probe=probe.id, sent=made.sent or turn.sent, context_tokens=tokens
             )

@@ -8,6 +8,7 @@ from typing import Any
 from memlab import formats
 from memlab.lab.costs import cost_of, oversized, spent_on
 from memlab.lab.live_scores import live_totals
+from memlab.lab.log_bill import check
 from memlab.lab.record import RunRecord, StrategyResult
 from memlab.lab.standings import Standing, headline_measure, standings, why_unranked
 from memlab.models.prices import Price, find_price
@@ -24,8 +25,9 @@ SHARES = {
 }
 
 
-def summary(record: RunRecord, price_model: str, caching: bool = False) -> dict[str, Any]:
+def summary(record: RunRecord, price_model: str, caching: bool = False, miss_rate: float = 0) -> dict[str, Any]:
     price = find_price(price_model)
+    price = price and price.missing(miss_rate)
     live = {totals.name: {"live": totals.as_data()} for totals in live_totals(record)}
     by_name = {standing.name: standing for standing in standings(record, price, caching)}
     return {
@@ -40,6 +42,8 @@ def summary(record: RunRecord, price_model: str, caching: bool = False) -> dict[
         "headline": headline_measure(record),
         "price_model": price_model,
         "caching": caching,
+        "miss_rate": miss_rate,
+        "bill": asdict(check(record.bill)) if record.bill else None,
         "priced": price is not None,
         "price": price and price.model_dump(exclude={"model"}),
         "tokenizer": record.tokenizer,
@@ -88,7 +92,7 @@ def request_rows(record: RunRecord) -> Iterator[dict[str, Any]]:
                     "turn": position + 1,
                     "step": found.step,
                     "context": record.request(result, position, found).text,
-                    "context_tokens": found.input - turn.instructions,
+                    "context_tokens": found.unscaled_input - turn.instructions,
                     "calls": [{"name": call.name, "args": call.args} for call in calls],
                 }
 

@@ -14,6 +14,7 @@ from memlab.files import digest
 from memlab.formatting import day
 from memlab.lab import fingerprint
 from memlab.lab.live import LivePlayer
+from memlab.lab.log_bill import bill_of
 from memlab.lab.player import Player, overflow
 from memlab.lab.record import RunRecord, Settings, StrategyResult
 from memlab.models.embeddings import Embedder, messages_of
@@ -78,6 +79,7 @@ class Run:
             started=datetime.now().astimezone(),
             scenario=scenario,
             settings=settings,
+            bill=None if settings.live else bill_of(scenario, self.engine.count),
             tokenizer=self.engine.count.name,
             versions=fingerprint.versions(),
             results=[earlier[r.key].taken_over(r.name) if r.key in earlier else r for r in results],
