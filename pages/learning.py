@@ -2,13 +2,14 @@ import streamlit as st
 
 from memlab.learning import library
 from memlab.learning.library import NamedModel
-from memlab.ui import learning_improve, learning_loop, learning_teach, learning_verify, sidebar
+from memlab.ui import learning_improve, learning_loop, learning_teach, learning_verify, review, sidebar
 from memlab.ui.text import heading, plain
 
 PARTS = {
     "Improve": learning_improve.improve,
     "Verify": learning_verify.verify,
     "Record a lesson": learning_teach.record_a_lesson,
+    "Conflicts": review.of_model,
     "Prompt and settings": learning_teach.settings,
 }
 LOOP = "The loop"

@@ -1,7 +1,7 @@
 import streamlit as st
 
 from memlab.inspection.inspector import inspecting
-from memlab.ui import memory_clock, memory_guide, memory_health, memory_items, memory_privacy
+from memlab.ui import memory_clock, memory_guide, memory_health, memory_items, memory_privacy, review
 from memlab.ui.memory_choice import choose, engine, show_outcome
 from memlab.ui.text import guarded, heading
 
@@ -9,8 +9,10 @@ heading("Memory", "What does the agent hold about its user, and how do I take it
 choice = choose()
 show_outcome()
 
-names = ["Stored", "Try a query", "Forgetting", "Consolidation", "Health", "Privacy", "Kinds of memory"]
-stored, query, clock, consolidation, health, privacy, guide = st.tabs(names, key="memory:tab", on_change="rerun")
+names = ["Stored", "Conflicts", "Try a query", "Forgetting", "Consolidation", "Health", "Privacy", "Kinds of memory"]
+stored, conflicts, query, clock, consolidation, health, privacy, guide = st.tabs(
+    names, key="memory:tab", on_change="rerun"
+)
 with guide:
     memory_guide.draw()
 if choice and privacy.open:
@@ -19,6 +21,7 @@ if choice and privacy.open:
 elif choice:
     parts = [
         (stored, memory_items.stored),
+        (conflicts, review.of_store),
         (query, memory_items.query),
         (clock, memory_clock.fading),
         (consolidation, memory_clock.consolidation),

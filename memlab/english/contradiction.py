@@ -14,6 +14,7 @@ from memlab.text import STOP_WORDS, canonical, stems
 # What stands before a figure that is set, and not just a name ("room 12") or one of several ("open on Friday").
 _SETS = r"is|costs?|within|under|at most|more than|up to|every"
 _SETS_NOW = rf"{_SETS}|are|(?:is|are)(?: now)? (?:at|on|in|due(?: on| by)?)|(?:start|open|close|end)s? at|of|to"
+_PRESENTS = cue(r"(?:(?:please|always) )*(?:use|show|give|answer|reply|write|report)")  # in one way at a time
 _PERSON = cue(PEOPLE)
 _UNCLEAR_SUBJECT = frozenset(stems("it he she they this these those".split()))  # noqa: SIM905
 _IMPLIED = frozenset(stems("use include add".split()))  # noqa: SIM905
@@ -83,7 +84,7 @@ def _is_set(value: str, after: Wording, signalled: bool) -> bool:
     if after.states_change:
         return True
     if kind_of_value(value) != FIGURE:
-        return after.directs and (signalled or has("always", after.text))
+        return (after.directs and signalled) or bool(_PRESENTS.match(after.text))
     setters = _SETS_NOW if signalled else _SETS + "|to" * after.directs
     return bool(re.search(rf"\b(?:{setters}) (?:now )?{re.escape(value[:6])}", canonical(after.text)))
 

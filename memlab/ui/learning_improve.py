@@ -7,7 +7,7 @@ from memlab.inspection.learned import improving_estimate
 from memlab.learning.improving import Report, apply_proposals, propose
 from memlab.learning.library import NamedModel
 from memlab.learning.memory_md import FILE_NAME, as_memory_md
-from memlab.ui import state
+from memlab.ui import review, state
 from memlab.ui.learning_sessions import begin, choose_sessions, engine_on_click, result_of
 from memlab.ui.text import plain, verbatim
 from memlab.upkeep.protocol import upkeep_for
@@ -43,10 +43,9 @@ def _report(model: NamedModel, report: Report) -> None:
     show(plain(f"{report.headline} (Upkeep: {report.upkeep})"))
     for cut in report.cuts:
         st.warning(plain(cut), icon=":material/content_cut:")
-    for passed in report.passed_over:
-        st.caption(plain(f"Left alone: {passed.text} ({passed.why.lower()})"))
     if report.proposals:
         _preview(model, report)
+    review.not_kept(model, report.passed_over, "improve", "Left out: ")
     if report.read:
         with st.expander("What the learner was shown"):
             for title, text in report.read[-_SESSIONS_SHOWN:]:

@@ -26,7 +26,7 @@ def record_a_lesson(model: NamedModel) -> None:
     if changes == []:
         st.info("The mental model says that already, so nothing was written.")
     for change in changes or []:
-        st.success(plain(str(change)))
+        (st.warning if change.doubts else st.success)(plain(str(change)))
 
 
 def settings(model: NamedModel) -> None:

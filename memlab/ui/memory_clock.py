@@ -64,7 +64,7 @@ def consolidation(choice: Choice, inspector: Inspector) -> None:
         f"From {CONSOLIDATE_FROM} memories up, duplicates are merged and what is outdated is retired, all or nothing. "
         "This happens at each session's end, and whenever you ask."
     )
-    memories = [entry for entry in inspector.entries() if entry.store == "memories"]
+    memories = [entry for entry in inspector.entries() if entry.store == "memories" and entry.editable]
     if state.connection().builtin:
         engine = inspector.kit.engine if st.button("Consolidate now", icon=":material/merge:") else None
     else:
@@ -89,4 +89,6 @@ def consolidation(choice: Choice, inspector: Inspector) -> None:
 
 def _before_and_after(done: Consolidation) -> None:
     if done.changes:
-        st.dataframe([{"Before": " / ".join(c.before), "After": c.after or "(retired)"} for c in done.changes])
+        st.dataframe(
+            [{"Before": " / ".join(c.before), "After": c.after or "(retired)", "Why": c.why} for c in done.changes]
+        )

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from memlab.learning import library
-from memlab.ui import sidebar_ask, sidebar_editor, sidebar_models, sidebar_state
+from memlab.ui import review, sidebar_ask, sidebar_editor, sidebar_models, sidebar_state
 from memlab.ui.sidebar_state import Shown
 from memlab.ui.sidebar_yaml import show_yaml
 from memlab.ui.text import guarded, plain
@@ -77,4 +77,6 @@ def _live() -> None:
     """Draw the only part that is polled, so that nothing that is being typed is ever redrawn."""
     with guarded():
         shown = st.session_state.sidebar_on_screen = sidebar_state.shown()
-        show_yaml(shown, short=st.session_state.get("sidebar_asking", False))
+        with st.container(gap="xsmall"):
+            crowded = bool(shown.name and not shown.problem) and review.newest(shown)
+        show_yaml(shown, short=crowded or st.session_state.get("sidebar_asking", False))

@@ -54,3 +54,26 @@ def test_the_prompt_can_be_edited_and_restored(app, page):
     expect(instruction).to_contain_text("Keep {only} haiku.")
     page.get_by_role("button", name="Restore the original prompt").click()
     expect(instruction).to_contain_text("You keep the mental model")
+
+
+def test_a_conflict_a_removal_and_what_was_not_kept_each_take_one_click(app, page):
+    main, side, yaml = page.get_by_test_id("stMain"), page.get_by_test_id("stSidebar"), page.locator(".mental-model")
+    page.goto(f"{app.url}/learning?part=Record+a+lesson")
+    for lesson in ("The spare key is in the shed", "The spare key is under the *mat*"):
+        page.get_by_role("textbox", name="Type a correction").fill(lesson)
+        page.get_by_role("button", name="Record it").click()
+        expect(yaml).to_contain_text(lesson)
+    expect(side).to_contain_text("2 The spare key is under the *mat*")
+    side.get_by_role("button", name="Keep 2").click()
+    expect(yaml).not_to_contain_text("shed")
+    main.get_by_text("Conflicts", exact=True).click()
+    expect(main).to_contain_text("You chose the other one")
+    main.get_by_role("button", name="Put back").first.click()
+    expect(yaml).to_contain_text("shed")
+
+    page.goto(f"{app.url}/chat")
+    page.get_by_test_id("stChatInputTextArea").fill("Our lab is in room B12.")
+    page.keyboard.press("Enter")
+    expect(side).to_contain_text("Not kept: Our lab is in room B12")
+    side.get_by_role("button", name="Keep it").click()
+    expect(yaml).to_contain_text("Our lab is in room B12")

@@ -1,0 +1,124 @@
+"""Possible conflicts, removals and statements that were not kept, each with the click that settles it."""
+
+from collections.abc import Callable, Sequence
+
+import streamlit as st
+
+from memlab.files import digest
+from memlab.formatting import clipped
+from memlab.inspection.inspector import Inspector
+from memlab.inspection.review import Review
+from memlab.learning.background import left_out
+from memlab.learning.changes import PassedOver
+from memlab.learning.document import parse
+from memlab.learning.filing import record_lesson
+from memlab.learning.library import NamedModel
+from memlab.learning.review import ModelReview
+from memlab.models.engine import Engine
+from memlab.stores.review import Conflict, Held, Keep, Removal, Reviewable, short_day
+from memlab.ui.memory_choice import Choice, changed
+from memlab.ui.sidebar_state import Shown
+from memlab.ui.text import plain
+from memlab.upkeep.protocol import upkeep_for
+
+Done = Callable[[str], object]
+"""What to do after a click, given its outcome in words."""
+
+_LISTED = 30
+
+
+def of_model(model: NamedModel) -> None:
+    _everything(ModelReview(model.file), _toast)
+    if passed := left_out(model.name):
+        st.markdown("**Not kept from the last exchange**")
+        not_kept(model, passed, "page")
+
+
+def of_store(_: Choice, inspector: Inspector) -> None:
+    review = Review(inspector.memory.held_stores(), inspector.kit.folder)
+    if review.stores:
+        _everything(review, changed)
+    else:
+        st.info("Only semantic, facts, hybrid and mental-model replace what they hold.")
+
+
+def newest(shown: Shown) -> bool:
+    """For the sidebar: the newest of each kind that calls for a look. Returns whether there was any."""
+    model = NamedModel(shown.name)
+    review = ModelReview(model.file)
+    conflicts, passed = review.conflicts(), left_out(model.name)
+    before = {entry.id for entry in parse(shown.previous).entries}
+    just_removed = [old for old in review.removals() if old.item.id in before]
+    if conflicts:
+        _conflict(review, conflicts[-1], "sidebar", _toast)
+    if just_removed:
+        _removal(review, just_removed[-1], "sidebar", _toast, "Removed: ")
+    drawn = bool(conflicts) + bool(just_removed) + not_kept(model, passed[-1:], "sidebar", "Not kept: ")
+    if more := sum(len(listed[:-1]) for listed in (conflicts, just_removed, passed)):
+        st.caption(f"And {more} more, under Learning > Conflicts.")
+    return drawn > 0
+
+
+def not_kept(model: NamedModel, passed_over: Sequence[PassedOver], place: str, label: str = "") -> int:
+    """Each with its reason, and a button that keeps it after all. Returns how many were drawn."""
+    held = {entry.text for entry in model.file.peek().document.entries}
+    left = {passed.text: passed for passed in passed_over if passed.text not in held}
+    for text, passed in left.items():
+        if _row(label + text, passed.why, "Keep it" * passed.keepable, f"{place}:keep:{digest(text)}"):
+            changes = record_lesson(model, text, upkeep_for(Engine()))  # the built-in engine, so a click costs nothing
+            _toast("Kept." if changes else "The mental model says that already.")
+    return len(left)
+
+
+def _everything(store: Reviewable, done: Done) -> None:
+    st.caption("An entry is replaced only when a later one plainly rules it out. In doubt both stay, and you choose.")
+    conflicts, removals = store.conflicts(), store.removals()
+    left, right = st.columns(2)
+    with left:
+        st.markdown(f"**Possible conflicts ({len(conflicts):,})**" + _shown(conflicts))
+        for conflict in conflicts[: -_LISTED - 1 : -1]:
+            _conflict(store, conflict, "page", done)
+    with right:
+        st.markdown(f"**Removed ({len(removals):,})**" + _shown(removals))
+        for removal in removals[: -_LISTED - 1 : -1]:
+            _removal(store, removal, "page", done)
+
+
+def _shown(items: Sequence[object]) -> str:
+    return f" :gray[The newest {_LISTED} are shown.]" * (len(items) > _LISTED)
+
+
+def _conflict(store: Reviewable, conflict: Conflict, place: str, done: Done) -> None:
+    key = f"{place}:conflict:{digest(repr(conflict))}"
+    choices: dict[Keep, str] = {"earlier": "Keep 1", "later": "Keep 2", "both": "Keep both"}
+    with st.container(border=True, gap="xxsmall"):
+        lines = [f":orange[**Possible conflict.**] :gray[{plain(conflict.why)}.]"]
+        lines += [f"**{n}** {_dated(side)}" for n, side in enumerate((conflict.earlier, conflict.later), 1)]
+        st.markdown("  \n".join(f":small[{text}]" for text in lines))
+        with st.container(horizontal=True, gap="xsmall"):
+            chosen = [keep for keep, label in choices.items() if st.button(label, f"{key}:{keep}", size="small")]
+    for keep in chosen:
+        store.settle(conflict, keep)
+        done("Both stay." if keep == "both" else "The other one is removed, and can be put back.")
+
+
+def _removal(store: Reviewable, removal: Removal, place: str, done: Done, label: str = "") -> None:
+    said = f". Said {short_day(removal.item.when)}" if removal.item.when and not label else ""
+    if _row(label + removal.item.text, removal.why + said, "Put back", f"{place}:back:{digest(repr(removal))}"):
+        store.put_back(removal)
+        done("It is back.")
+
+
+def _row(text: str, why: str, action: str, key: str) -> bool:
+    with st.container(border=True, horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+        st.markdown(f":small[{plain(clipped(text, 300))}]  \n:small[:gray[{plain(why.rstrip('.'))}.]]", width="stretch")
+        return bool(action) and st.button(action, key, size="small")
+
+
+def _dated(item: Held) -> str:
+    return plain(clipped(item.text, 300)) + (f" :gray[({short_day(item.when)})]" if item.when else "")
+
+
+def _toast(outcome: str) -> None:
+    st.toast(outcome)
+    st.rerun()
