@@ -207,7 +207,12 @@ class Messages(_Turns):
 class SavedTurns(_Turns):
     def __init__(self, log: TurnLog) -> None:
         self.log = log
-        self.name = "turns to describe" if log.path.name.startswith("undescribed") else "saved turns"
+        names = {
+            "undescribed": "turns to describe",
+            "unlearned": "turns to learn",
+            "last-learned": "turns just learned",
+        }
+        self.name = names.get(log.path.name.partition(".")[0], "saved turns")
 
     def entries(self) -> list[Entry]:
         return [self._entry(turn.position, turn) for turn in self.log.read() if turn.body]

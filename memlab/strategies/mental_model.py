@@ -14,12 +14,14 @@ from memlab.learning.memory_file import MemoryFile, Outcome
 from memlab.learning.prompting import as_notes
 from memlab.learning.session_log import SessionLog
 from memlab.learning.starting_points import starting_point
+from memlab.masking import masked_turns
 from memlab.strategies.parts.base import Guide, Options, Strategy
 from memlab.strategies.parts.catalogue import Spec, parse_spec
+from memlab.strategies.parts.forgetting import forget_in_log
 from memlab.strategies.parts.kit import MENTAL_MODEL, Event
 from memlab.strategies.parts.managed import ManagedStrategy
 from memlab.strategies.parts.packing import less
-from memlab.upkeep.redact import about, turns_without
+from memlab.upkeep.redact import about
 
 LEARNED, PASSED_OVER = "learned", "passed-over"
 """Kinds of event, whose `turn` is the turn that they are about."""
@@ -73,8 +75,8 @@ class MentalModel(Strategy):
         self.inner = ManagedStrategy(replace(inner, options=inner.options.model_copy(update=handed_on)), kit)
         if inner.options.prune and not options.prune:  # its turns are not those that the runner saw it take
             self.inner.strategy.history.as_remembered = False
-        self._waiting: list[Exchange] = []
-        self._earlier: list[Exchange] = []
+        # On disk, since an application may close the memory after every turn.
+        self._waiting, self._earlier = kit.turn_log("unlearned"), kit.turn_log("last-learned")
         self._start = starting_point(kit.starting_point)
         folder = kit.folder / f"mental-model.{safe_name(kit.user_id)}"
         self._log = SessionLog(folder)
@@ -91,9 +93,8 @@ class MentalModel(Strategy):
         if self.kit.named_model:
             return
         self._log.add_calls(f"Session {exchange.session + 1}", exchange)
-        self._waiting = [*self._waiting, exchange][-max(self.options.every, _MOST_WAITING) :]
-        if len(self._waiting) >= self.options.every:
-            self._learn()
+        self._waiting.append(*masked_turns([exchange]))
+        self._learn(at_least=self.options.every)
 
     def context(self, message: str, budget: int | None) -> Context:
         notes = self._notes(budget)
@@ -102,20 +103,23 @@ class MentalModel(Strategy):
 
     def end_session(self) -> None:
         self.inner.end_session()
-        if self._waiting:
-            self._learn()
-        self._earlier = []
+        self._learn()
+        self._earlier.path.unlink(missing_ok=True)
 
     def stored(self) -> list[Note]:
         return [*self._notes(None), *self.inner.stored()]
 
     def held_stores(self) -> list[object]:
-        return [*([] if self.kit.named_model else [self._file]), *self.inner.held_stores()]
+        return [
+            *([] if self.kit.named_model else [self._file, self._waiting, self._earlier]),
+            *self.inner.held_stores(),
+        ]
 
     def forget(self, topic: str) -> None:
         self.inner.forget(topic)
         concerned = about(topic, self.kit.embedder)
-        self._waiting, self._earlier = turns_without(self._waiting, concerned), turns_without(self._earlier, concerned)
+        forget_in_log(self._waiting, concerned)
+        forget_in_log(self._earlier, concerned)
         self._log.scrub(concerned)
         if self._file.path.exists() and self._file.scrub(concerned):
             self._publish("Forgot, as asked")
@@ -129,11 +133,16 @@ class MentalModel(Strategy):
             return as_notes(found.document, self.kit.count, budget, found.ledger)
         return as_notes(self._snapshot.document, self.kit.count, budget, self._snapshot.ledger, traced=True)
 
-    def _learn(self) -> None:
+    def _learn(self, at_least: int = 1) -> None:
         """A call that fails raises here, which leaves the file as it was and the turns waiting."""
-        learning = Learning(self._file, self._start, self._waiting, self._earlier, self.options.max_lines)
+        waiting = self._waiting.read()[-max(self.options.every, _MOST_WAITING) :]
+        if len(waiting) < at_least:
+            return
+        earlier = self._earlier.read()
+        learning = Learning(self._file, self._start, waiting, earlier, self.options.max_lines)
         outcome = learn(learning, self.kit.upkeep)
-        self._earlier, self._waiting = [*self._earlier, *self._waiting][-EARLIER_TURNS:], []
+        self._earlier.rewrite([*learning.earlier, *learning.exchanges][-EARLIER_TURNS:])
+        self._waiting.path.unlink()
         self._report(outcome)
         if outcome.changes:
             self._publish(reason_for(outcome.changes))
