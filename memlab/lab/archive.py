@@ -15,6 +15,7 @@ from memlab.formatting import day, money
 from memlab.lab.archive_checks import PLAIN_NAME, damage
 from memlab.lab.costs import spent_on
 from memlab.lab.record import RunRecord
+from memlab.models import kept_vectors
 from memlab.models.reader import READERS
 from memlab.scenarios import library
 from memlab.settings import home
@@ -90,7 +91,7 @@ def save(record: RunRecord) -> None:
     older = [run.key for run in past_runs() if run.repeatable and run.key != record.key]
     if surplus := older[KEPT_FREE_RUNS - 1 :]:
         with suppress(MemlabError):  # the run is saved, which matters more
-            delete_many(surplus)
+            _remove(surplus)
 
 
 def finished_before(key: str) -> PastRun | None:
@@ -176,6 +177,11 @@ def delete(key: str) -> None:
 
 
 def delete_many(keys: Collection[str]) -> None:
+    kept_vectors.discard_all()
+    _remove(keys)
+
+
+def _remove(keys: Collection[str]) -> None:
     runs, going = past_runs(), set(keys)
     shared = {store for run in runs if run.key not in going for store in run.stores.values()}
     try:

@@ -110,7 +110,8 @@ class Run:
         try:
             if not self.engine.builtin:
                 self._journal = self.engine.account.journal = self._open_journal()
-            self._play_all()
+            with self.engine.embedder.keeping(record.exchanges):
+                self._play_all()
             if record.settings.answers:
                 self._answer_all()
         except (MemlabError, OSError) as error:

@@ -12,6 +12,7 @@ from memlab.errors import MemlabError
 from memlab.files import locked, write_atomic
 from memlab.importers import Layout, read_file
 from memlab.importers.limits import MAX_PLAIN_BYTES, MEGABYTE
+from memlab.models import kept_vectors
 from memlab.scenario import Scenario
 from memlab.settings import ASSETS, home
 
@@ -98,6 +99,7 @@ def delete(name: str) -> None:
     except OSError as error:
         raise MemlabError(f"{name} could not be deleted: {error.strerror}. Check the folder's permissions.") from None
     _load.cache_clear()
+    kept_vectors.discard_all()
 
 
 def file_stem(title: str) -> str:

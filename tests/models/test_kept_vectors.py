@@ -2,9 +2,13 @@ import numpy as np
 import pytest
 
 from memlab.context import Exchange
+from memlab.inspection import erasing, sources
+from memlab.lab import archive
 from memlab.models import embeddings, kept_vectors
 from memlab.models.embeddings import Embedder, messages_of
-from memlab.scenario import ToolCall
+from memlab.models.engine import Engine
+from memlab.scenario import ToolCall, parse_scenario
+from tests.helpers import played
 
 TALK = [Exchange(0, "My cat is called Quillon.", "A fine name.")]
 
@@ -60,3 +64,20 @@ def test_a_huge_result_is_embedded_by_its_ends_and_once_for_searching_and_storin
     assert len(embedded) == 2
     embedder.exchange(Exchange(0, tools=(call,)))
     assert all(text.endswith("test_tide") and len(text) < 1300 for text in embedded[1:])
+
+
+@pytest.mark.parametrize(
+    "removal",
+    [
+        lambda record: erasing.Erasure(sources.saved_sources(), "default", "my cat", Engine()).carry_out(),
+        lambda record: erasing.erase_user(sources.saved_sources(), "default"),
+        lambda record: archive.delete(record.key),
+    ],
+)
+def test_runs_share_their_vectors_until_some_text_is_removed(removal, embedded):
+    scenario = parse_scenario({"sessions": [{"turns": [{"user": TALK[0].user}, {"user": "Hello."}]}]}, "test")
+    archive.save(record := played(scenario, "vector"))
+    played(scenario, "fused", budget=100)
+    assert embedded.count(TALK[0].user) == 1 and files()
+    removal(record)
+    assert not files()
