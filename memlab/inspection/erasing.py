@@ -15,7 +15,7 @@ from memlab.learning.library import NamedModel
 from memlab.models.engine import Engine
 from memlab.stores import users
 from memlab.text import sentences
-from memlab.upkeep.redact import Unwanted, about, text_without
+from memlab.upkeep.redact import About, Unwanted, text_without
 from memlab.upkeep.topics import Topic, with_other_names
 
 _LABEL = re.compile(r"^(?:\[[^]]*\] )?(?:(?:User|Assistant|Tool \w+|To do): )?")
@@ -33,7 +33,7 @@ class Erasure:
 
     def preview(self) -> dict[str, list[str]]:
         """Each sentence or item that would go, and the strategies and models that hold it."""
-        unwanted = self._unwanted(self._names())
+        unwanted = cache(About(self._names(), self.engine.embedder, {}))
         found: list[tuple[str, str]] = []
         for source, strategy in stores_of(self.sources, self.user_id):
             with inspecting(source, strategy, self.user_id, self.engine) as inspector:
@@ -52,10 +52,10 @@ class Erasure:
 
     def carry_out(self, spared: Collection[str] = ()) -> None:
         """Erase all that the preview lists, but for what is spared."""
-        names = self._names()
+        names, ticks = self._names(), {item: item not in spared for item in self.preview()} if spared else {}
         for name in names:
-            name.spared = spared
-        unwanted = self._unwanted(names)
+            name.ticks = ticks
+        unwanted = About(names, self.engine.embedder, ticks)
 
         def in_store(source: Source, strategy: str) -> None:
             opening = inspecting(source, strategy, self.user_id, self.engine)
@@ -76,10 +76,6 @@ class Erasure:
             with inspecting(source, strategy, self.user_id, self.engine) as inspector:
                 texts += [entry.text for entry in inspector.entries()]
         return with_other_names(self.topic, dict.fromkeys(texts))
-
-    def _unwanted(self, names: list[Topic]) -> Unwanted:
-        tests = [about(name, self.engine.embedder) for name in names]
-        return cache(lambda text: any(test(text) for test in tests))
 
 
 def models_taught(source: Source, user_id: str) -> list[str]:

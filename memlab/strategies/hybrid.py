@@ -17,7 +17,7 @@ from memlab.strategies.parts.memory_bank import HEADING, MemoryBank
 from memlab.strategies.parts.packing import headed
 from memlab.text import mentions
 from memlab.upkeep.extract import Both, Extract
-from memlab.upkeep.redact import about
+from memlab.upkeep.redact import about, spared
 
 FACTS_SHARE = 1 / 5
 """What facts may take before memories are served. They also get what memories leave."""
@@ -97,7 +97,7 @@ class HybridMemory(LongTerm):
         """A fact goes with the memory that said it, even if its key and value alone do not show the topic."""
         unwanted = about(topic, self.kit.embedder)
         going = [memory for memory in self.memories.store.all(True) if unwanted(memory.text)]
-        self.facts.store.remove(lambda fact: _said_in(going, fact))
+        self.facts.store.remove(lambda fact: _said_in(going, fact) and not spared(fact.text, unwanted))
         self.facts.remove(unwanted)
         self.memories.remove(unwanted)
 

@@ -1,8 +1,8 @@
 """Taking what is to be forgotten out of turns and texts, and leaving the rest."""
 
 import re
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from memlab.context import Exchange
 from memlab.english.commands import forget_requests, to_forget
@@ -16,15 +16,30 @@ _GOES_ON = re.compile(r"(?:it|its|he|she|they|his|her|their|that)\b", re.IGNOREC
 _REPLACES = re.compile(r"\b(?:now|new|instead)\b", re.IGNORECASE)
 
 
+@dataclass(frozen=True)
+class About:
+    """Whether a text is about one of a topic's names. What the user ticked or unticked in a preview decides first."""
+
+    names: Sequence[str]
+    embedder: Embedder
+    ticks: Mapping[str, bool]
+
+    def __call__(self, text: str) -> bool:
+        for item in sorted(self.ticks, key=len, reverse=True):
+            if not self.ticks[item]:
+                text = text.replace(item, "")
+            elif item in text and any(said == item or said.endswith(f": {item}") for said in sentences(text)):
+                return True
+        return bool(text.strip()) and any(concerns(name, text, self.embedder) for name in self.names)
+
+
 def about(topic: str, embedder: Embedder) -> Unwanted:
-    spared = sorted(topic.spared, key=len, reverse=True) if isinstance(topic, Topic) else []
+    return About([topic], embedder, topic.ticks if isinstance(topic, Topic) else {})
 
-    def unwanted(text: str) -> bool:
-        for sentence in spared:
-            text = text.replace(sentence, "")
-        return bool(text.strip()) and concerns(topic, text, embedder)
 
-    return unwanted
+def spared(text: str, unwanted: Unwanted) -> bool:
+    """Whether the user chose to keep it, so that it does not go along with what it follows from."""
+    return isinstance(unwanted, About) and unwanted.ticks.get(text) is False
 
 
 def text_without(text: str, unwanted: Unwanted) -> str:
@@ -33,7 +48,9 @@ def text_without(text: str, unwanted: Unwanted) -> str:
     for old in text.split("\n"):
         said, kept, dropped = sentences(old), [], False
         for sentence in said:
-            dropped = unwanted(sentence) or (dropped and bool(_GOES_ON.match(sentence)))
+            dropped = unwanted(sentence) or (
+                dropped and bool(_GOES_ON.match(sentence)) and not spared(sentence, unwanted)
+            )
             kept += [] if dropped else [sentence]
         if kept == said:
             lines += [] if len(said) > 1 and unwanted(old) else [old]

@@ -2,7 +2,7 @@
 
 import calendar
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Mapping
 
 from memlab.english.commands import LIGHT
 from memlab.english.vocabulary import NAMES, PEOPLE_STEMS, SIGNS, stems_of
@@ -23,8 +23,8 @@ _NEAR, _CLOSE, _RELATED = 0.62, 0.42, 0.15
 class Topic(str):
     """One name of what is to be forgotten. It is a text, since that is what a strategy's `forget` takes."""
 
-    spared: Collection[str] = ()
-    """The sentences about it that the user has chosen to keep."""
+    ticks: Mapping[str, bool] = {}
+    """Whether the user chose to erase each item of a preview."""
 
 
 def concerns(topic: str, text: str, embedder: Embedder) -> bool:

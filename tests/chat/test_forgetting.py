@@ -4,7 +4,7 @@ import pytest
 
 from memlab.chat import answering, chats, edits, jobs, readouts
 from memlab.inspection.erasing import Erasure, models_taught
-from memlab.inspection.inspector import inspecting
+from memlab.inspection.inspector import export, inspecting
 from memlab.inspection.sources import saved_sources
 from memlab.learning.session_log import tool_log_in
 from memlab.models.engine import Engine
@@ -115,3 +115,13 @@ def test_a_tool_log_is_known_by_its_content():
     model.log.add("One", turn("Go", call("search", "None", True, q="a")))
     (session,) = tool_log_in(model.log.tool_log.read_bytes(), "tool_log (1).jsonl")
     assert session.exchanges[0].tools[0].failed and not tool_log_in(b'{"role": "user"}', "chat.jsonl")
+
+
+@pytest.mark.parametrize("kept", [0, 1])
+def test_a_sentence_and_the_one_that_goes_on_about_it_are_ticked_apart(kept, engine):
+    said = ["My sister Samira is getting married in October.", "She wants me to give a speech."]
+    told(begun("hybrid", "vector"), engine, " ".join(said))
+    erasure = Erasure(saved_sources(), "default", "my sister", engine)
+    erasure.carry_out(spared=[said[kept]])
+    left = str([store["items"] for store in json.loads(export(saved_sources(), "default", engine))["stores"]])
+    assert left.count(said[kept]) >= 4 and said[1 - kept] not in left

@@ -22,7 +22,7 @@ from memlab.upkeep.consolidate import Consolidate, Finding, Merge, parted
 from memlab.upkeep.extract import NewMemory
 from memlab.upkeep.extractive.claims import claims
 from memlab.upkeep.extractive.statements import two_people
-from memlab.upkeep.redact import Unwanted, text_without
+from memlab.upkeep.redact import Unwanted, spared, text_without
 
 HEADING = "Remembered from earlier:"
 CONSOLIDATION = "consolidation"
@@ -253,4 +253,6 @@ def _rest_of(memory: Remembered, unwanted: Unwanted) -> str:
     label, said = parted(memory)
     # What follows an unwanted sentence was joined to it because it means nothing alone.
     rest = text_without(said, unwanted)
+    if spared(rest, unwanted):
+        return label + rest
     return label + rest if rest and rest != said and said.startswith(rest) and not rest.endswith("?") else ""
