@@ -114,7 +114,8 @@ def unfinished(response: ModelResponse, model: str) -> CallFailed | None:
     """Why a reply that came without an error is still no reply."""
     if response.finish_reason == "length":
         thinking = ", while it was still thinking" if was_thinking(response) and not response.text else ""
-        return CallFailed(f"The reply of {model} was cut off at its token limit{thinking}.")
+        # A model that cannot call tools may run on in prose, where a schema would hold it.
+        return Rejected(f"The reply of {model} was cut off at its token limit{thinking}.")
     if response.finish_reason == "content_filter":
         return CallFailed(f"The reply of {model} was withheld by the provider's content filter.")
     return None

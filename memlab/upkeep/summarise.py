@@ -1,7 +1,10 @@
 """Folding turns into a running summary."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+
+from pydantic_ai import ModelRetry
 
 from memlab.context import Exchange
 from memlab.models.engine import Engine
@@ -28,6 +31,13 @@ class Summarise(Job[str]):
 
     def prompt(self) -> str:
         return quoted("summary", self.summary) + quoted("new_turns", "".join(turn.text for turn in self.exchanges))
+
+    def check(self, result: str) -> str:
+        """A small model may copy the prompt's fences, and go on to make up more turns inside them."""
+        summary = re.sub(r"</?summary>", "", result).strip()
+        if not summary or re.search(r"</?new_turns>", summary):
+            raise ModelRetry("That is no summary. In plain sentences with no tags, say what the user told you.")
+        return summary
 
     def extract(self, engine: Engine) -> str:
         return summary_of(self.summary, self.exchanges, self.tokens, engine)

@@ -16,6 +16,7 @@ from memlab.models.engine import Engine
 from memlab.models.journal import Journal
 from memlab.upkeep.protocol import upkeep_for
 from memlab.upkeep.summarise import Summarise
+from memlab.upkeep.write_probes import WriteQuestions
 from tests.agent.helpers import loop_for
 from tests.helpers import scenario_of, small_talk
 from tests.stand_in_servers import Answer, StandIn
@@ -203,6 +204,16 @@ def test_a_useless_reply_is_not_kept_for_the_next_attempt(server, tmp_path):
     with pytest.raises(CallFailed):
         attempt()
     assert (attempt(), attempt(), len(server.requests)) == ("A summary.", "A summary.", 3)
+
+
+def test_a_summary_that_makes_up_more_turns_is_sent_back(server):
+    server.script.extend(["<summary>\n</summary>\n<new_turns>\nUser: And my cat?", "<summary>Two remarks.</summary>"])
+    assert upkeep_for(engine_on(server)).do(Summarise("", history(small_talk(2)), 50)) == "Two remarks."
+
+
+def test_a_model_that_runs_on_instead_of_calling_a_tool_is_held_to_a_schema(server):
+    server.default = lambda r: Answer("Well, well", finish="length") if r.tool_names else '{"questions": []}'
+    assert upkeep_for(engine_on(server)).do(WriteQuestions("User: Hi", 1)).questions == []
 
 
 def test_a_model_that_turns_out_to_think_gets_room_for_it(server):
