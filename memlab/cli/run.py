@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from memlab.cli import _judge, _resend
 from memlab.cli._gate import add_fail_under, run_falls_short
 from memlab.cli._plugins import add_plugin_argument, chosen_strategies
+from memlab.cli._reading import add_reading_arguments, layout_of, warn
 from memlab.cli._secrets import add_mask_argument, screened
 from memlab.cli._shared import add_model_arguments, confirm_spending, open_engine, positive, say, showing_progress
 from memlab.errors import MemlabError, RunStopped
@@ -45,6 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_plugin_argument(parser)
     add_model_arguments(parser)
     add_mask_argument(parser)
+    add_reading_arguments(parser)
     _judge.add_judge_arguments(parser)
     _resend.add_resend_argument(parser)
 
@@ -60,7 +62,8 @@ def execute(args: argparse.Namespace) -> int:
     from memlab.probes.generated import COUNT, generate, writing_estimate
     from memlab.scenarios import library
 
-    (scenario,) = screened(args, [library.find(args.source, args.conversation)])
+    (scenario,) = screened(args, [library.find(args.source, args.conversation, layout_of(args))])
+    warn(scenario.warnings)
     names = chosen_strategies(args)
     settings = Settings(
         live=args.live,

@@ -33,7 +33,7 @@ def read(entries: list[Record]) -> Draft:
             info = as_dict(payload.get("info"))
             if info and info.get("total_token_usage") != total:  # the same count is sent again with the rate limits
                 total = info.get("total_token_usage")
-                draft.bill({"usage": info.get("last_token_usage"), "model": model})
+                draft.bill({"usage": info.get("last_token_usage"), "model": model}, may_lead=True)
         elif kind == "response_item" and payload.get("type") != "ghost_snapshot":
             if payload.get("role") == "user":
                 payload = payload | {"content": _users_parts(payload, typed, draft)}

@@ -40,7 +40,7 @@ class Draft:
         self._now: datetime | None = None
         self._stamp: datetime | None = None  # the time of a message, until a request takes it
         self._last_spoken: datetime | None = None
-        self._in_request = False
+        self._in_request = self._is_unbilled = False
         self._chunks: list[str] = []  # of the assistant's text, while nothing else has followed it
         self._calls_by_id: dict[str, deque[Call]] = defaultdict(deque)
         self._calls_by_name: dict[str, deque[Call]] = defaultdict(deque)  # this turn's; "" lists them all
@@ -63,14 +63,14 @@ class Draft:
         """Keep the tool definitions that a request holds."""
         self._definitions |= {tool["name"]: tool for tool in requests.definitions_in(request)}
 
-    def bill(self, message: Record) -> None:
-        """Add a reply's usage to the request just read or, if that has its own, to the next."""
+    def bill(self, message: Record, may_lead: bool = False) -> None:
+        """Add usage to what was just read, or else to the next request. In some logs it `may_lead` its reply."""
         if usage := requests.usage_in(message):
             turn = self._turn(user_speaks=False)
-            self._in_request = bool(turn.requests) and turn.requests[-1].usage is None
+            self._in_request = self._is_unbilled and not (may_lead and turn.requests and turn.requests[-1].usage)
             request = self._request(turn)
             request.usage = requests.added(request.usage, usage)
-            self._in_request = False
+            self._in_request = self._is_unbilled = False
 
     def new_request(self) -> None:
         """The model was called again, so its next tool call is not parallel to the last."""
@@ -141,7 +141,7 @@ class Draft:
 
     def warn(self, sentence: str) -> None:
         """Say what must not be missed. It goes with the scenario into every verdict."""
-        self._warnings += [sentence] if sentence else []
+        self._warnings += ["".join(c if c.isprintable() else " " for c in sentence)] if sentence else []
 
     def finish(self, user: str = "") -> Scenario | None:
         """The scenario, or None if nothing was said. `user` names whose memory it is, if several people speak."""
@@ -157,7 +157,7 @@ class Draft:
         self._name_the_group(turns, user)
         self.warn(self.left_out.loss_warning("this conversation"))
         if not asked or (not answered and sum(len(turn.user) for turn in turns) > 1):
-            self.warn(f"Nothing that the {'assistant' if asked else 'user'} says was found. {left_out.CORRECT_IT}")
+            self.warn(f"Nothing that the {'assistant' if asked else 'user'} says was found. Check the first turns.")
         self.left_out.add(left_out.MISSING_RESULTS, sum(not call.results for turn in turns for call in turn.calls))
         opening = next((turn.user[0][1] for turn in turns if turn.user), "Untitled")
         is_logged = any(request.logged for turn in turns for request in turn.requests)
@@ -192,7 +192,7 @@ class Draft:
         """Texts wait in one request for the calls that follow them; what none follows is the reply."""
         if not turn.requests or (turn.requests[-1].calls and not self._in_request):
             turn.requests.append(Request())
-        request = turn.requests[-1]
+        request, self._is_unbilled = turn.requests[-1], True
         if self._stamp and not (request.time and (request.texts or request.calls)):
             request.time, self._stamp = _shown(self._stamp, self._sessions[-1][0]), None
         return request

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from memlab.errors import MemlabError
 from memlab.importers import left_out, messages, speakers
 from memlab.importers.draft import Draft
 from memlab.importers.layout import Choices, Layout, fields_of, guess
-from memlab.importers.values import Record, as_text, prose_size, squeezed
+from memlab.importers.values import Record, as_text, dicts, prose_size, squeezed
 
 FORMAT = "a table of messages"
 
@@ -17,6 +18,7 @@ _THREAD = re.compile(r"(?:conversation|conv|thread|chat|dialog|dialogue|session)
 _PERSON = ("user", "username", "userid", "name", "speaker", "author")
 _CARRIED = ("id", "tool_calls", "tool_call_id", "usage")
 _LABELLED = re.compile(r"([^\W\d][\w .-]{0,19}):\s(.*)", re.DOTALL)
+_NUMBERED = re.compile(r"(?:^|\.)\d+\.|\.\d+$")  # a field such as `3.text` belongs to an inner list
 _TOP = "(the whole file)"
 _MAX_DEPTH = 6
 
@@ -54,34 +56,42 @@ def drafts(document: Any, asked: Layout, choices: Choices) -> list[Draft]:
 
 
 def _tables(value: Any, key: str, beside: Record, depth: int) -> Iterator[Table]:
-    """The innermost lists of text. An object whose values are all records is a list too."""
+    """The lists that hold more text themselves than the lists inside them do."""
     if not isinstance(value, dict | list) or not depth:
         return
-    pairs = value.items() if isinstance(value, dict) else ((key, item) for item in value)
-    around = value if isinstance(value, dict) else {}
-    inner = [
-        table
-        for name, item in pairs
-        if not _is_row(item, value)
-        for table in _tables(item, str(name), around, depth - 1)
-    ]
-    items = list(around.values()) if around else list(value)
-    is_list = isinstance(value, list) or (len(items) > 1 and all(isinstance(item, dict) for item in items))
-    rows = _rows(items) if is_list else []
-    own = prose_size([cell for row in rows for cell in row.values() if isinstance(cell, str)])
-    if own > prose_size([table.rows for table in inner]):
+    if isinstance(value, dict):
+        items, inside = _records_in(value), [(item, str(name), value) for name, item in value.items()]
+    else:
+        items, inside = value, [(item, key, {}) for item in value if not _is_row(item)]
+    rows = _rows(items)
+    inner = [table for child in inside for table in _tables(*child, depth - 1)]
+    own = [cell for row in rows for name, cell in row.items() if isinstance(cell, str) and not _NUMBERED.search(name)]
+    if own and prose_size(own) >= prose_size([table.rows for table in inner]) and (prose_size(own) or not inner):
         yield Table(key, rows, beside)
     else:
         yield from inner
 
 
-def _is_row(item: Any, holder: Any) -> bool:
-    return (
-        isinstance(holder, list)
-        and isinstance(item, list)
-        and len(item) <= 4
-        and not any(isinstance(cell, dict | list) for cell in item)
-    )
+def _records_in(holder: Record) -> list[Any]:
+    """The records of an object that keeps them under their numbers, or column by column as pandas does."""
+    columns = {
+        name: list(cells.values()) if isinstance(cells, dict) else cells
+        for name, cells in holder.items()
+        if isinstance(cells, list) or (isinstance(cells, dict) and all(str(key).isdecimal() for key in cells))
+    }
+    columns = {name: cells for name, cells in columns.items() if cells and _is_flat(cells)}
+    if len(columns) > 1 and max(map(len, columns.values())) - min(map(len, columns.values())) <= 1:
+        return [dict(zip(columns, cells, strict=True)) for cells in zip_longest(*columns.values())]
+    are_alike = len(holder) > 1 and len(dicts(list(holder.values()))) == len(holder)
+    return list(holder.values()) if are_alike and set.intersection(*map(set, holder.values())) else []
+
+
+def _is_flat(cells: list[Any]) -> bool:
+    return not any(isinstance(cell, dict | list) for cell in cells)
+
+
+def _is_row(item: Any) -> bool:
+    return isinstance(item, list) and len(item) <= 4 and _is_flat(item)
 
 
 def _rows(items: list[Any]) -> list[Record]:

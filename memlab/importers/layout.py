@@ -13,6 +13,7 @@ from memlab.importers.values import Record, as_text, prose_size, squeezed
 _SPEAKER = re.compile(r"role|speaker|sender|author|from$|who|participant|person|name$|^user$|^is(user|bot|ai|human|me)")
 _TEXT = re.compile(r"text|content|message|msg|body|utterance|said|says|line$|value$")
 _TIME = re.compile(r"time|date|created|^sent|^when$|^ts$|^at$")
+_NOT_SPOKEN = re.compile(r"system(?:prompt)?|.*name|title|description|address|summary|subject")
 _SENTENCE = re.compile(r"[.?!。？！]\W*$")
 _MOST_SPEAKERS, _LONGEST_NAME = 12, 40
 
@@ -85,7 +86,8 @@ def _by_speaker(
     few = [key for key, values in columns.items() if key != asked.text and _are_names(values, rows)]
     speaker = asked.speaker or max(few, key=evidence, default="")
     texts = [key for key in texts if key != speaker]
-    text = asked.text or next((key for key in texts if _TEXT.search(squeezed(key)) and _are_words(columns[key])), "")
+    spoken = [key for key in texts if _are_words(columns[key])] or texts
+    text = asked.text or next((key for key in spoken if _TEXT.search(squeezed(key))), "")
     is_named = bool(text)
     text = text or next(iter(texts), "")
     if speaker not in columns or text not in columns:
@@ -105,22 +107,21 @@ def _by_speaker(
 
 
 def _by_sides(columns: dict[str, list[str]], texts: list[str], asked: Layout) -> tuple[Layout, bool] | None:
-    spoken = [key for key in texts if _are_words(columns[key])]
-    sentences = [key for key in columns if key in spoken and _are_sentences(columns[key])]
-    named = spoken + [key for key in texts if key not in spoken]
-    user, assistant = (
-        next((key for key in named if _side_of_field(key) == side), "") for side in ("user", "assistant")
-    )
-    if user and assistant and (user in spoken or assistant in spoken):
-        others = [key for key in sentences if key not in (user, assistant) and _side_of_field(key) != "system"]
-        if user in spoken or not others:  # else the field `user` holds a name
-            return replace(asked, sides=(user, assistant)), not others
-    if assistant in spoken and len(others := [key for key in spoken if key != assistant]) >= 1:
-        return replace(asked, sides=(others[0], assistant)), len(others) == 1
-    if len(sentences) >= 2 or (user in sentences and len(spoken) == 2):
-        pair = [key for key in columns if key in spoken and (key in sentences or len(spoken) == 2)][:2]
-        pair.sort(key=lambda key: key != user)
-        return replace(asked, sides=tuple(pair)), list(columns) == ["1", "2"]
+    spoken = [key for key in columns if _are_words(columns[key]) and not _NOT_SPOKEN.fullmatch(squeezed(key))]
+    sentences = [key for key in spoken if _are_sentences(columns[key])]
+    named = {side: [key for key in texts if _side_of_field(key) == side] for side in ("user", "assistant")}
+    assistant = next(iter(named["assistant"]), "")
+    others = [key for key in texts if key in spoken and key != assistant]
+    # Beside a field of words, one called `user` that has none holds a name.
+    user = next((key for key in named["user"] if key in spoken or not others), "")
+    if assistant and (user or others):
+        user = user or others[0]
+        is_named = user in named["user"] or _TEXT.search(squeezed(user)) is not None
+        if is_named or assistant in spoken:
+            return replace(asked, sides=(user, assistant)), is_named and not set(sentences) - {user, assistant}
+    pair = spoken if len(spoken) == 2 and sentences else sentences[:2]
+    if len(pair) == 2:
+        return replace(asked, sides=tuple(sorted(pair, key=lambda key: key != user))), list(columns) == ["1", "2"]
     return None
 
 
@@ -129,7 +130,7 @@ def _side_of_field(key: str) -> str:
     words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+|[^\W\d_]+", key)
     if squeezed(words[-1] if words else "") in ("id", "name", "tokens", "time", "ms") or squeezed(key) == "model":
         return ""
-    return next(filter(None, map(likely_side, words)), "")
+    return next(filter(None, (likely_side(word) or likely_side(word.removesuffix("s")) for word in words)), "")
 
 
 def _is_time(key: str, values: list[str]) -> bool:

@@ -115,8 +115,11 @@ def _read_plain(text: str, is_yaml: bool, found: Findings) -> Findings:
     elif is_yaml or has_yaml:
         return _read_yaml(re.sub(r"\A\s*```.*|\n```\s*\Z", "", text), found)
     elif not is_sheet:
-        with suppress(MemlabError):  # any prose has commas, so the faults of a table say nothing here
-            return _or_table(found, lambda: sheets.rows_of(text, found.name))
+        with suppress(MemlabError):  # any prose has commas, so only a clear table counts here
+            table = _or_table(found, lambda: sheets.rows_of(text, found.name))
+            if "\t" in text or not "".join(table.choices.taken.sides).isdecimal():
+                return table
+        found.choices = Choices(found.layout)
     return found
 
 

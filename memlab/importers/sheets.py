@@ -12,6 +12,7 @@ from memlab.importers.values import Record
 
 _DELIMITERS = ",;\t|"
 _HEADING = re.compile(r"[^\W\d][^.?!。？！]{0,39}|\w+(?:\.\w+)+|#|")
+_MOST_TITLE_ROWS = 20
 _SAMPLE = 50_000
 
 
@@ -29,10 +30,10 @@ def rows_of(text: str, name: str) -> list[Record]:
             'Put the whole cell in quotes, and write a mark inside it twice ("").'
         ) from None
     width, _ = _usual_width([cells for _, cells in lines])
-    start = next((at for at, (_, cells) in enumerate(lines) if _is_header(cells, lines[at + 1 : at + 30], width)), None)
-    header = [] if start is None or start > 20 else lines[start][1]
+    start = next((at for at in range(min(len(lines), _MOST_TITLE_ROWS)) if _is_header(lines, at, width)), None)
+    header = [] if start is None else lines[start][1]
     names = [f"{cell} {n}" if cell in header[: n - 1] else cell or str(n) for n, cell in enumerate(header, 1)]
-    body = lines[start + 1 :] if header and start is not None else lines
+    body = lines[start + 1 :] if start is not None else lines
     names = names or [str(n) for n in range(1, width + 1)]
     for number, cells in body:
         if len(cells) > len(names) > 1:
@@ -60,9 +61,12 @@ def _usual_width(rows: list[list[str]]) -> tuple[int, int]:
     return max(widths.items(), key=lambda pair: pair[::-1], default=(0, 0))
 
 
-def _is_header(cells: list[str], below: list[tuple[int, list[str]]], width: int) -> bool:
-    """A header is made of short names, none of which is a value of its column."""
-    is_value = any(
-        cell and row[n : n + 1] == [cell] and row != cells for _, row in below for n, cell in enumerate(cells)
+def _is_header(lines: list[tuple[int, list[str]]], at: int, width: int) -> bool:
+    """A header is made of short names, none of which is a value of its column. Only a title stands above it."""
+    number, cells = lines[at]
+    rows = [row for _, row in lines[: at + 30] if row != cells]
+    is_value = any(cell and row[n : n + 1] == [cell] for row in rows for n, cell in enumerate(cells))
+    is_first = (
+        all(len(row) < len(cells) or row[0].endswith(":") for _, row in lines[:at]) or lines[at - 1][0] < number - 1
     )
-    return len(cells) >= max(2, width - 1) and all(map(_HEADING.fullmatch, cells)) and not is_value
+    return is_first and len(cells) >= max(2, width - 1) and all(map(_HEADING.fullmatch, cells)) and not is_value

@@ -21,6 +21,11 @@ CLOSE_PROBES = 2
 
 
 def findings(record: RunRecord, price: Price | None, caching: bool = False) -> list[str]:
+    """The verdict, after any doubt about how the conversation was read."""
+    return [*record.scenario.warnings, *_verdict(record, price, caching)]
+
+
+def _verdict(record: RunRecord, price: Price | None, caching: bool) -> list[str]:
     found = standings(record, price, caching)
     failed = [result.name for result in record.results if why_unranked(record, result)]
     left_out = [f"{listed(failed)} failed, and left the ranking."] if failed else []

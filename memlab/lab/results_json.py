@@ -33,6 +33,7 @@ def summary(record: RunRecord, price_model: str, caching: bool = False, miss_rat
     return {
         **formats.RUN_FIGURES.stamp,
         "title": record.scenario.title,
+        "warnings": list(record.scenario.warnings),
         "turns": len(record.exchanges),
         "probes": len(record.scenario.probes),
         "needs": sum(probe.need is not None for probe in record.scenario.probes),

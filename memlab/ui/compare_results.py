@@ -34,7 +34,9 @@ def summary(record: RunRecord) -> None:
     if seed := record.settings.mental_model_name:
         st.markdown(f":violet-background[The mental model had a head start: “{plain(seed)}”]")
     sentences = kept("findings", record, lambda: findings(record, state.price(), state.caching()))
-    st.markdown("\n".join(f"- {plain(sentence)}" for sentence in sentences))
+    if warnings := record.scenario.warnings:
+        st.warning("\n\n".join(map(plain, warnings)), icon=":material/warning:")
+    st.markdown("\n".join(f"- {plain(sentence)}" for sentence in sentences if sentence not in warnings))
 
 
 @st.fragment

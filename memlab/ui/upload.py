@@ -1,5 +1,6 @@
 """Choosing a conversation of one's own: a file or pasted text, then a picker if it holds several."""
 
+import re
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -11,7 +12,7 @@ from streamlit.errors import StreamlitAPIException
 
 from memlab.errors import MemlabError
 from memlab.formatting import clipped, counted
-from memlab.importers import MAX_BYTES, Imported, Layout, beam, join, read_bytes
+from memlab.importers import MAX_BYTES, Imported, Layout, beam, join, left_out, read_bytes
 from memlab.importers.layout import Choices
 from memlab.importers.limits import MEGABYTE
 from memlab.importers.parsing import NoConversation
@@ -26,6 +27,7 @@ _FORMATS = (
     "A ChatGPT or Claude.ai export as downloaded; a session of Claude Code, Codex or another agent; messages saved "
     "from an SDK; your own JSON or CSV; a `User:` / `Assistant:` transcript; or a memlab scenario."
 )
+_FLAG_HINT = re.compile(f"{re.escape(left_out.CORRECT_IT)}|{re.escape(left_out.CHOOSE_USER)}")  # the pickers are here
 _ROWS_SHOWN, _ROW_PIXELS = 5, 35
 
 Source = tuple[str, Callable[[], bytes]]
@@ -77,7 +79,9 @@ def choose_conversation(key: str, action: str = "Use this conversation") -> Scen
         st.error(plain(refusal), icon=":material/error:")
     warnings = list(dict.fromkeys(warning for file in upload.files for warning in file.warnings))
     if warnings:
-        st.warning("\n\n".join(plain(warning) for warning in warnings[:3]), icon=":material/warning:")
+        st.warning(
+            "\n\n".join(plain(_FLAG_HINT.sub("", warning)) for warning in warnings[:3]), icon=":material/warning:"
+        )
     if len(sources) == 1 and (
         warnings or upload.choices.fields or upload.choices.speakers or upload.layout != Layout()
     ):
@@ -107,7 +111,8 @@ def choose_conversation(key: str, action: str = "Use this conversation") -> Scen
 
 
 def _ask(key: str, upload: _Upload) -> None:
-    layout = upload_layout.corrected(f"{key}-{upload.revision}", upload.choices, upload.layout)
+    is_guess = any(_FLAG_HINT.search(warning) for file in upload.files for warning in file.warnings)
+    layout = upload_layout.corrected(f"{key}-{upload.revision}", upload.choices, upload.layout, is_guess)
     if layout != upload.layout:
         # The choices stay, so that a layout which is refused can be corrected again.
         choices = replace(upload.choices, taken=layout)

@@ -14,7 +14,7 @@ _ONE, _BOTH = "One message", "Both sides"
 _TURNS_SHOWN = 3
 
 
-def corrected(key: str, choices: Choices, asked: Layout) -> Layout:
+def corrected(key: str, choices: Choices, asked: Layout, is_guess: bool) -> Layout:
     """Draw the pickers, and return the layout that they ask for now."""
     taken = replace(choices.taken, newest_first=asked.newest_first)
     key = f"{key}-{hash((taken, asked))}"  # each reading starts the pickers from what it took
@@ -41,6 +41,8 @@ def corrected(key: str, choices: Choices, asked: Layout) -> Layout:
         if len(choices.speakers) > 1:
             wanted = replace(wanted, user=pick("Whose memory", choices.speakers, taken.user))
         wanted = replace(wanted, newest_first=st.checkbox("Newest first", taken.newest_first, key=f"{key}-order"))
+        if is_guess and st.button("This is right", key=f"{key}-right", help="Drop the warning about this guess."):
+            return taken
     if wanted == taken or not all(wanted.sides or ((wanted.speaker, wanted.text) if choices.fields else ())):
         return asked
     # A user that memlab guessed stays a guess, and names no one once another field is the speaker.

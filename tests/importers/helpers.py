@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from memlab.errors import MemlabError
-from memlab.importers import read_bytes
+from memlab.importers import Layout, read_bytes
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 EXPECTED = json.loads((SAMPLES / "expected.json").read_text(encoding="utf-8"))
@@ -19,11 +19,11 @@ def sample(name):
     return json.loads((SAMPLES / name).read_text(encoding="utf-8"))
 
 
-def read(content, name="chat.json"):
+def read(content, name="chat.json", **layout):
     """Bytes and text as they are; anything else as JSON."""
     if not isinstance(content, bytes):
         content = (content if isinstance(content, str) else json.dumps(content)).encode()
-    return read_bytes(content, name)
+    return read_bytes(content, name, Layout(**layout))
 
 
 def texts(imported, number=None):
@@ -39,9 +39,9 @@ def left_out(imported):
     return "\n".join(imported.skipped)
 
 
-def refusal(content, name="chat.json"):
+def refusal(content, name="chat.json", **layout):
     with pytest.raises(MemlabError) as error:
-        read(content, name)
+        read(content, name, **layout)
     return str(error.value)
 
 

@@ -5,7 +5,7 @@ from datetime import datetime
 
 import pytest
 
-from tests.importers.helpers import HELLO, assistant, calls, left_out, lines, read, refusal, sample, texts, user
+from tests.importers.helpers import HELLO, assistant, calls, left_out, lines, read, sample, texts, user
 
 
 def call(name, call_id, arguments="{}"):
@@ -179,7 +179,7 @@ def test_rows_of_a_table_are_grouped_by_conversation():
 def test_an_unknown_role_is_named():
     aside = {"role": "narrator", "content": "Later..."}
     assert "role 'narrator' (1)" in left_out(read([*HELLO, aside]))
-    assert "the role 'narrator' is not known" in refusal([aside, HELLO[1]])
+    assert read([aside, HELLO[1]]).pick().speakers.user == "narrator"
 
 
 def test_later_system_prompts_are_counted():

@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 from memlab.errors import MemlabError
 from memlab.importers import join, read_bytes, read_file
 from memlab.scenario import parse_scenario
+from tests.importers.agent_logs import BUILT
 from tests.importers.helpers import READABLE, SAMPLES, TEXT_SAMPLES, assistant, read, sample, texts, user
 
-ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 60))
+ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 40))
 ODD = [
     None,
     True,
@@ -107,6 +108,11 @@ def test_every_dialect_gives_the_same_turns(turns):
         [{"role": ("user", "model")[side], "parts": [{"text": text}]} for side, text in said],
         [{"type": ("human", "ai")[side], "data": {"content": text}} for side, text in said],
         [{"kind": kinds[side][0], "parts": [{"part_kind": kinds[side][1], "content": text}]} for side, text in said],
+        [{"role": ("user", "assistant")[side], "parts": [{"type": "text", "content": text}]} for side, text in said],
+        [{"role": ("user", "assistant")[side], "content": [{"text": text}]} for side, text in said],
+        [{"who": ("me", "bot")[side], "message": text} for side, text in said],
+        [(user, assistant)[side](text, time=2e9 + n) for n, (side, text) in enumerate(said)][::-1],
+        "role,text\n" + "".join(f'{("user", "bot")[side]},"{text}"\n' for side, text in said),
         "\n".join(f"{('User', 'Assistant')[side]}: {text}" for side, text in said),
     ):
         assert texts(read(content)) == turns
@@ -117,10 +123,17 @@ def test_any_bytes(data, name):
     check(data, name)
 
 
-@pytest.mark.parametrize("name", [name for name in TEXT_SAMPLES if name.endswith(".json")] + ["scenario"])
+@pytest.mark.parametrize(
+    "name", [name for name in TEXT_SAMPLES if name.endswith((".json", ".jsonl", ".af"))] + list(BUILT) + ["scenario"]
+)
 def test_fuzzed_structures(name):
     chance = random.Random(name)
-    original = json.dumps(sample(name)) if name in READABLE else read(sample("locomo.json")).pick(1).model_dump_json()
+    if name.endswith(".jsonl"):
+        original = f"[{','.join((SAMPLES / name).read_text(encoding='utf-8').splitlines())}]"
+    elif name == "scenario":
+        original = read(sample("locomo.json")).pick(1).model_dump_json()
+    else:
+        original = json.dumps(BUILT.get(name) or sample(name))
     for _ in range(ROUNDS):
         document = json.loads(original)
         for _ in range(chance.randint(1, 4)):

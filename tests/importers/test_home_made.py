@@ -1,0 +1,205 @@
+"""Files of no known format open rightly, or warn, or are refused with a way forward."""
+
+import json
+from datetime import datetime
+
+import pytest
+
+from memlab.cli import main
+from tests.importers.helpers import HELLO, assistant, lines, read, refusal, texts, user
+from tests.importers.test_command import run
+
+TURNS = [
+    ("my locker is 48", "Noted: locker 48."),
+    ("when does the gym close", "At nine, on weekdays."),
+    ("thanks", "Any time!"),
+]
+SAID = [(side, text) for turn in TURNS for side, text in enumerate(turn)]
+
+
+def rows(speaker, names, text="text", **more):
+    return [{speaker: names[side], text: words} | more for side, words in SAID]
+
+
+def timed(records, step=60):
+    return [record | {"sent": f"2026-03-02T09:{n * step // 60:02}:00"} for n, record in enumerate(records)]
+
+
+def sheet(header, names=("user", "bot"), delimiter=","):
+    return header + "".join(f'{names[side]}{delimiter}"{text}"\r\n' for side, text in SAID)
+
+
+SURE = {
+    "capitalised keys": rows("Who", ("Me", "Bot"), "Said"),
+    "a name as the role": rows("role", ("Dana", "assistant"), "content"),
+    "a named bot": rows("sender", ("user", "Pip"), "message"),
+    "a model's name": rows("from", ("Dana", "gpt-4o"), "msg"),
+    "a flag": rows("is_user", (True, False)),
+    "the other flag": rows("isBot", (0, 1), "body"),
+    "another language": rows("rolle", ("user", "assistant"), "inhalt"),
+    "nested fields": [{"author": {"role": ("user", "bot")[side]}, "data": {"text": text}} for side, text in SAID],
+    "tuples": [[("user", "assistant")[side], text] for side, text in SAID],
+    "a key for each side": [{("user", "bot")[side]: text} for side, text in SAID],
+    "labelled strings": [f"{('You', 'AI')[side]}: {text}" for side, text in SAID],
+    "q and a": {"name": "Gym", "log": [{"q": one, "a": other} for one, other in TURNS]},
+    "answer first": lines({"bot_reply": other, "user_input": one, "model": "gpt-4o"} for one, other in TURNS),
+    "a user's name beside both sides": [{"user": "dana", "message": one, "response": other} for one, other in TURNS],
+    "a reply inside the message": [user(one, response=other) for one, other in TURNS],
+    "numbered keys": {str(n): {"human": one, "ai": other} for n, (one, other) in enumerate(TURNS)},
+    "two lists": {"questions": [one for one, _ in TURNS], "answers": [other for _, other in TURNS]},
+    "pandas' columns": {
+        "role": {n: ("user", "bot")[s] for n, (s, _) in enumerate(SAID)},
+        "text": {n: t for n, (_, t) in enumerate(SAID)},
+    },
+    "pairs in a history": {"history": [list(turn) for turn in TURNS]},
+    "sessions of turns": {"sessions": [{"turns": rows("speaker", ("user", "bot"))}]},
+    "newest first": timed(rows("who", ("you", "ai")))[::-1],
+    "newest first, a time for each exchange": timed(rows("who", ("you", "ai")), 30)[::-1],
+    "exchanges, newest first": timed([{"prompt": one, "response": other} for one, other in TURNS])[::-1],
+    "falling numbers": [(user, assistant)[side](text, id=n) for n, (side, text) in enumerate(SAID)][::-1],
+    "written twice": [(user, assistant)[side](text, id=f"m{n}") for n, (side, text) in enumerate(SAID)] * 2,
+    "YAML": "messages:\n" + "".join(f'- who: {("me", "bot")[side]}\n  says: "{text}"\n' for side, text in SAID),
+    "CSV with a title": sheet("Gym chat,\r\n,\r\nSpeaker,Message\r\n"),
+    "CSV with semicolons": sheet("sep=;\r\nRolle;Text\r\n", delimiter=";"),
+    "CSV without a header": sheet(""),
+    "pasted cells": sheet("role\ttext\r\n", delimiter="\t"),
+    "CSV from pandas": ",Question,Answer\n" + "".join(f'{n},{one},"{other}"\n' for n, (one, other) in enumerate(TURNS)),
+}
+
+
+@pytest.mark.parametrize("shape", SURE)
+def test_shapes_that_leave_no_doubt(shape):
+    imported = read(SURE[shape], "chat")
+    assert (texts(imported), imported.warnings) == (TURNS, [])
+
+
+@pytest.mark.parametrize(
+    ("content", "warning", "layout"),
+    [
+        (rows("speaker", ("Dana", "Pip")), "so 'Dana', who speaks first", {"user": "dana"}),
+        (rows("side", (0, 1)), "so '0', who speaks first", {"user": "0", "speaker": "side", "text": "text"}),
+        ([{"x": one, "y": other} for one, other in TURNS], "'x' as the user and 'y'", {"sides": ("x", "y")}),
+        ([text for _, text in SAID], "not sure", {"speaker": "place", "text": "line", "user": "odd"}),
+    ],
+)
+def test_a_guess_warns_until_it_is_confirmed(content, warning, layout):
+    guessed, confirmed = read(content), read(content, **layout)
+    assert texts(guessed) == texts(confirmed) == TURNS
+    assert warning in " ".join(guessed.pick().warnings)
+    assert not confirmed.warnings
+
+
+def test_a_list_that_may_run_backwards_warns_and_can_be_turned():
+    backwards = rows("role", ("user", "assistant"), "content")[::-1]
+    assert "may be newest first" in read(backwards).warnings[0]
+    assert texts(read(backwards, newest_first=True)) == TURNS
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        [{"sku": n, "category": "ab"[n % 2], "price": 1.5} for n in range(6)],
+        "name,city,age\nAda Byron,New York,36\nAlan Turing,San Diego,41\nGrace Hopper,New York,85\n",
+        "It rained all day, so we stayed in.\nThe next day, it did not.\nThen, we left.",
+        {"dependencies": {"a": {"version": "1.0"}, "b": {"version": "2.0"}}, "keywords": ["web app", "chat bot"]},
+    ],
+)
+def test_other_data_is_refused_with_a_shape_that_works(content):
+    message = refusal(content, "data")
+    assert texts(read(message.partition("This works: ")[2].partition(". So")[0])) == [("Hello", "Hi")]
+
+
+def test_faults_of_a_sheet_and_of_the_flags_are_named():
+    assert "line 3: it has 3 cells for 2 columns" in refusal("role,text\nuser,Hello\nbot,Well, hi\n", "a.csv")
+    assert "quotation mark is not closed" in refusal('role,text\nuser,"Hello\nbot,Hi\n', "a.csv")
+    assert "no field 'txt'. Choose from 'role', 'content'" in refusal(HELLO, text="txt")
+    assert "'Bo' does not speak in chat.json. Choose from 'Dana', 'Pip'" in refusal(
+        rows("who", ("Dana", "Pip")), user="Bo"
+    )
+
+
+def test_several_conversations_by_a_column_or_by_their_lists():
+    by_column = [row | {"Chat ID": chat} for row in rows("who", ("me", "bot")) for chat in "ab"]
+    for content in (by_column, {name: rows("who", ("me", "bot")) for name in ("monday", "friday")}):
+        assert texts(read(content), 1) == texts(read(content), 2) == TURNS
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        [
+            user("I live in Truro.", name="Wenna"),
+            assistant("Noted."),
+            user("I live in Linz.", name="Bastian"),
+            assistant("Fine."),
+        ],
+        "name,text\nWenna,I live in Truro.\nBot,Noted.\nBastian,I live in Linz.\nBot,Fine.\n",
+        "Wenna: I live in Truro.\nAssistant: Noted.\nBastian: I live in Linz.\nAssistant: Fine.",
+    ],
+)
+def test_of_several_people_one_is_the_user_and_the_others_keep_their_names(content):
+    guessed, chosen = read(content).pick(), read(content, user="Bastian").pick()
+    assert "Several people speak: Wenna and Bastian. The memory is Wenna's" in guessed.warnings[0]
+    assert (chosen.speakers.user, chosen.warnings) == ("Bastian", ())
+    assert [turn.user for turn in chosen.turns] == ["Wenna said: “I live in Truro.”", "I live in Linz."]
+
+
+@pytest.mark.parametrize(
+    "lost",
+    [
+        {"role": "narrator", "content": "Later that day."},
+        {"role": "assistant", "content": None, "body": "Later that day."},
+        assistant([{"type": "new_kind", "words": "Later that day."}]),
+        {"aside": "Later that day."},
+    ],
+)
+@pytest.mark.parametrize("save", [json.dumps, lines])
+def test_a_large_loss_is_a_warning_and_a_small_one_is_listed(lost, save):
+    much, little = read(save([*HELLO, lost])), read(save([*HELLO * 50, lost]))
+    assert much.pick().warnings[0].startswith("Only 66% of the messages and 31% of the text")
+    assert (little.warnings, len(little.skipped)) == ([], 1)
+
+
+def test_a_morning_east_of_greenwich_keeps_its_day():
+    morning = "2026-04-07T09:30:00+12:00"
+    for content in ([user("Hello", timestamp=morning)], f"sessions:\n- date: {morning}\n  turns: [user: Hello]"):
+        assert read(content).pick().sessions[0].date == datetime(2026, 4, 7, 9, 30)
+
+
+def test_a_reply_about_reasoning_tags_is_kept():
+    for reply in (
+        "Close it with `</think>` and go on.",
+        "Like this:\n```\n</think>\n```",
+        "Write <think>\na\n</think>\nfirst.",
+    ):
+        assert texts(read([HELLO[0], assistant(reply)])) == [("Hello", reply)]
+
+
+def test_unquoted_yaml_that_is_cut_names_its_lines():
+    typed = "sessions:\n- turns:\n  - user: My order is #4471\n    assistant: Fine  # a remark\n"
+    typed += "    tools: {name: a, args: {n: [1,2]}}\n"
+    first, second = read(typed + "probes:\n- question: How much?\n  answers: [$4,200]", "a.yaml").pick().warnings
+    assert first.startswith("a.yaml, line 3: YAML takes '#4471' for a comment")
+    assert second.startswith("a.yaml, line 8: YAML takes '$4,200' for several values")
+
+
+def test_the_command_warns_shows_the_first_turns_and_takes_flags(tmp_path, capsys):
+    (file := tmp_path / "mine.json").write_text(json.dumps([{"x": other, "y": one} for one, other in TURNS]))
+    run(file)
+    printed = capsys.readouterr()
+    assert "Warning: memlab is not sure" in printed.err
+    assert "User: Noted: locker 48." in printed.out
+    run(file, "--sides", "y", "x", "--json")
+    printed = json.loads(capsys.readouterr().out)
+    assert (printed["conversations"][0]["turns"][0]["user"], printed["warnings"]) == (TURNS[0][0], [])
+
+
+def test_a_warning_reaches_the_verdict_the_figures_and_the_report(tmp_path, capsys):
+    (file := tmp_path / "mine.json").write_text(json.dumps(rows("speaker", ("Dana", "Pip"))))
+    command, warning = ["run", str(file), "-s", "full", "--no-answers"], "does not say who the user is"
+    assert main([*command, "--json", "--out", str(tmp_path / "report.html")]) == 0
+    printed = capsys.readouterr()
+    assert warning in printed.err and warning in json.loads(printed.out)["warnings"][0]
+    assert warning in (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert main([*command, "--user", "Pip"]) == 0
+    assert warning not in "".join(capsys.readouterr())
