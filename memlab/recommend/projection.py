@@ -10,13 +10,20 @@ from dataclasses import dataclass
 from itertools import accumulate, chain, cycle, islice
 
 from memlab.lab.costs import turn_cost
-from memlab.lab.record import RunRecord, StrategyResult, TurnResult
+from memlab.lab.record import RequestResult, RunRecord, StrategyResult, TurnResult
 from memlab.models.prices import Price
+from memlab.models.tokens import TokenCounter
+from memlab.steps import without_message
+from memlab.strategies.clear import ENOUGH, FREED_TO, ClearResults
+from memlab.strategies.parts.catalogue import parse_spec
 
 MOST_TURNS = 10_000
+LEAST_TURNS = 4
+"""Fewer turns do not show how much a memory carries from one to the next, so nothing is projected from them."""
 LEAST_HORIZON = 1000
 """How far a break-even turn is looked for, at least."""
 _STILL_FILLING = 0.5  # a memory that grew by less than this share of what was said has found its size
+_LEFT_BY_CLEARING = (FREED_TO + ENOUGH) / 2
 
 
 @dataclass(frozen=True)
@@ -27,7 +34,7 @@ class Projection:
     cached: list[float]
     """The cost of the conversation up to each turn, without and with prompt caching. Both end before an overflow."""
     overflow: int | None
-    """The first turn, from 1, whose prompt is over the limit."""
+    """The first turn, from 1, with a request over the limit."""
 
     def costs(self, caching: bool) -> list[float]:
         return self.cached if caching else self.plain
@@ -38,19 +45,27 @@ class Projection:
         return costs[turns - 1] if turns <= len(costs) else None
 
 
-def project(record: RunRecord, result: StrategyResult, price: Price, turns: int, limit: int | None) -> Projection:
-    future = _Future(record, result)
-    overflow = future.overflow(limit) if limit else None
-    horizon = max(turns, len(result.turns), LEAST_HORIZON)
+def project(
+    record: RunRecord,
+    result: StrategyResult,
+    price: Price,
+    turns: int,
+    limit: int | None,
+    count: TokenCounter | None = None,
+) -> Projection:
+    played = len(result.turns)
+    future = _Future(record, result, count or TokenCounter()) if played >= LEAST_TURNS else None
+    overflow = (_first_over(result.turns, limit) or (future.overflow(limit) if future else None)) if limit else None
+    horizon = max(turns, played, LEAST_HORIZON)
     horizon = min(horizon, overflow - 1) if overflow else horizon
-    upkeep = sum(turn_cost(turn, price).upkeep for turn in result.turns) / len(result.turns)
-    measured, later = result.turns[:horizon], list(islice(future, max(horizon - len(result.turns), 0)))
+    upkeep = sum(turn_cost(turn, price).upkeep for turn in result.turns) / played
+    measured, later = result.turns[:horizon], list(islice(future or (), max(horizon - played, 0)))
 
     def costs(caching: bool) -> list[float]:
         each = [turn_cost(turn, price, caching).total for turn in measured]
         return list(accumulate(each + [turn_cost(turn, price, caching).total + upkeep for turn in later]))
 
-    return Projection(len(result.turns), costs(False), costs(True), overflow)
+    return Projection(played, costs(False), costs(True), overflow)
 
 
 def break_even(own: Projection, full: Projection, caching: bool) -> int | None:
@@ -66,87 +81,119 @@ def break_even_text(own: Projection, full: Projection, caching: bool) -> str:
     return f"not by turn {min(len(own.plain), len(full.plain)):,}" if own.plain and full.plain else "–"
 
 
+@dataclass(frozen=True)
+class _Stretch:
+    """The requests that share one context: a turn's, or a single one where the strategy governs steps."""
+
+    turn: TurnResult
+    requests: list[RequestResult]
+    memory: int
+    """All that the strategy put in its first request."""
+    added: int
+    """The tokens that the strategy is given after it."""
+    opens_session: bool
+
+
+def _stretches(record: RunRecord, result: StrategyResult, count: TokenCounter) -> Iterator[_Stretch]:
+    for exchange, steps, turn in zip(record.exchanges, record.steps, result.turns, strict=True):
+        memory, opens = turn.memory + turn.history, exchange.opens_session
+        if not result.by_step:
+            yield _Stretch(turn, turn.requests, memory, count(exchange.text), opens)
+            continue
+        sizes = [count(without_message(step).text) for step in steps]
+        last = turn.requests[-1].step
+        for step in range(1, last + 1):
+            requests = [request for request in turn.requests if max(request.step, 1) == step]
+            newest = sizes[step - 2] if step > 1 else 0
+            memory = max(requests[0].input - turn.instructions - turn.message - newest, 0)
+            added = newest if step < last else turn.message + sum(sizes[max(step - 2, 0) :])
+            yield _Stretch(turn, requests, memory, added, opens and step == 1)
+
+
 class _Future:
     """The turns after the last that was played."""
 
-    def __init__(self, record: RunRecord, result: StrategyResult) -> None:
-        self._turns, self._exchanges = result.turns, record.exchanges
-        turns, last = result.turns, result.turns[-1]
-        self._added = [_added(turn) for turn in turns]
+    def __init__(self, record: RunRecord, result: StrategyResult, count: TokenCounter) -> None:
+        self._turns, self._one_session = result.turns, not record.exchanges[-1].session
+        played = self._played = list(_stretches(record, result, count))
+        self._added = [stretch.added for stretch in played]
         self._budget = None if result.ignores_budget else record.settings.budget
-        self._unbounded = result.ignores_budget and last.sent.history == [(0, len(turns) - 1)] * (len(turns) > 1)
-        middle = (len(turns) - 1) // 2
-        self._pace = (_memory(last) - _memory(turns[middle])) / (sum(self._added[middle:-1]) or 1)
+        spec = parse_spec(result.name)
+        self._clears = issubclass(spec.strategy, ClearResults)
+        if self._clears and not (self._budget and "at" not in spec.chosen):
+            self._budget = min(filter(None, (self._budget, result.options["at"])))
+        history = result.turns[-1].sent.history
+        self._unbounded = result.ignores_budget and len(history) == 1 and history[0][0] == 0
+        middle = (len(played) - 1) // 2
+        self._pace = (played[-1].memory - played[middle].memory) / (sum(self._added[middle:-1]) or 1)
         self._filling = self._budget is not None and self._pace >= _STILL_FILLING
 
-        settled = range(len(turns) - max(len(turns) // 3, 1), len(turns))
-        self._level = sum(_memory(turns[n]) for n in settled) / len(settled)
-        warm = [turns[n] for n in settled if not record.exchanges[n].opens_session]
-        kept = sum(min(max(turn.requests[0].unchanged - turn.instructions, 0), _memory(turn)) for turn in warm)
-        self._cached_share = kept / (sum(map(_memory, warm)) or 1)
+        settled = played[-max(len(played) // 3, 1) :]
+        self._level = sum(stretch.memory for stretch in settled) / len(settled)
+        warm = [stretch for stretch in settled if not stretch.opens_session]
+        kept = sum(min(max(s.requests[0].unchanged - s.turn.instructions, 0), s.memory) for s in warm)
+        self._cached_share = kept / (sum(stretch.memory for stretch in warm) or 1)
 
     def __iter__(self) -> Iterator[TurnResult]:
         return self._after(0)
 
     def overflow(self, limit: int) -> int | None:
-        if found := _first_over(self._turns, limit):
-            return found
         length, growth = len(self._turns), sum(self._added)
         if self._unbounded and growth:
-            repeats = max((limit - max(turn.requests[-1].input for turn in self._turns)) // growth - 1, 0)
+            repeats = max((limit - max(map(_longest, self._turns))) // growth - 1, 0)
             found = _first_over(islice(self._after(repeats), 3 * length), limit)
             return found and found + (repeats + 1) * length
-        most = (self._budget or 0) if self._filling else self._level
-        if most + max(turn.requests[-1].input - _memory(turn) for turn in self._turns) <= limit:
+        most = (self._budget or 0) if self._filling or self._clears else self._level
+        if most + max(stretch.requests[-1].input - stretch.memory for stretch in self._played) <= limit:
             return None
         found = _first_over(islice(self, MOST_TURNS), limit)
         return found and found + length
 
     def _after(self, repeats: int) -> Iterator[TurnResult]:
         """Yield the turns that follow this many repeats of the whole conversation."""
-        before, one_session = self._turns[-1].requests[-1].input, not self._exchanges[-1].session
-        for number, (size, cached_share) in zip(cycle(range(len(self._turns))), self._memories(repeats)):
-            like, memory = self._turns[number], round(size)
-            unchanged = before if self._unbounded else like.instructions + round(cached_share * memory)
-            if self._exchanges[number].opens_session and not one_session:
+        before, made = self._turns[-1].requests[-1].input, []
+        for like, (size, cached_share) in zip(cycle(self._played), self._memories(repeats)):
+            memory = round(size)
+            unchanged = before if cached_share is None else like.turn.instructions + round(cached_share * memory)
+            if like.opens_session and not self._one_session:
                 unchanged = 0
-            more = memory - _memory(like)
+            more = memory - like.memory
             requests = [
                 r.model_copy(update={"input": r.input + more, "unchanged": max(r.unchanged + more, 0)})
                 for r in like.requests
             ]
             requests[0].unchanged = min(unchanged, requests[0].input)
-            yield like.model_copy(update={"requests": requests, "upkeep": []})
             before = requests[-1].input
+            made += requests
+            if like.requests[-1] is like.turn.requests[-1]:
+                yield like.turn.model_copy(update={"requests": made, "upkeep": []})
+                made = []
 
-    def _memories(self, repeats: int) -> Iterator[tuple[float, float]]:
-        """Turn by turn: the size of the memory, and the share of it that a provider could have cached."""
-        size: float = _memory(self._turns[-1]) + repeats * sum(self._added)
+    def _memories(self, repeats: int) -> Iterator[tuple[float, float | None]]:
+        """Yield each stretch's size of memory, and the share of it that is cached: None where it only grew."""
+        size: float = self._played[-1].memory + repeats * sum(self._added)
         held = deque(size * added / (sum(self._added[:-1]) or 1) for added in self._added[:-1])
+        budget = self._budget or 0
         for added in chain(self._added[-1:], cycle(self._added)):
-            if self._unbounded:
+            if self._unbounded or (self._clears and size + added <= budget):
                 size += added
-                yield size, 1
+                yield size, None
+            elif self._clears:
+                size = _LEFT_BY_CLEARING * budget
+                yield size, 0
             elif self._filling:
                 held.append(self._pace * added)
                 size, whole = size + held[-1], len(held)
-                while held and size > (self._budget or 0):  # the oldest turn goes, and the cached prefix with it
+                while held and size > budget:  # the oldest part goes, and the cached prefix with it
                     size -= held.popleft()
                 yield size, self._cached_share * (len(held) == whole)
             else:
                 yield self._level, self._cached_share
 
 
-def _memory(turn: TurnResult) -> int:
-    """All that the strategy put in the turn's first request."""
-    return turn.memory + turn.history
-
-
-def _added(turn: TurnResult) -> int:
-    """The tokens by which this turn lengthens a history."""
-    last = turn.requests[-1]
-    return turn.message + last.input - turn.input_tokens + last.output
+def _longest(turn: TurnResult) -> int:
+    return max(request.input for request in turn.requests)
 
 
 def _first_over(turns: Iterable[TurnResult], limit: int) -> int | None:
-    return next((number for number, turn in enumerate(turns, 1) if turn.requests[-1].input > limit), None)
+    return next((number for number, turn in enumerate(turns, 1) if _longest(turn) > limit), None)

@@ -3,17 +3,25 @@
 from collections.abc import Sequence
 from typing import Any
 
-from memlab.formatting import NOT_MEASURED, money
+from memlab.formatting import NOT_MEASURED, clipped, counted, money
 from memlab.models.prices import Price
-from memlab.recommend.projection import Projection, break_even, break_even_text, project
-from memlab.recommend.sweep import REFERENCE, Point
+from memlab.models.tokens import TokenCounter
+from memlab.recommend.projection import LEAST_TURNS, Projection, break_even, break_even_text, project
+from memlab.recommend.setups import REFERENCE, Point
 
 
 class Outlook:
     def __init__(self, points: Sequence[Point], price: Price, turns: int, limit: int | None) -> None:
-        """`points` holds one setup for each strategy."""
-        self.points, self.turns, self.limit = points, turns, limit
-        self.projections = {point.name: project(point.record, point.result, price, turns, limit) for point in points}
+        """`points` holds one setup for each strategy. Of several conversations, that of median size is projected."""
+        plays, count = {point.name: point.plays[len(point.plays) // 2] for point in points}, TokenCounter()
+        self.scenario = plays[points[0].name].record.scenario
+        self.measured = len(self.scenario.turns)
+        self.too_short = self.measured < LEAST_TURNS
+        self.points, self.limit = points, limit
+        self.turns = min(turns, self.measured) if self.too_short else turns
+        self.projections = {
+            name: project(play.record, play.result, price, turns, limit, count) for name, play in plays.items()
+        }
         self._full = self.projections.get(REFERENCE)
 
     def rows(self, monthly: int, caching: bool) -> list[dict[str, str]]:
@@ -25,7 +33,7 @@ class Outlook:
                 {
                     "strategy": point.name,
                     f"{self.turns:,} turns": f"overflows at {own.overflow or 0:,}" if cost is None else money(cost),
-                    f"{monthly:,} a month": NOT_MEASURED if cost is None else _dollars(cost * monthly),
+                    f"{monthly:,} a month": NOT_MEASURED if cost is None else dollars(cost * monthly),
                     "cheaper than full from": self._break_even(own, False),
                     "with prompt caching": self._break_even(own, True),
                 }
@@ -33,7 +41,14 @@ class Outlook:
         return rows
 
     def sentences(self, winner: Point | None) -> list[str]:
+        if self.too_short:
+            return [
+                f"Longer conversations are not projected: {counted(self.measured, 'turn')} cannot show how much a "
+                "memory carries from turn to turn."
+            ]
         found, full = [], self._full
+        if len(self.points[0].plays) > 1:
+            found.append(f"This projects one conversation of median size, “{clipped(self.scenario.title, 60)}”.")
         own = self.projections.get(winner.name) if winner else None
         if winner and own and full and own.plain != full.plain:
             plain, cached = self._from(own, False), self._from(own, True)
@@ -72,6 +87,6 @@ class Outlook:
         return f"from {text}" if text.startswith("turn") else text.replace("not by", "at no point up to")
 
 
-def _dollars(amount: float) -> str:
+def dollars(amount: float) -> str:
     """A projection is not good to the cent."""
     return f"${amount:,.0f}" if amount >= 100 else money(amount)

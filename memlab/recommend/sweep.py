@@ -1,175 +1,149 @@
-"""One conversation at several budgets: how fidelity rises with what a strategy may send, and with what that costs."""
+"""Playing the setups: on one part of the traffic to choose, and then each strategy's best on the rest."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from memlab.context import exchanges_of, history_tokens
-from memlab.errors import MemlabError
 from memlab.lab.findings import problems
-from memlab.lab.record import RunRecord, Settings, StrategyResult
+from memlab.lab.record import RunRecord, Settings
 from memlab.lab.run import Progress, Run
-from memlab.lab.standings import Standing, headline_measure, ranked_probes, standings
 from memlab.models.engine import Engine
 from memlab.models.prices import Price
-from memlab.models.tokens import TokenCounter
-from memlab.scenario import Scenario
-from memlab.strategies.parts.catalogue import parse_spec, spec_text
+from memlab.recommend.advice import Recommendation, recommend
+from memlab.recommend.pruning import worth_trying
+from memlab.recommend.setups import Play, Point, Requirements, Trial
+from memlab.recommend.traffic import Traffic
 
-REFERENCE = "full"
-LADDER = (30, 60, 125, 250, 500, 1000, 2000, 4000)
-MOST_BUDGETS = 5
+MOST_STEPS_UNPRUNED = 10_000
+"""Up to this many steps over all its trials, a sweep plays them all, which gives its charts whole curves."""
 
 
 @dataclass(frozen=True)
-class Trial:
-    label: str
-    """The strategy as the user named it."""
-    name: str
-    """As it is run, perhaps with `persist` added."""
-    budget: int | None
+class Goal:
+    """All that decides which setup wins, and so which are worth playing."""
 
-
-def budgets_for(scenario: Scenario) -> list[int]:
-    """The largest steps that still leave some of the conversation out."""
-    whole = history_tokens(exchanges_of(scenario), TokenCounter())
-    return [budget for budget in LADDER if budget < whole][-MOST_BUDGETS:]
-
-
-def plan(names: Sequence[str], budgets: Sequence[int], survive_restart: bool) -> list[Trial]:
-    """Each strategy with its own options and at each budget, and the full history to measure them by."""
-    trials = []
-    for label in dict.fromkeys([*names, REFERENCE]):
-        spec = parse_spec(label)
-        loses = not spec.strategy.survives_restart or spec.strategy.wraps_another
-        needs_saving = survive_restart and loses and "persist" not in spec.chosen
-        name = spec_text(spec.strategy.id, spec.chosen | {"persist": True}) if needs_saving else label
-        trials += [Trial(label, name, budget) for budget in [None, *([] if spec.strategy.ignores_budget else budgets)]]
-    return trials
-
-
-@dataclass
-class Point:
-    """One trial's outcome. It has a strategy's name, colour and marker, so a chart can draw it as one."""
-
-    name: str
-    colour: str
-    marker: str
-    budget: int | None
-    standing: Standing
-    record: RunRecord
-
-    @property
-    def result(self) -> StrategyResult:
-        return self.standing.result
-
-    @property
-    def setup(self) -> str:
-        return self.result.name + (f" with a budget of {self.budget:,} tokens" if self.budget else "")
-
-    @property
-    def fidelity(self) -> float:
-        return self.standing.headline.value or 0
-
-    @property
-    def lower_bound(self) -> bool:
-        return self.result.rewrites_text and headline_measure(self.record) == "delivered"
-
-    @property
-    def cost(self) -> float | None:
-        return self.standing.cost.total if self.standing.cost else None
-
-    @property
-    def size(self) -> float:
-        """What it is ranked by: its cost, or with no price its tokens."""
-        return self.standing.input_tokens + self.standing.upkeep_tokens if self.cost is None else self.cost
-
-    @property
-    def probe_tokens(self) -> float:
-        """The mean of the memory and history that a probe was sent with."""
-        return sum(probe.context_tokens for probe in self.result.probes) / max(len(self.result.probes), 1)
-
-    @property
-    def longest_prompt(self) -> int:
-        turns = self.result.turns
-        around = turns[-1].instructions + turns[-1].message
-        asked = [probe.context_tokens + around for probe in self.result.probes]
-        return max([*asked, *(request.input for turn in turns for request in turn.requests)])
+    required: Requirements
+    price: Price | None
+    caching: bool = False
 
 
 class Sweep:
-    """A run for each budget. They share one engine, so a text is embedded once, and they save nothing."""
+    """Its runs share one engine, so a text is embedded once, and they save nothing.
+
+    `goal` may be changed at any time. What was played is kept, and `execute` adds only what the new goal needs.
+    """
 
     def __init__(
-        self, scenario: Scenario, trials: Sequence[Trial], restarts: bool, engine: Engine | None = None
+        self,
+        traffic: Traffic,
+        trials: Sequence[Trial],
+        goal: Goal,
+        engine: Engine | None = None,
+        prune: bool | None = None,
     ) -> None:
-        if not any(probe.answers for probe in scenario.probes):
-            raise MemlabError("This conversation has no probe with an answer, so fidelity cannot be measured. Add one.")
-        self.scenario, self.trials, self.restarts, self.engine = scenario, list(trials), restarts, engine or Engine()
-        self._runs = {
-            budget: Run(
-                scenario,
-                [trial.name for trial in trials if trial.budget == budget],
-                Settings(budget=budget, answers=not self.engine.builtin, restarts=restarts),
-                self.engine,
-                keep_stores=False,
-            )
-            for budget in dict.fromkeys(trial.budget for trial in trials)
-        }
+        self.traffic, self.trials, self.goal, self.engine = traffic, list(trials), goal, engine or Engine()
+        large = self.engine.builtin and len(trials) * traffic.steps_to_choose_on > MOST_STEPS_UNPRUNED
+        self.pruned = large if prune is None else prune
+        self.restarts = goal.required.survives_restart
+        self.stopped = ""
+        self._runs: list[Run] = []
+        self._plays: dict[tuple[Trial, bool], list[Play]] = {}
+        """By trial, and by whether they are of the held-out part. A trial that failed has none."""
+        self._unscored: defaultdict[int, set[int]] = defaultdict(set)
+        self._points: dict[tuple[Trial, bool, Price | None, bool], Point] = {}
+        self._doing = Progress("Starting", 0, 1)
 
     @property
     def records(self) -> list[RunRecord]:
-        return [run.record for run in self._runs.values()]
+        return [run.record for run in self._runs]
 
     @property
     def progress(self) -> Progress:
-        budget, run = next(((b, run) for b, run in self._runs.items() if not run.record.finished), (None, None))
-        if run and run.record.settings.answers:
-            return run.progress
-        done = sum(bool(result.played or result.error) for record in self.records for result in record.results)
-        where = f"a budget of {budget:,} tokens" if budget else "each strategy's own options"
-        return Progress(f"Trying {where}", done, sum(len(record.results) for record in self.records))
+        return self._runs[-1].progress if self._runs and not self.engine.builtin else self._doing
 
     @property
-    def stopped(self) -> str:
-        return next((record.stopped for record in self.records if record.stopped), "")
+    def failed(self) -> bool:
+        return not all(self._plays.values())
 
     @property
-    def measure(self) -> str:
-        return headline_measure(self.records[0])
+    def complete(self) -> bool:
+        return next(self._to_play(self.goal), None) is None
 
     def cancel(self) -> None:
         self.engine.cancel()
 
     def execute(self) -> "Sweep":
-        for run in self._runs.values():
-            if run.execute(keep_journal=True).stopped:  # nothing else keeps a finished budget's calls
-                break
+        while not self.stopped and (wanted := next(self._to_play(self.goal), None)):
+            self._play(*wanted)
         if all(record.clean for record in self.records):
-            for run in self._runs.values():
+            for run in self._runs:
                 run.discard_journal()
         return self
 
     def problems(self) -> list[str]:
         return list(dict.fromkeys(problem for record in self.records for problem in problems(record)))
 
-    def points(self, price: Price | None, caching: bool = False) -> list[Point]:
-        """List the points in the order of the trials, all scored on the same probes."""
-        shared = set.intersection(*(set(ranked_probes(record)) for record in self.records))
-        ids = {self.scenario.probes[number].id for number in shared}
-        found = {
-            (standing.name, budget): standing
-            for budget, run in self._runs.items()
-            for standing in standings(run.record, price, caching, lambda probe: probe.id in ids)
-        }
-        return [
-            Point(trial.label, s.result.colour, s.result.marker, trial.budget, s, self._runs[trial.budget].record)
-            for trial in self.trials
-            if (s := found.get((trial.name, trial.budget)))
-        ]
+    def points(self, goal: Goal | None = None) -> list[Point]:
+        """List the setups that were played and never failed, in the order of the trials."""
+        goal = goal or self.goal
+        found = [self._point(trial, goal) for trial in self.trials if self._plays.get((trial, True)) != []]
+        return [point for point in found if point]
 
+    def advice(self) -> Recommendation:
+        """Only each strategy's best has held-out figures, so that all the others' stay comparable."""
+        goal = self.goal
+        points, finalists = self.points(goal), self._finalists(goal)
+        checked = [replace(p, held_out=self._point(p.trial, goal, True)) if p.trial in finalists else p for p in points]
+        return recommend(checked, goal.required)
 
-def by_strategy(points: Sequence[Point]) -> dict[str, list[Point]]:
-    grouped: dict[str, list[Point]] = {}
-    for point in points:
-        grouped.setdefault(point.name, []).append(point)
-    return grouped
+    def _finalists(self, goal: Goal) -> list[Trial]:
+        points = self.points(goal) if self.traffic.held_out else []
+        return [verdict.point.trial for verdict in recommend(points, goal.required).verdicts]
+
+    def _to_play(self, goal: Goal) -> Iterator[tuple[list[Trial], bool, float]]:
+        """Yield what is missing: trials of one budget, whether on the held-out part, and the share done before them."""
+        trials, first_part = self.trials, 0.8 if self.traffic.held_out else 1
+        if self.pruned:
+            names = list(dict.fromkeys(trial.name for trial in trials))
+            begun: set[str] = set()
+            for trial in worth_trying(trials, lambda trial: self._point(trial, goal), goal.required):
+                begun.add(trial.name)
+                if (trial, False) not in self._plays:
+                    yield [trial], False, first_part * (len(begun) - 1) / len(names)
+        elif missing := [trial for trial in trials if (trial, False) not in self._plays]:
+            together = [trial for trial in missing if trial.budget == missing[0].budget]
+            yield together, False, first_part * (1 - len(missing) / len(trials))
+        finalists = self._finalists(goal)
+        for number, trial in enumerate(finalists):
+            if (trial, True) not in self._plays:
+                yield [trial], True, first_part + (1 - first_part) * number / len(finalists)
+
+    def _play(self, trials: list[Trial], held_out: bool, done: float) -> None:
+        traffic, budget = self.traffic, trials[0].budget
+        what = f"{'Checking' if held_out else 'Trying'} {trials[0].name if len(trials) == 1 else 'each strategy'}"
+        self._doing = Progress(what + f" at {budget or 0:,} tokens" * bool(budget), round(100 * done), 100)
+        asks = not (self.engine.builtin or any(probe.need for probe in traffic.probes))  # no reader is given a need
+        settings = Settings(budget=budget, answers=asks, restarts=self.restarts)
+        plays: dict[Trial, list[Play]] = {trial: [] for trial in trials}
+        for scenario in traffic.held_out if held_out else traffic.choosing:
+            if not plays:
+                break
+            self._runs.append(run := Run(scenario, [t.name for t in plays], settings, self.engine, keep_stores=False))
+            record = run.execute(keep_journal=True)  # nothing else keeps a finished run's calls
+            if record.stopped:
+                self.stopped = record.stopped
+                return
+            results = {result.name: result for result in record.played}
+            plays = {t: [*found, Play(record, results[t.name])] for t, found in plays.items() if t.name in results}
+            failed = {n for r in record.played for n, p in enumerate(r.probes) if p.verdict == "error" or not p.scorable}
+            if failed - self._unscored[id(scenario)]:
+                self._unscored[id(scenario)] |= failed
+                self._points.clear()
+        self._plays |= {(trial, held_out): plays.get(trial, []) for trial in trials}
+
+    def _point(self, trial: Trial, goal: Goal, held_out: bool = False) -> Point | None:
+        key = (trial, held_out, goal.price, goal.caching)
+        if key not in self._points and (plays := self._plays.get((trial, held_out))):
+            plays = [replace(play, unscored=frozenset(self._unscored[id(play.record.scenario)])) for play in plays]
+            self._points[key] = Point(trial, plays, self.traffic.leads, goal.price, goal.caching)
+        return self._points.get(key)
