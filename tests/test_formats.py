@@ -13,7 +13,7 @@ from streamlit.testing.v1 import AppTest
 
 import memlab
 from memlab import formats
-from memlab.bench.results import Cell, bench_folder
+from memlab.bench.cells import Cell, bench_folder
 from memlab.chat import chats
 from memlab.errors import MemlabError
 from memlab.formats import Format, NewerFormat

@@ -1,98 +1,21 @@
-"""What a benchmark keeps of each conversation and strategy, and its totals over all of them."""
+"""A benchmark's totals over all its conversations."""
 
-import json
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
+from functools import cached_property
+from itertools import groupby
+from typing import TypeVar
 
-from pydantic import BaseModel
-
-from memlab import formats
-from memlab.files import write_atomic
-from memlab.lab.record import Settings, StrategyResult
+from memlab.bench.cells import Cell, Mark
+from memlab.lab.record import Settings
 from memlab.models.prices import Price
 from memlab.models.reader import READERS
-from memlab.probes.result import Cause, Verdict
 from memlab.recommend.forgetting_curve import Band, bands
+from memlab.recommend.leading import leading
 from memlab.scenario import Probe, Scenario
-from memlab.settings import home
 from memlab.statistics import Paired, Share
 
-# Prices step up only at multiples of this, so requests can be added up within a step and still be priced exactly.
-_STEP_TOKENS = 1000
-
-
-class Mark(BaseModel):
-    verdict: Verdict
-    counts: bool
-    """False where it failed or cannot be scored."""
-    delivered: bool | None
-    cause: Cause | None
-    evidence_recall: float | None
-    f1: float | None
-    answer: str | None
-    context_tokens: int
-    note: str = ""
-
-
-class Cell(BaseModel):
-    """One strategy on one conversation: small enough that hundreds of conversations fit in memory."""
-
-    memlab_bench: int = formats.BENCH_RESULT.version
-    marks: list[Mark] = []
-    requests: list[tuple[int, int, int]] = []
-    """How many, and their input and output tokens; upkeep included."""
-    extractive: bool = False
-    error: str = ""
-    failures: list[str] = []
-
-    @classmethod
-    def of(cls, result: StrategyResult) -> "Cell":
-        if result.error:
-            return cls(error=result.error)
-        sizes = [(request.input, request.output) for request in result.requests]
-        steps: dict[int, tuple[int, int, int]] = {}
-        for sent, written in sizes + [(call.input_tokens, call.output_tokens) for call in result.upkeep_calls]:
-            number, total_sent, total_written = steps.get(step := (sent - 1) // _STEP_TOKENS, (0, 0, 0))
-            steps[step] = number + 1, total_sent + sent, total_written + written
-        kept = set(Mark.model_fields)
-        return cls(
-            marks=[
-                Mark(counts=p.scorable and p.verdict != "error", **p.model_dump(include=kept)) for p in result.probes
-            ],
-            requests=list(steps.values()),
-            extractive=any(call.stand_in for call in result.upkeep_calls),
-            failures=[event.text for event in result.failures]
-            + [p.note for p in result.probes if p.verdict == "error"],
-        )
-
-    @classmethod
-    def saved(cls, key: str) -> "Cell | None":
-        """Load a saved cell. A missing or damaged file gives None, and the work is then done again."""
-        with suppress(OSError, ValueError):
-            cell = cls.model_validate(formats.BENCH_RESULT.upgraded(json.loads(_path(key).read_bytes()), _path(key)))
-            return cell if cell.marks else None
-        return None
-
-    def save(self, key: str) -> None:
-        write_atomic(_path(key), self.model_dump_json())
-
-    def cost(self, price: Price) -> float:
-        total = 0.0
-        for number, sent, written in self.requests:
-            size, longer = divmod(sent, number)  # as many requests of nearly equal size, which cost the same in all
-            total += price.cost(size, written) + (number - longer - 1) * price.cost(size, 0)
-            total += longer * price.cost(size + 1, 0)
-        return total
-
-
-def bench_folder() -> Path:
-    return home() / "bench"
-
-
-def _path(key: str) -> Path:
-    return bench_folder() / f"{key}.json"
+T = TypeVar("T")
 
 
 @dataclass
@@ -127,7 +50,11 @@ class Row:
 class Total:
     entrant: Entrant
     headline: Share
+    """On the probes that lead."""
     delivered: Share
+    needs: Share
+    questions: Share
+    """These two are `delivered`, taken apart."""
     answered: Share
     abstained: Share
     evidence_recall: Share
@@ -135,7 +62,7 @@ class Total:
     context_tokens: float | None
     """The mean for a probe."""
     cost: float | None
-    """The mean for a conversation, without prompt caching."""
+    """The mean for a conversation."""
 
     @property
     def name(self) -> str:
@@ -170,9 +97,12 @@ class Results:
         self.rows = [row for row in rows if all(mark.counts for mark in row.marks.values())]
         self.unranked = len(rows) - len(self.rows)
 
-    @property
+    @cached_property
     def measure(self) -> str:
-        return "answered" if self.settings.answers and self.settings.model not in READERS else "delivered"
+        """Needs are put to no reader, so where there are any, a memory is judged by what it delivered."""
+        real = self.settings.answers and self.settings.model not in READERS
+        probes = [row.probe for row in self.rows if row.probe.answers]
+        return "answered" if real and any(map(_is_asked, probes)) and not any(p.need for p in probes) else "delivered"
 
     @property
     def kinds(self) -> list[str]:
@@ -186,21 +116,28 @@ class Results:
     def answerable(self, kind: str | None = None) -> list[Row]:
         return [row for row in self.rows if row.probe.answers and kind in (None, row.probe.kind)]
 
-    def totals(self, price: Price | None = None, kind: str | None = None) -> list[Total]:
+    def deciding(self, kind: str | None = None) -> list[Row]:
+        """List the probes of the headline: those that lead, or all of one kind."""
+        leads = leading(row.probe for row in self.rows)
+        rows = [row for row in self.answerable(kind) if kind or leads(row.probe)]
+        return [row for row in rows if self.measure == "delivered" or _is_asked(row.probe)]
+
+    def totals(self, price: Price | None = None, kind: str | None = None, caching: bool = False) -> list[Total]:
         """Rank the strategies by the headline measure; evidence recall would be unfair to one that rewrites text."""
-        return sorted((self._total(entrant, price, kind) for entrant in self.entrants), key=lambda t: -t.headline.hits)
+        totals = (self._total(entrant, price, caching, kind) for entrant in self.entrants)
+        return sorted(totals, key=lambda total: -total.headline.hits)
 
     def paired(self, first: str, second: str, kind: str | None = None) -> Paired:
-        rows = self.answerable(kind)
-        return Paired.of(*([self.hit(row.marks[name]) for row in rows] for name in (first, second)))
+        rows = self.deciding(kind)
+        return Paired.pooled(_grouped(rows, first, self.hit), _grouped(rows, second, self.hit))
 
     def disagreements(self, first: str, second: str, kind: str | None = None) -> list[Row]:
-        return [row for row in self.answerable(kind) if self.hit(row.marks[first]) != self.hit(row.marks[second])]
+        return [row for row in self.deciding(kind) if self.hit(row.marks[first]) != self.hit(row.marks[second])]
 
     def forgetting(self) -> list[Band]:
-        rows = self.answerable()
+        rows = self.deciding()
         delivered = {entrant.name: [row.marks[entrant.name].delivered for row in rows] for entrant in self.entrants}
-        return bands([row.age for row in rows], delivered)
+        return bands([row.age for row in rows], delivered, [row.conversation.number for row in rows])
 
     def _rows(self) -> Iterator[Row]:
         for conversation in self.conversations:
@@ -208,19 +145,41 @@ class Results:
                 marks = {entrant.name: conversation.cells[entrant.name].marks[number] for entrant in self.entrants}
                 yield Row(conversation, probe, conversation.ages[number], marks)
 
-    def _total(self, entrant: Entrant, price: Price | None, kind: str | None) -> Total:
-        marks = [row.marks[entrant.name] for row in self.answerable(kind)]
-        asked = marks if self.settings.answers else []
-        unanswerable = [row for row in self.rows if self.settings.answers and not row.probe.answers and kind is None]
+    def _total(self, entrant: Entrant, price: Price | None, caching: bool, kind: str | None) -> Total:
+        def share(rows: Iterable[Row], score: Callable[[Mark], float | None]) -> Share:
+            return Share.pooled(_grouped(rows, entrant.name, score))
+
+        rows, deciding, answers = self.answerable(kind), self.deciding(kind), self.settings.answers
+        asked = [row for row in rows if answers and _is_asked(row.probe)]
+        unanswerable = [row for row in self.rows if answers and not row.probe.answers and kind is None]
         cells = [conversation.cells[entrant.name] for conversation in self.conversations]
         return Total(
             entrant,
-            headline=Share.of(map(self.hit, marks)),
-            delivered=Share.of(bool(mark.delivered) for mark in marks),
-            answered=Share.of(mark.verdict == "right" for mark in asked),
-            abstained=Share.of(row.marks[entrant.name].verdict == "right" for row in unanswerable),
-            evidence_recall=Share.of(mark.evidence_recall for mark in marks),
-            f1=Share.of(mark.f1 for mark in asked),
-            context_tokens=sum(mark.context_tokens for mark in marks) / len(marks) if marks else None,
-            cost=sum(cell.cost(price) for cell in cells) / len(cells) if price and cells else None,
+            headline=share(deciding, self.hit),
+            delivered=share(rows, _delivered),
+            needs=share((row for row in rows if row.probe.need), _delivered),
+            questions=share((row for row in rows if not row.probe.need), _delivered),
+            answered=share(asked, _right),
+            abstained=share(unanswerable, _right),
+            evidence_recall=share(rows, lambda mark: mark.evidence_recall),
+            f1=share(asked, lambda mark: mark.f1),
+            context_tokens=share(deciding, lambda mark: mark.context_tokens).value,
+            cost=sum(cell.cost(price, caching) for cell in cells) / len(cells) if price and cells else None,
         )
+
+
+def _grouped(rows: Iterable[Row], name: str, score: Callable[[Mark], T]) -> list[list[T]]:
+    """Score one strategy's marks, conversation by conversation."""
+    return [[score(row.marks[name]) for row in own] for _, own in groupby(rows, lambda row: row.conversation.number)]
+
+
+def _is_asked(probe: Probe) -> bool:
+    return not probe.need and probe.match != "rubric"
+
+
+def _delivered(mark: Mark) -> bool:
+    return bool(mark.delivered)
+
+
+def _right(mark: Mark) -> bool:
+    return mark.verdict == "right"

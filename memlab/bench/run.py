@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import reduce
 from operator import add
 
-from memlab.bench.results import Cell, Conversation, Entrant, Results
+from memlab.bench.cells import Cell
+from memlab.bench.results import Conversation, Entrant, Results
 from memlab.errors import MemlabError, RunStopped
 from memlab.lab.estimate import estimate
 from memlab.lab.record import RunRecord, Settings, StrategyResult
@@ -114,17 +115,20 @@ class Bench:
         for names in [[name] for name in missing] if self.engine.builtin else filter(None, [missing]):
             self._run = Run(draft.scenario, names, self.settings, self.engine, keep_stores=False)
             record = self._run.execute()
-            cells = {result.name: self._keep(result) for result in record.results}
+            cells = {result.name: self._keep(result, draft.scenario) for result in record.results}
             self._run = None
             if record.stopped:
                 raise RunStopped(record.stopped)
             self._done += len(names)
             yield from cells.items()
 
-    def _keep(self, result: StrategyResult) -> Cell:
+    def _keep(self, result: StrategyResult, scenario: Scenario) -> Cell:
         """Save a result only if it is whole and free of failures, so that the rest is tried again."""
         cell = Cell.of(result)
-        unasked = self.settings.answers and any(probe.scorable and not probe.asked for probe in result.probes)
+        unasked = self.settings.answers and any(
+            found.scorable and not (found.asked or probe.need)
+            for probe, found in zip(scenario.probes, result.probes, strict=False)
+        )
         if result.played and not (cell.error or cell.failures or unasked):
             try:
                 cell.save(result.key)

@@ -4,6 +4,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
+from memlab.bench.findings import probe_noun
 from memlab.bench.results import Results, Total
 from memlab.charts.style import FONT_SIZE, Trace, bar_axis, figure, label, named
 from memlab.charts.sweep import error_bars
@@ -28,7 +29,7 @@ def ranking(results: Results) -> go.Figure:
     layout: dict[str, Any] = bar_axis([total.entrant for total in totals]) | {"showlegend": False, "margin_t": 8}
     return figure(
         traces,
-        f"share of probes {results.measure}, with 95% interval" + " (hatched: no budget)" * any(unbound),
+        f"share of {probe_noun(results)} {results.measure}, with 95% interval" + " (hatched: no budget)" * any(unbound),
         xaxis={"range": [0, 1.02], "tickformat": ".0%", "tickvals": [0, 0.25, 0.5, 0.75, 1]},
         margin_r=12 + 8 * max(map(len, counts)),
         **layout,

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from memlab.charts.style import GREY, Styled, Trace, figure, label, label_lines, line, marker
 from memlab.formatting import money
 from memlab.recommend.forgetting_curve import Band
-from memlab.recommend.sweep import Point, by_strategy
+from memlab.recommend.setups import Point, by_strategy
 from memlab.statistics import Share
 
 _TOP = 1.06
@@ -19,33 +19,37 @@ def budget_curves(points: Sequence[Point], against_cost: bool, least: float, win
     """A curve through each strategy's budgets, and a hollow marker for it without one."""
 
     def x_of(point: Point) -> float:
-        return (point.cost or 0) if against_cost else max(point.probe_tokens, 1)
+        return point.size if against_cost else max(point.probe_tokens, 1)
 
-    groups = [sorted(found, key=x_of) for found in by_strategy(points).values()]
-    among = [found[0] for found in groups]
-    traces, ends = [], []
-    for found in groups:
+    among = [found[0] for found in by_strategy(points).values()]
+    traces: list[Trace] = []
+    ends: dict[str, tuple[Point, float]] = {}
+    for name in dict.fromkeys(point.result.name for point in points):
+        found = sorted((point for point in points if point.result.name == name), key=x_of)
         curve = [point for point in found if point.budget] or found
         loose = [point for point in found if not point.budget and found != curve]
         for part, hollow in ((curve, False), (loose, True)):
             trace = line(found[0], [x_of(p) for p in part], [p.fidelity for p in part], among)
+            if found[0].name in ends:  # the strategy's second curve is the one with steps=true
+                trace["line"]["dash"] = "dash"
             shape = {"symbol": f"{found[0].marker.removesuffix('-open')}-open", "line": {"width": 2}} if hollow else {}
             trace |= {"marker": marker(found[0], 11) | shape, "cliponaxis": False}
             traces.append(
                 trace | {"text": [_about(point) for point in part], "hovertemplate": "%{text}<extra></extra>"}
             )
-        ends.append((found[0], curve[-1].fidelity))
+        ends.setdefault(found[0].name, (found[0], curve[-1].fidelity))
     if winner:
         ring = {"symbol": "circle-open", "size": 26, "color": winner.colour, "line": {"width": 2.5}}
         place = {"x": [x_of(winner)], "y": [winner.fidelity], "cliponaxis": False}
         traces.append({"type": "scatter", "mode": "markers", "marker": ring, "hoverinfo": "skip"} | place)
     title = "cost of a conversation" if against_cost else "tokens of memory and history sent with a probe"
+    height = max(380, 110 + 24 * len(among))
     positive = [x_of(point) for point in points if x_of(point) > 0]
     ticks = _round_numbers(min(positive, default=1), max(positive, default=1))
     axis = {"type": "log", "tickvals": ticks, "ticktext": [label(_tick(tick, against_cost)) for tick in ticks]}
-    chart = figure(traces, f"{title} (log scale)", "share of probes delivered", 380, xaxis=axis, yaxis=_SHARES)
+    chart = figure(traces, f"{title} (log scale)", "share of probes delivered", height, xaxis=axis, yaxis=_SHARES)
     chart.add_hline(least, line={"color": GREY, "dash": "dot", "width": 1.5})
-    return label_lines(chart, ends, _TOP)
+    return label_lines(chart, list(ends.values()), _TOP)
 
 
 def forgetting_curves(bands: Sequence[Band], strategies: Sequence[Styled], intervals: bool = False) -> go.Figure:
@@ -75,8 +79,8 @@ def error_bars(shares: Sequence[Share], colour: str) -> Trace:
 
 
 def _about(point: Point) -> str:
-    share = ("≥ " if point.lower_bound else "") + point.standing.headline.in_full()
-    size = f"{point.probe_tokens:,.0f} tokens a probe, {money(point.cost)} a conversation"
+    share = ("≥ " if point.lower_bound else "") + point.headline.in_full()
+    size = f"{point.probe_tokens:,.0f} tokens a probe, {money(point.size if point.price else None)} a conversation"
     return f"<b>{label(point.setup, 70)}</b><br>{share}<br>{label(size, 70)}"
 
 

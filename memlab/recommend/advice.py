@@ -42,7 +42,9 @@ class Recommendation:
 def recommend(points: Sequence[Point], required: Requirements) -> Recommendation:
     """Held-out figures can take a recommendation away, but never give one: they would then be held out no more."""
     if not (points and enough(points[0].scored)):
-        shown = [Verdict(min(own, key=most_faithful), "Too few probes to tell.") for own in by_strategy(points).values()]
+        shown = [
+            Verdict(min(own, key=most_faithful), "Too few probes to tell.") for own in by_strategy(points).values()
+        ]
         return Recommendation(required, "Not enough to recommend.", None, why.too_few(points), shown, [])
     allowed = [point for point in points if not required.obstacle(point)]
     chosen = min(filter(required.reached_by, allowed), key=cheapest, default=None)

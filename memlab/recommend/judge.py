@@ -44,6 +44,8 @@ class Ruling:
     judge: bool | None
     """None where the judge failed, which counts neither way."""
     reason: str
+    scorable: bool = True
+    """False for a rubric, which the plain scorer cannot grade, so that there is nothing to agree on."""
 
 
 @dataclass
@@ -56,11 +58,13 @@ class Judgement:
 
     @property
     def disagreements(self) -> list[Ruling]:
-        return [ruling for ruling in self.rulings if ruling.judge is not None and ruling.judge != ruling.scorer]
+        return [ruling for ruling in self.rulings if ruling.scorable and ruling.judge not in (None, ruling.scorer)]
 
     @property
     def agreement(self) -> Share:
-        return Share.of(ruling.judge == ruling.scorer for ruling in self.rulings if ruling.judge is not None)
+        return Share.of(
+            ruling.judge == ruling.scorer for ruling in self.rulings if ruling.judge is not None and ruling.scorable
+        )
 
     def shares(self) -> dict[str, tuple[Share, Share]]:
         """Give each strategy's share by the scorer and by the judge, on the answerable probes judged for all."""
@@ -69,14 +73,18 @@ class Judgement:
         own = {name: {ruling.probe: ruling for ruling in judged if ruling.strategy == name} for name in names}
         shared = set.intersection(*map(set, own.values())) if own else set()
         return {
-            name: (Share.of(found[probe].scorer for probe in shared), Share.of(found[probe].judge for probe in shared))
+            name: (
+                Share.of(found[probe].scorer for probe in shared if found[probe].scorable),
+                Share.of(found[probe].judge for probe in shared),
+            )
             for name, found in own.items()
         }
 
     def summary(self) -> str:
         spent = f"{counted(self.calls, 'call')}, {money(self.usd)}"
         if not self.agreement.total:
-            return f"{self.model} judged no answer ({spent})."
+            judged = sum(ruling.judge is not None for ruling in self.rulings)
+            return f"{self.model} judged {counted(judged, 'answer') if judged else 'no answer'} ({spent})."
         return f"{self.model} agreed with the plain scorer on {self.agreement.in_full()} answers ({spent})."
 
     def problems(self) -> list[str]:
@@ -93,9 +101,7 @@ def cases(record: RunRecord) -> list[tuple[int, str]]:
 
 
 def judging_estimate(answers: int, model: str) -> Estimate:
-    price = find_price(model)
-    usd = answers * price.cost(_SENT_TOKENS, _WRITTEN_TOKENS) if price else None
-    return Estimate(model, answers, answers * (_SENT_TOKENS + _WRITTEN_TOKENS), usd, [])
+    return Estimate.of(model, [(_SENT_TOKENS, _WRITTEN_TOKENS)] * answers)
 
 
 class Judge:
@@ -176,6 +182,7 @@ class Judge:
                 found.answer,
                 found.verdict == "right",
                 *self._graded.get((number, found.answer), (None, stopped)),
+                scorable=probe.match != "rubric",
             )
             for number, probe in enumerate(self._record.scenario.probes)
             for result in self._record.played

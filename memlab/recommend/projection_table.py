@@ -13,7 +13,7 @@ from memlab.recommend.setups import REFERENCE, Point
 class Outlook:
     def __init__(self, points: Sequence[Point], price: Price, turns: int, limit: int | None) -> None:
         """`points` holds one setup for each strategy. Of several conversations, that of median size is projected."""
-        plays, count = {point.name: point.plays[len(point.plays) // 2] for point in points}, TokenCounter()
+        plays, count = {point.name: point.typical for point in points}, TokenCounter()
         self.scenario = plays[points[0].name].record.scenario
         self.measured = len(self.scenario.turns)
         self.too_short = self.measured < LEAST_TURNS

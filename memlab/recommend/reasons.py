@@ -15,7 +15,9 @@ def price_tag(point: Point) -> str:
 
 def times(point: Point, base: Point) -> str:
     """Compare two setups' costs, on all the conversations that both have played."""
-    own, other = (point.overall_size, base.overall_size) if point.held_out and base.held_out else (point.size, base.size)
+    own, other = (
+        (point.overall_size, base.overall_size) if point.held_out and base.held_out else (point.size, base.size)
+    )
     ratio = own / (other or 1)
     if own == other:
         return "the same cost"
@@ -38,7 +40,7 @@ def in_favour(winner: Point, points: Sequence[Point], shown: Sequence[Point], re
     meeting = sum(map(required.reached_by, allowed))
     rank = "the cheapest" if winner.cost is not None else "the smallest"
     reasons = [
-        f"It {_score(winner)}, for {price_tag(winner)} a conversation: "
+        f"It {_score(winner)}{' where it was chosen' * bool(winner.held_out)}, for {price_tag(winner)} a conversation: "
         + (f"{rank} of the {meeting} setups that meet" if meeting > 1 else "the only setup that meets")
         + f" your requirements, of {len(points)} tried."
     ]
@@ -77,8 +79,9 @@ def held_out(chosen: Point, shown: Sequence[Point], required: Requirements) -> l
         return []
     low, high = rest.headline.interval or (0, 1)
     text = (
-        f"It was chosen on {counted(len(chosen.plays), 'conversation')}, at {percent(chosen.fidelity)}. On the "
-        f"{len(rest.plays):,} held out it {_score(rest)}: {percent(rest.fidelity)} (95% interval {100 * low:.0f}–{high:.0%})"
+        f"It was chosen on {counted(len(chosen.plays), 'conversation')}, at {percent(chosen.fidelity)}. "
+        f"On the {len(rest.plays):,} held out it {_score(rest)}: "
+        f"{percent(rest.fidelity)} (95% interval {100 * low:.0f}–{high:.0%})"
     )
     if required.met_by(rest):
         return [f"{text}."]

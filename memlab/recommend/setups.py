@@ -54,7 +54,7 @@ class Play:
 
     def marks(self) -> Iterator[tuple[Probe, ProbeResult]]:
         pairs = enumerate(zip(self.record.scenario.probes, self.result.probes, strict=True))
-        return (pair for number, pair in pairs if pair[0].answers and number not in self.unscored)
+        return (pair for number, pair in pairs if pair[0].answers and pair[1].said and number not in self.unscored)
 
 
 @dataclass(eq=False)
@@ -79,6 +79,11 @@ class Point:
     @property
     def setup(self) -> str:
         return self.result.name + (f" with a budget of {self.budget:,} tokens" if self.budget else "")
+
+    @property
+    def typical(self) -> Play:
+        """The conversation of median size."""
+        return self.plays[len(self.plays) // 2]
 
     @cached_property
     def scored(self) -> list[Probe]:
@@ -154,11 +159,10 @@ class Point:
         return max(sizes)
 
     def _hits(self, counts: Leads) -> list[list[bool]]:
-        answered = self.measure == "answered"
-        return [
-            [m.verdict == "right" if answered else bool(m.delivered) for probe, m in play.marks() if counts(probe)]
-            for play in self.plays
-        ]
+        marks = [[(probe, mark) for probe, mark in play.marks() if counts(probe)] for play in self.plays]
+        if self.measure == "answered":
+            return [[mark.verdict == "right" for probe, mark in found if probe.match != "rubric"] for found in marks]
+        return [[bool(mark.delivered) for _, mark in found] for found in marks]
 
 
 @dataclass(frozen=True)

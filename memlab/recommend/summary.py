@@ -2,16 +2,43 @@
 
 from typing import Any
 
-from memlab.formatting import NOT_MEASURED, counted, listed, percent
+from memlab.formatting import NOT_MEASURED, clipped, counted, listed, percent
 from memlab.models.tokens import CAVEATS
 from memlab.recommend import pruning
 from memlab.recommend.advice import Recommendation
-from memlab.recommend.leading import about_the_probes
+from memlab.recommend.leading import about_the_probes, made_up_of
 from memlab.recommend.projection_table import dollars
 from memlab.recommend.reasons import price_tag
 from memlab.recommend.setups import Point
-from memlab.recommend.sweep import Sweep
+from memlab.recommend.sweep import Goal, Sweep
+from memlab.recommend.traffic import Traffic
 from memlab.strategies.parts.catalogue import strategies
+
+
+def heading(traffic: Traffic, goal: Goal) -> str:
+    price = goal.price
+    priced = f"priced on {price.title} with{'out' * (not goal.caching)} prompt caching" if price else "unpriced"
+    return f"{clipped(traffic.name, 80)}: {traffic.size}, {priced}"
+
+
+def required(advice: Recommendation) -> str:
+    wanted = advice.required
+    parts = [f"{percent(wanted.fidelity)} of the probes"]
+    parts += [f"prompts within {wanted.context_limit or 0:,} tokens"] * bool(wanted.context_limit)
+    return f"Required: {listed(parts + ['surviving a restart'] * wanted.survives_restart)}."
+
+
+def warnings(sweep: Sweep) -> list[str]:
+    return sweep.problems()
+
+
+def about_the_curves(sweep: Sweep) -> str:
+    probes = made_up_of(sweep.traffic.scored(sweep.traffic.choosing))
+    return (
+        f"Up and to the left is better. Every point is {probes}; hover for its interval. A hollow marker has no budget"
+        + ", and a dashed curve has steps=true" * _adds_steps(sweep)
+        + ". The dotted line is the least fidelity, and the ring is the recommendation."
+    )
 
 
 def verdict_rows(advice: Recommendation, monthly: int | None = None) -> list[dict[str, str]]:
@@ -38,7 +65,9 @@ def monthly_cost(advice: Recommendation, monthly: int) -> list[str]:
         return []
     text = f"For {counted(monthly, 'conversation')} like these, that is {dollars(winner.cost * monthly)} a month"
     full = next((v.point for v in advice.verdicts if v.point.name == "full" and v.point is not winner), None)
-    return [f"{text}, against {dollars(full.cost * monthly)} with the full history." if full and full.cost else f"{text}."]
+    return [
+        f"{text}, against {dollars(full.cost * monthly)} with the full history." if full and full.cost else f"{text}."
+    ]
 
 
 def left_out(sweep: Sweep) -> list[str]:
@@ -52,8 +81,7 @@ def scope(sweep: Sweep) -> list[str]:
     budgets = [f"{budget:,}" for budget in sorted({trial.budget for trial in trials if trial.budget})]
     tried = f"It tried {counted(len({trial.label for trial in trials}), 'strategy', 'strategies')}"
     tried += f", with their own options and at budgets of {listed(budgets)} tokens" if budgets else ""
-    by_step = any("steps=true" in trial.name and "steps=" not in trial.label for trial in trials)
-    tried += ", each also with steps=true, since the log has tool loops." if by_step else "."
+    tried += ", each also with steps=true, since the log has tool loops." if _adds_steps(sweep) else "."
     if missing := left_out(sweep):
         tried += f" Not tried: {listed(missing)}."
     if sweep.pruned and (played := len(sweep.points())) < len(trials):
@@ -99,6 +127,10 @@ def as_data(sweep: Sweep, advice: Recommendation, monthly: int) -> dict[str, Any
         "caching": sweep.goal.caching,
         "setups": [_setup(finalists.get(point.trial, point), monthly) for point in sweep.points()],
     }
+
+
+def _adds_steps(sweep: Sweep) -> bool:
+    return any("steps=" in trial.name and "steps=" not in trial.label for trial in sweep.trials)
 
 
 def _options(point: Point) -> str:

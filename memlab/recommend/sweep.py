@@ -135,7 +135,9 @@ class Sweep:
                 return
             results = {result.name: result for result in record.played}
             plays = {t: [*found, Play(record, results[t.name])] for t, found in plays.items() if t.name in results}
-            failed = {n for r in record.played for n, p in enumerate(r.probes) if p.verdict == "error" or not p.scorable}
+            failed = {
+                n for r in record.played for n, p in enumerate(r.probes) if p.verdict == "error" or not p.scorable
+            }
             if failed - self._unscored[id(scenario)]:
                 self._unscored[id(scenario)] |= failed
                 self._points.clear()

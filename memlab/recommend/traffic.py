@@ -26,9 +26,7 @@ class Traffic:
         sample = _sample(scenarios)
         self.lengths = sorted(sample.values())
         """The tokens of each conversation."""
-        self.numbers = sorted(sample, key=sample.__getitem__)
-        """Where each of `scenarios` stood among those that were offered, from 0."""
-        self.scenarios = [with_probes(scenarios[number]) for number in self.numbers]
+        self.scenarios = [with_probes(scenarios[number]) for number in sorted(sample, key=sample.__getitem__)]
         """From the shortest to the longest."""
         self.probes = [probe for scenario in self.scenarios for probe in scenario.probes]
         self.leads = leading(self.probes)

@@ -13,8 +13,7 @@ from memlab.bench.results import Results
 from memlab.bench.run import Bench
 from memlab.errors import MemlabError
 from memlab.formatting import counted
-from memlab.importers import MAX_BYTES, read_bytes, read_file
-from memlab.importers.limits import MEGABYTE
+from memlab.importers import read_file
 from memlab.lab.record import Settings
 from memlab.lab.view import ABOUT_BUDGET, MOST_BUDGET
 from memlab.models.connection import Connection
@@ -22,12 +21,11 @@ from memlab.models.engine import Engine
 from memlab.scenario import Scenario
 from memlab.scenarios import library
 from memlab.strategies.parts.catalogue import default_names, parse_spec, strategies
-from memlab.ui import background, state
+from memlab.ui import background, many_files, state
 from memlab.ui.spending import approved_engine
 from memlab.ui.text import plain
-from memlab.ui.upload import PRIVACY
 
-SCENARIOS, LOCOMO, OWN = "Scenarios", "LoCoMo", "Your file"
+SCENARIOS, LOCOMO, OWN = "Scenarios", "LoCoMo", "Your files"
 _SLOT, _DOWNLOAD = "bench", "bench:download"
 _GLANCE_SECONDS, _REDRAW_SECONDS = 0.5, 3
 
@@ -43,7 +41,6 @@ class _Choices:
     answers: bool = False
     restarts: bool = True
     real: bool = False
-    upload: tuple[str, str, list[Scenario]] | None = None
 
 
 @dataclass(frozen=True)
@@ -94,7 +91,10 @@ def controls() -> Request | None:
             slow = "It reads every window of a long context, which can take hours on LoCoMo."
             st.toggle("Ask the built-in reader too", help=slow, disabled=real, **choice("answers"))
     names = [parse_spec(name).name for name in chosen.names]
-    scenarios = _uploaded(chosen) if chosen.source == OWN else _locomo() if chosen.source == LOCOMO else _library()
+    if chosen.source == OWN:
+        scenarios = many_files.uploaded("bench").scenarios
+    else:
+        scenarios = _locomo() if chosen.source == LOCOMO else _library()
     if not names:
         st.info("Choose at least one strategy.")
     if not (scenarios and names):
@@ -131,21 +131,6 @@ def _locomo() -> list[Scenario]:
         background.start(_DOWNLOAD, lambda: bench_locomo.download(stop.check), lambda: "Downloading", stop.cancel)
         st.rerun()
     return []
-
-
-def _uploaded(chosen: _Choices) -> list[Scenario]:
-    file = st.file_uploader(
-        "LoCoMo, LongMemEval, or your own export. Conversations without probes get generated ones.",
-        max_upload_size=MAX_BYTES // MEGABYTE,
-        key="bench:file",
-        on_change=lambda: setattr(chosen, "upload", None),
-    )
-    if file and not (chosen.upload and chosen.upload[0] == file.file_id):
-        with st.spinner("Reading", show_time=True):
-            chosen.upload = file.file_id, file.name, read_bytes(file.getvalue(), file.name).scenarios
-    still = f"Still using {plain(chosen.upload[1])}. " if chosen.upload and not file else ""
-    st.caption(f"{still}:material/lock: {PRIVACY}")
-    return chosen.upload[2] if chosen.upload else []
 
 
 def followed(request: Request) -> Results | None:

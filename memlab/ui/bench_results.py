@@ -5,7 +5,8 @@ import json
 import streamlit as st
 
 from memlab.bench import findings as bench_findings
-from memlab.bench.results import Mark, Results, Row
+from memlab.bench.cells import Mark
+from memlab.bench.results import Results, Row
 from memlab.charts.bench import MOST_KINDS, by_kind, ranking
 from memlab.charts.sweep import forgetting_curves
 from memlab.formatting import counted
@@ -49,13 +50,13 @@ def head_to_head(results: Results) -> None:
     paired = results.paired(first, second, kind)
     (st.success if paired.clear else st.info)(plain(bench_findings.comparison(first, second, paired, results.measure)))
     narrowed = st.toggle("Only the probes on which they disagree", True, key="bench:disagree")
-    rows = results.disagreements(first, second, kind) if narrowed else results.answerable(kind)
+    rows = results.disagreements(first, second, kind) if narrowed else results.deciding(kind)
     if rows:
         _probes(results, rows[:_MOST_ROWS], first, second)
     if len(rows) > _MOST_ROWS:
         st.caption(f"These are the first {_MOST_ROWS:,} of {len(rows):,}. The download below has them all.")
     st.caption(
-        "McNemar's exact test on the same probes: only those on which the two disagree say anything. "
+        "An exact test on the same probes: only those on which the two disagree say anything. "
         "Select a row to open its conversation on Compare, which shows what each strategy sent."
     )
 
@@ -107,13 +108,18 @@ def forgetting(results: Results) -> None:
 
 
 def table(results: Results) -> None:
-    price_model = state.view().price_model
+    price_model, caching = state.view().price_model, state.caching()
     st.subheader("The figures", anchor=False)
-    st.dataframe(bench_findings.figures(results, state.price()), hide_index=True, height="content")
-    notes = [f"Costs are on {price_model}, without prompt caching.", *bench_findings.caveats(results)]
+    st.dataframe(bench_findings.figures(results, state.price(), caching), hide_index=True, height="content")
+    notes = [
+        f"Costs are on {price_model}, with{'out' * (not caching)} prompt caching.",
+        *bench_findings.caveats(results),
+    ]
     st.caption("\n".join(f"- {plain(note)}" for note in notes))
     downloads = {
-        ("The figures (JSON)", "benchmark.json"): lambda: json.dumps(bench_findings.as_data(results, price_model)),
+        ("The figures (JSON)", "benchmark.json"): lambda: json.dumps(
+            bench_findings.as_data(results, price_model, caching)
+        ),
         (f"All {counted(len(results.rows), 'probe')} (JSONL)", "benchmark-probes.jsonl"): lambda: "".join(
             f"{json.dumps(row)}\n" for row in bench_findings.probe_rows(results)
         ),

@@ -5,10 +5,11 @@ import streamlit as st
 from memlab.charts.projection import projected_cost
 from memlab.charts.sweep import budget_curves, forgetting_curves
 from memlab.recommend.advice import Recommendation
-from memlab.recommend.forgetting_curve import age_of, bands
+from memlab.recommend.forgetting_curve import bands_of
 from memlab.recommend.projection import MOST_TURNS
 from memlab.recommend.projection_table import Outlook
-from memlab.recommend.sweep import Point
+from memlab.recommend.summary import about_the_curves
+from memlab.recommend.sweep import Sweep
 from memlab.ui import chart, state
 from memlab.ui.text import plain
 
@@ -22,23 +23,22 @@ def _title_row(title: str) -> st.delta_generator.DeltaGenerator:
 
 
 @st.fragment
-def budget_sweep(points: list[Point], advice: Recommendation) -> None:
+def budget_sweep(sweep: Sweep, advice: Recommendation) -> None:
+    points = sweep.points()
     views = ["Against tokens", "Against cost"][: 1 + any(point.cost for point in points)]
     view = _title_row("What a larger budget buys").segmented_control(
         "Axis", views, default=views[0], required=True, label_visibility="collapsed", key="sweep-axis"
     )
-    figure = budget_curves(points, view == "Against cost", advice.needs.fidelity, advice.winner)
+    figure = budget_curves(points, view == "Against cost", advice.required.fidelity, advice.winner)
     chart.show(figure, "sweep", alt="Fidelity at each budget, a curve per strategy")
-    st.caption(
-        f"Up and to the left is better. Every point is {points[0].standing.headline.total:,} probes; hover for its "
-        "interval. A hollow marker is the strategy's own options with no budget. The dotted line is your least "
-        "fidelity, and the ring is the recommendation."
-    )
+    st.caption(about_the_curves(sweep))
 
 
 @st.fragment
-def forgetting(points: list[Point], advice: Recommendation) -> None:
-    budgets = list(dict.fromkeys(point.budget for point in points))
+def forgetting(sweep: Sweep, advice: Recommendation) -> None:
+    best = {verdict.point.result.name for verdict in advice.verdicts}
+    points = [point for point in sweep.points() if point.result.name in best]
+    budgets = sorted({point.budget for point in points}, key=lambda budget: budget or 0)
     with _title_row("Forgetting curves"), st.container(horizontal=True, vertical_alignment="center", width="content"):
         intervals = st.toggle("95% intervals", key="forgetting-intervals")
         budget = st.selectbox(
@@ -51,8 +51,7 @@ def forgetting(points: list[Point], advice: Recommendation) -> None:
             width=190,
         )
     shown = [point for point in points if point.budget == budget or point.result.ignores_budget]
-    ages = [age_of(probe, shown[0].record) for probe in shown[0].record.scenario.probes]
-    found = bands(ages, {point.name: [probe.delivered for probe in point.result.probes] for point in shown})
+    found = bands_of(shown)
     if len(found) < 2:
         st.info("A curve needs probes on facts of different ages, each naming its evidence. Add some on Scenarios.")
         return
@@ -61,21 +60,22 @@ def forgetting(points: list[Point], advice: Recommendation) -> None:
 
 
 @st.fragment
-def projections(advice: Recommendation) -> None:
+def projections(advice: Recommendation, monthly: int) -> None:
     st.subheader("Longer conversations :gray-badge[projection]", anchor=False)
     if (price := state.price()) is None:
         st.info(f"{plain(state.view().price_model)} is unpriced. Choose a model, or type a price, on Compare.")
         return
-    points, limit = [verdict.point for verdict in advice.verdicts], advice.needs.context_limit
-    measured = len(points[0].result.turns)
+    points, limit = [verdict.point for verdict in advice.verdicts], advice.required.context_limit
+    measured = len(points[0].typical.result.turns)
     usual = next((length for length in _USUAL_LENGTHS if length >= 2 * measured), MOST_TURNS)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         turns = st.number_input("Turns in a conversation", 1, MOST_TURNS, usual, 100, width=200)
-        monthly = st.number_input("Conversations a month", 1, 10**9, 1000, 1000, width=200)
         caching = st.toggle("Prompt caching", state.caching())
-    version = ([id(point) for point in points], price, turns, limit)
+    version = (points, price, turns, limit)
     outlook = state.remembered("recommend:outlook", version, lambda: Outlook(points, price, turns, limit))
     st.markdown("\n".join(f"- {plain(sentence)}" for sentence in outlook.sentences(advice.winner)))
+    if outlook.too_short:
+        return
     chart.show(projected_cost(outlook, caching), "projection", alt="Cost so far by turn, measured and then projected")
     st.dataframe(outlook.rows(monthly, caching), hide_index=True, height="content")
     st.caption(

@@ -32,7 +32,7 @@ def second_opinion(record: RunRecord | None) -> None:
         problems = task.result.problems() if task.result else [task.error]
         for problem in problems:
             st.warning(plain(problem), icon=":material/warning:")
-        if task.result and task.result.agreement.total:
+        if task.result and any(ruling.judge is not None for ruling in task.result.rulings):
             _show(task.result)
         if not problems:
             return

@@ -10,7 +10,7 @@ import pytest
 
 from memlab.bench import findings as bench_findings
 from memlab.bench import locomo as bench_locomo
-from memlab.bench.results import Cell, bench_folder
+from memlab.bench.cells import Cell, bench_folder
 from memlab.bench.run import Bench
 from memlab.cli import main
 from memlab.errors import MemlabError

@@ -31,7 +31,7 @@ def test_scenarios_a_download_and_an_upload(tmp_path, page):
             page.get_by_role("button", name="The figures (JSON)").click()
         assert json.loads(download.value.path().read_bytes())["conversations"] == 2
 
-        page.get_by_text("Your file", exact=True).click()
+        page.get_by_text("Your files", exact=True).click()
         page.locator("input[type=file]").set_input_files(SAMPLES / "refuse-cut-short.json")
         expect(page.get_by_test_id("stAlertContentError")).to_contain_text("refuse-cut-short.json")
         page.locator("input[type=file]").set_input_files(SAMPLES / "longmemeval.json")

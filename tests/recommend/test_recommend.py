@@ -7,9 +7,11 @@ from memlab.errors import MemlabError
 from memlab.lab import archive
 from memlab.models import embeddings
 from memlab.models.prices import find_price
-from memlab.recommend.advice import Needs, code_for, recommend, rerun_estimate, trials_of
+from memlab.recommend.advice import code_for, recommend, rerun_estimate
 from memlab.recommend.forgetting_curve import age_of, bands
-from memlab.recommend.sweep import Sweep, budgets_for, plan
+from memlab.recommend.setups import Requirements, plan
+from memlab.recommend.sweep import Goal, Sweep
+from memlab.recommend.traffic import Traffic
 from memlab.statistics import Share
 from tests.helpers import played, scenario_of, scripted
 
@@ -28,12 +30,13 @@ def lockers(turns=20, sessions=1, every=2):
 
 
 def swept(names, budgets, scenario=None, survive=False):
-    return Sweep(scenario or lockers(), plan(names, budgets, survive), survive).execute().points(PRICE)
+    goal = Goal(Requirements(survives_restart=survive), PRICE)
+    return Sweep(Traffic([scenario or lockers()]), plan(names, budgets, survive), goal).execute().points()
 
 
 def test_budgets_stop_below_the_whole_conversation():
-    assert budgets_for(lockers(20)) == [30, 60, 125, 250]
-    assert budgets_for(lockers(1000, every=500)) == [250, 500, 1000, 2000, 4000]
+    assert Traffic([lockers(20)]).budgets == [30, 60, 125, 250]
+    assert Traffic([lockers(1000, every=500)]).budgets == [250, 500, 1000, 2000, 4000, 8000, 16_000]
 
 
 def test_a_point_is_what_a_run_with_that_budget_gives():
@@ -41,7 +44,7 @@ def test_a_point_is_what_a_run_with_that_budget_gives():
     assert [(p.name, p.budget) for p in points] == [("window", None), ("window", 60), ("window", 250), ("full", None)]
     assert points[1].fidelity < points[2].fidelity < points[3].fidelity == 1
     alone = played(lockers(), "window", budget=250).results[0]
-    assert points[2].standing.outcomes == tuple(probe.delivered for probe in alone.probes)
+    assert points[2].outcomes == [[probe.delivered for probe in alone.probes]]
     assert points[2].probe_tokens == alone.probes[0].context_tokens <= 250
 
 
@@ -61,13 +64,13 @@ def test_a_conversation_with_nothing_to_score_is_refused():
 @pytest.mark.parametrize("least", [0, 0.1, 0.3, 0.5, 0.6, 1])
 def test_the_winner_is_the_cheapest_that_reaches_the_fidelity(least):
     points = swept(["window", "none"], [60, 125, 250])
-    winner = recommend(points, Needs(least)).winner
+    winner = recommend(points, Requirements(least)).winner
     assert winner.fidelity >= least
     assert all(point.fidelity < least for point in points if point.cost < winner.cost)
 
 
 def test_a_context_limit_rules_out_long_prompts_and_says_so():
-    advice = recommend(swept(["window"], [60, 250]), Needs(1, context_limit=300))
+    advice = recommend(swept(["window"], [60, 250]), Requirements(1, context_limit=300))
     assert (advice.winner, advice.headline) == (None, "Nothing that was tried meets these needs.")
     assert "nearest is window with a budget of 250" in advice.reasons[0]
     assert "over the limit" in next(verdict.why for verdict in advice.verdicts if verdict.point.name == "full")
@@ -77,35 +80,34 @@ def test_a_context_limit_rules_out_long_prompts_and_says_so():
 def test_surviving_a_restart_adds_persist_and_is_measured_with_restarts():
     scenario = lockers(sessions=4)
     points = swept(["window", "window:persist=false"], [250], scenario, survive=True)
-    advice = recommend(points, Needs(0.5, survives_restart=True))
+    advice = recommend(points, Requirements(0.5, survives_restart=True))
     assert (advice.winner.result.name, advice.winner.budget) == ("window:persist=true", 250)
     assert advice.winner.record.restarts == [5, 10, 15]
     assert advice.verdicts[-1].why == "It does not survive a restart."
-    assert 'AgentMemory("window", folder="memory", budget=250)' in code_for(advice.winner, advice.needs)
+    assert 'AgentMemory("window", folder="memory", budget=250)' in code_for(advice.winner, advice.required)
     assert swept(["full"], [], scenario)[0].fidelity == 1
 
 
 def test_the_reason_says_how_sure_it_is():
     points = swept(["window"], [60, 250])
-    text = " ".join(recommend(points, Needs(0.5)).reasons)
+    text = " ".join(recommend(points, Requirements(0.5)).reasons)
     assert "too close to call" in text
     assert "could be as low as" in text
-    assert "a clear lead" in " ".join(recommend(points, Needs(0.1)).reasons)
+    assert "a clear lead" in " ".join(recommend(points, Requirements(0.1)).reasons)
 
 
 def test_extractive_upkeep_rules_nothing_out_and_a_real_model_can_overturn_it():
-    scenario, needs = lockers(120, every=12), Needs(1)
-    sweep = Sweep(scenario, plan(["summary:every=20"], [250], False), False).execute()
-    advice = recommend(sweep.points(PRICE), needs)
+    traffic, goal = Traffic([scenario := lockers(120, every=12)]), Goal(Requirements(1), PRICE)
+    advice = Sweep(traffic, plan(["summary:every=20"], [250], False), goal).execute().advice()
     assert advice.winner.name == "full"
     assert [point.name for point in advice.undecided] == ["summary:every=20"]
     assert "Undecided" in advice.verdicts[-1].why
     assert "Not ruled out" in advice.reasons[-1]
 
     codes = " ".join(probe.answers[0] for probe in scenario.probes)
-    rerun = Sweep(scenario, trials_of(advice.retrials), False, scripted(lambda prompt: codes)).execute()
-    second = recommend(rerun.points(PRICE), needs)
-    assert (rerun.measure, second.winner.name, second.undecided) == ("answered", "summary:every=20", [])
+    rerun = Sweep(traffic, [point.trial for point in advice.retrials], goal, scripted(lambda prompt: codes)).execute()
+    second = rerun.advice()
+    assert (second.winner.measure, second.winner.name, second.undecided) == ("answered", "summary:every=20", [])
     expected = rerun_estimate(advice.retrials, "claude-haiku-4-5")
     assert expected.calls == sum(len(result.calls) for record in rerun.records for result in record.results)
     assert expected.usd > 0
