@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from itertools import accumulate, chain, cycle, islice
 
 from memlab.lab.costs import turn_cost
+from memlab.lab.log_bill import Scale
 from memlab.lab.record import RequestResult, RunRecord, StrategyResult, TurnResult
 from memlab.models.prices import Price
 from memlab.models.tokens import TokenCounter
@@ -105,16 +106,17 @@ def _stretches(record: RunRecord, result: StrategyResult, count: TokenCounter) -
         for step in range(1, last + 1):
             requests = [request for request in turn.requests if max(request.step, 1) == step]
             newest = sizes[step - 2] if step > 1 else 0
-            memory = max(requests[0].input - turn.instructions - turn.message - newest, 0)
+            memory = max(requests[0].unscaled_input - turn.instructions - turn.message - newest, 0)
             added = newest if step < last else turn.message + sum(sizes[max(step - 2, 0) :])
             yield _Stretch(turn, requests, memory, added, opens and step == 1)
 
 
 class _Future:
-    """The turns after the last that was played."""
+    """The turns after the last that was played. Memories are in memlab's tokens, and requests in the bill's."""
 
     def __init__(self, record: RunRecord, result: StrategyResult, count: TokenCounter) -> None:
         self._turns, self._one_session = result.turns, not record.exchanges[-1].session
+        scale = self._scale = record.scale or Scale()
         played = self._played = list(_stretches(record, result, count))
         self._added = [stretch.added for stretch in played]
         self._budget = None if result.ignores_budget else record.settings.budget
@@ -131,20 +133,23 @@ class _Future:
         settled = played[-max(len(played) // 3, 1) :]
         self._level = sum(stretch.memory for stretch in settled) / len(settled)
         warm = [stretch for stretch in settled if not stretch.opens_session]
-        kept = sum(min(max(s.requests[0].unchanged - s.turn.instructions, 0), s.memory) for s in warm)
-        self._cached_share = kept / (sum(stretch.memory for stretch in warm) or 1)
+        prefixes = ((s.requests[0].unchanged - scale.unlogged) / scale.input - s.turn.instructions for s in warm)
+        kept = [min(max(prefix, 0), stretch.memory) for prefix, stretch in zip(prefixes, warm, strict=True)]
+        self._cached_share = sum(kept) / (sum(stretch.memory for stretch in warm) or 1)
+        # Hits and misses are repeated as they came: their mean could be below the least prefix that is cached.
+        self._cached_shares = [part / (stretch.memory or 1) for part, stretch in zip(kept, warm, strict=True)] or [0]
 
     def __iter__(self) -> Iterator[TurnResult]:
         return self._after(0)
 
     def overflow(self, limit: int) -> int | None:
-        length, growth = len(self._turns), sum(self._added)
+        length, growth = len(self._turns), round(self._scale.input * sum(self._added))
         if self._unbounded and growth:
             repeats = max((limit - max(map(_longest, self._turns))) // growth - 1, 0)
             found = _first_over(islice(self._after(repeats), 3 * length), limit)
             return found and found + (repeats + 1) * length
         most = (self._budget or 0) if self._filling or self._clears else self._level
-        if most + max(stretch.requests[-1].input - stretch.memory for stretch in self._played) <= limit:
+        if all(s.requests[-1].input + self._scale.input * (most - s.memory) <= limit for s in self._played):
             return None
         found = _first_over(islice(self, MOST_TURNS), limit)
         return found and found + length
@@ -154,10 +159,11 @@ class _Future:
         before, made = self._turns[-1].requests[-1].input, []
         for like, (size, cached_share) in zip(cycle(self._played), self._memories(repeats)):
             memory = round(size)
-            unchanged = before if cached_share is None else like.turn.instructions + round(cached_share * memory)
+            prefix = like.turn.instructions + round((cached_share or 0) * memory)
+            unchanged = before if cached_share is None else self._scale.of_input(prefix)
             if like.opens_session and not self._one_session:
                 unchanged = 0
-            more = memory - like.memory
+            more = round(self._scale.input * (memory - like.memory))
             requests = [
                 r.model_copy(update={"input": r.input + more, "unchanged": max(r.unchanged + more, 0)})
                 for r in like.requests
@@ -173,7 +179,7 @@ class _Future:
         """Yield each stretch's size of memory, and the share of it that is cached: None where it only grew."""
         size: float = self._played[-1].memory + repeats * sum(self._added)
         held = deque(size * added / (sum(self._added[:-1]) or 1) for added in self._added[:-1])
-        budget = self._budget or 0
+        budget, shares = self._budget or 0, cycle(self._cached_shares)
         for added in chain(self._added[-1:], cycle(self._added)):
             if self._unbounded or (self._clears and size + added <= budget):
                 size += added
@@ -188,7 +194,7 @@ class _Future:
                     size -= held.popleft()
                 yield size, self._cached_share * (len(held) == whole)
             else:
-                yield self._level, self._cached_share
+                yield self._level, next(shares)
 
 
 def _longest(turn: TurnResult) -> int:

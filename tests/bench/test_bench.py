@@ -25,6 +25,7 @@ from memlab.statistics import Paired, Share
 from memlab.strategies.window import SlidingWindow
 from tests.helpers import played, scenario_of, small_talk
 from tests.lab.conversations import conversation
+from tests.recommend.test_traffic import orders
 from tests.stand_in_servers import Answer, StandIn
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -139,7 +140,7 @@ def test_a_strategy_that_fails_once_is_left_out_and_changes_no_other_figure(monk
 def test_conversations_without_probes_get_generated_ones():
     results = Bench([scenario_of([("hi", "hi")]), conversation("chatty")], ["full"], UNASKED).execute()
     assert (results.without_probes, results.totals()[0].headline.value) == (1, 1)
-    assert "generated" in " ".join(bench_findings.caveats(results))
+    assert "generated" in bench_findings.findings(results)[-1]
 
 
 def test_with_a_real_model_a_failed_answer_counts_for_none_and_nothing_is_paid_twice():
@@ -205,3 +206,19 @@ def test_locomo_is_downloaded_on_request_with_its_licence(tmp_path, monkeypatch,
         assert main(["bench", "--download-locomo", "-s", "window"]) == 0
     assert "CC BY-NC 4.0" in capsys.readouterr().err
     assert len(bench_locomo.download().scenarios) == 2
+
+
+def test_needs_lead_and_are_put_to_no_model():
+    scenarios = [orders(0), orders(1), conversation("chatty")]
+    with StandIn(default="I don't know.") as server:
+        for resumed in (0, 6):
+            bench = Bench(
+                scenarios, ["none:steps=true", "full"], engine=Engine(Connection("gpt-4o", server.openai_url))
+            )
+            results = bench.execute()
+            assert bench.resumed == resumed
+    full, none = results.totals()
+    assert (results.measure, full.headline, none.headline.hits) == ("delivered", full.needs, none.needs.hits)
+    assert len(server.requests) <= 2 * full.answered.total == 2 * full.questions.total > 0
+    assert {"needs (95%)", "questions (95%)"} < set(bench_findings.figures(results, None)[0])
+    assert "Reported apart, and deciding nothing" in bench_findings.findings(results)[-1]

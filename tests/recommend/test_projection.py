@@ -84,3 +84,42 @@ def test_break_even_is_the_last_crossing_and_is_marked_where_it_is_projected():
     assert break_even_text(costs(1, 3, 7, 7.5, 8), full, False) == "turn 4 (projected)"
     assert break_even_text(costs(2, 3, 4, 5, 6), full, False) == "turn 2"
     assert break_even_text(costs(1, 3, 5, 7, 11), full, False) == "not by turn 5"
+
+
+def loop(number, calls=6):
+    tools = [
+        {"name": "read", "args": {"file": f"f{number}{n}.py"}, "result": "a line of the file\n" * (10 + 7 * n % 25)}
+        for n in range(calls)
+    ]
+    return {"user": f"Mend fault {number}.", "tools": tools, "assistant": "It is mended."}
+
+
+@pytest.mark.parametrize(
+    ("name", "budget", "tolerance"),
+    [
+        ("full:steps=true", None, 0.03),
+        ("window:steps=true", 1500, 0.05),
+        ("window:steps=true", 9000, 0.1),
+        ("clear", 2000, 0.15),
+        ("clear", 9000, 0.2),
+        ("clear:at=9000", None, 0.2),
+    ],
+)
+def test_a_strategy_that_governs_steps_is_projected_by_request(name, budget, tolerance):
+    turns = [loop(number) for number in range(6)]
+    short, long = (played(scenario_of(turns * times), name, budget=budget) for times in (1, 10))
+    projection = project(short, short.results[0], PRICE, 60, None)
+    for caching in (False, True):
+        assert projection.cost_at(60, caching) == pytest.approx(
+            cost_of(long.results[0], PRICE, caching).total, tolerance
+        )
+
+
+def test_one_turn_is_not_projected_and_overflows_at_its_longest_request():
+    turn = loop(0, 12)
+    turn["tools"][3]["result"] *= 30
+    record = played(scenario_of([turn]), "window:steps=true", budget=200)
+    result = record.results[0]
+    assert project(record, result, PRICE, 200, None).plain == [cost_of(result, PRICE).total]
+    assert result.requests[-1].input < 1000
+    assert project(record, result, PRICE, 200, 1000).overflow == 1
