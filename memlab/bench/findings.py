@@ -167,6 +167,7 @@ def as_data(results: Results, price_model: str, caching: bool = False) -> dict[s
         "price_model": price_model,
         "caching": caching,
         "tokenizer": results.tokenizer,
+        "warnings": results.warnings,
         "stopped": results.stopped or None,
         "ranking": list(totals),
         "strategies": strategies + failed,

@@ -105,6 +105,11 @@ class Results:
         return "answered" if real and any(map(_is_asked, probes)) and not any(p.need for p in probes) else "delivered"
 
     @property
+    def warnings(self) -> list[str]:
+        """What the import lost or guessed."""
+        return list(dict.fromkeys(warning for done in self.conversations for warning in done.scenario.warnings))
+
+    @property
     def kinds(self) -> list[str]:
         """Those that have a score, the commonest first."""
         found = [row.probe.kind for row in self.rows if row.probe.answers]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from memlab.cli._reading import layout_of, printable
 from memlab.cli._secrets import screened
 from memlab.cli._shared import say
 from memlab.errors import MemlabError
@@ -22,9 +23,9 @@ def read_sources(args: argparse.Namespace) -> "Imported":
         if source not in known and not Path(source).exists():
             raise MemlabError(f"There is no file or scenario {source!r}. The scenarios are: {', '.join(known)}.")
         paths.append(Path(source) if Path(source).exists() else known[source].path)
-    imported = read_paths(paths)
+    imported = read_paths(paths, layout_of(args))
     for line in imported.skipped:
-        say(f"Left out: {line}")
+        say(f"Left out: {printable(line)}")
     return replace(imported, scenarios=screened(args, imported.scenarios))
 
 

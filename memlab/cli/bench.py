@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from memlab.cli._gate import add_fail_under, falls_short
 from memlab.cli._plugins import add_plugin_argument, chosen_strategies
+from memlab.cli._reading import add_reading_arguments, warn
 from memlab.cli._secrets import add_mask_argument
 from memlab.cli._shared import add_model_arguments, confirm_spending, open_engine, positive, say, showing_progress
 from memlab.cli._sources import check_output, read_sources
@@ -42,6 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_plugin_argument(parser)
     add_model_arguments(parser)
     add_mask_argument(parser)
+    add_reading_arguments(parser)
 
 
 def execute(args: argparse.Namespace) -> int:
@@ -74,6 +76,7 @@ def execute(args: argparse.Namespace) -> int:
         print(_report(results, imported.name, price_model, args.caching))
     if out:
         write_atomic(out, "".join(f"{json.dumps(row)}\n" for row in bench_findings.probe_rows(results)))
+    warn(results.warnings)
     if bench.resumed:
         say(f"{counted(bench.resumed, 'result')} came from an earlier benchmark; --fresh does them again.")
     for problem in filter(None, [*bench_findings.problems(results), bench.unsaved]):

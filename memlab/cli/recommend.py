@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING
 
 from memlab.cli._gate import share
 from memlab.cli._plugins import add_plugin_argument, chosen_strategies
+from memlab.cli._reading import add_reading_arguments, warn
 from memlab.cli._secrets import add_mask_argument
-from memlab.cli._shared import positive, say, showing_progress
+from memlab.cli._shared import positive, showing_progress
 from memlab.cli._sources import check_output, read_sources
 from memlab.errors import MemlabError
 from memlab.files import write_atomic
@@ -47,6 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--out", type=Path, metavar="FILE.html", help="write the verdict as a report")
     add_plugin_argument(parser)
     add_mask_argument(parser)
+    add_reading_arguments(parser)
 
 
 def execute(args: argparse.Namespace) -> int:
@@ -77,8 +79,7 @@ def execute(args: argparse.Namespace) -> int:
         from memlab.reports.verdict_report import verdict_report
 
         write_atomic(args.out, verdict_report(sweep, advice, args.monthly))
-    for warning in summary.warnings(sweep):
-        say(warning)
+    warn(summary.warnings(sweep))
     return int(advice.winner is None or sweep.failed or bool(sweep.stopped))
 
 

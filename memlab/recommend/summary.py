@@ -29,7 +29,9 @@ def required(advice: Recommendation) -> str:
 
 
 def warnings(sweep: Sweep) -> list[str]:
-    return sweep.problems()
+    """List what the import lost or guessed, and what failed."""
+    imported = (warning for scenario in sweep.traffic.scenarios for warning in scenario.warnings)
+    return [*dict.fromkeys(imported), *sweep.problems()]
 
 
 def about_the_curves(sweep: Sweep) -> str:
@@ -115,6 +117,7 @@ def as_data(sweep: Sweep, advice: Recommendation, monthly: int) -> dict[str, Any
         "headline": advice.headline,
         "recommended": advice.winner and _setup(advice.winner, monthly),
         "reasons": [*advice.reasons, *monthly_cost(advice, monthly)],
+        "warnings": warnings(sweep),
         "scope": scope(sweep),
         "undecided": [_setup(point, monthly) for point in advice.undecided],
         "conversations": traffic.offered,

@@ -14,7 +14,7 @@ from memlab.recommend.pruning import worth_trying
 from memlab.recommend.setups import Play, Point, Requirements, Trial
 from memlab.recommend.traffic import Traffic
 
-MOST_STEPS_UNPRUNED = 10_000
+MOST_STEPS_UNPRUNED = 5000
 """Up to this many steps over all its trials, a sweep plays them all, which gives its charts whole curves."""
 
 

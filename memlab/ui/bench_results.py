@@ -18,6 +18,8 @@ _MEANINGS = {"delivered": "Delivered: the context held the fact.", "answered": "
 
 
 def summary(results: Results) -> None:
+    for warning in results.warnings:
+        st.warning(plain(warning), icon=":material/warning:")
     st.markdown("\n".join(f"- {plain(sentence)}" for sentence in bench_findings.findings(results)))
     with st.container(border=True, gap=None):
         st.subheader(bench_findings.size(results), anchor=False)

@@ -9,6 +9,7 @@ from tests.browser.conftest import choose, serving, settled
 from tests.conftest import make_home
 from tests.recommend.test_judge import judge_by_tool
 from tests.recommend.test_recommend import lockers
+from tests.recommend.test_traffic import orders
 from tests.stand_in_servers import StandIn
 from tests.strategies.test_plugins import MINE
 
@@ -85,3 +86,17 @@ def test_the_judge_lists_its_disagreements(with_model, page):
     page.get_by_role("button", name="Judge the answers").click()
     expect(page.get_by_text("agreed with the plain scorer on 9 of 10")).to_be_visible()
     expect(page.get_by_text("Where they disagree (1)")).to_be_visible()
+
+
+def test_many_logs_give_one_verdict_and_a_report(app, page, tmp_path):
+    for number in range(4):
+        (tmp_path / f"{number}.yaml").write_text(orders(number).to_yaml(), encoding="utf-8")
+    page.goto(f"{app.url}/decide?scenario=six-turns&s=window&s=full")
+    page.get_by_text("Your files", exact=True).click()
+    page.locator("input[type=file]").set_input_files(sorted(tmp_path.glob("*.yaml")))
+    expect(page.get_by_text("On the 2 held out it delivered 20 of 20 needs")).to_be_visible()
+    expect(page.get_by_text("Longer conversations are not projected")).to_be_visible()
+    settled(page)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Report (HTML)").click()
+    assert "<h1>Use window:steps=true" in download.value.path().read_text(encoding="utf-8")
