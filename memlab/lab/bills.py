@@ -58,9 +58,8 @@ def bill_table(found: list[Standing], price: Price, caching: bool = False) -> li
 
 
 def about_the_rates(price: Price) -> str:
-    whose = f"{price.vendor}'s" if price.vendor else "the typed"
-    elsewhere = f" Those of the host of {price.model} are not known." if price.borrowed else ""
-    return f"The cost is tokens times {whose} rates, in dollars per million.{elsewhere}"
+    whose = f"{price.vendor}'s rates for {price.model}" if price.vendor else "the typed rates"
+    return f"The cost is tokens times {whose}, in dollars per million." + " Its host's are not known." * price.borrowed
 
 
 def priced_as(record: RunRecord, price: Price, caching: bool) -> str:

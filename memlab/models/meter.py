@@ -137,6 +137,7 @@ class Meter(WrapperModel):
     async def _accept(self, request: _Request, response: ModelResponse) -> None:
         """Raise unless the server read all of the prompt and finished its reply."""
         account, call = self._account, self._call(request, response)
+        call.input_tokens -= account.count(schemas_of(request.parameters))  # a template without tools leaves them out
         if account.connection.self_hosted and (self_hosted.surely_cut(call) or await self._found_cut(request, call)):
             raise ContextOverflow(
                 f"The server cut the prompt to fit: it read {call.reported_input:,} tokens, and left out the rest. "

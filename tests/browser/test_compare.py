@@ -138,3 +138,9 @@ def test_a_paid_run_asks_first_can_be_cancelled_and_resumes(tmp_path, page):
         assert {request.headers["authorization"] for request in server.requests} == {"Bearer typed-key"}
         saved = [path for path in app.home.rglob("*") if path.is_file()]
         assert saved and not any(b"typed-key" in path.read_bytes() for path in [*saved, app.log])
+
+        use_model(page, app, server, "typed-key")
+        before = len(server.requests)
+        page.get_by_role("button", name="Open the saved run").click()
+        expect(page.get_by_text("With its earlier attempts")).to_be_visible()
+        assert len(server.requests) == before

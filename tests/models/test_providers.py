@@ -117,6 +117,12 @@ def test_ollama_dropping_a_few_old_messages_is_an_overflow(server, model, window
     assert all("max_completion_tokens" not in request.body for request in server.requests)
 
 
+def test_a_template_that_leaves_out_the_tools_has_not_cut_the_prompt(server):
+    server.default = lambda request: Answer("OK.", usage=(len(str(request.body["messages"])) // 5, 2))
+    chat = loop_for(engine_on(server), "Well, " * 620)
+    assert chat.answer().text == "OK." and 0.6 * chat.calls[0].input_tokens > max(chat.calls[0].reported_input, 900)
+
+
 def test_a_compact_vocabulary_is_not_mistaken_for_a_cut(server):
     server.default = lambda request: Answer("OK.", usage=(len(json.dumps(request.body["messages"])) // 10, 2))
     engine = engine_on(server)
