@@ -1,50 +1,61 @@
-"""Any memlab strategy as the memory of one's own pydantic-ai agent."""
+"""Any memlab strategy as the memory of one's own agent."""
 
 import asyncio
-import json
+import functools
 import tempfile
-import threading
-from collections import OrderedDict
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextvars import ContextVar, copy_context
-from dataclasses import replace
+from collections.abc import Callable, Coroutine, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, ParamSpec, Self, TypeVar
+from weakref import WeakValueDictionary
 
-from pydantic_ai import AgentRunResult, DeferredToolRequests, FunctionToolset, RunContext, Tool
+from pydantic import ValidationError
+from pydantic_ai import RunContext
 from pydantic_ai.agent import AbstractAgent
 from pydantic_ai.capabilities import AbstractCapability
-from pydantic_ai.messages import ModelMessage, ModelRequest, ModelResponse, UserPromptPart
-from pydantic_ai.models import Model, ModelRequestContext, infer_model
-from pydantic_ai.models.wrapper import WrapperModel
-from pydantic_core import to_json
+from pydantic_ai.models import Model, infer_model
 
-from memlab.agent.requests import TurnSoFar
-from memlab.context import Context, Exchange, notes_text
-from memlab.errors import MemlabError
+from memlab.context import Context, Exchange
+from memlab.errors import MemlabError, first_problem
 from memlab.files import safe_name
-from memlab.models.engine import Engine
-from memlab.models.messages import from_messages, prompt_texts
-from memlab.runtime.running_turn import RunningTurn
+from memlab.runtime.agent_run import AgentRun, thread_named, unnamed_conversation
+from memlab.runtime.carrying import Past, past_turns
+from memlab.runtime.open_users import OpenUsers
 from memlab.runtime.user_memory import UserMemory
-from memlab.scenario import clean_text
+from memlab.runtime.visit import Visit
+from memlab.scenario import Turn, clean_text
+from memlab.steps import steps_of
 from memlab.strategies.parts.base import Strategy
 from memlab.strategies.parts.catalogue import Spec, parse_spec
 
 T = TypeVar("T")
+P = ParamSpec("P")
 
 DEFAULT_USER = "default"
 OPEN_USERS = 32
+"""How many users stay open while they are idle."""
 
-# Not the loop's own pool: these threads wait for model calls, which need that pool to look up an address.
-_threads = ThreadPoolExecutor(32, thread_name_prefix="memlab-memory")
-_caller: ContextVar[asyncio.AbstractEventLoop] = ContextVar("caller")
+
+def _blocking(method: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, T]:
+    """Make a method's form for ordinary code. It runs on the loop that `run_sync` uses in this thread."""
+
+    @functools.wraps(method)
+    def blocking(*args: P.args, **kwargs: P.kwargs) -> T:
+        try:
+            loop = asyncio.get_event_loop()
+        except RuntimeError:
+            loop = None
+        if loop and loop.is_running():
+            raise MemlabError(f"This is async code: use `await memory.{method.__name__}()`.")
+        if loop is None or loop.is_closed():
+            asyncio.set_event_loop(loop := asyncio.new_event_loop())
+        return loop.run_until_complete(method(*args, **kwargs))
+
+    return blocking
 
 
 class AgentMemory(AbstractCapability[Any]):
-    """A memory strategy, as a capability of a pydantic-ai agent.
+    """A memory strategy, as a capability of a pydantic-ai agent or, through `context` and `remember`, of any other.
 
     ```python
     memory = AgentMemory("fused", folder="memory", budget=1000)
@@ -54,7 +65,8 @@ class AgentMemory(AbstractCapability[Any]):
 
     `strategy` is `id:key=value,...` as on the command line, or a Strategy subclass. With a `folder` the memory
     outlives the process. `budget` caps the tokens of memory and history in a prompt. `upkeep` is what writes
-    summaries and extracts facts: "agent" (the agent's own model), "extractive" (no model), or another model.
+    summaries and extracts facts: "agent" (the model of the user's run), "extractive" (no model), or another model.
+    With `forget_on_request=False`, a message such as "Forget my address" deletes nothing.
     """
 
     def __init__(
@@ -64,15 +76,20 @@ class AgentMemory(AbstractCapability[Any]):
         folder: str | PathLike[str] | None = None,
         budget: int | None = None,
         upkeep: str | Model = "agent",
+        forget_on_request: bool = True,
     ) -> None:
         if budget is not None and not (isinstance(budget, int) and budget > 0):
             raise MemlabError(f"The budget is {budget!r}. Give a whole number of tokens from 1 up, or None.")
-        self._spec, self._budget, self._upkeep = _persisting(strategy), budget, upkeep
+        spec = self._spec = _spec_of(strategy).persisting()
+        self._budget, self._upkeep = budget, upkeep
         self._scratch = None if folder else tempfile.TemporaryDirectory(prefix="memlab-", ignore_cleanup_errors=True)
-        self._folder = Path(self._scratch.name if self._scratch else folder or "").expanduser().absolute()
+        root = self._folder = Path(self._scratch.name if self._scratch else folder or "").expanduser().absolute()
+        self._has_agent = False
         self._agent_model: Model | str | None = None
-        self._users: OrderedDict[str, tuple[UserMemory, _OnCallersLoop | None]] = OrderedDict()
-        self._lock = threading.Lock()
+        self._last_models: WeakValueDictionary[str, Model] = WeakValueDictionary()
+        self._users = OpenUsers(
+            lambda user_id: UserMemory(spec, root / safe_name(user_id), user_id, budget, forget_on_request), OPEN_USERS
+        )
 
     # As a dataclass, a capability would equal every other of its class.
     __eq__, __hash__ = object.__eq__, object.__hash__
@@ -80,170 +97,124 @@ class AgentMemory(AbstractCapability[Any]):
     def __repr__(self) -> str:
         return f"AgentMemory({self._spec.name!r}, folder={str(self._folder)!r}, budget={self._budget})"
 
+    async def context_async(
+        self, message: str, user_id: str = DEFAULT_USER, conversation_id: str | None = None
+    ) -> Context:
+        """Get what to send with a message. Its `text` is all of it, ready for a prompt."""
+        return await self._call(user_id, conversation_id, lambda m, visit: m.context(visit, clean_text(message)))
+
+    async def remember_async(
+        self,
+        message: str,
+        reply: str,
+        user_id: str = DEFAULT_USER,
+        conversation_id: str | None = None,
+        tools: Sequence[Mapping[str, Any]] = (),
+    ) -> None:
+        """Take in a finished turn. Each of `tools` is a call's `name`, `args` and `result`."""
+        try:
+            turn = Exchange(0).saying(Turn.model_validate({"user": message, "assistant": reply, "tools": tools}))
+        except ValidationError as error:
+            raise MemlabError(f"This turn cannot be remembered: {first_problem(error)}.") from None
+        steps = steps_of(turn) if self._spec.options.governs_steps() else [turn]
+        await self._call(user_id, conversation_id, lambda m, visit: [m.remember(visit, step) for step in steps])
+
+    async def load_async(self, past: Past, user_id: str = DEFAULT_USER, conversation_id: str | None = None) -> None:
+        """Take in a past conversation: a file that memlab can import, a list of messages, or what `export` gave."""
+        await self._call(user_id, conversation_id, lambda m, visit: m.load(visit, past_turns(past, visit.thread)))
+
+    async def export_async(self, user_id: str = DEFAULT_USER) -> dict[str, Any]:
+        """List what is held about a user, as data for JSON: the strategy's `memories`, and the `turns`."""
+        return await self._call(user_id, None, UserMemory.export, upkeep=False)
+
+    async def forget_async(self, topic: str, user_id: str = DEFAULT_USER) -> list[str]:
+        """Delete what is held about a topic, named in the words that the user had for it, and return what went."""
+        if not (isinstance(topic, str) and topic.strip()):
+            raise MemlabError(f'The topic is {topic!r}. Name it in words, such as "locker code".')
+        return await self._call(user_id, None, lambda m, visit: m.forget(visit, clean_text(topic)), upkeep=False)
+
     async def end_session(self, user_id: str = DEFAULT_USER) -> None:
         """Do the upkeep that waits for a session's end. An hour's silence also ends one, at the next message."""
-        await self._with(user_id, UserMemory.end_session)
+        await self._call(user_id, None, UserMemory.end_session)
 
-    def end_session_sync(self, user_id: str = DEFAULT_USER) -> None:
-        """`end_session`, for code that uses `run_sync`."""
-        _thread_loop().run_until_complete(self.end_session(user_id))
+    context, remember, load = _blocking(context_async), _blocking(remember_async), _blocking(load_async)
+    export, forget, end_session_sync = _blocking(export_async), _blocking(forget_async), _blocking(end_session)
 
     def erase(self, user_id: str = DEFAULT_USER) -> None:
-        """Delete all that the folder holds of this user."""
-        with self._lock:
-            opened = self._users.pop(user_id, None)
-        (opened[0] if opened else self._new(user_id, None)).erase()
+        """Delete all that is held of this user. After an error, call it again to finish."""
+        self._users.memory(_checked(user_id)).erase()
+
+    async def erase_async(self, user_id: str = DEFAULT_USER) -> None:
+        await asyncio.to_thread(self.erase, user_id)
 
     def close(self) -> None:
-        """Let go of open files. Every turn is saved already, and the next run opens them again."""
-        with self._lock:
-            users, self._users = self._users, OrderedDict()
-        for memory, _ in users.values():
-            memory.close()
+        """Let go of open files. Every turn is saved already, and upkeep that is cut short follows with the next."""
+        self._users.close()
+
+    async def close_async(self) -> None:
+        await asyncio.to_thread(self.close)
 
     def for_agent(self, agent: AbstractAgent[Any, Any]) -> Self:
-        self._agent_model = self._agent_model or agent.model
+        # Where agents with different models share this memory, none of them serves everybody.
+        agreed = not self._has_agent or agent.model is self._agent_model
+        self._has_agent, self._agent_model = True, agent.model if agreed else None
         return self
 
+    def get_default_conversation_id(self, run_id: str) -> str:
+        return unnamed_conversation(run_id)
+
     async def for_run(self, ctx: RunContext[Any]) -> AbstractCapability[Any]:
-        if isinstance(ctx.model, Model):
-            self._agent_model = ctx.model
-        user_id = ctx.user_id or DEFAULT_USER
-        # A run with no prompt goes on with the turn that its history ends on, as after a tool's approval.
-        start = len(ctx.messages) if ctx.prompt is not None else _last_prompt(ctx.messages)
-        asked = [ModelRequest([UserPromptPart(ctx.prompt)])] if ctx.prompt is not None else ctx.messages[start:]
-        message = _said(asked)
-        running = RunningTurn(
-            Exchange(0, message),
-            lambda text: self._user(user_id).context(text),
-            lambda exchange: self._user(user_id).remember(exchange),
-            self._spec.options.governs_steps(),
-        )
-        opening = await self._with(user_id, lambda _: running.request())
-        return _Turn(self, user_id, running, opening.context, resumed=ctx.prompt is None)
+        user_id = _checked(DEFAULT_USER if ctx.user_id is None else ctx.user_id)
+        self._has_agent = True
+        if model := ctx.model if isinstance(ctx.model, Model) else None:
+            self._last_models[user_id] = model
+        run = AgentRun(self._users, user_id, self._visit(model), self._spec.options.governs_steps(), ctx)
+        await run.begin(ctx)
+        return run
 
     @classmethod
     def get_serialization_name(cls) -> None:
         return None
 
-    async def _with(self, user_id: str, work: Callable[[UserMemory], T]) -> T:
-        """Stores and embeddings block, so they work in a thread."""
-        loop, variables = asyncio.get_running_loop(), copy_context()
-        variables.run(_caller.set, loop)
-        return await loop.run_in_executor(_threads, lambda: variables.run(lambda: work(self._user(user_id))))
-
-    def _user(self, user_id: str) -> UserMemory:
-        with self._lock:
-            chosen = self._agent_model if self._upkeep == "agent" else self._upkeep
-            if chosen is None:
-                raise MemlabError("No agent has this memory yet, so no model can do its upkeep. Give it to an agent.")
-            if user_id not in self._users:
-                model = None if chosen == "extractive" else _OnCallersLoop(infer_model(chosen))
-                self._users[user_id] = self._new(user_id, model), model
-            self._users.move_to_end(user_id)
-            memory, model = self._users[user_id]
-            if model and isinstance(chosen, Model):
-                model.wrapped = chosen
-            idle = self._users.popitem(last=False)[1][0] if len(self._users) > OPEN_USERS else None
-        if idle:
-            idle.close()
-        return memory
-
-    def _new(self, user_id: str, model: Model | None) -> UserMemory:
-        folder = self._folder / safe_name(user_id)
-        return UserMemory(self._spec, folder, user_id, self._budget, Engine(model=model))
-
-
-class _Turn(AbstractCapability[Any]):
-    """One run. Memory goes into its requests only, so the run's own messages stay as the caller wrote them."""
-
-    def __init__(self, owner: AgentMemory, user_id: str, running: RunningTurn, context: Context, resumed: bool) -> None:
-        self._owner, self._user_id, self._running = owner, user_id, running
-        self._resumed = resumed
-        self._search = json.loads(context.search.schema) if context.search else None
-        self._unremembered = {self._search["name"]} if self._search else set()
-
-    def get_toolset(self) -> FunctionToolset[Any] | None:
-        if not self._search:
-            return None
-
-        async def search(**arguments: object) -> str:
-            query = " ".join(map(str, arguments.values()))
-            found = await self._owner._with(self._user_id, lambda memory: memory.search(query))
-            return notes_text(found) or "Nothing was found."
-
-        schema = self._search
-        return FunctionToolset([Tool.from_schema(search, schema["name"], schema["description"], schema["parameters"])])
-
-    async def before_model_request(
-        self, ctx: RunContext[Any], request_context: ModelRequestContext
-    ) -> ModelRequestContext:
-        self._unremembered |= {tool.name for tool in request_context.model_request_parameters.output_tools}
-        so_far = TurnSoFar(self._own(request_context.messages, ctx.run_id), self._running.turn, self._unremembered)
-        if self._resumed and self._running.by_step and not self._running.given:
-            self._running.given = await self._owner._with(self._user_id, UserMemory.paused_steps)
-        request = await self._owner._with(self._user_id, lambda _: self._running.request(so_far.steps))
-        return so_far.sent_as(request, request_context)
-
-    async def after_run(self, ctx: RunContext[Any], *, result: AgentRunResult[Any]) -> AgentRunResult[Any]:
-        output = result.output
-        if isinstance(output, DeferredToolRequests):  # the turn is not over
-            await self._owner._with(self._user_id, lambda memory: memory.pause(self._running.given))
-            return result
-        if not (self._running.turn.user or output):
-            return result
-        turn = from_messages(self._own(result.all_messages(), ctx.run_id), Exchange(0))
-        reply = output if isinstance(output, str) else to_json(output, fallback=str).decode()
-        said = replace(
-            turn.without_calls(self._unremembered), user=self._running.turn.user, assistant=clean_text(reply)
-        )
-        await self._owner._with(self._user_id, lambda _: self._running.finish(said))
+    async def _call(
+        self, user_id: str, conversation_id: str | None, work: Callable[[UserMemory, Visit], T], upkeep: bool = True
+    ) -> T:
+        user_id = _checked(user_id)
+        if upkeep and self._upkeep == "agent" and not self._has_agent and self._spec.strategy.rewrites_text:
+            raise MemlabError(
+                "No agent has this memory yet, so no model can do its upkeep. "
+                'Give it to an agent, or pass upkeep="extractive" or a model.'
+            )
+        visit = self._visit(self._last_models.get(user_id)) if upkeep else Visit(None)
+        visit.thread = thread_named(conversation_id)
+        result = await self._users.do(user_id, visit, lambda memory: work(memory, visit))
+        if visit.unforgotten:
+            raise visit.unforgotten
         return result
 
-    def _own(self, messages: Sequence[ModelMessage], run_id: str | None) -> Sequence[ModelMessage]:
-        """This turn's messages. The strategy's history takes the place of any that came before."""
-        start = next((n for n, message in enumerate(messages) if message.run_id == run_id), len(messages) - 1)
-        return messages[_last_prompt(messages[: start + 1]) if self._resumed else start :]
+    def _visit(self, last: Model | None) -> Visit:
+        """Choose the model for a user's upkeep: that of their last run, and never another user's."""
+        if self._upkeep not in ("agent", "extractive"):
+            self._upkeep = infer_model(self._upkeep)
+            return Visit(self._upkeep)
+        if self._upkeep == "agent" and last:
+            return Visit(last, own_model=last is not self._agent_model)
+        if self._upkeep == "agent" and self._has_agent:
+            return Visit(infer_model(self._agent_model) if self._agent_model else None, assumed=True)
+
+        return Visit("extractive")
 
 
-class _OnCallersLoop(WrapperModel):
-    """A model's HTTP client belongs to the loop on which the agent uses it, so upkeep calls go there too."""
-
-    async def request(self, *args: Any, **kwargs: Any) -> ModelResponse:
-        call = asyncio.run_coroutine_threadsafe(self.wrapped.request(*args, **kwargs), _caller.get())
-        return await asyncio.wrap_future(call)
-
-
-def _persisting(strategy: str | type[Strategy]) -> Spec:
-    """Give the strategy with `persist` on, unless it was switched off by name."""
+def _spec_of(strategy: str | type[Strategy]) -> Spec:
     if isinstance(strategy, str):
-        spec = parse_spec(strategy)
-    elif isinstance(strategy, type) and issubclass(strategy, Strategy) and hasattr(strategy, "id"):
-        spec = Spec(strategy.id, strategy, strategy.Options())
-    else:
-        raise MemlabError(f'{strategy!r} is not a strategy. Give a name such as "fused", or a Strategy with an id.')
-    return replace(spec, options=spec.strategy.Options.model_validate({"persist": True, **spec.chosen}))
+        return parse_spec(strategy)
+    if isinstance(strategy, type) and issubclass(strategy, Strategy) and hasattr(strategy, "id"):
+        return Spec(strategy.id, strategy, strategy.Options())
+    raise MemlabError(f'{strategy!r} is not a strategy. Give a name such as "fused", or a Strategy with an id.')
 
 
-def _last_prompt(messages: Sequence[ModelMessage]) -> int:
-    """Find where the user last spoke. A prompt beside a tool's result is that tool's attachment."""
-    kinds = [{part.part_kind for part in message.parts} for message in messages]
-    return max((n for n, found in enumerate(kinds) if "user-prompt" in found and "tool-return" not in found), default=0)
-
-
-def _said(messages: Sequence[ModelMessage]) -> str:
-    prompts = [part for message in messages[:1] for part in message.parts if isinstance(part, UserPromptPart)]
-    return clean_text("\n".join(text for part in prompts for text in prompt_texts(part)))
-
-
-def _thread_loop() -> asyncio.AbstractEventLoop:
-    """The loop that `run_sync` uses in this thread."""
-    try:
-        loop = asyncio.get_event_loop()
-    except RuntimeError:
-        loop = None
-    if loop and loop.is_running():
-        raise MemlabError("This is async code: use `await memory.end_session()`.")
-    if loop is None or loop.is_closed():
-        asyncio.set_event_loop(loop := asyncio.new_event_loop())
-    return loop
+def _checked(user_id: object) -> str:
+    """Refuse an id that could stand for two users, as "" and 0 would for all who are not logged in."""
+    if not isinstance(user_id, str) or not user_id.strip() or user_id != user_id.encode(errors="replace").decode():
+        raise MemlabError(f"The user_id is {user_id!a}. Give a text that is valid Unicode and not empty, such as '7'.")
+    return user_id

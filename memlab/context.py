@@ -12,6 +12,7 @@ from itertools import islice
 from typing import Any, overload
 
 from memlab.formatting import day
+from memlab.labels import labelled
 from memlab.scenario import Scenario, Speakers, ToolCall, Turn
 
 Count = Callable[[str], int]
@@ -26,7 +27,7 @@ def call_line(name: str, args: dict[str, Any]) -> str:
 
 
 def result_line(result: str, failed: bool) -> str:
-    return f"Tool {'error' if failed else 'result'}: {result}\n"
+    return line(labelled("Tool error" if failed else "Tool result", result))
 
 
 @dataclass(frozen=True)
@@ -51,11 +52,11 @@ class Exchange:
 
     @property
     def user_line(self) -> str:
-        return f"{self.speakers.user}: {self.user}\n" if self.user else ""
+        return line(labelled(self.speakers.user, self.user, [self.speakers.assistant])) if self.user else ""
 
     @property
     def assistant_line(self) -> str:
-        return f"{self.speakers.assistant}: {self.assistant}\n" if self.assistant else ""
+        return line(labelled(self.speakers.assistant, self.assistant, [self.speakers.user])) if self.assistant else ""
 
     @property
     def rounds(self) -> list[list[ToolCall]]:

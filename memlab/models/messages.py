@@ -21,6 +21,7 @@ from pydantic_ai.messages import (
 from pydantic_ai.models import ModelRequestParameters
 
 from memlab.context import Exchange, call_line, line, result_line
+from memlab.labels import labelled
 from memlab.scenario import Speakers, ToolCall
 
 pydantic_ai.BANNER_ENABLED = False  # the banner also starts a version check over the network
@@ -118,9 +119,9 @@ def message_lines(messages: Sequence[ModelMessage]) -> list[str]:
                 if dated := _DATE_LINE.match(line(said)):
                     lines.append(dated[0])
                     said = said[dated.end() :]
-                lines.append(line(said if named or not said else f"{_UNNAMED.user}: {said}"))
+                lines.append(line(said if named or not said else labelled(_UNNAMED.user, said)))
             elif isinstance(part, TextPart):
-                lines.append(line(part.content if named else f"{_UNNAMED.assistant}: {part.content}"))
+                lines.append(line(part.content if named else labelled(_UNNAMED.assistant, part.content)))
             elif isinstance(part, SystemPromptPart):
                 lines.append(line(part.content))
             elif isinstance(part, ToolCallPart):

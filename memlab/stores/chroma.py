@@ -51,6 +51,17 @@ class Index:
                 where = "The Chroma server at MEMLAB_CHROMA_URL" if self.url else "Chroma"
                 raise StoreDown(f"{where} failed ({type(error).__name__}). Check that it is running.") from error
 
+    def notice_loss(self) -> None:
+        """Start anew if the server has lost the collection or some of it, so that all items go in again."""
+        if not (self.url and self.size):
+            return
+        with self.collection():
+            found = _client(self.url).get_or_create_collection(
+                self.name, configuration={"hnsw": _HNSW}, embedding_function=None
+            )
+            if found.id != self._collection.id or found.count() < self.size:
+                self.drop()
+
     def drop(self) -> None:
         with self.collection():
             _client(self.url).delete_collection(self.name)
@@ -64,6 +75,14 @@ def acquire(name: str) -> Index:
         _indexes[url, name] = index  # last, as the most recently used
         index.users += 1
         return index
+
+
+def drop(name: str) -> None:
+    index = acquire(name)
+    try:
+        index.drop()
+    finally:
+        release(index)
 
 
 def release(index: Index) -> None:

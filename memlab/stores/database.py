@@ -4,13 +4,16 @@ import sqlite3
 import threading
 import uuid
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 from memlab.errors import MemlabError, StoreDown
 from memlab.files import cannot_save
 from memlab.formats import checked_version
+
+BUSY_SECONDS, READER_SECONDS = 20, 3
+"""How long to wait for another writer, and for a reader that keeps deleted text alive."""
 
 
 class Database:
@@ -21,7 +24,7 @@ class Database:
         self._depth = 0
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            self._connection = sqlite3.connect(path, timeout=20, isolation_level=None, check_same_thread=False)
+            self._connection = sqlite3.connect(path, BUSY_SECONDS, isolation_level=None, check_same_thread=False)
         except (OSError, sqlite3.Error) as error:
             raise cannot_save(path, error) from error
         try:
@@ -67,7 +70,9 @@ class Database:
 
     def scrub(self) -> None:
         """Empty the write-ahead log, which still holds what was deleted."""
-        self.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        with self._lock:
+            if self.path.exists():
+                scrub(self.path)
 
     def close(self) -> None:
         with self._lock:
@@ -91,3 +96,31 @@ class Database:
                 f"The store {self.path} holds vectors from {made_with}, which cannot be compared with those from "
                 f"{embedding_model}. Use another folder, or move this one away to start anew."
             )
+
+
+def scrub(path: Path) -> None:
+    """Empty a file's write-ahead log, or raise: SQLite only reports it when a reader is in the way."""
+    with opened(path, READER_SECONDS) as connection:
+        if connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+            raise StoreDown(f"Deleted text stays in {path}-wal while another program reads that store. Close it.")
+
+
+def filled(folder: Path) -> list[str]:
+    """Name the store files that hold an item. A store's items are in the first table that it made."""
+    found = []
+    for path in sorted(folder.glob("*.sqlite")):
+        with opened(path) as connection:
+            sql = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name != 'about' ORDER BY rowid LIMIT 1"
+            for (table,) in connection.execute(sql).fetchall():
+                found += [path.name for _ in connection.execute(f'SELECT 1 FROM "{table}" LIMIT 1')]
+    return found
+
+
+@contextmanager
+def opened(path: Path, wait_seconds: float = BUSY_SECONDS) -> Iterator[sqlite3.Connection]:
+    """Open any store's file as it is, whatever its version."""
+    try:
+        with closing(sqlite3.connect(path, wait_seconds)) as connection:
+            yield connection
+    except sqlite3.Error as error:
+        raise StoreDown(f"The store {path} cannot be used ({error}). Check the disk, or move it away.") from error

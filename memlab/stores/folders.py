@@ -5,17 +5,19 @@ import shutil
 import tempfile
 import time
 import uuid
-from contextlib import closing, suppress
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
-from memlab.errors import MemlabError
+from memlab.errors import MemlabError, StoreDown
 from memlab.models import kept_vectors
 from memlab.settings import env, home
-from memlab.stores.vectors import SUFFIX, VectorStore, users_of
+from memlab.stores import chroma
+from memlab.stores.vectors import SUFFIX, collections_of
 
 KEPT_FOLDERS = 60
 _ABANDONED_SECONDS = 24 * 3600
-_IN_USE = ".in-use"
+_IN_USE, _TO_DROP = ".in-use", ".collections-to-drop"
 
 
 def stores_folder() -> Path:
@@ -47,13 +49,55 @@ def finish(folder: Path) -> str:
 
 
 def remove(folder: Path) -> None:
-    """The folder, and its collections on a Chroma server."""
-    for path in folder.rglob(f"*{SUFFIX}") if env("MEMLAB_CHROMA_URL") else []:
-        with suppress(MemlabError):
-            for user in users_of(path):
-                with closing(VectorStore(path.parent, path.name.removesuffix(SUFFIX), user)) as store:
-                    store.erase()
+    """Remove the folder and, if the Chroma server answers, its collections there."""
+    with suppress(MemlabError):
+        for name in _collections(folder.rglob(f"*{SUFFIX}")):
+            chroma.drop(name)
     shutil.rmtree(folder, ignore_errors=True)
+
+
+def erase(folder: Path, user_id: str) -> None:
+    """Remove one user's folder and collections, or raise. The texts go first; the collections' names go last."""
+    if not folder.exists():
+        return
+    try:
+        _note_for_dropping(folder, _collections(folder.rglob(f"*{SUFFIX}"), user_id))
+        for path in folder.iterdir():
+            if path.name != _TO_DROP:
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
+        for note in folder.glob(f"{_TO_DROP}/*"):
+            if not env("MEMLAB_CHROMA_URL"):
+                raise StoreDown("MEMLAB_CHROMA_URL no longer names the server that has them. Set it.")
+            chroma.drop(note.name)
+            note.unlink()
+        shutil.rmtree(folder)
+    except OSError as error:
+        raise MemlabError(f"{folder} could not be removed. Check its permissions, and what has it open.") from error
+    except StoreDown as error:
+        raise StoreDown(f"The texts are erased, but not their vectors. {error} Then erase again.") from error
+
+
+def remove_store(path: Path, user_id: str) -> None:
+    """Remove one user's store file, so that it is made anew, with a new collection."""
+    for name in _collections([path] if path.name.endswith(SUFFIX) and path.exists() else [], user_id):
+        with suppress(StoreDown):
+            chroma.drop(name)
+    for suffix in ("", "-wal", "-shm"):
+        path.with_name(path.name + suffix).unlink(missing_ok=True)
+
+
+def _collections(stores: Iterable[Path], *user_ids: str) -> list[str]:
+    found: list[str] = []
+    for path in stores if env("MEMLAB_CHROMA_URL") else []:
+        with suppress(StoreDown):  # a damaged file no longer tells
+            found += collections_of(path, *user_ids)
+    return found
+
+
+def _note_for_dropping(folder: Path, collections: list[str]) -> None:
+    for name in collections:
+        (folder / _TO_DROP).mkdir(exist_ok=True)
+        (folder / _TO_DROP / name).touch()
 
 
 def remove_all() -> None:

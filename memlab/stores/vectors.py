@@ -18,7 +18,7 @@ from memlab.errors import StoreDown
 from memlab.files import digest
 from memlab.models.embeddings import Embedder, Vector
 from memlab.stores import chroma
-from memlab.stores.database import Database
+from memlab.stores.database import Database, opened
 
 SUFFIX = ".vectors.sqlite"
 _MIGRATIONS = [
@@ -58,7 +58,7 @@ class VectorStore:
     def __init__(self, folder: Path, name: str, user_id: str) -> None:
         self.database = Database(folder / f"{name}{SUFFIX}", _MIGRATIONS, Embedder.name)
         self.user_id = user_id
-        self._index = chroma.acquire(f"memlab-{digest(self.database.id, user_id)}")
+        self._index = chroma.acquire(_collection(self.database.id, user_id))
         self._closed = False
 
     def add(self, text: str, vector: Vector, turn: int, when: datetime | None = None, **details: Any) -> int:
@@ -115,6 +115,7 @@ class VectorStore:
         if k <= 0:
             return []
         index = self._index
+        index.notice_loss()
         with index.collection() as collection:
             waiting = self._rows_after(index.newest)
             due = len(waiting) > min(index.size * _WAITING_SHARE, _MOST_WAITING)
@@ -192,13 +193,16 @@ class VectorStore:
                 self._index.newest, self._index.size = batch[-1]["id"], self._index.size + len(batch)
 
 
-def users_of(path: Path) -> list[str]:
-    """Who has items in the store file at `path`."""
-    database = Database(path, _MIGRATIONS, Embedder.name)
-    try:
-        return [row[0] for row in database.execute("SELECT DISTINCT user FROM items ORDER BY user")]
-    finally:
-        database.close()
+def collections_of(path: Path, *user_ids: str) -> list[str]:
+    """Name the Chroma collections of the store file at `path`: these users', and of all who have items in it."""
+    with opened(path) as connection:
+        (store,) = connection.execute("SELECT id FROM about").fetchone()
+        found = [user for (user,) in connection.execute("SELECT DISTINCT user FROM items")]
+    return [_collection(store, user) for user in dict.fromkeys([*user_ids, *found])]
+
+
+def _collection(store: str, user_id: str) -> str:
+    return f"memlab-{digest(store, user_id)}"
 
 
 def _vector(row: sqlite3.Row) -> Vector:

@@ -1,7 +1,7 @@
 """The strategies that there are, and the `id:key=value,...` text that names one with its options."""
 
 import difflib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic import ValidationError
@@ -33,6 +33,10 @@ class Spec:
     def chosen(self) -> dict[str, Any]:
         """The options that were set. Under a budget they differ from defaults of the same value."""
         return self.options.model_dump(mode="json", exclude_unset=True)
+
+    def persisting(self) -> "Spec":
+        """Give this strategy with `persist` on, unless it was switched off by name."""
+        return replace(self, options=self.strategy.Options.model_validate({"persist": True, **self.chosen}))
 
 
 def parse_spec(text: str) -> Spec:

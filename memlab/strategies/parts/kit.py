@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from memlab.context import Count, Exchange
+from memlab.files import digest
 from memlab.models.embeddings import Embedder
 from memlab.models.engine import Engine
 from memlab.stores.turn_log import TurnLog
@@ -51,6 +52,9 @@ class Kit:
     """The files that are written only because `persist` is on."""
     transcript: Callable[[], list[str]] = list
     """In a chat: all that was said so far, which may name a topic to forget where this memory does not."""
+    thread: str = ""
+    """In an application: which of the user's conversations this is. Each has its own turns; all share the stores."""
+    forget_on_request: bool = True
     _parsed: dict[bytes, Exchange] = field(default_factory=dict)
 
     @property
@@ -66,7 +70,11 @@ class Kit:
         return self.engine.embedder
 
     def turn_log(self, name: str) -> TurnLog:
-        return TurnLog(self.folder, name, self.user_id, self._parsed)
+        return TurnLog(self.folder, self.of_thread(name), self.user_id, self._parsed)
+
+    def of_thread(self, name: str) -> str:
+        """Name a file that belongs to this conversation alone."""
+        return f"{name}-{digest(self.thread)}" if self.thread else name
 
     def report(self, kind: str, text: str, detail: str = "") -> None:
         self.events.append(Event(turn=self.position, kind=kind, text=text, detail=detail))

@@ -35,10 +35,12 @@ class ManagedStrategy:
             self.strategy.restore(self._log.read())
         if (kit.folder / REDACTED).exists():
             self.strategy.history.as_remembered = False
-        self.has_store = bool(self._log) or spec.strategy.forget is not Strategy.forget
+        self.has_store = kit.forget_on_request and (bool(self._log) or spec.strategy.forget is not Strategy.forget)
         """Without one, all that it sends is the transcript, which a request to forget does not change."""
         self.forgotten: list[str] = []
         """What the requests to forget have taken. A chat shows it; no event holds it, since events are recorded."""
+        self.taken: int | None = None
+        """The position of the last exchange that the strategy took in without a failure."""
 
     def as_kept(self, exchange: Exchange) -> Exchange:
         exchange = self._unasked(exchange)
@@ -48,18 +50,14 @@ class ManagedStrategy:
         self.kit.position, self.kit.now = exchange.position, exchange.when or self.kit.now
         for topic in forget_requests(exchange.user)[0] if self.has_store else []:
             with self._going_on("A request to forget was not carried out in full"):
-                before = self._texts()
-                self.forget(topic)
-                after = self._texts()
-                left = set(_sentences_of(after))
-                self.forgotten = [text for text in _sentences_of([*self.forgotten, *before]) if text not in left]
-                self.kit.report(FORGOT, FORGOT_TEXT if after != before else NO_MATCH_TEXT)
+                self.forgotten = list(dict.fromkeys([*self.forgotten, *self.forget_and_list(topic)]))
         kept = self._unasked(exchange) if self.strategy.wraps_another else self.as_kept(exchange)
         if self._log:
             self._log.append(kept)
         self.strategy.history.append(kept)
         with self._going_on("Upkeep failed"):
             self.strategy.remember(kept)
+            self.taken = kept.position
 
     def context(self, message: str, budget: int | None) -> Context:
         budget = None if self.strategy.ignores_budget else budget
@@ -81,6 +79,15 @@ class ManagedStrategy:
                 down = error
         if down:
             raise down
+
+    def forget_and_list(self, topic: str) -> list[str]:
+        """Forget, report it, and return the sentences that went."""
+        before = self._texts()
+        self.forget(topic)
+        after = self._texts()
+        self.kit.report(FORGOT, FORGOT_TEXT if after != before else NO_MATCH_TEXT)
+        left = set(_sentences_of(after))
+        return [text for text in _sentences_of(before) if text not in left]
 
     def redact(self, unwanted: Unwanted) -> None:
         if self._log:

@@ -17,7 +17,7 @@ HEADING = "Summary of the conversation so far:"
 class SavedSummary:
     def __init__(self, kit: Kit, persist: bool) -> None:
         self._kit, self._persist = kit, persist
-        self._path = kit.folder / f"summary.{safe_name(kit.user_id)}.json"
+        self._path = kit.folder / f"{kit.of_thread('summary')}.{safe_name(kit.user_id)}.json"
         kit.persisted.add(self._path)
         self.text = ""
         self.folded = 0
