@@ -13,7 +13,7 @@ FORMAT = "BEAM"
 QUESTIONS = "probing_questions.json"
 
 _GENERATORS_MARK = re.compile(r"->->[^\n]{0,20}\Z")
-_RUBRIC_LEAD = re.compile(r"^LLM response should \w+:")
+_STATES = "LLM response should state:"
 _ANSWER_KEYS = ("answer", "ideal_answer", "ideal_summary", "ideal_response", "expected_compliance")
 
 
@@ -52,16 +52,22 @@ def probes(questions: Any, places: dict[str, str], account: left_out.LeftOut) ->
                     "evidence": list(dict.fromkeys(filter(None, evidence))),
                     "kind": ability,
                     "after": END,
+                    "match": "words" if ability == "abstention" or _short_answer(question) else "rubric",
                 }
             )
     return found
 
 
 def _answers(question: Record) -> list[str]:
-    """A rubric of one point is the answer in short. Of several points none is enough alone."""
-    rubric = [_RUBRIC_LEAD.sub("", as_text(point)) for point in as_list(question.get("rubric"))]
-    answers = [*(rubric if len(rubric) == 1 else []), as_text(first(question, *_ANSWER_KEYS))]
-    return list(dict.fromkeys(answer.strip() for answer in answers if answer.strip()))
+    answers = [_short_answer(question), as_text(first(question, *_ANSWER_KEYS)).strip()]
+    return list(dict.fromkeys(filter(None, answers)))
+
+
+def _short_answer(question: Record) -> str:
+    """A rubric whose one point is to state something gives the answer in short. Any other needs a judge."""
+    points = [as_text(point) for point in as_list(question.get("rubric"))]
+    is_stated = len(points) == 1 and points[0].startswith(_STATES)
+    return points[0].removeprefix(_STATES).strip() if is_stated else ""
 
 
 def _ids(value: Any) -> list[Any]:

@@ -20,7 +20,8 @@ _SUBAGENTS = left_out.Kind("Messages of subagents", "they have a context of thei
 def is_entry(record: Record) -> bool:
     if record.get("type") in ("file-history-snapshot", "queue-operation"):
         return True
-    return ("parentUuid" in record and "uuid" in record) or ("leafUuid" in record and "summary" in record)
+    is_linked = "parentUuid" in record and "uuid" in record and "role" not in record
+    return is_linked or ("leafUuid" in record and "summary" in record)
 
 
 def read(entries: list[Record]) -> Draft:

@@ -7,11 +7,14 @@ from typing import Any
 
 from dateutil import parser
 
-from memlab.importers.values import Record, first, squeezed
+from memlab.importers.values import Record, as_text, first, squeezed
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _LATEST_EPOCH_SECONDS = 1e11  # the year 5138: a larger number counts milliseconds, or finer units
 _EARLIEST_EPOCH_SECONDS = 1e8  # 1973: a smaller number is a duration or a count
+_SHEET_EPOCH = datetime(1899, 12, 30)
+_DAYS = re.compile(r"[3-5]\d{4}(?:[.,]\d+)?", re.ASCII)
+_DAY_AND_MONTH = re.compile(r"^(\d\d?)[/.-](\d\d?)[/.-](\d{4})")
 _LONGEST_DATE = 80
 _TIME_KEYS = ("timestamp", "createdat", "createtime", "created", "datetime", "date", "time", "sentat", "ts")
 
@@ -22,6 +25,21 @@ def time_in(record: Record) -> Any:
     if isinstance(found.get("date"), str) and re.match(r"\d\d?:\d\d", str(found.get("time"))[:5]):
         found["date"] += f" {found['time']}"
     return first(found, *_TIME_KEYS)
+
+
+def settled(column: list[Any]) -> list[Any]:
+    """A column's dates, where 14/03 shows how to read 02/03, and a spreadsheet may count days."""
+    texts = [as_text(value).strip() for value in column]
+    parts = [found for text in texts if (found := _DAY_AND_MONTH.match(text))]
+    day_first, month_first = (any(int(found[n]) > 12 for found in parts) for n in (1, 2))
+    if day_first != month_first:
+        return [_DAY_AND_MONTH.sub(r"\3/\2/\1" if day_first else r"\3/\1/\2", text) for text in texts]
+    return [
+        str(_SHEET_EPOCH + timedelta(seconds=round(float(text.replace(",", ".")) * 86400)))
+        if _DAYS.fullmatch(text)
+        else value
+        for text, value in zip(texts, column, strict=True)
+    ]
 
 
 def parse_date(value: Any) -> datetime | None:

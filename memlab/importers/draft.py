@@ -19,7 +19,8 @@ _SENTENCE_ENDS = tuple(".!?:。！？")
 _TAG = "(?:think|thinking|thought|reasoning)"
 # Open-weight models write reasoning before the reply. It may be cut off, or its opening tag may be in the prompt.
 _REASONING = re.compile(rf"\s*<({_TAG})>.*?(?:</\1>|\Z)|(?:(?!<{_TAG}>|```).)*?(?:\n</{_TAG}>|</{_TAG}>\n)", re.DOTALL)
-_ENCODED = re.compile(r"(?:data:[\w/+.-]+;base64,|iVBORw0KGgo|/9j/|R0lGOD|UklGR|JVBERi)[\w+/\\]{100,}={0,2}", re.ASCII)
+_ENCODED_STARTS = ("base64,", "iVBORw0KGgo", "/9j/", "R0lGOD", "UklGR", "JVBERi")  # PNG, JPEG, GIF, WebP and PDF
+_ENCODED = re.compile(rf"(?:data:[\w/+.-]+;)?(?:{'|'.join(_ENCODED_STARTS)})[\w+/\\]{{100,}}={{0,2}}", re.ASCII)
 
 
 class Draft:
@@ -218,8 +219,9 @@ class Draft:
 
     def _kept(self, text: str) -> str:
         """Count a text as read. The bytes of a picture in it would count as thousands of tokens."""
-        text, pictures = _ENCODED.subn("[media]", text)
-        self.left_out.add(left_out.MEDIA, pictures)
+        if any(start in text for start in _ENCODED_STARTS):  # far quicker than the pattern
+            text, pictures = _ENCODED.subn("[media]", text)
+            self.left_out.add(left_out.MEDIA, pictures)
         self.left_out.keep(text)
         return text
 

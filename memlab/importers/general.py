@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import zip_longest
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from memlab.errors import MemlabError
 from memlab.importers import left_out, messages, speakers
+from memlab.importers.dates import settled
 from memlab.importers.draft import Draft
 from memlab.importers.layout import Choices, Layout, fields_of, guess
 from memlab.importers.values import Record, as_text, dicts, prose_size, squeezed
@@ -45,6 +47,9 @@ def drafts(document: Any, asked: Layout, choices: Choices) -> list[Draft]:
         return []
     layout, sure = guessed
     choices.taken = replace(layout, records=main.key)
+    dated = [row for table in alike for row in table.rows if layout.time in row]
+    for row, date in zip(dated, settled([row[layout.time] for row in dated]), strict=True):
+        row[layout.time] = date
     found = [_read(rows, table.beside, layout, choices) for table in alike for rows in _threads(table.rows, layout)]
     unread = prose_size([table.rows for table in tables]) - prose_size([table.rows for table in alike])
     for draft in found:
@@ -138,7 +143,7 @@ def _read(rows: list[Record], beside: Record, layout: Layout, choices: Choices) 
     said = (
         _exchanges(rows, layout)
         if layout.sides
-        else [(as_text(r.get(layout.speaker)).strip(), r.get(layout.text), r) for r in rows]
+        else [(normalize("NFC", as_text(r.get(layout.speaker)).strip()), r.get(layout.text), r) for r in rows]
     )
     names = [name for name, text, _ in said if name and text]
     sides, is_guess = ({"user": "user", "assistant": "assistant"}, False) if layout.sides else _sides(names, layout)

@@ -103,4 +103,5 @@ def _moved(probe: Probe, ids: dict[str, str]) -> Probe:
         evidence.append(ids[turn_id] + ("" if parts == PARTS else f".{parts[0]}"))
     # "After the last turn" goes on meaning the last turn of the probe's own conversation.
     after = ids.get(probe.after or next(reversed(ids)), probe.after)
-    return probe.model_copy(update={"id": "", "evidence": tuple(evidence), "after": after})
+    need = probe.need and probe.need.model_copy(update={"turn": ids[probe.need.turn]})
+    return probe.model_copy(update={"id": "", "need": need, "evidence": tuple(evidence), "after": after})

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from memlab.errors import MemlabError
-from memlab.importers.dates import parse_date
+from memlab.importers.dates import parse_date, settled
 from memlab.importers.speakers import likely_side
 from memlab.importers.values import Record, as_text, prose_size, squeezed
 
@@ -136,7 +136,7 @@ def _side_of_field(key: str) -> str:
 def _is_time(key: str, values: list[str]) -> bool:
     sample = values[:20]
     if _TIME.search(squeezed(key)) and not any(_SENTENCE.search(value) and " " in value for value in sample):
-        return any(parse_date(value) or re.search(r"\d[/.:-]\d+[/.:-]\d", value) for value in sample)
+        return any(parse_date(value) or re.search(r"\d[/.:-]\d+[/.:-]\d", value) for value in settled(sample))
     return bool(sample) and all(re.match(r"\d{4}-\d\d-\d\d", value) and parse_date(value) for value in sample)
 
 

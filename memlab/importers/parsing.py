@@ -50,7 +50,7 @@ def read_text(data: bytes, name: str, layout: Layout) -> Findings:
     else:
         limits.check_size(len(data), limits.MAX_PLAIN_BYTES, f"{name}, which is not JSON,")
         found = _read_plain("".join([head, *chunks]).lstrip("\ufeff"), is_yaml, found)
-        why_none = "it is no JSON, scenario or table of messages, and its lines do not start with two speakers' names"
+        why_none = "it is neither JSON nor a scenario, and no rows or lines in it have two speakers and their texts"
     found.left_out.remarks += [_GUESSED] if encoding == decoding.LEGACY else []
     return checked(found, why_none)
 

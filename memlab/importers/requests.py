@@ -21,6 +21,8 @@ _SCHEMA_KEYS = ("parameters", "input_schema", "inputSchema", "parametersJsonSche
 def usage_in(message: Record) -> Usage | None:
     """The usage in a reply or a response of any provider, or None where nothing was billed."""
     found = as_dict(first(message, "usage", "usage_metadata", "usageMetadata"))
+    if not found:
+        return None
     counts = {squeezed(key): value for key, value in found.items()}
     details = {squeezed(key): value for key, value in as_dict(first(counts, *_DETAILS)).items()}
     read, written = _count(counts, *_READ_APART), _count(counts, *_WRITTEN_APART)

@@ -203,3 +203,12 @@ def test_a_warning_reaches_the_verdict_the_figures_and_the_report(tmp_path, caps
     assert warning in (tmp_path / "report.html").read_text(encoding="utf-8")
     assert main([*command, "--user", "Pip"]) == 0
     assert warning not in "".join(capsys.readouterr())
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [("02/03/2026 09:00", "14/03/2026 09:00"), ("3/2/2026 9:00 AM", "3/14/2026 9:00 AM"), (46083.375, 46095.375)],
+)
+def test_a_column_shows_how_its_dates_are_read(dates):
+    scenario = read("Date,Prompt,Reply\n" + "".join(f"{date},Hello,Hi\n" for date in dates), "a.csv").pick()
+    assert [session.date for session in scenario.sessions] == [datetime(2026, 3, day, 9) for day in (2, 14)]

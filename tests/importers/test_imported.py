@@ -36,3 +36,9 @@ def test_joining_interleaves_overlaps_and_puts_undated_conversations_last():
     joined = join([scenario("u", None), scenario("a", "2026-01-01", "2026-03-01"), scenario("b", "2026-02-01")])
     assert [turn.user for turn in joined.turns] == ["a0", "b0", "a1", "u0"]
     assert [(probe.evidence[0], probe.after) for probe in joined.probes] == [("t1", "t3"), ("t2", "t2"), ("t4", "t4")]
+
+
+def test_a_need_follows_its_turn_when_joined():
+    probe = {"question": "Needed", "answers": ["A7"], "need": {"turn": "t1", "step": 1}}
+    scenario = parse_scenario({"sessions": [{"turns": [{"user": "A7"}]}], "probes": [probe]}, "needy")
+    assert [probe.need.turn for probe in join([scenario, scenario]).probes] == ["t1", "t2"]
