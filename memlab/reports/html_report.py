@@ -8,7 +8,8 @@ from memlab.charts.fidelity import fidelity_bars, probe_grid
 from memlab.charts.tokens import token_growth
 from memlab.context import cut
 from memlab.formatting import NOT_MEASURED, counted, day, listed
-from memlab.lab.findings import caveats, findings, problems
+from memlab.lab.bills import about_the_rates, bill_table, priced_as
+from memlab.lab.findings import caveats, findings, problems, why_unscored
 from memlab.lab.record import RunRecord
 from memlab.lab.standings import Standing, headline_measure, standings
 from memlab.lab.tables import figures_table
@@ -31,7 +32,8 @@ def html_report(record: RunRecord, price: Price | None, caching: bool = False) -
         bullets(findings(record, price, caching)),
         *(_charts(record, found, price, caching) if found else []),
         section("The figures", text_table(figures_table(found), "figures")) if found else "",
-        section("How to read them", bullets(caveats(record, price))),
+        _bill(found, price, caching) if found and price else "",
+        section("How to read them", bullets(caveats(record, price, caching))),
         *(_probes(record) if found and record.scenario.probes else []),
     ]
     return page(record.scenario.title, body, versions)
@@ -56,8 +58,8 @@ def _charts(record: RunRecord, found: list[Standing], price: Price | None, cachi
     cost = aside("Unpriced: no price is known for the model.")
     if price:
         cost = chart(cost_bars(found), "Cost per strategy, split into conversation and upkeep")
-        cost += aside(f"If it ran on {price.model}, {'with' if caching else 'without'} prompt caching.")
-    fidelity = aside("Not measured: no probe has an answer that can be scored.")
+        cost += aside(f"If it ran on {priced_as(record, price, caching)}.")
+    fidelity = aside(why_unscored(record))
     if scored:
         fidelity = chart(fidelity_bars(found, measure), "Probes delivered and answered per strategy")
         fidelity += aside("Delivered: the context held the fact. Answered: the reply gave it.")
@@ -69,6 +71,11 @@ def _charts(record: RunRecord, found: list[Standing], price: Price | None, cachi
         frontier = chart(fidelity_against_cost(found, measure), "Fidelity against cost, with the frontier")
         sections.append(section("Fidelity against cost", frontier))
     return sections
+
+
+def _bill(found: list[Standing], price: Price, caching: bool) -> str:
+    items = text_table(bill_table(found, price, caching), "figures")
+    return section("How the cost adds up", aside(about_the_rates(price)) + items)
 
 
 def _probes(record: RunRecord) -> list[str]:

@@ -16,6 +16,7 @@ from memlab.lab.results_json import summary
 from memlab.lab.standings import standings
 from memlab.models.prices import Price, Rates, find_price
 from memlab.reports.csv_tables import strategies_csv
+from memlab.reports.html_report import html_report
 from tests.helpers import played, scenario_of, small_talk
 from tests.stand_in_servers import Answer, StandIn
 
@@ -48,6 +49,7 @@ def test_long_requests_at_a_higher_rate_add_up_in_the_csv_and_on_the_page():
     (row,) = bill_table(standings(record, price, True), price, True)
     on_page = sum(float(name.split("$")[1]) * int(n.replace(",", "")) for name, n in row.items() if "$" in name)
     assert given == pytest.approx(by_hand) == on_page / 1e6 and "cache read over 2000 × $0.2" in row
+    assert "<th>cache read over 2000 × $0.2</th>" in html_report(record, price, True)
 
 
 def timed(minutes):
