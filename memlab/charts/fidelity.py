@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 from memlab.charts.style import FONT_SIZE, GREY, Trace, bar_axis, figure, label, named
 from memlab.lab.record import RunRecord
 from memlab.lab.standings import Standing
-from memlab.probes.rule_writer import around_gap
+from memlab.probes.gaps import around_gap
 from memlab.probes.verdicts import LOOKS, state_of
 
 _MOST_COLUMNS_WITH_WORDS = 7

@@ -27,6 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="only conversation N, counted from 1; repeat it to join several in date order",
     )
     parser.add_argument("--to", metavar="FILE.yaml", type=Path, help="save the conversation as a scenario")
+    parser.add_argument("--probes", action="store_true", help="with --to: if it has no probes, add generated ones")
     add_mask_argument(parser)
     add_reading_arguments(parser)
 
@@ -35,7 +36,10 @@ def execute(args: argparse.Namespace) -> int:
     from memlab.errors import MemlabError
     from memlab.files import write_atomic
     from memlab.importers import join, read_file
+    from memlab.probes.generated import with_probes
 
+    if args.probes and not args.to:
+        raise MemlabError("--probes adds probes to the scenario that is saved. Name its file with --to.")
     imported = read_file(args.file, layout_of(args))
     chosen = None
     if args.conversation or args.to:
@@ -47,7 +51,7 @@ def execute(args: argparse.Namespace) -> int:
     if args.to:
         if args.to.exists() and args.to.samefile(args.file):
             raise MemlabError(f"{args.to} is the file being imported. Give --to another name.")
-        write_atomic(args.to, shown[0].to_yaml())
+        write_atomic(args.to, (with_probes(shown[0]) if args.probes else shown[0]).to_yaml())
     if args.json:
         account = {"skipped": imported.skipped, "warnings": imported.warnings, "used": imported.used}
         print(json.dumps({"conversations": [_as_json(scenario) for scenario in shown], **account}, indent=1))

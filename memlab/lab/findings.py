@@ -13,6 +13,7 @@ from memlab.models.prices import Price, find_price
 from memlab.models.reader import READERS
 from memlab.models.tokens import CAVEATS
 from memlab.probes.delivery import evidence_for, lacks_answer
+from memlab.probes.origins import bias_of, made_up_of
 from memlab.probes.scoring import NEVER_SAID
 from memlab.statistics import Paired
 from memlab.upkeep.protocol import EXTRACTIVE
@@ -34,7 +35,9 @@ def _verdict(record: RunRecord, price: Price | None, caching: bool) -> list[str]
     too_long = {s.name: over for s in found if (over := oversized(record, s.result, price))}
     verb = headline_measure(record)
     scored = bool(found[0].headline.total)
-    sentences = [_fidelity(found, verb)] if scored else []
+    probes = [probe for probe in record.scenario.probes if verb == "delivered" or probe.match != "rubric"]
+    origin = f" The probes are {made_up_of(probes)}." if any(p.generated or p.need for p in probes) else ""
+    sentences = [_fidelity(found, verb) + origin] if scored else []
     if len(found) > 1:
         sentences.append(_cost(found, verb, too_long))
     sentences += [_too_long(name, over, record, price) for name, over in too_long.items()]
@@ -124,11 +127,8 @@ def caveats(record: RunRecord, price: Price | None, caching: bool = False) -> li
         notes += caching_notes(record, price)
     if record.probe_note:
         notes.append(record.probe_note)
-    if any(probe.generated for probe in probes):
-        notes.append(
-            "The probes are generated from the conversation. They reuse its words, which flatters retrieval that "
-            "matches words; write a few of your own before you decide."
-        )
+    if bias := bias_of(probes):
+        notes.append(f"{bias} Write a few of your own before you decide.")
     if probes and settings.model in READERS and settings.answers:
         notes.append("The built-in reader is small and misreads some, so strategies are ranked by what they delivered.")
     turns = record.scenario.turns

@@ -1,13 +1,18 @@
 """What makes a generated probe fair, whoever wrote it."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 
-from memlab.scenario import PARTS, Part, Scenario, evidence_texts
+from memlab.english.vocabulary import stems_of
+from memlab.scenario import PARTS, Part, Probe, Scenario, evidence_texts
 from memlab.text import STOP_WORDS, canonical, mentions
 
 THIRDS = ("early", "middle", "late")
 LONGEST_ANSWER_CHARACTERS, LONGEST_ANSWER_WORDS = 48, 6
+
+Candidate = tuple[float, Callable[[], Probe | None]]
+"""How much a detail is worth asking about, and how to get its probe if it proves fair, which takes longer to tell."""
 
 
 class Concordance:
@@ -15,8 +20,8 @@ class Concordance:
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario, self.turns = scenario, scenario.turns
-        # One repeat is normal, since a reply echoes its question; over hundreds of turns, chance adds a few.
-        self.most_turns = min(max(2, len(self.turns) // 200), 10)
+        # One repeat is normal, since a reply echoes its question; in a long conversation, chance adds a few.
+        self.most_turns = min(max(2, len(self.turns) // 40), 10)
         self._always_sent = f"{scenario.instructions}\n{scenario.speakers.user}\n{scenario.speakers.assistant}"
         self._texts: list[str] = []
         self._turns_of: defaultdict[str, list[int]] = defaultdict(list)
@@ -39,6 +44,24 @@ class Concordance:
         """The turns that hold every telling word of `cue`, in any order."""
         telling = [word for word in canonical(cue).split() if word not in STOP_WORDS]
         return self._holding(telling, telling, at_most)
+
+    def with_stems(self, wanted: Iterable[str]) -> list[int]:
+        """The turns that hold some form of each of these words."""
+        found = [self._turns_by_stem.get(stem, set()) for stem in wanted]
+        return sorted(set.intersection(*found)) if found else []
+
+    @cached_property
+    def _turns_by_stem(self) -> dict[str, set[int]]:
+        found = defaultdict(set)
+        for word, positions in self._turns_of.items():
+            for stem in stems_of(word) if word.isalpha() else [word]:
+                found[stem].update(positions)
+        return found
+
+    def probe(self, question: str, answers: Sequence[str], places: Sequence[tuple[int, Part]]) -> Probe:
+        evidence = tuple(f"{self.turns[position].id}.{part}" for position, part in places)
+        kind = self.third(places[0][0])
+        return Probe(question=question, answers=tuple(answers), evidence=evidence, kind=kind, generated=True)
 
     def part_with(self, position: int, answer: str) -> Part | None:
         turn = self.turns[position]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from memlab.formatting import counted, money, percent
-from memlab.recommend.leading import made_up_of
+from memlab.probes.origins import made_up_of
 from memlab.recommend.setups import REFERENCE, Point, Requirements, cheapest, most_faithful
 from memlab.recommend.traffic import LEAST_PROBES, LEAST_WRITTEN_PROBES
 from memlab.statistics import Paired

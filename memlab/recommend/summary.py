@@ -4,9 +4,10 @@ from typing import Any
 
 from memlab.formatting import NOT_MEASURED, clipped, counted, listed, percent
 from memlab.models.tokens import CAVEATS
+from memlab.probes.origins import made_up_of
 from memlab.recommend import pruning
 from memlab.recommend.advice import Recommendation
-from memlab.recommend.leading import about_the_probes, made_up_of
+from memlab.recommend.leading import about_the_probes
 from memlab.recommend.projection_table import dollars
 from memlab.recommend.reasons import price_tag
 from memlab.recommend.setups import Point

@@ -51,7 +51,7 @@ def _generate(draft: Draft) -> None:
         st.rerun()
     if state.connection().builtin:
         st.caption(
-            "Rules leave a detail out of a sentence. A real model, chosen on the Models page, writes natural "
+            "Rules turn plain statements into questions. A real model, chosen on the Models page, writes freer "
             "questions, with changed values and unanswerable ones."
         )
         return

@@ -11,16 +11,17 @@ from pydantic_ai.models.function import FunctionModel
 
 from memlab.cli import main
 from memlab.errors import Cancelled
+from memlab.importers import read_file
 from memlab.lab.costs import spent_on
-from memlab.lab.findings import caveats
+from memlab.lab.findings import caveats, findings
 from memlab.lab.record import Settings
 from memlab.lab.run import Run
 from memlab.models.engine import Engine
 from memlab.models.reader import load_reader
-from memlab.probes import rule_writer
-from memlab.probes.generated import COUNT, NONE_FOUND, generate, with_probes, writing_estimate
-from memlab.probes.rule_writer import around_gap
-from memlab.scenario import PARTS, evidence_texts, split_evidence
+from memlab.probes.gaps import around_gap
+from memlab.probes.generated import COUNT, NONE_FOUND, generate, questions, with_probes, writing_estimate
+from memlab.probes.wording import Questioner
+from memlab.scenario import PARTS, Scenario, evidence_texts, split_evidence
 from memlab.scenarios.editing import warnings
 from memlab.text import mentions
 from tests.lab.conversations import FORTY_TURNS, SORTS, conversation, long_conversation, of_turns
@@ -71,7 +72,7 @@ def test_the_built_in_reader_answers_most_of_them_from_their_turn():
 
 def test_the_seed_decides_them():
     chatty = conversation("chatty")
-    assert with_probes(chatty, seed=1) == with_probes(chatty, seed=1) != with_probes(chatty, seed=2)
+    assert questions(chatty, None, 1, 6) == questions(chatty, None, 1, 6) != questions(chatty, None, 2, 6)
 
 
 def test_a_scenario_with_probes_is_left_alone():
@@ -86,24 +87,78 @@ def test_small_talk_gets_none_and_says_so():
 
 def test_one_turn_is_enough():
     (probe,) = with_probes(of_turns([{"user": "My locker code is 4417."}])).probes
-    assert (probe.question, probe.answers) == ("Complete: My locker code is ___.", ("4417",))
+    assert (probe.question, probe.answers) == ("What is my locker code?", ("4417",))
+
+
+def asked(*said, **fields):
+    turns = [{"user": text} for text in said]
+    return [(p.question, *p.answers) for p in questions(of_turns(turns, **fields)).scenario.probes]
+
+
+@pytest.mark.parametrize(
+    ("said", "expected"),
+    [
+        ("We booked a barn near Tromsø.", ("Where did we reserve the barn?", "Tromsø")),
+        ("My mum is allergic to shellfish.", ("What is my mother allergic to?", "shellfish")),
+        ("The ferry is 23 km from here.", ("How far is the ferry?", "23 km")),
+        ("I found a band called Velvet Harbour.", ("What is the name of the band that I mentioned?", "Velvet Harbour")),
+        ("That makes sense, thanks.", None),
+        ("If we book a barn near Tromsø, it is settled.", None),
+        ("We didn't book a barn near Tromsø.", None),
+        ("Did we book a barn near Tromsø?", None),
+    ],
+)
+def test_a_statement_becomes_a_question_that_someone_might_ask(said, expected):
+    assert asked(said) == ([expected] if expected else [])
 
 
 def test_what_every_prompt_holds_is_never_the_answer():
-    turns = [{"user": "My name is Odalys, and I keep bees."}]
-    assert with_probes(of_turns(turns)).probes[0].answers == ("Odalys",)
-    assert with_probes(of_turns(turns, instructions="You help Odalys.")).probes[0].answers == ("bees",)
+    assert asked("My name is Odalys.") == [("What is my name?", "Odalys")]
+    assert asked("My name is Odalys.", instructions="You help Odalys.") == []
 
 
-def test_a_gap_that_several_turns_could_fill_is_not_asked():
-    turns = [{"user": f"The meter reading is {4000 + 7 * n}."} for n in range(12)]
-    assert with_probes(of_turns(turns)).probes == ()
+def test_a_question_that_several_turns_could_answer_is_not_asked():
+    assert asked(*(f"The meter reading is {4000 + 7 * n}." for n in range(12))) == []
 
 
-def test_a_reply_is_told_apart_by_the_message_before_it():
-    towns = {"Lisbon": 118, "Ghent": 264, "Tartu": 731}
-    turns = [{"user": town, "assistant": f"The total fare is {fare}."} for town, fare in towns.items()]
-    assert with_probes(of_turns(turns)).probes[1].question == "Complete: Ghent The total fare is ___."
+@pytest.mark.parametrize(
+    ("old", "value", "new"),
+    [
+        ("I live in Leeds.", "Leeds", "I moved to Bristol."),
+        ("We can spend 4,000 euros.", "4,000 euros", "The boiler broke. Keep it under 3,200 now."),
+        ("The rehearsal is on Tuesday.", "Tuesday", "Actually the rehearsal has been moved to Friday."),
+    ],
+)
+def test_a_value_that_was_later_changed_is_not_expected(old, value, new):
+    assert value in [answer for _, answer in asked(old, "ok", "ok")]
+    assert value not in [answer for _, answer in asked(old, "ok", new)]
+
+
+def test_between_friends_it_asks_when_for_lists_and_what_they_asked_each_other():
+    first = [{"user": "I visited Ghent.", "assistant": "Lovely! What got you into ocean sailing?"}]
+    first += [{"user": "My uncle kept an old dinghy on the lake.", "assistant": "I adopted a tortoise yesterday."}]
+    sessions = [{"date": "2026-03-01", "turns": first}, {"turns": [{"user": "I went to Tartu."}]}]
+    sessions[0]["turns"].insert(1, {"user": "Long summers spent near cold water, mostly."})
+    probes = questions(Scenario(speakers={"user": "Ada", "assistant": "Ben"}, sessions=sessions)).scenario.probes
+    made = {(p.question, *p.answers, p.match) for p in probes}
+    assert ("Which places did Ada go to?", "Ghent, Tartu", "list") in made
+    assert ("What got Ada into ocean sailing?", "Long summers spent near cold water, mostly.", "rubric") in made
+    assert any(question.startswith(("When did Ben take in", "What did Ben take in")) for question, *_ in made)
+
+
+def test_another_language_gets_gaps_and_the_verdict_says_what_its_probes_are():
+    record = Run(with_probes(of_turns([{"user": "Die Miete beträgt 980 Euro."}])), ["full"], Settings(answers=False))
+    record = record.execute()
+    assert record.scenario.probes[0].question.startswith("Complete: ")
+    assert "The probes are 1 generated question." in findings(record, None)[0]
+    assert any("quote the conversation" in note for note in caveats(record, None))
+
+
+def test_import_saves_them_for_editing(tmp_path):
+    (tmp_path / "chat.txt").write_text("User: My locker code is 4417.\nAssistant: Noted.\n")
+    assert main(["import", str(tmp_path / "chat.txt"), "--to", str(tmp_path / "chat.yaml"), "--probes"]) == 0
+    assert [probe.answers for probe in read_file(tmp_path / "chat.yaml").pick().probes] == [("4417",)]
+    assert main(["import", str(tmp_path / "chat.txt"), "--probes"]) == 2
 
 
 def test_a_tool_result_can_be_evidence_but_a_failure_cannot():
@@ -115,11 +170,11 @@ def test_a_tool_result_can_be_evidence_but_a_failure_cannot():
 
 
 def test_a_long_conversation_is_sampled_and_not_searched_turn_by_turn(monkeypatch):
-    examined, details = [], rule_writer._details
-    monkeypatch.setattr(rule_writer, "_details", lambda said, n: examined.append(n) or details(said, n))
-    scenario = with_probes(long_conversation(10_000))
+    examined, candidates = [], Questioner.candidates
+    monkeypatch.setattr(Questioner, "candidates", lambda own, n: examined.append(n) or candidates(own, n))
+    scenario = with_probes(long_conversation(3_000))
     assert Counter(probe.kind for probe in scenario.probes) == dict.fromkeys(["early", "middle", "late"], COUNT // 3)
-    assert len(examined) < 200
+    assert len(set(examined)) < 600
 
 
 _SOUP = st.lists(
@@ -133,7 +188,7 @@ _SOUP = st.lists(
 
 @given(st.lists(st.fixed_dictionaries({"user": _SOUP, "assistant": _SOUP}), min_size=1, max_size=8))
 def test_any_text_gives_only_fair_probes(turns):
-    assert_fair(with_probes(of_turns(turns)))
+    assert_fair(questions(of_turns(turns)).scenario)
 
 
 def question(turn, answer, text):
@@ -181,7 +236,7 @@ def writer(fail_from=99, status=400):
 def test_a_models_probes_pass_the_same_checks_and_rules_fill_the_gaps():
     generated = generate(conversation("chatty"), writer()[0])
     probes = generated.scenario.probes
-    written = {p.question: (p.answers, p.evidence, p.stale, p.kind) for p in probes if "___" not in p.question}
+    written = {p.question: (p.answers, p.evidence, p.stale, p.kind) for p in probes[:5]}
     assert written == {
         "What is my sister called?": (("Ingrid",), ("t2.user",), (), "early"),
         "What is my uncle allergic to?": (("shellfish",), ("t7.user",), (), "early"),
