@@ -70,6 +70,37 @@ unrelated:
   - {first: "Send invoices as PDF.", then: "Send timesheets as spreadsheets instead of PDF."}
   - {first: "My mother lives in Cork.", then: "I moved to Galway."}
   - {first: "Parking is free on Sundays.", then: "Parking is not free on Saturdays."}
+  - {first: "I keep bees.", then: "I keep chickens."}
+  - {first: "My flight leaves at 6:40.", then: "My train leaves at 9:15."}
+  - {first: "The kiln fires to 1200 degrees.", then: "The glaze needs 24 hours to dry."}
+  - {first: "Members get 10% off.", then: "Students get 15% off."}
+  - {first: "Label samples with the date.", then: "Label freezer boxes with the owner's initials."}
+  - {first: "I moved to Bristol.", then: "I moved the sofa to the study."}
+  - {first: "I live in Perth.", then: "I moved to a standing desk."}
+  - {first: "I work at the museum.", then: "I'm working on a novel now."}
+  - {first: "I'm a vegetarian.", then: "I'm a morning person."}
+  - {first: "Don't use jargon with patients.", then: "Use technical terms with consultants."}
+  - {first: "The morning shift starts at 6.", then: "The night shift starts at 10."}
+  - {first: "My passport expires in 2029.", then: "My visa expires in 2027."}
+  - {first: "Round prices to two decimals.", then: "Round weights to one decimal."}
+  - {first: "I have a cat called Miso.", then: "I adopted a dog called Bo."}
+  - {first: "I no longer eat pork.", then: "I no longer drink beer."}
+  - {first: "Our goalkeeper is Sam.", then: "Our captain is Priya now."}
+  - {first: "The fee is 20 euros.", then: "The late fee is 5 euros."}
+  - {first: "My shoe size is 43.", then: "My ring size is 9."}
+  - {first: "I play the cello.", then: "I gave up the violin."}
+  - {first: "Write commit messages in English.", then: "Write customer replies in Spanish."}
+  - {first: "Reply within 24 hours.", then: "Escalate within 2 hours."}
+  - {first: "I'm 34.", then: "My brother is 35."}
+  - {first: "The discount is 10%.", then: "The discount is for members only."}
+  - {first: "Use metric units.", then: "Use metric units for recipes."}
+  - {first: "I study Latin.", then: "I study on Sundays instead of Saturdays."}
+  - {first: "I worked at Monzo.", then: "I don't work at Monzo."}
+  - {first: "I live at 14 Elm Street.", then: "We moved to 2 week sprints."}
+  - {first: "I live in Leeds.", then: "I live in hope."}
+  - {first: "I live in Leeds.", then: "We're based in Berlin."}
+  - {first: "I play chess.", then: "I cancelled chess."}
+  - {first: "I live in Leeds.", then: "We moved to Linear."}
 updates:
   - {first: "I live in Leeds.", then: "I moved to Bristol."}
   - {first: "I live in Leeds.", then: "I live in Paris."}
@@ -136,3 +167,38 @@ updates:
   - {first: "I wear size 42 shoes.", then: "My shoe size is 43."}
   - {first: "Answer in French.", then: "Answer in German."}
   - {first: "My car is a Skoda.", then: "My car is a Renault."}
+  - {first: "Choir practice is on Tuesdays.", then: "Choir practice is on Thursdays."}
+  - {first: "Our goalkeeper is Sam.", then: "Priya is in goal this season."}
+  - {first: "I'm a junior analyst.", then: "I was promoted to senior analyst."}
+  - {first: "My flight leaves at 6:40.", then: "They rebooked me on the 9:15 flight."}
+  - {first: "The kiln fires to 1200 degrees.", then: "Fire the kiln to 1240 from now on."}
+  - {first: "Members get 10% off.", then: "The member discount is 15%."}
+  - {first: "I rent a flat in Perth.", then: "We bought a house in Fremantle."}
+  - {first: "I'm engaged to Tom.", then: "Tom and I broke up."}
+  - {first: "I don't have any pets.", then: "I adopted a kitten last week."}
+  - {first: "I'm pregnant.", then: "The baby was born on Sunday."}
+  - {first: "Round prices to two decimals.", then: "Round prices to whole numbers."}
+  - {first: "Sign emails with Best regards.", then: "Sign off with Cheers instead."}
+  - {first: "The project uses React.", then: "We rewrote the project in Svelte."}
+  - {first: "The database is MySQL.", then: "We migrated to Postgres."}
+  - {first: "I drink two coffees a day.", then: "I've cut out caffeine completely."}
+  - {first: "My landlord is Mr Voss.", then: "The building was sold, and Ms Amin is my landlord."}
+  - {first: "I work night shifts.", then: "I'm on day shifts now."}
+  - {first: "Meetings are held in person.", then: "Meetings are held online."}
+  - {first: "Reply within 24 hours.", then: "Replies must go out within 4 hours."}
+  - {first: "I'm learning Spanish.", then: "I dropped Spanish and took up Italian."}
+  - {first: "The gate code is 4417.", then: "The gate code was changed, it's 9020."}
+  - {first: "I weigh 82 kilos.", then: "I'm down to 76 kilos."}
+  - {first: "Put the summary at the top.", then: "Put the summary at the end."}
+  - {first: "Use the Oxford comma.", then: "Don't use the Oxford comma any more."}
+  - {first: "The bins go out on Monday.", then: "Bin day is Wednesday now."}
+  - {first: "I prefer window seats.", then: "I prefer aisle seats."}
+  - {first: "Our accountant is Lena.", then: "Lena retired, Marco does our books."}
+  - {first: "The trial lasts 14 days.", then: "The trial was extended to 30 days."}
+  - {first: "My laptop is a ThinkPad.", then: "I replaced my laptop with a MacBook."}
+  - {first: "I can't swim.", then: "I learned to swim this summer."}
+  - {first: "The pool is open.", then: "The pool is closed for good."}
+  - {first: "I take sugar in my tea.", then: "No sugar in my tea, please."}
+  - {first: "Refunds need a manager's approval.", then: "Refunds don't need approval."}
+  - {first: "My son is in year 4.", then: "My son went into year 5."}
+  - {first: "I'm the treasurer of the club.", then: "I stepped down as treasurer."}

@@ -106,7 +106,7 @@ def _topic(sentence: str, following: str) -> str | None:
         return None
     # "I get distracted, forget my keys, and run late" goes on from an earlier subject.
     before = sentence[: request.start()]
-    asks = request["ask"] or about_memory or re.search(r"(?i)\bplease\b", sentence)
+    asks = request["ask"] or about_memory or "please" in words(sentence)
     if not asks and re.match(r"(?i)(?:\w+ )?(?:i|we|they|people|you) \w", before):
         return None
     topic = _TOPIC_END.split(topic)[0].strip(" .!?\"'")
@@ -116,6 +116,6 @@ def _topic(sentence: str, following: str) -> str | None:
     of_a_computer = request["held"] and not request["yours"]
     if (moves_on or of_a_computer) and not has("own", topic):
         return None
-    if request["negated"] and not (request["ask"] or re.search(r"(?i)\bplease\b", sentence)):
+    if request["negated"] and not (request["ask"] or "please" in words(sentence)):
         return None  # "Sorry, don't remember my order number" has only lost its "I"
     return topic if set(stems_of(topic)) - LIGHT and not _NO_TOPIC.match(topic) else None

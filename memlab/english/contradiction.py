@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import groupby
 
-from memlab.english.cues import cue, has, without_filler
+from memlab.english.cues import cue, without_filler
 from memlab.english.sentences import clauses
 from memlab.english.times import needs_its_day
 from memlab.english.vocabulary import PEOPLE
@@ -52,6 +52,7 @@ def is_elliptical(text: str) -> bool:
 def _denies(before: Wording, after: Wording) -> bool:
     old, new = ([word for word in side.affirmed if word not in _IMPLIED] for side in (before, after))
     timeless = not (before.limited or after.limited or needs_its_day(after.text))
+    timeless = timeless and has("past", before.text) == has("past", after.text)  # "I worked there" stays true
     return old == new and before.denied != after.denied and timeless
 
 
@@ -97,7 +98,7 @@ def _shortens(before: Wording, after: Wording) -> bool:
         return False
     if is_elliptical(after.text):
         return bool(after.topic) or kind_of_value(after.values[0]) != FIGURE
-    if len(after.topic) < (2 if after.states_change else 3) or has("own", before.text) != has("own", after.text):
+    if len(after.topic) < (2 if after.states_change else 3) or ("my" in before.words) != ("my" in after.words):
         return False
     # "The piano lesson" is not "my son's piano lesson".
     written = canonical(before.text).split()

@@ -61,7 +61,8 @@ CUES = {
         r"(?:i|we) (?:always|never) (?:want|like|need|prefer|use)|i like (?:my|it when)|"
         r"^(?:always|never) (?!mind|good|nice|been|heard|seen|had|thought|\w+ed\b|an? )\w+ \w+",
         "habit": r"(?:i|we)(?: \w+)? (?:always|never|usually|normally|only|tend to|mostly|rarely) (?!\w+ed\b)\w+",
-        "prefer": r"prefer\w*|(?:i|we)(?:'?d| would)(?: \w+)? (?:rather|sooner)|would you mind not",
+        "prefer": r"prefer\w*|(?:i|we)(?:'?d| would)(?: \w+)? (?:rather|sooner)|"
+        r"would you mind (?:not|keeping|leaving)",
         "likes": r"(?<!'d )(?<!would )(?:love|like|enjoy|adore)s?(?= \w)|favou?rite|fan of|keen on|suits? me|"
         r"works? (?:best|better)|(?:easier|better|best) for me",
         "wants": r"(?:i|we)(?: \w+)? (?:like|want|need|expect|appreciate) (?:it when|my|all|every|\w+s|you to|\w+ing|"
@@ -79,8 +80,8 @@ CUES = {
         "so": rf"so (?:\w+ ){{0,2}}?(?:no|don'?t|never|always|please|all|every\w*|{_VERBS})",
         "mechanism": r"only \w+s|(?:doesn'?t|does not|won'?t) \w+|otherwise|or (?:else|it)|fails?|rejects?|breaks?|"
         r"deprecated|(?:is|are) stored|turns out|(?:we|i) mean|means|stands for|unless|before you",
-        "limit": r"(?:under|below|over|at most|at least|no more than|max(?:imum)?|up to) \W?\d+|at (?:the )?most|max|"
-        r"tops|limit|cap|or (?:less|fewer)|(?:is|are) (?:fine|enough|plenty)|\d+ (?:\w+ )?(?:a|per) \w+",
+        "limit": r"(?:under|below|over|at most|at least|no more than|max(?:imum)?|up to) \W?\d+|at (?:the )?(?:very )?most|"
+        r"max|tops|limit|cap|or (?:less|fewer)|(?:is|are) (?:fine|enough|plenty)|\d+ (?:\w+ )?(?:a|per) \w+",
         # That it holds only once, or only for a time.
         "once": r"this (?:once|time|one|week|weekend|month)|(?:just|only)(?: for)? (?:this|today|now|here|once)|"
         r"for (?:now|today|tonight|tomorrow|the moment|the time being|this|these)|(?:on|in) this "

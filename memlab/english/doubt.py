@@ -12,9 +12,12 @@ OPPOSED = "They say different things about what may be one thing"
 WHICH = "The later one changes something, but it is not plain which entry"
 _CHANGED = "The later one reads as a change"
 # The nearness in meaning from which a doubt is raised, by how much else speaks for it.
-_AFTER_A_CHANGE, _ON_ONE_SUBJECT = 0.3, 0.5
-_SOMEONE_ELSE = cue(rf"^(?:my|our) (?:\w+ )?({PEOPLE})(?:'s \w+| (?!is\b)\w+)")
+_LOOSE, _CLOSE = 0.3, 0.5
+_LONGEST_STATEMENT = 8  # words that carry meaning
+SOMEONE_ELSE = cue(rf"^(?:my|our) (?:\w+ )?({PEOPLE})(?:'s \w+| (?!is\b)\w+)")
+_TALK = re.compile(r"(?i)[!?]|\b(?:your?|so|really|such)\b")
 _HOLDS_A_ROLE = re.compile(r"[A-Z]\w+(?: [A-Z]\w+)? is (?:the|my|our) ")
+_PREDICATES = re.compile(r"(?i)((?:the|my|our) [\w' -]+?) (?:is|are) (?:in|on|at|under|behind|an?|(?-i:[A-Z\d])\w*)\b")
 _NUMBERED = re.compile(r"(?i)(?:the )?([a-z]+) (\d+) [a-z]")
 
 
@@ -25,20 +28,46 @@ def doubt(before: Wording, after: Wording, nearness: float) -> str:
         return ""
     if is_elliptical(after.text) and new and new <= old:
         return WHICH
-    if after.may_change and nearness >= _AFTER_A_CHANGE - 0.1 * bool(old & new and after.hints_change):
-        return _CHANGED
+    if after.may_change:
+        return _CHANGED if nearness >= _needed_after_a_change(before, after) else ""
     was, now = set(before.content), set(after.content)
-    if before.denied == after.denied and (was <= now or now <= was):
-        return ""  # one only says more than the other
-    choices = {kind_of_value(value) for value in was - now} & {kind_of_value(value) for value in now - was} - {
-        "",
-        FIGURE,
-    }
+    only_says_more = before.denied == after.denied and (was <= now or now <= was)
+    if only_says_more or _chats(before) or _chats(after) or has("past", before.text):
+        return ""
+    return OPPOSED if nearness >= _needed_without_one(before, after) else ""
+
+
+def _needed_after_a_change(before: Wording, after: Wording) -> float:
+    shared = set(before.topic) & set(after.topic)
+    if _chats(before) or _chats(after):
+        return _CLOSE if shared else 1
+    return _LOOSE - 0.1 * bool(shared and after.hints_change)
+
+
+def _needed_without_one(before: Wording, after: Wording) -> float:
+    kinds = [
+        {kind_of_value(value) for value in set(a.values) - set(b.values)} for a, b in ((before, after), (after, before))
+    ]
+    first, second = (_PREDICATES.match(said.text) for said in (before, after))
+    if (kinds[0] & kinds[1]) - {FIGURE} or (first and second and first[1].lower() == second[1].lower()):
+        return _LOOSE  # two of one choice, or two answers to "where is it?"
+    if has("past", after.text) or "'ve " in after.text:  # something has happened, which may have ended a state
+        linked = set(before.topic) & set(after.topic) or (before.denied and not before.directs)
+        return _LOOSE + 0.05 if linked else _CLOSE
     # Two that each begin with a word that the other lacks are about two things: "staging" and "production".
-    one_subject = _subject(before) in new or _subject(after) in old or bool(_HOLDS_A_ROLE.match(before.text))
-    figures = FIGURE in before.frame and FIGURE in after.frame
-    alike = one_subject or (before.directs and after.directs and not figures) or (figures and len(old & new) > 1)
-    return OPPOSED if nearness >= (_AFTER_A_CHANGE if choices else _ON_ONE_SUBJECT if alike else 1) else ""
+    if _subject(before) in after.topic or _subject(after) in before.topic or _HOLDS_A_ROLE.match(before.text):
+        return _CLOSE
+    if FIGURE in kinds[0] and (before.directs or after.directs):
+        return 1
+    if before.directs and after.directs:
+        return _CLOSE
+    unlike = SequenceMatcher(None, before.words, after.words, autojunk=False).ratio() < 0.5
+    return _CLOSE + 0.1 if unlike or FIGURE in kinds[0] & kinds[1] else 1
+
+
+def _chats(said: Wording) -> bool:
+    """Whether it is talk, which goes on about one subject without contradicting itself."""
+    return not said.directs and (len(said.topic) > _LONGEST_STATEMENT or bool(_TALK.search(said.text)))
 
 
 def _subject(said: Wording) -> str:
@@ -48,7 +77,7 @@ def _subject(said: Wording) -> str:
 
 def _two_things(before: Wording, after: Wording) -> bool:
     """Whether they plainly speak of different people, or say the like of different things."""
-    people = [found and found[1].lower() for found in map(_SOMEONE_ELSE.match, (before.text, after.text))]
+    people = [found and found[1].lower() for found in map(SOMEONE_ELSE.match, (before.text, after.text))]
     if people[0] != people[1] and (all(people) or all(has("own", said.text[:4]) for said in (before, after))):
         return not any(who and who in said.text for who, said in zip(people, (after, before), strict=True))
     one, other = _NUMBERED.match(before.text), _NUMBERED.match(after.text)

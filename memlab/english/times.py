@@ -7,16 +7,16 @@ from datetime import date, timedelta
 
 from dateutil.relativedelta import relativedelta
 
+from memlab.english.cues import has
+from memlab.english.dates import MONTHS, RELATIVE_TIME, WEEKDAYS
 from memlab.text import canonical
 
 Period = tuple[date, date]
 """Its first day, and the day after its last."""
 
-_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
-_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
-CALENDAR_WORDS = [*_WEEKDAYS, *(month for month in _MONTHS if month != "may")]
-_MONTH = "|".join([*_MONTHS, "sept", *(month[:3] for month in _MONTHS)])
-_WEEKDAY = "|".join(_WEEKDAYS)
+CALENDAR_WORDS = [*WEEKDAYS, *(month for month in MONTHS if month != "may")]
+_MONTH = "|".join([*MONTHS, "sept", *(month[:3] for month in MONTHS)])
+_WEEKDAY = "|".join(WEEKDAYS)
 _YEAR = r"(?:19|20)\d\d"
 _UNIT = "day|week|month|year"
 
@@ -38,12 +38,7 @@ _ASKS_WHEN = re.compile(
 _TELLS_WHEN = re.compile(
     rf"\b(?:yesterday|today|tonight|tomorrow|ago|recently|{_WEEKDAY}|{_YEAR}|(?:{_UNIT}|weekend)s?"
     rf"|(?:last|next|this) (?:night|morning|evening|spring|summer|autumn|fall|winter)|\d\d?(?::\d\d| ?[ap]m)"
-    rf"|{'|'.join(month for month in _MONTHS if month != 'may')}|in may|\d may|may \d\d?)\b",
-    re.IGNORECASE,
-)
-_FROM_TODAY = re.compile(
-    rf"\b(?:today|tonight|tomorrow|yesterday|ago|(?:on|by|until) (?:{_WEEKDAY})|in \w+ (?:{_UNIT})s"
-    rf"|(?:last|next|this) (?:{_UNIT}|weekend|night|morning|afternoon|evening|{_WEEKDAY}))\b",
+    rf"|{'|'.join(month for month in MONTHS if month != 'may')}|in may|\d may|may \d\d?)\b",
     re.IGNORECASE,
 )
 
@@ -58,7 +53,7 @@ def tells_when(message: str) -> bool:
 
 def needs_its_day(text: str) -> bool:
     """Whether it says "tomorrow" or the like, which means nothing without the day on which it was said."""
-    return bool(_FROM_TODAY.search(text))
+    return bool(RELATIVE_TIME.search(text)) or has("dated", text)
 
 
 def periods(message: str, today: date) -> list[Period]:
@@ -76,7 +71,7 @@ def _calendar_periods(text: str, today: date) -> Iterator[Period]:
             elif found["whole_year"]:
                 yield _lasting(date(int(found["whole_year"]), 1, 1), "year")
             elif day or found["year"] or found["lead"]:  # alone, "may" and "march" are more often verbs
-                month = [name[:3] for name in _MONTHS].index(found["month"][:3]) + 1
+                month = [name[:3] for name in MONTHS].index(found["month"][:3]) + 1
                 year = int(found["year"] or today.year - ((month, int(day or 1)) > (today.month, today.day)))
                 yield _lasting(date(year, month, int(day or 1)), "day" if day else "month")
 
@@ -87,7 +82,7 @@ def _relative_periods(text: str, today: date) -> Iterator[Period]:
             if found["yesterday"]:
                 yield _back(today, 1, "day")
             elif found["weekday"]:
-                yield _back(today, (today.weekday() - _WEEKDAYS.index(found["weekday"])) % 7 or 7, "day")
+                yield _back(today, (today.weekday() - WEEKDAYS.index(found["weekday"])) % 7 or 7, "day")
             elif found["unit"]:
                 yield _back(today, int(found["which"] == "last"), found["unit"])
             else:

@@ -18,7 +18,7 @@ _QUOTED = re.compile(r"\"[^\"]{1,2000}\"|“[^“”]{1,2000}”|(?<!\w)['‘](?
 _INTRODUCES = cue(
     rf"{_DOCUMENTS}|translat\w+|(?:in|into|to) (?-i:[A-Z])\w+(?:ish|ese|an|ch)|proofread|rewrite|rephrase|summari[sz]e|"
     r"(?:reply|respond) to|(?:fix|check|correct|edit|improve) (?:this|the)|wrote|writes|sent|forwarded|pasted?|"
-    r"(?<!i )(?:said|says)|reads"
+    r"(?<!i )(?:said|says)|reads|(?:got|received|read|look at) this"
 )
 _OPENS_A_LETTER = re.compile(r"dear \w|(?:from|subject|fwd?): |-* ?(?:original|forwarded) message", re.IGNORECASE)
 _POINTS_UP = cue(
@@ -96,7 +96,9 @@ def _parted(piece: str) -> tuple[str, str | None]:
     # "Rule for emails: no emojis" goes on in the sender's voice.
     presents = is_request(without_filler(before)) or has("this", before) or has("past", before)
     if _INTRODUCES.search(before) and not is_standing(before):
-        if colon and (presents or not after or has("own", after) or before.lower().startswith("here")):
+        if colon and (
+            presents or not after or (has("own", after) and not is_standing(after)) or before.lower().startswith("here")
+        ):
             return before if is_request(before) or has("own", before) else "", after.strip()
         if not colon and re.search(
             rf"(?i)\b(?:here(?:'s| is)|below is|the following) (?:\S+ ){{0,3}}(?:{_DOCUMENTS})\b", piece

@@ -17,9 +17,9 @@ _STATES_A_CHANGE = cue(
 )
 _HINTS_AT_A_CHANGE = cue(r"now|nowadays|these days|actually|update(?=[:,])|from (?:now|here|today) on|going forward")
 _MAY_CHANGE = cue(
-    r"new|no longer|again|used to|after all|(?:chang|mov|switch|swap|replac|stopp?|start|renam|upgrad|migrat|cancell?|"
-    r"dropp?|join|promot|retir|postpon|push|finish|end|clos|turn)(?:e|ed|ing)|switch|stop|quit|left|sold|gave up|"
-    r"given up|took over|taken over|became|(?:as of|starting|from) (?:today|this|next|\w+day)"
+    r"(?:my|our|the) new|no longer|used to|(?:chang|mov|switch|swapp|replac|stopp|start|renam|upgrad|migrat|cancell?|"
+    r"dropp|join|promot|retir|postpon|push|finish|end|clos|turn)ed|(?:chang|mov|switch)ing|switch|stop|quit|left|sold|"
+    r"(?:gave|given) up|(?:took|taken) over|became|(?:as of|starting|from) (?:today|this|next|\w+day)"
 )
 _ADDS = cue(r"also|too(?=\W*$)|as well|another|other|second|additional\w*|plus|both|either|besides")
 HEDGES = cue(r"maybe|might|perhaps|probably|possibly|i (?:think|guess)|not sure")

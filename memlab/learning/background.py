@@ -12,7 +12,7 @@ from memlab.context import Exchange
 from memlab.english.commands import forget_requests
 from memlab.errors import CallFailed, explain
 from memlab.learning import library
-from memlab.learning.changes import Change, PassedOver
+from memlab.learning.changes import Change
 from memlab.learning.document import Entry
 from memlab.learning.extractive import EARLIER_TURNS
 from memlab.learning.improving import Report, apply_proposals, propose
@@ -31,7 +31,6 @@ Forgot = Callable[[list[Entry]], None]
 
 _busy: Counter[str] = Counter()
 _last_failure: dict[str, str] = {}
-_left_out: dict[str, list[PassedOver]] = {}
 _counting = threading.Lock()
 
 
@@ -42,11 +41,6 @@ def is_learning(model_name: str) -> bool:
 def last_failure(model_name: str) -> str:
     """Why the newest round of learning for this model failed; empty if it did not."""
     return _last_failure.get(model_name, "")
-
-
-def left_out(model_name: str) -> list[PassedOver]:
-    """What the user stated in the newest round and the model did not keep. It is never written to disk."""
-    return _left_out.get(model_name, [])
 
 
 class ChatLearner:
@@ -82,7 +76,7 @@ class ChatLearner:
     def drop_queued(self) -> None:
         """Log no more of the exchanges that it has been given so far, since their chat is being deleted."""
         self._dropped_to = self._heard
-        _left_out.pop(self.model.name, None)
+        self.model.left_out.clear()
 
     def wait(self, timeout: float | None = None) -> None:
         if self._last:
@@ -143,7 +137,7 @@ class ChatLearner:
         exchanges = [turn for session in sessions for turn in session.exchanges][-len(heard) :]
         earlier = sessions[-1].exchanges[: -len(heard)][-EARLIER_TURNS:]
         learning = Learning(model.file, model.start, exchanges, earlier, model.settings.max_lines, heard[0])
-        _left_out[model.name] = not_kept(exchanges, learn(learning, self._upkeep), not self._upkeep.engine.builtin)
+        model.left_out[:] = not_kept(exchanges, learn(learning, self._upkeep), not self._upkeep.engine.builtin)
         model.log.mark_learned(self._chat, heard[-1])
         _last_failure.pop(model.name, None)
 

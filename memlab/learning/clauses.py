@@ -70,13 +70,13 @@ def _is_task(clause: str, follows_standing: bool) -> bool:
         return True
     names_one = has("the_object", clause) and (has("command", clause) or is_question(clause))
     return (names_one and not follows_standing and bool(figures_in(clause))) or bool(
-        follows_standing and re.match(r"(?:now|what|how|which|where|who)\b", clause, re.IGNORECASE)
+        follows_standing and (words(clause)[:1] == ["now"] or has("question", clause))
     )
 
 
 def is_data(clause: str) -> bool:
     clause = _PART_OF_A_NAME.sub("", clause)
-    if not re.search(r"\d", clause):
+    if not any(map(str.isdigit, clause)):
         return False
     if _has_happened(clause):
         return not (has("always", clause) or has("whenever", clause))

@@ -13,6 +13,7 @@ from pydantic import BaseModel, Field, ValidationError
 from memlab import formats
 from memlab.errors import MemlabError, first_problem
 from memlab.files import locked, safe_name, write_atomic
+from memlab.learning.changes import PassedOver
 from memlab.learning.document import DEFAULT_LINE_LIMIT, MAX_LINES, parse
 from memlab.learning.memory_file import Author, MemoryFile, check_typed
 from memlab.learning.session_log import SessionLog
@@ -26,6 +27,8 @@ FILE_NAME = "mental_model.yaml"
 _SETTINGS = "settings.json"
 _FIRST_NAME = "My model"
 _LONGEST_NAME = 60
+
+_left_out: dict[Path, list[PassedOver]] = {}
 
 
 class ModelSettings(BaseModel):
@@ -78,15 +81,22 @@ class NamedModel:
                 raise MemlabError(f"The setting was not saved. {first_problem(error)}.") from None
             write_atomic(self.folder / _SETTINGS, settings.model_dump_json())
 
+    @property
+    def left_out(self) -> list[PassedOver]:
+        """What the user stated in a chat's newest round and it did not keep. This is never written to disk."""
+        return _left_out.setdefault(self.folder, [])
+
     def reset(self) -> None:
         self.file.start(self.start.empty, "you", "Reset")
 
     def erase(self, concerned: Callable[[str], bool]) -> None:
         """Remove something for good: from the file, its history and the logs."""
+        self.left_out.clear()
         self.log.scrub(concerned)
         self.file.scrub(concerned)
 
     def delete(self) -> None:
+        self.left_out.clear()
         shutil.rmtree(self.folder, ignore_errors=True)
 
 

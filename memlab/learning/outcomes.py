@@ -45,6 +45,8 @@ def _outcome(turn: Exchange, embedder: Embedder) -> str:
 
 def _outcome_of(sentence: str, embedder: Embedder) -> str:
     chances = classify(without_filler(sentence) or sentence, embedder)
+    if "still" in sentence.lower().split():
+        return "failed"
     likeliest = max(chances, key=chances.__getitem__)
     return likeliest if likeliest in ("worked", "failed") and not is_question(sentence) else ""
 

@@ -7,6 +7,7 @@ from math import prod
 from memlab.context import Exchange, cut
 from memlab.english.commands import to_remember
 from memlab.english.cues import cue, has, is_question, is_request, is_standing, plain, without_filler
+from memlab.english.doubt import SOMEONE_ELSE
 from memlab.english.voice import own_words
 from memlab.english.wording import wording
 from memlab.learning.candidates import LONGEST_CANDIDATE, Candidate, Reading
@@ -25,6 +26,7 @@ _TAIL_FROM = 0.7
 _FRAGMENT_FROM = 0.15
 _BESIDE_LASTING = 0.35  # enough for a sentence next to one that lasts
 _MOST_SENTENCES = 12
+_WHO_SOMEONE_IS = ("home", "address", "employer", "job")
 _REQUESTS = ("likes", "wants", "constraint", "so", "identifier")
 
 _PROMISES = cue(
@@ -89,7 +91,7 @@ def read_message(turn: Exchange, embedder: Embedder, playing: bool = False) -> R
                 reading.candidates.append(Candidate(found[n].kind, _tidied(text), place, sure, said, told=True))
     for n, statement in enumerate(found):
         if n not in used:
-            reading += _the_rest(statement, turn, _says_one_off(found), embedder)
+            reading += _the_rest(statement, turn, _says_one_off(found))
     return reading
 
 
@@ -117,6 +119,9 @@ def _weighed(said: str, turn: Exchange, embedder: Embedder) -> _Statement:
         return _Statement(text, said, {})  # it asks for one thing, as in "write a short poem"
     if not text or (plain_question and not is_standing(text)) or (len(words(text)) < 2 and not is_standing(text)):
         return _Statement(text, said, {})
+    keyed = [claim for claim in claims(text, embedder) if claim.key in _WHO_SOMEONE_IS and claim.confidence == SURE]
+    if keyed and len(words(text)) <= len(words(keyed[0].clause)) and not is_standing(text):
+        return _Statement(text, said, {"fact": SURE})
     found = _in_context(_Statement(text, said, classify(text, embedder)), turn)
     if found.lasting < LASTING_FROM:  # a request may hide behind a clause of small talk
         for rest in standing_tails(text):
@@ -148,6 +153,7 @@ def _in_context(statement: _Statement, turn: Exchange) -> _Statement:
         (not rule and not any(has(name, text) for name in _REQUESTS), 0.6),
         (promised and wording(text).adds, 2.0),
         (not rule and has("someone", text), 0.4),
+        (bool(SOMEONE_ELSE.match(text)) and not has("so", text), 0.3),
         (not standing and has("lets", text), 0.5),
         (not rule and bool(figures_in(text)), 0.25),
         (has("question", text), 0.4),
@@ -183,20 +189,15 @@ def _with_what_it_needs(found: list[_Statement], n: int, chosen: set[int]) -> li
     if usable(n + 1):
         following = found[n + 1].text
         fragment = len(words(following)) <= 8 and found[n + 1].lasting >= _FRAGMENT_FROM
-        refers = re.search(
-            r"\b(?:it|them|that|they|those|ones|the stuff|instead|otherwise)\b", following, re.IGNORECASE
-        )
+        refers = has("this", following) or has("contrast", following) or "otherwise" in words(following)
         if (bare and len(group) == 1) or (fragment and n + 1 not in chosen) or (n + 1 in chosen and refers):
             group.append(n + 1)
     return group
 
 
-def _the_rest(statement: _Statement, turn: Exchange, one_off: bool, embedder: Embedder) -> Reading:
+def _the_rest(statement: _Statement, turn: Exchange, one_off: bool) -> Reading:
     place, text, said = (turn.position,), _tidied(statement.text), statement.said
-    keyed = statement.chances and any(
-        c.replaces and c.confidence == SURE for c in claims(text, embedder) if c.key.isalpha()
-    )
-    if (sure := SURE if keyed else statement.chances.get("fact", 0)) >= LASTING_FROM:
+    if (sure := statement.chances.get("fact", 0)) >= LASTING_FROM:
         return Reading([Candidate("fact", text, place, sure, said, told=True)])
     if one_off or (has("once", said) and (wording(said).limited or not wording(said).may_change)):
         return Reading(

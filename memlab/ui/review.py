@@ -8,7 +8,6 @@ from memlab.files import digest
 from memlab.formatting import clipped
 from memlab.inspection.inspector import Inspector
 from memlab.inspection.review import Review
-from memlab.learning.background import left_out
 from memlab.learning.changes import PassedOver
 from memlab.learning.document import parse
 from memlab.learning.filing import record_lesson
@@ -29,7 +28,7 @@ _LISTED = 30
 
 def of_model(model: NamedModel) -> None:
     _everything(ModelReview(model.file), _toast)
-    if passed := left_out(model.name):
+    if passed := model.left_out:
         st.markdown("**Not kept from the last exchange**")
         not_kept(model, passed, "page")
 
@@ -43,31 +42,31 @@ def of_store(_: Choice, inspector: Inspector) -> None:
 
 
 def newest(shown: Shown) -> bool:
-    """For the sidebar: the newest of each kind that calls for a look. Returns whether there was any."""
+    """For the sidebar, which has room for one: what the last change left to look at. Returns whether it drew any."""
     model = NamedModel(shown.name)
-    review = ModelReview(model.file)
-    conflicts, passed = review.conflicts(), left_out(model.name)
-    before = {entry.id for entry in parse(shown.previous).entries}
-    just_removed = [old for old in review.removals() if old.item.id in before]
-    if conflicts:
+    review, before = ModelReview(model.file), {entry.id for entry in parse(shown.previous).entries}
+    conflicts, removed = review.conflicts(), [old for old in review.removals() if old.item.id in before]
+    passed = model.left_out
+    if passed:
+        not_kept(model, passed[-1:], "sidebar", "Not kept: ")
+    elif conflicts and (conflicts[-1].later.id not in before or not removed):
         _conflict(review, conflicts[-1], "sidebar", _toast)
-    if just_removed:
-        _removal(review, just_removed[-1], "sidebar", _toast, "Removed: ")
-    drawn = bool(conflicts) + bool(just_removed) + not_kept(model, passed[-1:], "sidebar", "Not kept: ")
-    if more := sum(len(listed[:-1]) for listed in (conflicts, just_removed, passed)):
-        st.caption(f"And {more} more, under Learning > Conflicts.")
-    return drawn > 0
+    elif removed:
+        _removal(review, removed[-1], "sidebar", _toast, "Removed: ")
+    if (waiting := len(passed) + len(conflicts) + len(removed)) > 1:
+        st.caption(f"And {waiting - 1} more, under Learning > Conflicts.")
+    return waiting > 0
 
 
-def not_kept(model: NamedModel, passed_over: Sequence[PassedOver], place: str, label: str = "") -> int:
-    """Each with its reason, and a button that keeps it after all. Returns how many were drawn."""
+def not_kept(model: NamedModel, passed_over: Sequence[PassedOver], place: str, label: str = "") -> None:
+    """Each with its reason, and a button that keeps it after all."""
     held = {entry.text for entry in model.file.peek().document.entries}
     left = {passed.text: passed for passed in passed_over if passed.text not in held}
     for text, passed in left.items():
         if _row(label + text, passed.why, "Keep it" * passed.keepable, f"{place}:keep:{digest(text)}"):
             changes = record_lesson(model, text, upkeep_for(Engine()))  # the built-in engine, so a click costs nothing
+            model.left_out[:] = [other for other in model.left_out if other.text != text]
             _toast("Kept." if changes else "The mental model says that already.")
-    return len(left)
 
 
 def _everything(store: Reviewable, done: Done) -> None:
@@ -116,7 +115,9 @@ def _row(text: str, why: str, action: str, key: str) -> bool:
 
 
 def _dated(item: Held) -> str:
-    return plain(clipped(item.text, 300)) + (f" :gray[({short_day(item.when)})]" if item.when else "")
+    return plain(clipped(item.text, 300)) + (
+        f" :gray[({short_day(item.when).replace(' ', chr(160))})]" if item.when else ""
+    )
 
 
 def _toast(outcome: str) -> None:

@@ -16,6 +16,7 @@ from memlab.english.sentences import clauses
 from memlab.english.vocabulary import SMALL_TALK, stems_of
 from memlab.english.wording import Wording, wording
 from memlab.models.embeddings import Embedder
+from memlab.text import words
 from memlab.upkeep.extractive.claims import UNSURE, Claim, claims, has_one_value, withdraws
 
 NEW_VALUE, WITHDRAWN = "A later statement gave it a new value", "A later statement withdrew it"
@@ -53,7 +54,9 @@ def against(entries: Sequence[str], new: str, embedder: Embedder) -> dict[int, V
 def compare(old: str, new: str, embedder: Embedder, proposed: bool = False) -> Verdict:
     """`proposed` means that a model says that the new one replaces the old, which counts as the word "now" does."""
     before, after = wording(old), wording(new)
-    if (before.words, before.refused) == (after.words, after.refused):
+    if (before.words, before.refused) == (after.words, after.refused) and has("past", before.text) == has(
+        "past", after.text
+    ):
         return Verdict("repeats")
     if not after.adds and (found := contradiction(old, new, proposed)):
         return Verdict("replaces", found.why, if_alone=found.if_alone)
@@ -77,6 +80,8 @@ def takes_over(key: str, old: str, new: str, said: str, embedder: Embedder) -> b
     if after.adds or after.limited or was < now or now < was:  # "Leeds" and "north Leeds" are both true
         return False
     if re.search(r"\b(?:home|city|location)$", key):
+        if (old[:1].isupper() and new.islower()) or {"we", "based"} <= set(words(said)):  # "in hope"; a firm's seat
+            return False
         was_a_region, is_a_region = (_is_a_region(name, embedder) for name in (old, new))
         return was_a_region == is_a_region or (after.hints_change and not was_a_region)
     named = bool(re.search(r"\b(?:employer|job|car|name)$", key)) or (old + new).replace(" ", "").istitle()

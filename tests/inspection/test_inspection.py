@@ -135,7 +135,7 @@ def test_consolidation_on_demand():
     with opened(source_of("semantic:consolidate=false")) as inspector:
         done = inspector.consolidate()
         assert [(change.before, change.after) for change in done.changes] == [(("I live in Utrecht.",), "")]
-        assert len(inspector.entries()) == done.after == done.before - 1
+        assert sum(entry.type != "removed" for entry in inspector.entries()) == done.after == done.before - 1
 
 
 @pytest.mark.parametrize(("added", "flagged"), [([3, 4, 3, 30], [30]), ([30, 4, 3], []), ([1, 1, 6], []), ([], [])])

@@ -3,14 +3,14 @@
 import re
 from dataclasses import dataclass
 
-from memlab.english.cues import cue, has, is_question, is_request, without_filler
+from memlab.english.cues import CUES, cue, has, is_question, is_request, without_filler
 from memlab.english.sentences import clauses, pieces
 from memlab.english.vocabulary import ASPECTS, PEOPLE, SMALL_TALK, stems_of, terms
 from memlab.english.wording import HEDGES
 from memlab.models.embeddings import Embedder
 from memlab.stores.facts import FactType
 from memlab.text import STOP_WORDS, words
-from memlab.upkeep.extractive.statements import Statement
+from memlab.upkeep.extractive.statements import YES_OR_NO, Statement
 
 _ADVERBS = (
     r"(?:(?:(?!only|rarely|hardly|barely|nearly|formerly|previously)\w{3,}ly"
@@ -22,7 +22,7 @@ _NAME = r"(?-i:(?:[A-Z][a-z]{0,3}\. )*[A-Z][^\W\d_]+(?:[ -](?:[A-Z]\. )*[A-Z][^\
 # A key with one value, which a new one replaces; a pattern; the type.
 _SINGLE: list[tuple[str, str]] = [
     ("name", rf"(?:my name(?:'s| is)|name's|(?:you can |please )?call me|i go by|(?:i'?m|i am)(?= {_NAME}\W*$)) (.+)"),
-    ("address", _I + r"(?:lives?|living|moved) (?:at|to|on) (\d+\w? \w.+)"),
+    ("address", _I + r"(?:lives?|living|moved(?= to \w+ (?-i:[A-Z]))) (?:at|to|on) (\d+\w? \w.+)"),
     ("home", _I + r"(?:lives?|living|based|settled(?: in)?|reside) in (.+)"),
     ("home", _I + r"(?:moved|relocated)(?: house| back| over| out| here)?(?: from [\w ]+?)? to (.+)"),
     ("employer", _I + r"(?:works?|working)(?: as an? [\w -]+?)? (?:at|for) (.+)"),
@@ -39,8 +39,7 @@ _MANY: list[tuple[FactType, str, str]] = [
     ("goal", "goal", r"(?:my|our|the) (?:\w+ )?(?:goal|aim|plan|dream|resolution)(?: [\w ]+?)? is (?:to )?(.+)"),
     ("goal", "goal", _I + r"(?:want|hope|hoping|plan|planning|aim|aiming|intend|trying) to (?!know|ask|see)(.+)"),
     ("goal", "goal", _I + r"((?:training|saving(?: up)?|preparing|studying) (?:for|to) .+|learning .+)"),
-    ("preference", "dislikes", _I + r"(?:hate|dislike|detest|can'?t stand|(?:don'?t|do not) (?:like|enjoy)) (.+)"),
-    ("preference", "dislikes", _I + r"not (?:a (?:big )?fan of|keen on) (.+)"),
+    ("preference", "dislikes", _I + r"(?:hate|dislike|detest|can'?t stand|(?:don'?t|do not) like|not keen on) (.+)"),
     ("preference", "prefers", _I + r"(?:prefer|rather) (.+)"),
     ("preference", "likes", rf"(?:(?:i|we) {_ADVERBS}like|{_I}(?:love|enjoy|adore|(?:a )?(?:big|huge) fan of)) (.+)"),
     ("preference", "avoids", _I + r"(?:don'?t|do not|can'?t|cannot|never) (?:eat|drink) (.+)"),
@@ -69,9 +68,10 @@ _RELATIVE = re.compile(
 _ONLY_ONE = cue(r"wife|husband|partner|spouse|girlfriend|boyfriend|boss|manager|doctor|dentist|therapist|landlord")
 _ONE_VALUE = cue(r"favou?rite .+|(?:age|birthday|address|size|type|zone|pronouns)$")
 _SLOT = cue(rf"{_ONE_VALUE.pattern}|(?:name|e-?mail|username|title|major)$")
-_GIVES_UP = r"(?:gave|given|giving) up(?: on)?|quit|stopped(?= \w+ing)|dropped out of|abandoned|cancell?ed|called off"
+_GIVES_UP = r"(?:gave|given|giving) up(?: on)?|quit|stopped(?= \w+ing)|dropped out of|abandoned"
 _STOPS = cue(
-    _I + rf"(?:(?P<gives_up>{_GIVES_UP})|(?P<sold>sold)|no longer|(?:don'?t|do not|not)(?=.* any ?more)) (?P<what>.+)"
+    _I
+    + rf"(?:(?P<gives_up>{_GIVES_UP})|(?P<sold>sold)|cancell?ed|no longer|(?:don'?t|do not|not)(?=.* any ?more)) (?P<what>.+)"
 )
 _ASKED = [
     (r"\b(?:what|when|who)(?:'s| is| are) your ([\w' -]+)\?", r"My \1 is "),
@@ -128,7 +128,7 @@ class Claim:
 def claims(text: str, embedder: Embedder, question: str = "") -> list[Claim]:
     """`question` is what the text answers: "Porto" says nothing without "Where do you live?"."""
     found = []
-    if question and not re.match(r"(?i)(?:i|i'?m|my|we|our|yes|no|not)\b", text):
+    if question and not (CUES["own"].match(text) or YES_OR_NO.match(text)):
         for asks, opening in _ASKED:
             if asked := re.search(asks, question.replace("’", "'"), re.IGNORECASE):
                 text = asked.expand(opening) + re.sub(r"(?i)^(?:it'?s|it is|that'?s|in|at) ", "", text)
@@ -146,18 +146,18 @@ def filed_by_subject(statement: Statement, embedder: Embedder) -> list[Claim]:
     if (
         is_request(statement.said)
         or statement.said.startswith("Mentioned ")
-        or re.search(r"(?i)\byour?\b", statement.said)
+        or {"you", "your"} & set(words(statement.said))
     ):
         return []
-    if len(statement.said) > _LONGEST_VALUE or statement.kind == "other":
+    if len(statement.said) > _LONGEST_VALUE or statement.kind == "other" or has("once", text):
         return []
     fact_type: FactType
     if person := re.search(rf"(?i)\b(?:{PEOPLE})\b", text):
         fact_type, label = "relationship", person[0].lower()
     elif statement.kind in ("preference", "goal"):
         fact_type, label = ("goal", "goal") if statement.kind == "goal" else ("preference", "taste")
-    elif aspect := aspect_of(text, embedder):
-        fact_type, label = "profile", aspect
+    elif aspect_of(text, embedder) and not has("command", statement.said):
+        fact_type, label = "profile", "note"
     else:
         return []
     return [Claim(fact_type, f"{label} ({_qualifier(text)})", text, UNSURE if HEDGES.search(text) else LOOSE, text)]
@@ -176,9 +176,8 @@ def has_one_value(key: str) -> bool:
 def as_sentence(key: str, value: str) -> str:
     """A fact in the words in which its owner might have said it."""
     label = key.partition(" (")[0]
-    if label not in _SAID and (value.endswith((".", "!")) or label in ("note", "asked to remember", "taste", *ASPECTS)):
-        return value
-    return value if value.endswith(".") and has("own", value) else f"{_SAID.get(label, f'My {label} is')} {value}"
+    in_own_words = label in ("note", "asked to remember") or value.endswith((".", "!")) or has("own", value[:4])
+    return value if in_own_words else f"{_SAID.get(label, f'My {label} is')} {value}"
 
 
 def withdraws(text: str, claim: Claim) -> bool:
@@ -214,7 +213,7 @@ def _read(clause: str, embedder: Embedder) -> list[tuple[FactType, str, str, flo
             mine["value"],
         )
         fact_type = "preference" if "favourite" in what else "relationship" if relative else "profile"
-        if _SLOT.search(what) or re.search(r"\d", value.split()[0]):
+        if _SLOT.search(what) or any(map(str.isdigit, value.split()[0])):
             return [(fact_type, what, re.split(r", (?!\d)| now$| these days$", value)[0][:_LONGEST_VALUE], SURE)]
         return [_one_of_many(fact_type, what, value, LIKELY)]
     return []
@@ -263,9 +262,9 @@ def _qualifier(value: str) -> str:
 
 
 def _is_place(name: str, embedder: Embedder) -> bool:
-    """People move to Android and to marketing, too."""
+    """People move to Android and to marketing, too, so a name that could be either gives no home."""
     place, other = embedder.many(["a city, town or country", "a product, software, company or department"])
-    return bool(embedder(name) @ place > embedder(name) @ other)
+    return bool(embedder(name) @ (place - other) > _PLAINLY / 2)
 
 
 def _says(value: str) -> bool:

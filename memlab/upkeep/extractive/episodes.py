@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from memlab.context import Exchange, cut
-from memlab.english.cues import CUES, cue, is_question, is_request, plain
+from memlab.english.cues import CUES, cue, is_question, is_request
 from memlab.english.sentences import pieces
 from memlab.english.vocabulary import SMALL_TALK, stems_of
 from memlab.english.voice import in_role_play, own_words
@@ -51,7 +51,7 @@ def episode_of(exchanges: Sequence[Exchange], tokens: int, engine: Engine) -> di
         speaker = new.speaker
     return {
         "summary": " ".join(summary),
-        "topics": _topics(exchanges, engine),
+        "topics": _topics(exchanges, [new.text for new in said], engine),
         "sentiment": _sentiment(" ".join(turn.user for turn in exchanges)),
         "action_items": [_closed(new.said) for new in actions],
         "type": most_lasting("other", *(new.kind for new in chosen + actions)),
@@ -99,12 +99,12 @@ def _best(weights: dict[Statement, float], room: int, engine: Engine) -> list[St
     return [new for new in weights if new in chosen]
 
 
-def _topics(exchanges: Sequence[Exchange], engine: Engine) -> list[str]:
+def _topics(exchanges: Sequence[Exchange], told: list[str], engine: Engine) -> list[str]:
     """The nouns that recur, and that are nearest in meaning to the whole."""
     speakers = exchanges[0].speakers
     said = Counter(stem for turn in exchanges for stem in stems_of(f"{turn.user} {turn.assistant}"))
     nouns: dict[str, str] = {}
-    for first, second in _NOUN.findall("\n".join(plain(turn.user) for turn in exchanges)):
+    for first, second in _NOUN.findall("\n".join(told)):
         word = second if set(stems_of(second)) - SMALL_TALK and first.islower() else first
         if word.lower() not in STOP_WORDS and word not in (speakers.user, speakers.assistant):
             nouns |= {stem: word for stem in stems_of(word) if stem not in SMALL_TALK and stem not in nouns}

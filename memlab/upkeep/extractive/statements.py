@@ -10,13 +10,13 @@ from dataclasses import dataclass, replace
 
 from memlab.context import Exchange, cut
 from memlab.english.commands import to_remember
-from memlab.english.cues import HELLO, THANKS, cue, has, is_question, is_request, without_filler
+from memlab.english.cues import CUES, HELLO, THANKS, cue, has, is_question, is_request, without_filler
 from memlab.english.sentences import clauses, pieces
 from memlab.english.vocabulary import PEOPLE, SMALL_TALK, stems_of
 from memlab.english.voice import by_voice, own_words
 from memlab.scenario import Speakers
 from memlab.stores.lifetimes import Kind, most_lasting
-from memlab.text import STOP_WORDS, sentences
+from memlab.text import STOP_WORDS, sentences, words
 
 MOST_PER_MESSAGE = 12
 _LONGEST_MEMORY, _LONGEST_LEAD = 240, 130  # characters
@@ -33,7 +33,7 @@ _POINTS_BACK = re.compile(
 _A_THING = cue(r"(?:\w+,? )?(?:it(?:'?s| is| was)?|they(?:'re)?)(?= )(?!.*\b(?:been|time|fine|possible|hard|worked)\b)")
 _A_PERSON = cue(r"(?:[\w']+,? ){0,2}(?:he|she|his|her|him)")
 _PERSON = cue(PEOPLE)
-_YES_OR_NO = cue(r"yes|yeah|yep|no|nope|never|always|sure|not really")
+YES_OR_NO = cue(r"yes|yeah|yep|no|nope|never|always|sure|not")
 _MATTERS = cue(r"also|actually")  # as openings, they tell an addition from a change
 _ACKNOWLEDGES = cue(rf"(?:(?:no|yes),? )?(?:{HELLO}|{THANKS}|ok|okay|great|cool|nice|perfect|that'?s all)")
 _INVITES = cue(r"(?:please )?(?:tell me|let me know|remind me|i(?:'ll| will| just)? need)")
@@ -104,8 +104,8 @@ def kind_of(text: str) -> Kind:
 def told_in(request: str) -> list[str]:
     """What a question or an order takes for granted about the one who asks: "…, given that I have no oven?"."""
     parts = [part.strip(" ,.?!") for clause in clauses(request) for part in _REASON.split(clause)]
-    told = [part for part in parts if re.match(r"(?i)(?:i|i'?m|i'?ve|we|my|our)\b", part) and _content(part)]
-    supposes = len(parts) == 1 or re.search(r"(?i)\b(?:if|whether|right)\b", request)  # "I live in Oslo, right?"
+    told = [part for part in parts if CUES["own"].match(part) and _content(part)]
+    supposes = len(parts) == 1 or not {"if", "whether", "right"}.isdisjoint(words(request))  # "I live in Oslo, right?"
     if told and not supposes:
         return [f"{part[0].upper()}{part[1:]}." for part in told if not is_request(part)]
     return [f"Mentioned {phrase}." for phrase in _descriptions(request) if "if" not in request.lower().split()]
@@ -128,7 +128,7 @@ def _of_message(speaker: str, message: str, heard: str, said_before: str, playin
     last = ""  # the sentence before, if it had something in it
     kept_last = False
     for number, (piece, own) in enumerate(by_voice(message, playing)):
-        sentence = piece if _YES_OR_NO.match(piece) or _MATTERS.match(piece) else without_filler(piece)
+        sentence = piece if YES_OR_NO.match(piece) or _MATTERS.match(piece) else without_filler(piece)
         if is_request(without_filler(piece)) and not to_remember(sentence):
             found += [Statement(speaker, text, kind=kind_of(text)) for text in told_in(sentence) if own]
             last, kept_last = sentence, False
@@ -161,8 +161,8 @@ def _most_telling(found: list[Statement]) -> list[Statement]:
 
     def worth(number: int) -> float:
         said = found[number].said
-        rarity = sum(1 / times[stem] for stem in set(_content(said)))
-        return min(rarity, 6) + 3 * has("own", said) + has("particular", said)
+        rarity = sum(1 / times[stem] for stem in set(_content(said)) if not stem.isdigit())
+        return min(rarity, 6) * (1 + has("own", said)) + has("particular", said) / 2
 
     return [found[number] for number in sorted(sorted(range(len(found)), key=worth, reverse=True)[:MOST_PER_MESSAGE])]
 
@@ -174,7 +174,7 @@ def _with_request(found: list[Statement], speaker: str, wanted: str | None) -> l
         if not holders:
             holders, found = [len(found)], [*found, Statement(speaker, part)]
         old = found[holders[0]]
-        said = to_remember(old.said) if re.match(r"(?i)(?:please |can you |could you )*remember", old.said) else None
+        said = to_remember(old.said) if "remember" in words(old.said)[:3] else None
         kind = old.kind if old.kind in ("preference", "goal") else "profile"
         said = said if said and len(sentences(old.said)) == 1 else old.said
         found[holders[0]] = replace(old, said=said, kind=kind, asked_for=True)
@@ -206,7 +206,7 @@ def _question(heard: str) -> str:
 
 
 def _needs_question(answer: str, question: str) -> bool:
-    if _YES_OR_NO.match(answer) or _POINTS_BACK.search(answer) or not has("own", answer):
+    if YES_OR_NO.match(answer) or _POINTS_BACK.search(answer) or not has("own", answer):
         return True
     return len(_content(answer)) <= 2 and not set(_content(answer)) & set(_content(question))
 

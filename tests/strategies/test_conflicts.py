@@ -1,0 +1,120 @@
+"""Facts and memories: what is in doubt stays, what goes can come back, and only the user's own words count."""
+
+import sqlite3
+
+import pytest
+
+from memlab.inspection.review import Review
+from memlab.scenarios import library
+from memlab.stores import facts
+from tests.helpers import played, scenario_of
+from tests.long_term import UNRELATED, Talk, files_holding, typed_model
+
+EXTRACTING = ["semantic", "facts", "hybrid"]
+
+
+def review(talk):
+    return Review(talk.memory.held_stores(), talk.kit.folder)
+
+
+def told(name, folder, first, then):
+    return Talk(name, folder).say(*UNRELATED, first).later().say(then).later()
+
+
+@pytest.mark.parametrize("name", EXTRACTING)
+def test_in_doubt_both_are_sent_dated_until_one_click_settles_it(name, tmp_path):
+    talk = told(name, tmp_path, "I work at Harrow Dental.", "I work at Moss Cinema.")
+    lines = {
+        word: text for text in talk.sent("Where do I work?").split("\n") for word in ("Harrow", "Moss") if word in text
+    }
+    assert "1 Jan 2026" in lines["Harrow"] and "may be outdated" in lines["Harrow"]
+    assert "2 Jan 2026" in lines["Moss"] and "outdated" not in lines["Moss"]
+    (conflict,) = review(talk).conflicts()
+    review(talk).settle(conflict, "later")
+    assert "Harrow" not in talk.later().sent("Where do I work?") and not review(talk).conflicts()
+    (removal,) = review(talk).removals()
+    review(talk).put_back(removal)
+    sent = talk.later().sent("Where do I work?")
+    assert "Harrow" in sent and "Moss" in sent and "outdated" not in sent and not review(talk).removals()
+
+
+@pytest.mark.parametrize("name", EXTRACTING)
+def test_what_is_replaced_has_its_reason_and_forgetting_reaches_it(name, tmp_path):
+    talk = told(name, tmp_path, "I live in Leeds.", "I moved to Bristol.")
+    assert [("Leeds" in old.item.text, old.why) for old in review(talk).removals()] == [
+        (True, "A later statement gave it a new value")
+    ]
+    talk.say("Please forget Leeds.").later()
+    assert not review(talk).removals() and not files_holding(tmp_path, "Leeds")
+
+
+@pytest.mark.parametrize("name", EXTRACTING)
+def test_a_second_job_a_denial_and_tomorrow(name, tmp_path):
+    talk = Talk(name, tmp_path).say(*UNRELATED, "I work at J. P. Harlan.", "I am allergic to sesame.").later()
+    talk.say("I also work at Moss Cinema.", "I am not allergic to sesame.", "My exam is tomorrow.").later(days=4)
+    assert all(word in talk.sent("Where do I work?") for word in ("J. P. Harlan", "Moss"))
+    assert ["not allergic" in text for text in talk.stored if "sesame" in text] in ([True], [True, True])
+    assert any("2 Jan 2026" in text for text in talk.sent("When is my exam?").split("\n") if "tomorrow" in text)
+    assert not review(talk).conflicts()
+
+
+@pytest.mark.parametrize("name", [*EXTRACTING, "episodic"])
+def test_pasted_text_and_a_role_play_over_several_turns_are_not_the_user(name, tmp_path):
+    talk = Talk(name, tmp_path).say("I live in Tartu.", "Answer this email:\n\nHello! I live in Cork.").later()
+    talk.say("Let's role-play.", "Ready?", "I live in Atlantis.", "End the role-play. I keep bees, my hobby.").later()
+    stored = " ".join(talk.stored)
+    assert "Tartu" in stored and "Cork" not in stored and "Atlantis" not in stored
+
+
+def test_the_last_sentence_of_a_long_message_is_stored(tmp_path):
+    weeks = " ".join(f"In week {n} we went through the second act again." for n in range(1, 20))
+    assert "The key is under the can." in Talk("semantic", tmp_path).say(f"{weeks} The key is under the can.").stored
+
+
+@pytest.mark.parametrize("ended", [[], ["allergy"]])
+def test_a_model_that_reuses_or_ends_a_key_deletes_nothing(ended, tmp_path):
+    def respond(prompt):
+        value = "shellfish" if "shellfish" in prompt else "peanuts"
+        return {"facts": [{"type": "profile", "key": "allergy", "value": value, "confidence": 1}], "ended": ended}
+
+    talk = Talk("facts", tmp_path, engine=typed_model(respond)).say("Peanuts give me hives.", "So does shellfish.")
+    assert talk.stored == ["allergy: peanuts", "allergy: shellfish"] and len(review(talk).conflicts()) == 1
+
+
+def test_a_store_of_the_first_release_opens_with_its_history(tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(facts, "_MIGRATIONS", facts._MIGRATIONS[:1])
+        facts.FactStore(tmp_path, "ada").close()
+    with sqlite3.connect(tmp_path / facts.FILE) as old:
+        old.execute("INSERT INTO facts VALUES (2, 'ada', 'profile', 'home', 'York', 1, 1, NULL, 1)")
+        old.execute("INSERT INTO history VALUES (1, 'ada', 'profile', 'home', 'Hull', 1, 0, NULL, 0)")
+    old.close()
+    talk = Talk("facts", tmp_path)
+    assert talk.stored == ["home: York"] and [gone.item.text for gone in review(talk).removals()] == ["home: Hull"]
+
+
+def test_the_default_scenario_sends_only_the_new_target():
+    record = played(library.find("sales-analyst"), "facts")
+    sent = record.context(record.results[0], record.results[0].probes[0].sent).text
+    assert "$42M" in sent and "$40M" not in sent
+
+
+@pytest.mark.parametrize(
+    ("offer", "choice", "plan"),
+    [
+        (
+            "A pub, a picnic or a boat.",
+            "The last one sounds best.",
+            "A narrowboat from Skipton, with a picnic on board.",
+        ),
+        ("Do you want it funny or tender?", "You choose.", "A funny opening and a tender close, in four minutes."),
+    ],
+)
+def test_an_episode_keeps_a_plan_that_no_phrase_of_agreement_marks(offer, choice, plan):
+    scenario = scenario_of(
+        [("I need to plan something for Dad.", offer), (choice, plan)],
+        [("Hello.", "Hi.")],
+        probes=[{"question": "What did we decide last time?", "answers": [plan]}],
+    )
+    record = played(scenario, "episodic:keep=0")
+    assert plan in record.context(record.results[0], record.results[0].probes[0].sent).text

@@ -1,0 +1,52 @@
+"""The rule itself. How it does on pairs that it was not tuned on is measured by benchmarks/pairs.py."""
+
+from pathlib import Path
+
+import pytest
+
+from benchmarks.pairs import CONFLICT, MEMORIES, REMOVED, Pair, outcome, read_pairs
+from memlab.upkeep.replacement import against, compare
+from tests.long_term import builtin
+
+PAIRS = read_pairs(Path(__file__).parents[2] / "benchmarks" / "tuning_pairs.yaml")
+
+
+def relation(old, new):
+    return compare(old, new, builtin().embedder).relation
+
+
+def test_nothing_that_is_still_true_is_replaced_or_taken_for_a_repeat():
+    assert [pair for pair in PAIRS.unrelated if relation(pair.first, pair.then) in ("replaces", "repeats")] == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("I am allergic to sesame.", "I'm not allergic to sesame.", "replaces"),
+        ("Homework is due within 7 days", "Homework is due within 14 days", "replaces"),
+        ("We set a sales target for next year of $4M.", "The sales target for next year is now $5M.", "replaces"),
+        ("Use tabs for indentation", "Use spaces instead of tabs for indentation", "replaces"),
+        ("The user lives in Leeds.", "The user moved to Bristol.", "replaces"),
+        ("I work at Harrow Dental.", "I work at Moss Cinema.", "doubt"),
+        ("The spare key is in the shed", "The spare key is under the mat", "doubt"),
+        ("We use Jira for tickets", "Tickets are tracked in Linear now", "doubt"),
+        ("I am allergic to peanuts", "I am not allergic to gluten", "unrelated"),
+        ("The staging database is read-only", "The production database is read-only", "unrelated"),
+        ("Keep quizzes to 10 questions", "For exams always use 25 questions", "unrelated"),
+        ("I love figs.", "As I said, I really like figs!", "repeats"),
+    ],
+)
+def test_the_relation(old, new, expected):
+    assert relation(old, new) == expected
+
+
+def test_a_change_that_fits_two_entries_replaces_neither():
+    held = ["Keep summaries under 100 words", "Keep titles under 10 words"]
+    found = against(held, "Actually, make that 50 words", builtin().embedder)
+    assert [verdict.relation for verdict in found.values()] == ["doubt", "doubt"]
+
+
+@pytest.mark.parametrize("name", MEMORIES)
+def test_the_benchmark_tells_a_removal_from_a_conflict(name):
+    assert outcome(Pair(first="I love olives.", then="I hate olives."), name, builtin()) == REMOVED
+    assert outcome(Pair(first="I prefer trains.", then="I prefer planes now."), name, builtin()) == CONFLICT
