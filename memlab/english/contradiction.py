@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import groupby
 
-from memlab.english.cues import cue, without_filler
+from memlab.english.cues import cue, has, without_filler
 from memlab.english.sentences import clauses
 from memlab.english.times import needs_its_day
 from memlab.english.vocabulary import PEOPLE

@@ -80,7 +80,8 @@ CUES = {
         "so": rf"so (?:\w+ ){{0,2}}?(?:no|don'?t|never|always|please|all|every\w*|{_VERBS})",
         "mechanism": r"only \w+s|(?:doesn'?t|does not|won'?t) \w+|otherwise|or (?:else|it)|fails?|rejects?|breaks?|"
         r"deprecated|(?:is|are) stored|turns out|(?:we|i) mean|means|stands for|unless|before you",
-        "limit": r"(?:under|below|over|at most|at least|no more than|max(?:imum)?|up to) \W?\d+|at (?:the )?(?:very )?most|"
+        "limit": r"(?:under|below|over|at most|"
+        r"at least|no more than|max(?:imum)?|up to) \W?\d+|at (?:the )?(?:very )?most|"
         r"max|tops|limit|cap|or (?:less|fewer)|(?:is|are) (?:fine|enough|plenty)|\d+ (?:\w+ )?(?:a|per) \w+",
         # That it holds only once, or only for a time.
         "once": r"this (?:once|time|one|week|weekend|month)|(?:just|only)(?: for)? (?:this|today|now|here|once)|"

@@ -70,8 +70,8 @@ _ONE_VALUE = cue(r"favou?rite .+|(?:age|birthday|address|size|type|zone|pronouns
 _SLOT = cue(rf"{_ONE_VALUE.pattern}|(?:name|e-?mail|username|title|major)$")
 _GIVES_UP = r"(?:gave|given|giving) up(?: on)?|quit|stopped(?= \w+ing)|dropped out of|abandoned"
 _STOPS = cue(
-    _I
-    + rf"(?:(?P<gives_up>{_GIVES_UP})|(?P<sold>sold)|cancell?ed|no longer|(?:don'?t|do not|not)(?=.* any ?more)) (?P<what>.+)"
+    _I + rf"(?:(?P<gives_up>{_GIVES_UP})|(?P<sold>sold)|cancell?ed|no longer|"
+    r"(?:don'?t|do not|not)(?=.* any ?more)) (?P<what>.+)"
 )
 _ASKED = [
     (r"\b(?:what|when|who)(?:'s| is| are) your ([\w' -]+)\?", r"My \1 is "),
