@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import groupby
 
-from memlab.english.cues import cue, has, without_filler
+from memlab.english.cues import cue, without_filler
 from memlab.english.sentences import clauses
 from memlab.english.times import needs_its_day
 from memlab.english.vocabulary import PEOPLE
@@ -52,7 +52,7 @@ def is_elliptical(text: str) -> bool:
 def _denies(before: Wording, after: Wording) -> bool:
     old, new = ([word for word in side.affirmed if word not in _IMPLIED] for side in (before, after))
     timeless = not (before.limited or after.limited or needs_its_day(after.text))
-    timeless = timeless and has("past", before.text) == has("past", after.text)  # "I worked there" stays true
+    timeless = timeless and before.past == after.past  # "I worked there" stays true
     return old == new and before.denied != after.denied and timeless
 
 

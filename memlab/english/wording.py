@@ -87,6 +87,10 @@ class Wording:
         return self.words.count("not") % 2 == 1
 
     @property
+    def past(self) -> bool:
+        return has("past", without_filler(self.text))
+
+    @property
     def affirmed(self) -> tuple[str, ...]:
         return tuple(word for word in self.words if word != "not")
 

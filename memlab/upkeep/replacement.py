@@ -54,9 +54,7 @@ def against(entries: Sequence[str], new: str, embedder: Embedder) -> dict[int, V
 def compare(old: str, new: str, embedder: Embedder, proposed: bool = False) -> Verdict:
     """`proposed` means that a model says that the new one replaces the old, which counts as the word "now" does."""
     before, after = wording(old), wording(new)
-    if (before.words, before.refused) == (after.words, after.refused) and has("past", before.text) == has(
-        "past", after.text
-    ):
+    if (before.words, before.refused) == (after.words, after.refused) and before.past == after.past:
         return Verdict("repeats")
     if not after.adds and (found := contradiction(old, new, proposed)):
         return Verdict("replaces", found.why, if_alone=found.if_alone)
