@@ -1,11 +1,12 @@
 import streamlit as st
 
-from memlab.ui import bench_controls, bench_results
-from memlab.ui.text import end_page, heading
+from memlab.ui.benchmark import controls
+from memlab.ui.benchmark import results as bench_results
+from memlab.ui.shared.text import end_page, heading
 
 heading("Benchmark", "Does the winner hold up over many conversations?")
-request = bench_controls.controls()
-results = bench_controls.followed(request) if request else None
+request = controls.controls()
+results = controls.followed(request) if request else None
 if results is None or not results.answerable():
     end_page()
 

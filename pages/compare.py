@@ -1,12 +1,13 @@
 import streamlit as st
 
-from memlab.ui import compare_log, compare_probes, compare_results, first_screen, live_results, state
-from memlab.ui.compare_controls import controls
-from memlab.ui.compare_play import play
-from memlab.ui.compare_writing import probes_settled
-from memlab.ui.runs import viewed_run
-from memlab.ui.take_away import downloads
-from memlab.ui.text import end_page, heading
+from memlab.ui.compare import first_screen, live, log, probes, results
+from memlab.ui.compare.controls import controls
+from memlab.ui.compare.play import play
+from memlab.ui.compare.writing import probes_settled
+from memlab.ui.shared import state
+from memlab.ui.shared.runs import viewed_run
+from memlab.ui.shared.take_away import downloads
+from memlab.ui.shared.text import end_page, heading
 
 view = state.view()
 heading("Compare", "Which memory should my agent have, and what will it cost me?")
@@ -23,23 +24,23 @@ if view.turn is not None and record.played:
     play(record, view)
     end_page()
 
-compare_results.summary(record)
-compare_results.tokens(record)
-live_results.show(record)
+results.summary(record)
+results.tokens(record)
+live.show(record)
 if not (record.played and first_screen.shown()):
     end_page()
 
 left, right = st.columns(2, border=True)
 with left:
-    compare_results.cost(record)
+    results.cost(record)
 with right:
-    compare_results.fidelity(record)
-compare_log.bill(record)
-compare_results.value_for_money(record)
+    results.fidelity(record)
+log.bill(record)
+results.value_for_money(record)
 if record.scenario.probes:
     with st.container(border=True):
-        compare_probes.grid(record)
-compare_log.resending(record)
-compare_results.figures(record)
+        probes.grid(record)
+log.resending(record)
+results.figures(record)
 st.subheader("Take it away", anchor=False)
 downloads(record)

@@ -2,15 +2,17 @@ import streamlit as st
 
 from memlab.learning import library
 from memlab.learning.library import NamedModel
-from memlab.ui import learning_improve, learning_loop, learning_teach, learning_verify, review, sidebar
-from memlab.ui.text import heading, plain
+from memlab.ui.learning import improve, loop, teach, verify
+from memlab.ui.shared import review
+from memlab.ui.shared.text import heading, plain
+from memlab.ui.sidebar import panel as sidebar
 
 PARTS = {
-    "Improve": learning_improve.improve,
-    "Verify": learning_verify.verify,
-    "Record a lesson": learning_teach.record_a_lesson,
+    "Improve": improve.improve,
+    "Verify": verify.verify,
+    "Record a lesson": teach.record_a_lesson,
     "Conflicts": review.of_model,
-    "Prompt and settings": learning_teach.settings,
+    "Prompt and settings": teach.settings,
 }
 LOOP = "The loop"
 
@@ -30,4 +32,4 @@ if part in PARTS:
     bar.caption(plain(f"On “{model.name}”" + ", chosen in the sidebar" * (len(users) == 1)))
     PARTS[part](model)
 else:
-    learning_loop.loop()
+    loop.loop()

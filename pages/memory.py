@@ -1,9 +1,14 @@
 import streamlit as st
 
 from memlab.inspection.inspector import inspecting
-from memlab.ui import memory_clock, memory_guide, memory_health, memory_items, memory_privacy, review
-from memlab.ui.memory_choice import choose, engine, show_outcome
-from memlab.ui.text import guarded, heading
+from memlab.ui.memory import clock as memory_clock
+from memlab.ui.memory import guide as memory_guide
+from memlab.ui.memory import health as memory_health
+from memlab.ui.memory import items
+from memlab.ui.memory import privacy as memory_privacy
+from memlab.ui.memory.choice import choose, engine, show_outcome
+from memlab.ui.shared import review
+from memlab.ui.shared.text import guarded, heading
 
 heading("Memory", "What does the agent hold about its user, and how do I take it back?")
 choice = choose()
@@ -20,9 +25,9 @@ if choice and privacy.open:
         memory_privacy.draw(choice)
 elif choice:
     parts = [
-        (stored, memory_items.stored),
+        (stored, items.stored),
         (conflicts, review.of_store),
-        (query, memory_items.query),
+        (query, items.query),
         (clock, memory_clock.fading),
         (consolidation, memory_clock.consolidation),
         (health, memory_health.draw),

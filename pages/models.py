@@ -1,10 +1,10 @@
 import streamlit as st
 
-from memlab.ui import model_parts
-from memlab.ui.text import heading
+from memlab.ui.models import parts
+from memlab.ui.shared.text import heading
 
 heading("Models", "Who answers the probes and does the upkeep?")
 with st.container(border=True):
-    model_parts.choice()
+    parts.choice()
 with st.container(border=True):
-    model_parts.local_files()
+    parts.local_files()

@@ -1,11 +1,13 @@
 import streamlit as st
 
-from memlab.ui import recommend_advice, recommend_controls, recommend_evidence, recommend_judge, state
-from memlab.ui.text import end_page, heading
+from memlab.ui.recommend import advice as recommend_advice
+from memlab.ui.recommend import controls, evidence, judge
+from memlab.ui.shared import state
+from memlab.ui.shared.text import end_page, heading
 
 heading("Recommend", "What is the cheapest memory that is good enough for me?")
-request = recommend_controls.controls()
-sweep = recommend_controls.finished_sweep(request) if request else None
+request = controls.controls()
+sweep = controls.finished_sweep(request) if request else None
 if request is None or sweep is None:
     end_page()
 
@@ -17,11 +19,11 @@ recommend_advice.recommendation(advice, sweep, request.monthly)
 recommend_advice.rerun_offer(advice, sweep, request.monthly)
 recommend_advice.verdicts(advice, sweep, request.monthly)
 with st.container(border=True):
-    recommend_evidence.budget_sweep(sweep, advice)
+    evidence.budget_sweep(sweep, advice)
 with st.container(border=True):
-    recommend_evidence.forgetting(sweep, advice)
+    evidence.forgetting(sweep, advice)
 with st.container(border=True):
-    recommend_evidence.projections(advice, request.monthly)
+    evidence.projections(advice, request.monthly)
 if not request.own_files:
     with st.container(border=True):
-        recommend_judge.second_opinion(state.current_record())
+        judge.second_opinion(state.current_record())

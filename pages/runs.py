@@ -2,8 +2,8 @@ import streamlit as st
 
 from memlab.inspection import newer
 from memlab.lab import archive
-from memlab.ui import past_runs
-from memlab.ui.text import end_page, heading, warn
+from memlab.ui.runs import past_runs
+from memlab.ui.shared.text import end_page, heading, warn
 
 heading("Past runs", "What did I compare before?")
 warn(newer.runs())

@@ -4,10 +4,11 @@ import streamlit as st
 
 from memlab.lab.record import Settings
 from memlab.strategies.parts.catalogue import parse_spec, strategies
-from memlab.ui import state, strategy_parts
-from memlab.ui.options_form import options_form
-from memlab.ui.runs import free_run
-from memlab.ui.text import heading, plain
+from memlab.ui.shared import state
+from memlab.ui.shared.options_form import options_form
+from memlab.ui.shared.runs import free_run
+from memlab.ui.shared.text import heading, plain
+from memlab.ui.strategies import parts
 
 view, known = state.view(), strategies()
 heading("Strategies", "How does each one work, and when does it fail?")
@@ -23,8 +24,8 @@ chosen = st.pills(
 tuned = st.session_state.setdefault("tuned-strategies", {})
 spec = parse_spec(tuned.get(chosen, chosen))
 
-strategy_parts.diagram(spec.strategy)
-strategy_parts.guide(spec.strategy)
+parts.diagram(spec.strategy)
+parts.guide(spec.strategy)
 
 with st.container(border=True, gap="xsmall"):
     scenario = view.scenario
@@ -33,11 +34,11 @@ with st.container(border=True, gap="xsmall"):
         last = len(record.exchanges) - 1
         position = min(st.session_state.get("strategies-turn", last * 2 // 3), last)
         state.show_in_sidebar(record, position)
-        strategy_parts.at_a_turn(record, position, partial(setattr, st.session_state, "strategies-turn"))
+        parts.at_a_turn(record, position, partial(setattr, st.session_state, "strategies-turn"))
     st.caption(f"{plain(scenario.title)}, the scenario chosen on Compare, on the built-in engine.")
 
 st.subheader("Options", anchor=False)
 options_form(spec.name, "strategies", partial(tuned.__setitem__, chosen))
 if st.button(f"Add {plain(spec.name)} to the comparison", disabled=spec.name in view.names, icon=":material/add:"):
     state.compare(names=[*view.names, spec.name])
-strategy_parts.recipe(spec.strategy)
+parts.recipe(spec.strategy)

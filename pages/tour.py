@@ -1,7 +1,8 @@
 import streamlit as st
 
 from memlab.tour.steps import steps
-from memlab.ui import state, tour_parts
+from memlab.ui.shared import state
+from memlab.ui.tour import parts
 
 tour = steps()
 numbers = range(1, len(tour) + 1)
@@ -21,4 +22,4 @@ with st.container(horizontal=True, vertical_alignment="center"):
     elif st.button("Compare all", type="primary"):
         state.compare()
 title.title(f"{number}. {tour[number - 1].title}", anchor=False)
-tour_parts.show(tour[number - 1])
+parts.show(tour[number - 1])

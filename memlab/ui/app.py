@@ -9,7 +9,7 @@ import streamlit as st
 
 from memlab.errors import MemlabError, explain
 from memlab.settings import APP_ROOT, load_env_file
-from memlab.ui.text import PageDone, guarded, plain
+from memlab.ui.shared.text import PageDone, guarded, plain
 
 PAGES = {
     "Start here": [
@@ -36,7 +36,7 @@ _importing = threading.Lock()
 def _import_core() -> None:
     # One thread at a time: libraries with circular imports break when two threads import them at once.
     with _importing:
-        for module in ("memlab.ui.sidebar", "memlab.ui.compare_controls", "memlab.ui.chart"):
+        for module in ("memlab.ui.sidebar.panel", "memlab.ui.compare.controls", "memlab.ui.shared.chart"):
             importlib.import_module(module)
 
 
@@ -74,13 +74,13 @@ def main() -> None:
     _import_core()
     st.session_state.page_run = None
     if page.title != "Compare":
-        importlib.import_module("memlab.ui.first_screen").leave()
+        importlib.import_module("memlab.ui.compare.first_screen").leave()
         st.session_state.pop("uploading", None)
     with suppress(PageDone), guarded():
         load_env_file()
         page.run()
     with st.sidebar, guarded():
-        importlib.import_module("memlab.ui.sidebar").draw()
+        importlib.import_module("memlab.ui.sidebar.panel").draw()
 
 
 def show_error(error: Exception) -> bool:

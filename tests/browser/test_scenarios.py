@@ -6,7 +6,7 @@ from streamlit.testing.v1 import AppTest
 from memlab.importers import read_file
 from memlab.scenarios import library
 from memlab.settings import APP_ROOT
-from memlab.ui import state
+from memlab.ui.shared import state
 from tests.browser.conftest import choose, settled
 from tests.lab.conversations import conversation
 from tests.probes.test_probes import writer

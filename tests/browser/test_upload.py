@@ -7,7 +7,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 from streamlit.testing.v1 import AppTest
 
-from memlab.ui import upload
+from memlab.ui.shared import upload
 from tests.browser.conftest import settled
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -130,7 +130,7 @@ def test_a_pasted_transcript_is_read_once_however_often_the_page_reruns(monkeypa
     def script():
         import streamlit as st
 
-        from memlab.ui.upload import choose_conversation
+        from memlab.ui.shared.upload import choose_conversation
 
         st.session_state.chosen = choose_conversation("own")
 

@@ -1,0 +1,199 @@
+"""What to benchmark, and starting, following and resuming it."""
+
+import time
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from memlab.bench import locomo as bench_locomo
+from memlab.bench.findings import problems
+from memlab.bench.results import Results
+from memlab.bench.run import Bench
+from memlab.errors import MemlabError
+from memlab.formatting import counted
+from memlab.importers import read_file
+from memlab.lab.record import Settings
+from memlab.lab.view import ABOUT_BUDGET, MOST_BUDGET
+from memlab.models.connection import Connection
+from memlab.models.engine import Engine
+from memlab.scenario import Scenario
+from memlab.scenarios import library
+from memlab.strategies.parts.catalogue import default_names, parse_spec, strategies
+from memlab.ui.shared import background, many_files, state
+from memlab.ui.shared.spending import approved_engine
+from memlab.ui.shared.text import plain
+
+SCENARIOS, LOCOMO, OWN = "Scenarios", "LoCoMo", "Your files"
+_SLOT, _DOWNLOAD = "bench", "bench:download"
+_GLANCE_SECONDS, _REDRAW_SECONDS = 0.5, 3
+
+
+@dataclass
+class _Choices:
+    """Kept while the user is on other pages, which a widget's own state is not."""
+
+    source: str = SCENARIOS
+    names: list[str] = field(default_factory=default_names)
+    budget: int | None = 500
+    first: int | None = None
+    answers: bool = False
+    restarts: bool = True
+    real: bool = False
+
+
+@dataclass(frozen=True)
+class Request:
+    scenarios: list[Scenario]
+    names: list[str]
+    settings: Settings
+    connection: Connection
+    quick: bool
+    """It may start unasked."""
+
+
+def controls() -> Request | None:
+    chosen: _Choices = st.session_state.setdefault("bench:choices", _Choices())
+
+    def choice(name: str) -> dict[str, Any]:
+        return state.synced(f"bench:{name}", getattr(chosen, name), partial(setattr, chosen, name))
+
+    connection = state.connection()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        sources = [SCENARIOS, LOCOMO, OWN]
+        st.segmented_control("Conversations", sources, required=True, **choice("source"))
+        st.number_input(
+            "Budget (tokens)",
+            1,
+            MOST_BUDGET,
+            None,
+            250,
+            placeholder="none",
+            help=ABOUT_BUDGET,
+            width=170,
+            **choice("budget"),
+        )
+        with st.popover(f"Strategies ({len(chosen.names)})"), st.container(width=520):
+            st.multiselect(
+                "Strategies to compare",
+                list(dict.fromkeys([*chosen.names, *strategies()])),
+                accept_new_options=True,
+                help="Type one with options, such as `vector:unit=message`.",
+                **choice("names"),
+            )
+        with st.popover("Settings"), st.container(width=420):
+            st.number_input("Only the first conversations", 1, value=None, placeholder="all", **choice("first"))
+            st.toggle("Restart between sessions", help="Imported conversations have none.", **choice("restarts"))
+            if not connection.builtin:
+                st.toggle(plain(f"Use {connection.model} for upkeep and answers"), **choice("real"))
+            real = chosen.real and not connection.builtin
+            slow = "It reads every window of a long context, which can take hours on LoCoMo."
+            st.toggle("Ask the built-in reader too", help=slow, disabled=real, **choice("answers"))
+    names = [parse_spec(name).name for name in chosen.names]
+    if chosen.source == OWN:
+        scenarios = many_files.uploaded("bench").scenarios
+    else:
+        scenarios = _locomo() if chosen.source == LOCOMO else _library()
+    if not names:
+        st.info("Choose at least one strategy.")
+    if not (scenarios and names):
+        return None
+    settings = Settings(budget=chosen.budget, answers=real or chosen.answers, restarts=chosen.restarts)
+    used = connection if real or connection.builtin else Connection()
+    return Request(
+        scenarios[: chosen.first], names, settings, used, chosen.source == SCENARIOS and not settings.answers
+    )
+
+
+def _library() -> list[Scenario]:
+    found = []
+    for entry in library.listed().values():
+        try:
+            found.append(entry.load())
+        except MemlabError as error:
+            st.warning(plain(f"Left out: {error}"), icon=":material/warning:")
+    return found
+
+
+def _locomo() -> list[Scenario]:
+    st.caption(f"{plain(bench_locomo.TERMS)} [Its authors' repository]({bench_locomo.HOME_PAGE})")
+    path, task = bench_locomo.path(), background.task(_DOWNLOAD)
+    if task and not task.done:
+        background.follow(task, key=_DOWNLOAD)
+        return []
+    if path.is_file():
+        return state.remembered("bench:locomo", path.stat().st_mtime_ns, lambda: read_file(path).scenarios)
+    if task and task.error:
+        st.error(plain(task.error), icon=":material/error:")
+    if st.button("Download LoCoMo from its authors", icon=":material/download:", type="primary"):
+        stop = Engine()
+        background.start(_DOWNLOAD, lambda: bench_locomo.download(stop.check), lambda: "Downloading", stop.cancel)
+        st.rerun()
+    return []
+
+
+def followed(request: Request) -> Results | None:
+    """The results so far, below the progress bar or the button that starts it."""
+    held_for, bench = st.session_state.get(_SLOT, (None, None))
+    with st.container():
+        if held_for != request:
+            earlier = background.task(_SLOT)
+            if earlier and not earlier.done and not (request.quick and held_for.quick):
+                st.info("A benchmark with other choices is still running. Cancelling it loses no finished result.")
+                background.follow(earlier, key=_SLOT)
+                return None
+            if not (bench := _started(request, "Start", unasked=request.quick)):
+                return None
+        task = background.task(_SLOT)
+        done = task is None or task.done
+        results = state.remembered("bench:results", (bench, bench.finished, done), bench.results)
+        if task and not done:
+            background.follow(task, partial(_has_news, bench, results, time.monotonic()), _SLOT)
+            return results
+        found = list(filter(None, [*problems(results), bench.unsaved, task.error if task else ""]))
+        for problem in found:
+            st.warning(plain(problem), icon=":material/warning:")
+        if found and _started(request, "Go on" if results.stopped else "Run what is missing"):
+            st.rerun()
+        if not found and not results.answerable():
+            st.info("These conversations have no probe with an answer, and none could be made. Add some on Scenarios.")
+    return results
+
+
+def _has_news(bench: Bench, drawn: Results, drawn_at: float) -> bool:
+    """The first finished conversation is shown at once, and later ones now and then."""
+    due = not drawn.conversations or time.monotonic() - drawn_at > _REDRAW_SECONDS
+    return due and bench.finished > len(drawn.conversations)
+
+
+def _started(request: Request, label: str, unasked: bool = False) -> Bench | None:
+    def bench_on(engine: Engine) -> Bench:
+        return Bench(request.scenarios, request.names, request.settings, engine)
+
+    engine: Engine | None = None
+    if not request.connection.builtin:
+        version = (request, background.task(_SLOT))
+        expected = partial(state.remembered, "bench:estimate", version, lambda: bench_on(state.new_engine()).estimate())
+        engine = approved_engine(_SLOT, expected, label)
+    elif unasked or _pressed(request, label):
+        engine = Engine(request.connection)
+    if engine is None:
+        return None
+    bench = bench_on(engine)
+    st.session_state[_SLOT] = request, bench
+    background.start(_SLOT, bench.execute, lambda: bench.progress, bench.cancel).wait(_GLANCE_SECONDS)
+    if not unasked:
+        st.rerun()
+    return bench
+
+
+def _pressed(request: Request, label: str) -> bool:
+    turns = sum(len(scenario.turns) for scenario in request.scenarios)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        pressed = st.button(label, type="primary", icon=":material/play_arrow:", key="bench:start")
+        st.markdown(
+            f"{counted(len(request.scenarios), 'conversation')}, {counted(turns, 'turn')}. It is free, and each "
+            "finished result is saved, so it can be stopped and resumed."
+        )
+    return pressed

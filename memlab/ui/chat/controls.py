@@ -1,0 +1,178 @@
+"""The row of choices above a chat, and the input box below it."""
+
+from functools import partial
+
+import streamlit as st
+
+from memlab.agent.routing.model import WHAT_A_MODEL_ADDS, WHAT_IT_IS
+from memlab.agent.toolsets import TOOLSETS
+from memlab.chat import chats, jobs
+from memlab.chat.chats import Chat
+from memlab.chat.readouts import Usage
+from memlab.formatting import counted, money
+from memlab.models.downloads import in_progress
+from memlab.strategies.parts.catalogue import strategies
+from memlab.ui.chat import state as chat_state
+from memlab.ui.chat.setup import agent_dialog
+from memlab.ui.shared import state
+from memlab.ui.shared.state import synced
+from memlab.ui.shared.text import plain
+
+_MOST_LISTED = 30
+
+
+def controls(chat: Chat) -> None:
+    names = list(dict.fromkeys(column.strategy for column in chat.columns))
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.multiselect(
+            "Memory",
+            list(dict.fromkeys([*names, *strategies()])),
+            accept_new_options=True,
+            max_selections=chats.MOST_COLUMNS,
+            label_visibility="collapsed",
+            wrap=False,
+            **synced("chat:strategies", names, partial(chat_state.begin_another, chat)),
+        )
+        st.selectbox(
+            "Tools",
+            list(TOOLSETS),
+            format_func=lambda name: TOOLSETS[name].title,
+            label_visibility="collapsed",
+            width=175,
+            **synced("chat:toolset", chat.setup.toolset, lambda name: chat_state.begin_another(chat, toolset=name)),
+        )
+        if st.button("Agent", icon=":material/tune:", help="Instructions, tool descriptions, deps and the handbook"):
+            agent_dialog()
+        with st.popover("Chats", key=chat_state.menu_key("list")), st.container(width=420):
+            _saved_chats(chat)
+
+
+def input_box(chat: Chat) -> None:
+    targets = None
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        if len(chat.columns) > 1:
+            numbers = {column.id: n for n, column in enumerate(chat.columns, 1)}
+            chosen = st.selectbox(
+                "Send to",
+                ["", *numbers],
+                format_func=lambda key: f"To {numbers[key]} only" if key else "To all",
+                key=f"chat:to:{'-'.join(numbers)}",
+                label_visibility="collapsed",
+                width=120,
+            )
+            targets = [chosen] if chosen else None
+        st.chat_input(
+            "Your message",
+            key="chat:message",
+            on_submit=lambda: chat_state.send(chat, st.session_state["chat:message"] or "", targets),
+        )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        _about_the_model(len(targets or chat.columns))
+        _about_learning(chat)
+        if running := chat_state.busy():
+            doing = running[0].engine.account.waiting or running[0].label
+            st.caption(plain(str(next(iter(in_progress()), doing))) + "…", width="content")
+            st.button("Stop", type="tertiary", icon=":material/stop_circle:", on_click=running[0].engine.cancel)
+        elif example := _next_example(chat):
+            st.button(
+                f"Try: {plain(example)}",
+                type="tertiary",
+                icon=":material/subdirectory_arrow_right:",
+                key="chat:try",
+                on_click=chat_state.send,
+                args=(chat, example, targets),
+            )
+
+
+def _next_example(chat: Chat) -> str:
+    said = {turn.said.user for column in chat.columns for turn in column.turns}
+    if any(column.waiting or column.unsent for column in chat.columns):
+        return ""
+    return next((example for example in TOOLSETS[chat.setup.toolset].examples if example not in said), "")
+
+
+def _about_the_model(columns: int) -> None:
+    connection = state.connection()
+    if connection.builtin:
+        costs = plain(f"It is free: costs are what the same tokens would cost on {state.view().price_model}.")
+        about = f"{WHAT_IT_IS}\n\n{WHAT_A_MODEL_ADDS} Choose one on the Models page.\n\n{costs}"
+        st.caption("Built-in engine: free, and rules rather than a chat model.", help=about)
+        return
+    purse = chat_state.purse()
+    st.markdown(
+        f":orange[**Each message spends money** on {plain(connection.model)}: {counted(columns, 'reply', 'replies')}, "
+        "and learning.]"
+    )
+    with st.popover(plain(f"{money(purse.spent)} of {money(purse.cap)}"), type="tertiary", key="chat:cap-popover"):
+        st.number_input(
+            "Stop this tab's chats at (US dollars)",
+            min_value=0.0,
+            step=0.5,
+            **synced("chat:cap", purse.cap, lambda cap: setattr(purse, "cap", cap or 0.0)),
+        )
+        if connection.price() is None:
+            st.caption(plain(f"This model has no known price, so it is counted as {state.view().price_model}."))
+
+
+def _about_learning(chat: Chat) -> None:
+    learner = jobs.learner(chat.id)
+    if not (learner and learner.calls):
+        return
+    usage, price = Usage.of(learner.calls), chat_state.price_for(state.connection().model)
+    about = [
+        f"Teaching the mental model has used {usage.tokens:,} tokens since the app started. No column counts them."
+    ]
+    if report := learner.report:
+        about += [f"At the last session's end: {report.headline}", *report.cuts]
+    st.caption(plain(f"Learning: {money(usage.cost(price))}"), help=plain("\n".join(about)), width="content")
+
+
+def _saved_chats(chat: Chat) -> None:
+    labels = chats.list_chats()
+    users = list(dict.fromkeys([chat.user_id, *(label.user_id for label in labels)]))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.selectbox(
+            "User",
+            users,
+            accept_new_options=True,
+            help="Type a name to add a user. Each has their own chats and mental model.",
+            **synced("chat:user", chat.user_id, lambda name: chat_state.begin_another(chat, user_id=name)),
+        )
+        st.button("New chat", icon=":material/add:", on_click=chat_state.begin_another, args=(chat,))
+    mine = [label for label in labels if label.user_id == chat.user_id]
+    if not mine:
+        st.caption("No chats yet. Each is saved as you go.")
+    if len(mine) > _MOST_LISTED:
+        wanted = st.text_input("Find a chat", placeholder=f"A word of its first message, among {len(mine)} chats")
+        mine = [label for label in mine if wanted.casefold() in label.title.casefold()]
+    for label in mine[:_MOST_LISTED]:
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            with st.container(gap=None):
+                st.button(
+                    f"**{plain(label.title)}**" if label.id == chat.id else plain(label.title),
+                    key=f"chat:open:{label.id}",
+                    type="tertiary",
+                    on_click=chat_state.open_chat,
+                    args=(label.id,),
+                )
+                about = f"{label.changed:%d %b %H:%M} · {counted(label.turns, 'turn')} · {', '.join(label.strategies)}"
+                st.caption(plain(about))
+            if st.button(
+                "Delete",
+                key=f"chat:delete:{label.id}",
+                type="tertiary",
+                icon=":material/delete:",
+                on_click=chat_state.close_menus,
+            ):
+                _confirm_deleting(chat, label)
+
+
+@st.dialog("Delete this chat?")
+def _confirm_deleting(chat: Chat, label: chats.ChatLabel) -> None:
+    st.markdown(f"“{plain(label.title)}” goes for good, with its stores. What the mental model has learned stays.")
+    if st.button("Delete it", type="primary"):
+        with chat_state.reporting():
+            jobs.delete(label.id)
+            if label.id == chat.id:
+                chat_state.open_chat("")
+        st.rerun()

@@ -1,0 +1,165 @@
+"""Which chat a tab has open, and how the page's clicks reach it. The address holds its id, so a reload resumes it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from memlab.agent.toolsets import SUPPORT
+from memlab.chat import answering, chats, jobs
+from memlab.chat.chats import Chat
+from memlab.chat.jobs import Work
+from memlab.errors import MemlabError, explain
+from memlab.models.account import Purse
+from memlab.models.engine import Engine
+from memlab.models.prices import DEFAULT_PRICE_MODEL, Price, find_price
+from memlab.strategies.mental_model import MentalModel
+from memlab.ui.shared import state
+from memlab.ui.shared.text import plain
+from memlab.ui.sidebar import panel as sidebar
+
+FIRST_STRATEGIES = ["window", "none"]
+FIRST_CAP_USD = 1.0
+
+
+def current() -> Chat:
+    """The saved chat that is open, or else a draft that nothing has been said in."""
+    if "chat:id" not in st.session_state:
+        st.session_state["chat:id"] = st.query_params.get("chat", "")
+    _collect_finished()
+    # Read before the chat, so that work which ends in between still redraws the page.
+    st.session_state["chat:busy"] = jobs.unfinished(st.session_state["chat:id"])
+    chat = None
+    if chat_id := st.session_state["chat:id"]:
+        with reporting():
+            chat = chats.load(chat_id)
+    if chat is None:
+        st.session_state["chat:id"] = ""
+        if "chat:draft" not in st.session_state:
+            st.session_state["chat:draft"] = chats.new_chat(FIRST_STRATEGIES, SUPPORT)
+        chat = st.session_state["chat:draft"]
+    st.query_params.from_dict({"chat": chat.id} if is_saved() else {})
+    chat.mental_model = sidebar.active_model(chat.user_id)
+    unread = not any(column.strategy.startswith(MentalModel.id) for column in chat.columns)
+    sidebar.show_named(
+        chat.user_id, "This chat teaches it, but no column reads it. Add `mental-model` for that." * unread
+    )
+    for problem in st.session_state.pop("chat:problems", []):
+        st.error(plain(problem), icon=":material/error:")
+    return chat
+
+
+def is_saved() -> bool:
+    return bool(st.session_state["chat:id"])
+
+
+def busy() -> list[Work]:
+    found: list[Work] = st.session_state["chat:busy"]
+    return found
+
+
+def menu_key(name: str) -> str:
+    return f"chat:{name}:{st.session_state.get('chat:menus', 0)}"
+
+
+def close_menus() -> None:
+    """By giving them new keys. An open one would lie over a dialog."""
+    st.session_state["chat:menus"] = st.session_state.get("chat:menus", 0) + 1
+
+
+def open_chat(chat_id: str) -> None:
+    close_menus()
+    st.session_state["chat:id"] = chat_id
+    st.session_state.pop("chat:draft", None)
+
+
+def begin_another(
+    chat: Chat, strategies: list[str] | None = None, toolset: str | None = None, user_id: str | None = None
+) -> None:
+    """A draft like this chat, which stays saved."""
+    with reporting():
+        names = list(dict.fromkeys(column.strategy for column in chat.columns))
+        same_tools = toolset in (None, chat.setup.toolset)
+        draft = chats.new_chat(strategies or names, chat.setup.toolset if toolset is None else toolset, chat.user_id)
+        draft.user_id = (user_id or "").strip() or chat.user_id
+        if same_tools:
+            draft.setup = chat.setup
+        if is_saved() and chat.title:
+            st.toast("This is a new chat. The last one is under Chats.")
+        st.session_state["chat:id"], st.session_state["chat:draft"] = "", draft
+
+
+def change(chat: Chat, edit: Callable[[Chat], object]) -> None:
+    with reporting():
+        if not is_saved():
+            edit(chat)
+            return
+        with chats.editing(chat.id) as saved:
+            edit(saved)
+
+
+def keep(chat: Chat) -> None:
+    """Save a draft, before the first thing that needs its folder."""
+    if not is_saved():
+        chats.save(chat)
+        open_chat(chat.id)
+
+
+def send(chat: Chat, message: str, column_ids: list[str] | None = None) -> None:
+    try:
+        keep(chat)
+        unsent_id = answering.post(chat, message, column_ids)
+    except (MemlabError, OSError) as error:
+        _report(explain(error))
+        st.session_state["chat:message"] = message  # back into the box
+    else:
+        begin(lambda engine: jobs.answer(chat, unsent_id, engine))
+
+
+def begin(start: Callable[[Engine], Work]) -> None:
+    """Start background work on the chosen model. This tab is told if it fails."""
+    close_menus()
+    with reporting():
+        engine = state.new_engine()
+        if not engine.builtin:
+            engine.cap_spending(purse(), state.price() or find_price(DEFAULT_PRICE_MODEL))
+        st.session_state.setdefault("chat:started", []).append(start(engine))
+
+
+def purse() -> Purse:
+    """What this tab's chats have spent, and may."""
+    found: Purse = st.session_state.setdefault("chat:purse", Purse(FIRST_CAP_USD))
+    return found
+
+
+def price_for(model: str) -> Price | None:
+    """A real model's own price where it is known; else the one chosen on Compare."""
+    return (None if is_builtin(model) else find_price(model)) or state.price()
+
+
+def is_builtin(model: str) -> bool:
+    return model.startswith("builtin")
+
+
+@contextmanager
+def reporting() -> Iterator[None]:
+    """For callbacks, which run before the page has a place for an error."""
+    try:
+        yield
+    except (MemlabError, OSError) as error:
+        _report(explain(error))
+
+
+def _report(problem: str) -> None:
+    st.session_state.setdefault("chat:problems", []).append(problem)
+
+
+def _collect_finished() -> None:
+    started: list[Work] = st.session_state.get("chat:started", [])
+    for work in [work for work in started if work.task.done]:
+        started.remove(work)
+        if work.task.error:
+            _report(work.task.error)
+        elif isinstance(work.task.result, str) and work.task.result != st.session_state["chat:id"]:
+            open_chat(work.task.result)
+            st.toast("All three columns were in use, so the branch is a chat of its own. The first is under Chats.")

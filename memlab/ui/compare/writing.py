@@ -1,0 +1,47 @@
+"""Offering to have a real model write the probes of a conversation that has none."""
+
+import streamlit as st
+
+from memlab.formatting import counted, money
+from memlab.lab.view import View
+from memlab.probes.generated import generate, writing_estimate
+from memlab.ui.shared import background, state
+from memlab.ui.shared.spending import approved_engine
+from memlab.ui.shared.text import plain
+
+_SLOT = "compare-probes"
+
+
+def probes_settled(view: View) -> bool:
+    """False while the user has yet to choose who writes them, or the model is writing."""
+    bare, connection = view.chosen, state.connection()
+    if bare.probes or connection.builtin or st.session_state.get("probes_by_rules") is bare:
+        return True
+    writing = background.task(_SLOT) if st.session_state.get("probes_written_for") is bare else None
+    if writing and not writing.done:
+        background.follow(writing, key=_SLOT)
+        return False
+    if writing and writing.result:
+        written, spent = writing.result
+        if written.journal:
+            written.journal.discard()
+        view.own_scenario, st.session_state.probes_by_rules = written.scenario, written.scenario
+        st.info(plain(f"{written.note} That took {counted(len(written.calls), 'call')} ({money(spent)})."))
+        return True
+    if writing:
+        st.error(plain(writing.error))
+
+    live = view.settings.live
+    st.markdown("This conversation has no probes. The model can write natural questions, or rules can make plain ones.")
+    estimate = state.remembered(_SLOT, (bare, connection), lambda: writing_estimate(bare, connection.model, live=live))
+    if engine := approved_engine(_SLOT, lambda: estimate, "Have the model write them"):
+        st.session_state.probes_written_for = bare
+        background.start(
+            _SLOT,
+            lambda: (generate(bare, engine, live=live), None if estimate.usd is None else engine.account.spent),
+            lambda: "Writing probes",
+            engine.cancel,
+        )
+        st.rerun()
+    st.button("Make them by rules (free)", on_click=setattr, args=(st.session_state, "probes_by_rules", bare))
+    return False

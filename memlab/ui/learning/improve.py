@@ -1,0 +1,74 @@
+"""Improving from past sessions: a preview of every proposed change, with a tick box each."""
+
+import streamlit as st
+
+from memlab.formatting import clipped, counted
+from memlab.inspection.learned import improving_estimate
+from memlab.learning.improving import Report, apply_proposals, propose
+from memlab.learning.library import NamedModel
+from memlab.learning.memory_md import FILE_NAME, as_memory_md
+from memlab.ui.learning.sessions import begin, choose_sessions, engine_on_click, result_of
+from memlab.ui.shared import review, state
+from memlab.ui.shared.text import plain, verbatim
+from memlab.upkeep.protocol import upkeep_for
+
+_SESSIONS_SHOWN = 5
+
+
+def improve(model: NamedModel) -> None:
+    st.markdown("Each session is read alone. Then all that was found is weighed against the mental model.")
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        sessions = choose_sessions(model, "improve")
+        from_summaries = st.toggle("From summaries", help="In place of raw traces, to see what a summary loses")
+    slot, status = f"improve:{model.name}", ["Starting"]
+
+    def estimate() -> object:
+        wanted = (sessions, from_summaries, state.connection(), model.name)
+        return state.remembered(
+            "improve", wanted, lambda: improving_estimate(model, sessions, from_summaries, state.new_engine())
+        )
+
+    if sessions and (engine := engine_on_click(f"Read {counted(len(sessions), 'session')}", "improve", estimate)):
+        upkeep = upkeep_for(engine)
+        st.session_state.improve_round = st.session_state.get("improve_round", 0) + 1
+        begin(slot, lambda: propose(model, sessions, upkeep, from_summaries, status.append), lambda: status[-1], engine)
+    if report := result_of(slot, Report):
+        _report(model, report)
+    markdown = as_memory_md(model.file.peek().document, model.start)
+    st.download_button(f"Export {FILE_NAME}", markdown, FILE_NAME, "text/markdown", on_click="ignore")
+
+
+def _report(model: NamedModel, report: Report) -> None:
+    show = st.error if report.unfinished else st.warning if report.failed else st.info
+    show(plain(f"{report.headline} (Upkeep: {report.upkeep})"))
+    for cut in report.cuts:
+        st.warning(plain(cut), icon=":material/content_cut:")
+    if report.proposals:
+        _preview(model, report)
+    review.not_kept(model, report.passed_over, "improve", "Left out: ")
+    if report.read:
+        with st.expander("What the learner was shown"):
+            for title, text in report.read[-_SESSIONS_SHOWN:]:
+                st.caption(plain(title))
+                verbatim(text, max_height=260)
+
+
+def _preview(model: NamedModel, report: Report) -> None:
+    least, round_ = model.settings.confidence, st.session_state.get("improve_round")
+    with st.form(f"preview:{round_}"):
+        st.caption(f"Those with a confidence of {least:.2f} or more are ticked. Nothing is written until you apply.")
+        ticked = [
+            proposal
+            for number, proposal in enumerate(report.proposals)
+            if st.checkbox(
+                f"`{proposal.confidence:.2f}` {plain(str(proposal.change))}",
+                proposal.confidence >= least,
+                key=f"proposal:{round_}:{number}",
+                help=plain(f"Evidence: {clipped(proposal.evidence, 400)}"),
+            )
+        ]
+        if st.form_submit_button("Apply the ticked changes", type="primary"):
+            outcome = apply_proposals(model, ticked)
+            st.success(f"{counted(len(outcome.changes), 'change')} written. The sidebar marks them.")
+            for passed in outcome.passed_over:
+                st.warning(plain(f"Not written: {passed.text} ({passed.why.lower()})"))

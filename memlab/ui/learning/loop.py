@@ -1,0 +1,123 @@
+"""The Learning page's first part: act, learn and reuse, as one run shows it."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+import streamlit as st
+
+from memlab.charts.learning import timeline
+from memlab.formatting import counted, money
+from memlab.inspection.learned import events_of, learner_in, learning_calls, passed_over
+from memlab.lab.costs import cost_of
+from memlab.lab.record import RunRecord, StrategyResult
+from memlab.learning.starting_points import starting_points
+from memlab.probes.result import ProbeResult
+from memlab.probes.verdicts import LOOKS, state_of
+from memlab.scenarios import library
+from memlab.strategies.mental_model import LEARNED, MentalModel, MentalModelOptions
+from memlab.ui.shared import chart, state
+from memlab.ui.shared.runs import free_run
+from memlab.ui.shared.text import plain, verbatim
+from memlab.upkeep.protocol import EXTRACTIVE
+
+_ON_COMPARE = ""
+_MOST_WRAPPED_ROWS = 20
+
+
+def loop() -> None:
+    record = _chosen_run()
+    result = learner_in(record)
+    state.show_in_sidebar(record, None)
+    if not (result and result.played):
+        return
+    without = next((other for other in record.played if other.name == result.options["over"]), None)
+    _cost(record, result, without)
+    with st.container(border=True):
+        st.subheader("What it learned, and when", anchor=False)
+        chart.show(timeline(record, result), "learning-timeline", alt="The turns at which each section changed")
+        learned, left_out = events_of(result, LEARNED), passed_over(record, result)
+        kept, skipped = st.tabs([f"Learned ({len(learned)})", f"Passed over ({len(left_out)})"])
+        for tab, events, why in ((kept, learned, "Change"), (skipped, left_out, "Why")):
+            with tab:
+                _table([(str(event.turn + 1), event.detail, event.text) for event in events], ["Turn", why, "What"])
+    if without:
+        with st.container(border=True):
+            _with_and_without(record, result, without)
+
+
+def _chosen_run() -> RunRecord:
+    titles = {start.scenario: start.title for start in starting_points().values()}
+    held = state.run_handle()
+    if held:
+        titles[_ON_COMPARE] = f"On Compare: {held.record.scenario.title}"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        name = st.selectbox(
+            "Scenario", list(titles), format_func=titles.__getitem__, label_visibility="collapsed", width=260
+        )
+        st.caption("The agent acts, a second agent learns from it, and the next session reuses what was kept.")
+    names = [MentalModelOptions().over, MentalModel.id]
+    if not held or name != _ON_COMPARE:
+        return free_run(library.listed()[name].load(), names, slot="learning")
+    found = learner_in(held.record)
+    if found and held.record.finished and any(r.name == found.options["over"] for r in held.record.played):
+        return held.record
+    settings = held.record.settings.model_copy(update={"live": False})
+    return free_run(held.record.scenario, names, settings, slot="learning")
+
+
+def _cost(record: RunRecord, result: StrategyResult, without: StrategyResult | None) -> None:
+    calls, price = learning_calls(result), state.price()
+    tokens = sum(call.input_tokens + call.output_tokens for call in calls)
+    usd = sum(price.cost(call.input_tokens, call.output_tokens) for call in calls) if price else None
+    with st.container(horizontal=True):
+        st.metric(
+            "Learning calls", f"{len(calls):,}", border=True, help="One for each cooldown, and each session's end"
+        )
+        st.metric("Their tokens", f"{tokens:,}", border=True)
+        st.metric("Learning cost", money(usd), border=True)
+        if price and without:
+            whole, bare = (cost_of(found, price, state.caching()).total for found in (result, without))
+            st.metric("Whole run", money(whole), border=True, help="Learning, and the file in every prompt")
+            st.metric("Without it", money(bare), border=True, help=plain(f"{without.name} alone"))
+    how = (
+        "The built-in learner is extractive. It is priced as the model calls that it stands in for"
+        if result.upkeep == EXTRACTIVE
+        else f"Learned by {result.upkeep}, and priced"
+    )
+    st.caption(plain(f"{how}, on {state.view().price_model}, over {counted(len(record.exchanges), 'turn')}."))
+
+
+def _with_and_without(record: RunRecord, result: StrategyResult, without: StrategyResult) -> None:
+    st.subheader("The same session, with and without it", anchor=False)
+    first = max(turn.position for turn in record.exchanges if turn.opens_session)
+    rows = [
+        (probe.question, probe.kind, _outcome(bare), _outcome(found))
+        for probe, bare, found in zip(record.scenario.probes, without.probes, result.probes, strict=True)
+        if record.asked_after(probe) >= first
+    ]
+    if rows:
+        _table(rows, ["Probe", "Kind", "Without", "With"])
+    position = first or len(record.exchanges) - 1
+    st.caption(f"The memory sent with turn {position + 1}" + (", which opens the last session:" if first else ":"))
+    for column, title, found in zip(st.columns(2), ("Without", "With"), (without, result), strict=True):
+        with column:
+            st.markdown(f"**{title}** :gray[{plain(found.name)}]")
+            verbatim(record.context(found, found.turns[position].sent).text or "(nothing)", max_height=300)
+
+
+def _table(rows: Sequence[tuple[str, ...]], columns: list[str]) -> None:
+    """Wrapped, so that nothing is cut off. A long one scrolls in a grid, which draws faster."""
+    if len(rows) > _MOST_WRAPPED_ROWS:
+        st.dataframe(pd.DataFrame(rows, columns=columns), hide_index=True, height=320)
+    elif rows:
+        st.table(
+            pd.DataFrame([[*map(plain, row)] for row in rows], columns=columns), hide_index=True, border="horizontal"
+        )
+
+
+def _outcome(found: ProbeResult) -> str:
+    if found.delivered is None:
+        return LOOKS[state_of(found)].word
+    return ("✓ delivered" if found.delivered else "✗ not delivered") + (
+        f"\nReply: {found.answer}" if found.answer else ""
+    )

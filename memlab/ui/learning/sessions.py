@@ -1,0 +1,66 @@
+"""Choosing past sessions to learn from, and running a job on the chosen model in the background."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import streamlit as st
+
+from memlab.importers import read_bytes
+from memlab.learning.library import NamedModel
+from memlab.learning.session_log import TOOL_LOG, PastSession, sessions_in, tool_log_in
+from memlab.masking import secrets_notice
+from memlab.models.engine import Engine
+from memlab.scenarios import library
+from memlab.ui.shared import background, state
+from memlab.ui.shared.spending import approved_engine
+from memlab.ui.shared.text import plain
+
+T = TypeVar("T")
+
+_LOGGED, _UPLOADED = "/logged", "/uploaded"  # no scenario's name has a slash
+_GLANCE_SECONDS = 1.5
+
+
+def choose_sessions(model: NamedModel, key: str) -> list[PastSession]:
+    logged = model.log.sessions()
+    titles = {_LOGGED: f"Its own chats ({len(logged)})"} if logged else {}
+    titles |= {name: f"Scenario: {name}" for name in library.listed()} | {_UPLOADED: "Files that I upload"}
+    first = list(titles).index(_LOGGED if logged else model.start.scenario)
+    source = st.selectbox("Sessions", list(titles), first, titles.__getitem__, key=f"{key}:sessions", width=360)
+    if source == _LOGGED:
+        return logged
+    if source != _UPLOADED:
+        return sessions_in([library.listed()[source].load()])
+    files = st.file_uploader(f"Saved conversations, or a {TOOL_LOG}", accept_multiple_files=True, key=f"{key}:files")
+    read = [(file.getvalue(), file.name) for file in files]
+    sessions, notice = state.remembered(f"{key}:read", [file.file_id for file in files], lambda: _read(read))
+    if notice:
+        st.caption(f"{notice} Secrets are masked before a session is read.")
+    return sessions
+
+
+def _read(files: list[tuple[bytes, str]]) -> tuple[list[PastSession], str]:
+    logs = [tool_log_in(*file) for file in files]
+    scenarios = [one for file, log in zip(files, logs, strict=True) if not log for one in read_bytes(*file).scenarios]
+    return [*sessions_in(scenarios), *(session for log in logs for session in log)], secrets_notice(scenarios)
+
+
+def engine_on_click(label: str, key: str, estimate: Callable[[], object]) -> Engine | None:
+    """A button. With a real model, the estimate and a cap come with it."""
+    if state.connection().builtin:
+        return state.new_engine() if st.button(label, key=f"go:{key}", type="primary") else None
+    return approved_engine(key, estimate, label)
+
+
+def begin(slot: str, work: Callable[[], T], status: Callable[[], str], engine: Engine | None = None) -> None:
+    background.start(slot, work, status, engine.cancel if engine else None).wait(_GLANCE_SECONDS)
+
+
+def result_of(slot: str, kind: type[T]) -> T | None:
+    """The job's result once it has one. Until then its progress shows here, or its error."""
+    task = background.task(slot)
+    if task and not task.done:
+        background.follow(task, key=slot)
+    elif task and task.error:
+        st.error(plain(task.error), icon=":material/error:")
+    return task.result if task and task.done and isinstance(task.result, kind) else None

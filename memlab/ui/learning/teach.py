@@ -1,0 +1,55 @@
+"""Teaching by hand: recording a lesson, and editing the self-improvement agent's prompt."""
+
+import streamlit as st
+
+from memlab.learning.document import MAX_LINES
+from memlab.learning.edits import sections_prompt
+from memlab.learning.filing import record_lesson
+from memlab.learning.library import NamedModel
+from memlab.learning.starting_points import starting_point
+from memlab.ui.learning.sessions import begin, result_of
+from memlab.ui.shared import state
+from memlab.ui.shared.text import plain, verbatim
+from memlab.upkeep.protocol import upkeep_for
+
+
+def record_a_lesson(model: NamedModel) -> None:
+    slot, connection = f"lesson:{model.name}", state.connection()
+    with st.form("lesson"):
+        text = st.text_input("Type a correction. It is filed in the right section.", placeholder="Prices are in cents")
+        if not connection.builtin:
+            st.caption(plain(f"One call to {connection.model} chooses the section."))
+        if st.form_submit_button("Record it", type="primary"):
+            engine = state.new_engine()
+            model.left_out.clear()  # so that the sidebar shows what this lesson does
+            begin(slot, lambda: record_lesson(model, text, upkeep_for(engine)), lambda: "Filing it", engine)
+    changes = result_of(slot, list)
+    if changes == []:
+        st.info("The mental model says that already, so nothing was written.")
+    for change in changes or []:
+        (st.warning if change.doubts else st.success)(plain(str(change)))
+
+
+def settings(model: NamedModel) -> None:
+    saved = model.settings
+    shipped = starting_point(saved.starting_point)
+    with st.form(f"settings:{model.name}:{hash(saved.prompt)}"):
+        prompt = st.text_area("The self-improvement prompt", saved.prompt or shipped.prompt, height=150)
+        if state.connection().builtin:
+            st.caption("A real model follows this prompt. The built-in learner is extractive, and does not read it.")
+        with st.container(horizontal=True):
+            every = st.number_input("Learn every N exchanges", 1, 1000, saved.every)
+            max_lines = st.number_input("Stay under N lines", 10, MAX_LINES, saved.max_lines)
+            confidence = st.number_input("Improve applies from", 0.0, 1.0, saved.confidence, 0.05)
+        at_end = st.toggle("Improve by itself at a chat session's end", saved.improve_at_session_end)
+        with st.container(horizontal=True):
+            saving = st.form_submit_button("Save", type="primary")
+            restoring = st.form_submit_button("Restore the original prompt")
+    if saving or restoring:
+        own = "" if restoring or prompt.strip() == shipped.prompt.strip() else prompt.strip()
+        chosen = {"every": every, "max_lines": max_lines, "confidence": confidence, "improve_at_session_end": at_end}
+        model.configure(prompt=own, **chosen)
+        st.toast("Saved. It applies from the next exchange of a chat.")
+        st.rerun()
+    with st.expander("The whole instruction, with its sections"):
+        verbatim(sections_prompt(model.start, saved.max_lines))

@@ -1,0 +1,97 @@
+"""The parts of the Models page."""
+
+import streamlit as st
+
+from memlab.doctor import try_connection
+from memlab.errors import MemlabError
+from memlab.models.connection import Connection
+from memlab.models.engine import Engine
+from memlab.models.model_files import built_in_models
+from memlab.ui.shared import background, state
+from memlab.ui.shared.text import guarded, plain
+
+_REAL = "real"
+_KINDS = {"builtin": "Built-in", "builtin-base": "Built-in, larger", _REAL: "A real model"}
+_ABOUT = [
+    "No key, no cost, nothing leaves this machine",
+    "Reads a little better, three times slower",
+    "Writes real summaries; is sent your conversation",
+]
+
+
+def choice() -> None:
+    try:
+        current = state.connection()
+    except MemlabError as error:
+        st.error(plain(f"The model in the environment cannot be used. {error}"))
+        current = Connection()
+    kinds = list(_KINDS)
+    kind = st.radio(
+        f"This tab uses **{plain(current.model)}**",
+        kinds,
+        kinds.index(current.model if current.builtin else _REAL),
+        format_func=_KINDS.__getitem__,
+        captions=_ABOUT,
+        horizontal=True,
+    )
+    if kind == _REAL:
+        _real_model(current)
+    elif kind != current.model:
+        st.session_state.connection = Connection(kind)
+        st.rerun()
+
+
+def _real_model(current: Connection) -> None:
+    with st.form("real-model", border=False):
+        left, middle, right = st.columns(3)
+        name = left.text_input(
+            "Model", "" if current.builtin else current.model, placeholder="anthropic:claude-haiku-4-5"
+        )
+        address = middle.text_input(
+            "Base URL (optional)",
+            current.base_url or "",
+            placeholder="http://localhost:11434/v1",
+            help="Any OpenAI-compatible server: a LiteLLM proxy, Ollama, llama.cpp or vLLM.",
+        )
+        kept = "kept, for the same provider" if current.api_key else None
+        key = right.text_input("API key", type="password", autocomplete="off", placeholder=kept)
+        st.caption(
+            "A key typed here stays in this tab's memory. Without a base URL, the provider's usual variable is used. "
+            "No key from the environment is sent to an address typed here. Every run asks before it spends, and Chat "
+            "stops at a cap."
+        )
+        if st.form_submit_button("Test and use it", type="primary", help="Sends one very short question."):
+            with guarded():
+                engine = Engine(Connection.typed(name, address, key, current))
+                background.start(
+                    "connection",
+                    lambda: (try_connection(engine), engine.connection),
+                    lambda: engine.account.waiting or "Asking the model",
+                    engine.cancel,
+                )
+    if trial := background.task("connection"):
+        background.follow(trial, key="connection")
+        if trial.error:
+            st.error(plain(trial.error), icon=":material/error:")
+        elif trial.result:
+            st.session_state.connection = trial.result[1]
+            del st.session_state["task:connection"]
+            st.rerun()
+
+
+def local_files() -> None:
+    st.subheader("The built-in engine's files", anchor=False)
+    fetching = background.task("built_in_models")
+    busy = bool(fetching and not fetching.done)
+    for model in built_in_models():
+        with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+            st.markdown(f"**{plain(model.name)}** {model.purpose}")
+            if model.present:
+                st.badge("ready", color="green", icon=":material/check:")
+            elif st.button(f"Download {model.download_mb} MB", key=f"fetch:{model.name}", disabled=busy):
+                fetching = background.start("built_in_models", model.fetch, lambda: "Preparing")
+    if fetching:
+        background.follow(fetching, key="built_in_models")
+        if fetching.error:
+            st.error(plain(fetching.error), icon=":material/error:")
+    st.caption("They download on first use. For a class with bad Wi-Fi, carry them with `memlab prepare --to FILE`.")

@@ -1,0 +1,72 @@
+"""The optional model judge, and where it disagrees with the plain scorer."""
+
+import streamlit as st
+
+from memlab.lab.record import RunRecord
+from memlab.recommend.judge import Judge, Judgement, cases, judging_estimate
+from memlab.ui.shared import background, state
+from memlab.ui.shared.spending import approved_engine
+from memlab.ui.shared.text import plain
+
+_SLOT = "recommend:judge"
+
+
+def second_opinion(record: RunRecord | None) -> None:
+    st.subheader("A second opinion on the answers", anchor=False)
+    st.caption(
+        "The plain scorer looks for an accepted answer in each reply. A model judge also knows a paraphrase when it "
+        "sees one, and makes mistakes of its own. It changes no figure above."
+    )
+    answers = len(cases(record)) if record and record.finished else 0
+    if record is None or not answers:
+        st.info("There are no answers to judge yet. Let a comparison finish, with “Ask the probes” on.")
+        if st.button("Go to Compare", icon=":material/compare_arrows:"):
+            state.go_to("compare")
+        return
+    connection, task = state.connection(), background.task(_SLOT)
+    wanted = (record.key, record.started, connection)
+    if task and not task.done:
+        background.follow(task, key=_SLOT)
+        return
+    if task and st.session_state.get(_SLOT) == wanted:
+        problems = task.result.problems() if task.result else [task.error]
+        for problem in problems:
+            st.warning(plain(problem), icon=":material/warning:")
+        if task.result and any(ruling.judge is not None for ruling in task.result.rulings):
+            _show(task.result)
+        if not problems:
+            return
+    if connection.builtin:
+        estimate = judging_estimate(answers, state.view().price_model)
+        st.markdown(f"Judging the comparison's answers needs a real model. {plain(str(estimate))}")
+        if st.button("Connect a model", icon=":material/memory:", key="connect:judge"):
+            state.go_to("models")
+    elif engine := approved_engine(_SLOT, lambda: judging_estimate(answers, connection.model), "Judge the answers"):
+        judge = Judge(record, engine)
+        st.session_state[_SLOT] = wanted
+        background.start(_SLOT, judge.execute, lambda: judge.progress, judge.cancel)
+        st.rerun()
+
+
+def _show(judgement: Judgement) -> None:
+    st.markdown(plain(judgement.summary()))
+    shares = [
+        {"strategy": name, "right by the scorer": scorer.in_full(), "right by the judge": judge.in_full()}
+        for name, (scorer, judge) in judgement.shares().items()
+    ]
+    st.dataframe(shares, hide_index=True, height="content")
+    if judgement.disagreements:
+        st.markdown(f"**Where they disagree ({len(judgement.disagreements):,})**")
+        rows = [
+            {
+                "strategy": ruling.strategy,
+                "accepted by": "the judge" if ruling.judge else "the scorer",
+                "question": ruling.question,
+                "expected": ruling.expected,
+                "answer": ruling.answer,
+                "the judge's reason": ruling.reason,
+            }
+            for ruling in judgement.disagreements
+        ]
+        narrow = {name: st.column_config.TextColumn(width=140) for name in list(rows[0])[2:]}
+        st.dataframe(rows, hide_index=True, row_height=84, column_config=narrow)

@@ -1,0 +1,1 @@
+"""The Past runs page."""

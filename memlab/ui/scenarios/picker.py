@@ -1,0 +1,161 @@
+"""Choosing the scenario to edit, and what can be done with it."""
+
+import streamlit as st
+
+from memlab.errors import MemlabError
+from memlab.formatting import clipped
+from memlab.probes.generated import with_probes
+from memlab.scenario import Scenario, Session, Turn
+from memlab.scenarios import library
+from memlab.scenarios.library import Listed
+from memlab.ui.scenarios.draft import Draft, add, drafts, select
+from memlab.ui.shared import state
+from memlab.ui.shared.text import guarded, plain
+from memlab.ui.shared.upload import choose_conversation
+
+_NEW = Scenario(
+    title="New scenario",
+    restart_between_sessions=False,
+    sessions=(
+        Session(turns=(Turn(user="Replace this with what the user says.", assistant="And this is the reply."),)),
+    ),
+)
+
+
+def picker() -> Draft | None:
+    """Let the user pick a scenario, and give None for a file in the library that cannot be read."""
+    known = library.listed()
+    _follow_compare()
+    titles = {name: f"{d.original.title} (not saved)" for name, d in drafts().items() if name not in known}
+    titles |= {name: _title(entry) for name, entry in known.items()}
+    name = st.session_state.get("draft_name", state.view().scenario_name)
+    name = name if name in titles else library.DEFAULT
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.selectbox(
+            "Scenario",
+            list(titles),
+            format_func=titles.__getitem__,
+            label_visibility="collapsed",
+            **state.synced("edited-scenario", name, select),
+        )
+        if st.button("Upload", icon=":material/upload:", help="A conversation that you saved, or a scenario's YAML"):
+            _upload()
+        st.button("New", icon=":material/add:", on_click=add, args=(_NEW,))
+    if notice := st.session_state.pop("scenario_notice", ""):
+        st.toast(plain(notice), icon=":material/check:")
+    if name not in known:
+        return drafts()[name]
+    with guarded():
+        return _draft_of(known[name])
+    if not known[name].bundled and st.button("Delete this file", icon=":material/delete:"):
+        _confirm_deleting(name)
+    return None
+
+
+def actions(draft: Draft) -> None:
+    scenario, name = draft.scenario, draft.library_name
+    own = name is not None and not draft.bundled
+    broken = bool(draft.problem)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        comparing = st.button("Compare on it", type="primary", icon=":material/compare_arrows:", disabled=broken)
+        saving = st.button(
+            "Save" if own else "Save to my library",
+            icon=":material/save:",
+            disabled=broken or (own and not draft.changed),
+        )
+        st.download_button(
+            "YAML",
+            scenario.to_yaml,
+            f"{library.file_stem(scenario.title)}.yaml",
+            "application/yaml",
+            on_click="ignore",
+            icon=":material/download:",
+            disabled=broken,
+        )
+        if name is None or draft.changed:
+            st.button("Discard" if name is None else "Discard changes", on_click=_discard, args=(name or draft.id,))
+            st.markdown(":orange-badge[not saved]", width="content")
+        elif own and st.button("Delete", icon=":material/delete:"):
+            _confirm_deleting(name)
+    with guarded():
+        if comparing:
+            _compare(draft)
+        if saving:
+            _save(draft)
+
+
+def _follow_compare() -> None:
+    """A conversation that was uploaded on Compare is opened here, once."""
+    view = state.view()
+    if view.own_scenario is None or view.own_scenario is st.session_state.get("followed_scenario"):
+        return
+    st.session_state.followed_scenario, shown = view.own_scenario, view.scenario
+    same = [name for name, entry in library.listed().items() if entry.holds(shown)]
+    same += [name for name, draft in drafts().items() if draft.scenario == shown]
+    if same:
+        select(same[0])
+    else:
+        add(shown)
+
+
+def _title(entry: Listed) -> str:
+    try:
+        return entry.load().title + ("" if entry.bundled else f" ({entry.name})")
+    except MemlabError:
+        return f"{entry.name} (cannot be read)"
+
+
+def _draft_of(entry: Listed) -> Draft:
+    draft = drafts().get(entry.name)
+    if draft is None or not draft.changed:
+        saved = entry.load()
+        if draft is None or draft.original is not saved:  # the file may have been edited elsewhere
+            draft = drafts()[entry.name] = Draft(saved, entry.name, entry.bundled)
+    return draft
+
+
+def _compare(draft: Draft) -> None:
+    if draft.library_name in library.listed() and not draft.changed:
+        state.compare(draft.library_name)
+    st.session_state.followed_scenario = draft.scenario
+    state.compare(draft.scenario)
+
+
+def _save(draft: Draft) -> None:
+    replacing = None if draft.bundled else draft.library_name
+    entry = library.listed().get(replacing or "")
+    edited_elsewhere = entry is not None and not entry.holds(draft.original)
+    name = library.save(draft.scenario, None if edited_elsewhere else replacing)
+    for key in [key for key, other in drafts().items() if other is draft]:
+        del drafts()[key]
+    select(name)
+    aside = f"{replacing} was changed elsewhere meanwhile, and is kept. " if edited_elsewhere else ""
+    st.session_state.scenario_notice = f"{aside}Saved as {name}."
+    st.rerun()
+
+
+def _discard(name: str) -> None:
+    drafts().pop(name, None)
+
+
+@st.dialog("Edit a conversation of your own", width="medium")
+def _upload() -> None:
+    with guarded():
+        if scenario := choose_conversation("scenarios"):
+            with st.spinner("Writing probes"):
+                add(with_probes(scenario))
+            st.rerun()
+
+
+@st.dialog("Delete for good?")
+def _confirm_deleting(name: str) -> None:
+    st.markdown(plain(f"“{clipped(name, 70)}” will be deleted from your library. Its past runs stay."))
+    with st.container(horizontal=True):
+        agreed = st.button("Delete for good", type="primary")
+        if st.button("Keep"):
+            st.rerun()
+    if agreed:
+        with guarded():
+            library.delete(name)
+            _discard(name)
+            st.rerun()

@@ -1,0 +1,96 @@
+"""The editors of a scenario: its turns, its probes and its details."""
+
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+from streamlit import column_config as column
+
+from memlab.formatting import counted
+from memlab.scenarios import editing
+from memlab.ui.scenarios.draft import Draft, Table
+from memlab.ui.shared import state
+from memlab.ui.shared.text import plain
+
+_HEIGHT, _WARNINGS_SHOWN = 330, 3
+_TYPES = {"place": "float64", "opens_session": "boolean", "generated": "boolean"}
+_TURNS = {
+    "place": column.NumberColumn("#", width=44, format="%g", help="The order. Type 2.5 to go between 2 and 3."),
+    "id": column.TextColumn("Id", width=52, disabled=True, help="What a probe's evidence names"),
+    "opens_session": column.CheckboxColumn("New session", width=114, default=False),
+    "date": column.TextColumn("Date", width=90, help="Of a new session: 2026-03-02, or 2026-03-02 14:30"),
+    "user": column.TextColumn("User", width=240),
+    "assistant": column.TextColumn("Assistant", width=190),
+    "tools": column.TextColumn("Tools", width=70, help='JSON: [{"name": "search", "args": {}, "result": "…"}]'),
+}
+_PROBES = {
+    "id": column.TextColumn("Id", width=44, disabled=True),
+    "question": column.TextColumn("Question", width=245),
+    "answers": column.TextColumn("Answers", width=115, help="Any one is right. Empty: “I don't know” is right."),
+    "evidence": column.TextColumn("Evidence", width=96, help="t3, or t3.user, t3.assistant or t3.tools"),
+    "stale": column.TextColumn("Stale", width=70, help="Values that were once true"),
+    "kind": column.TextColumn("Kind", width=90, help="Any word; the charts group by it"),
+    "after": column.TextColumn("After", width=68, help="The turn after which it is asked, or `end`. Empty: the last."),
+    "generated": column.CheckboxColumn("Generated", width=102, default=False, help="Untick one that you rewrote"),
+    **dict.fromkeys(("match", "date", "need")),  # hidden, and kept as they are
+}
+
+
+def turns(draft: Draft) -> None:
+    _edit(draft.turns, _TURNS, "The turns")
+    st.caption(
+        "Double-click a cell to edit it. The last row adds a turn, whose id shows under Preview. To delete a row, "
+        "tick it at the left and press Delete."
+    )
+
+
+def probes(draft: Draft) -> None:
+    _edit(draft.probes, _PROBES, "The probes")
+
+
+def details(draft: Draft) -> None:
+    def field(name: str) -> dict[str, Any]:
+        value = draft.details.get(name, getattr(draft.original, name))
+        return state.synced(f"detail-{name}", value, partial(draft.details.__setitem__, name))
+
+    with st.container(horizontal=True):
+        st.text_input("Title", **field("title"))
+        st.text_input("Description", **field("description"))
+    st.text_area("Instructions (the system prompt)", height=150, **field("instructions"))
+    st.toggle(
+        "Restart the agent between sessions",
+        help="Only what a strategy saved survives a restart.",
+        **field("restart_between_sessions"),
+    )
+
+
+def verdict(draft: Draft) -> None:
+    """What stops the scenario from being used, or else what looks wrong in its probes."""
+    if draft.problem:
+        st.error(plain(draft.problem), icon=":material/error:")
+    elif draft.warnings:
+        lines = [f"- {plain(warning)}" for warning in draft.warnings]
+        if len(lines) <= _WARNINGS_SHOWN:
+            st.warning("  \n".join(map(plain, draft.warnings)), icon=":material/warning:")
+        else:
+            with st.expander(f"{counted(len(lines), 'warning')} about the probes", icon=":material/warning:"):
+                st.container(height=240, border=False).markdown("\n".join(lines))
+
+
+def _edit(table: Table, columns: dict[str, Any], about: str) -> None:
+    table.on_screen()
+    types = {name: _TYPES.get(name, "str") for name in columns}
+    edited = st.data_editor(
+        pd.DataFrame(table.start, columns=list(columns)).astype(types),
+        column_config=columns,
+        num_rows="dynamic",
+        hide_index=True,
+        height=_HEIGHT,
+        placeholder="",
+        key=table.key,
+        alt=about,
+    )
+    cells = edited.astype(object).where(edited.notna(), None)
+    rows: list[editing.Row] = [dict(zip(columns, row, strict=True)) for row in cells.itertuples(index=False)]
+    table.rows = rows

@@ -1,0 +1,60 @@
+"""Background work that a click neither restarts nor loses, with its progress bar."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from memlab.lab.comparisons import RunHandle
+from memlab.models.downloads import in_progress
+from memlab.tasks import Task
+from memlab.ui.shared.text import plain
+
+T = TypeVar("T")
+
+POLL_SECONDS = 0.4
+
+
+def start(
+    slot: str,
+    work: Callable[[], T],
+    status: Callable[[], object] = lambda: "Working",
+    cancel: Callable[[], None] | None = None,
+) -> Task[T]:
+    """Begin `work`, in place of whatever this tab had in `slot`. It cannot see `st.session_state`."""
+    earlier = task(slot)
+    if earlier and earlier.cancel and not earlier.done:
+        earlier.cancel()
+    started = st.session_state[f"task:{slot}"] = Task(work, status, cancel)
+    return started
+
+
+def task(slot: str) -> Task[Any] | None:
+    return st.session_state.get(f"task:{slot}")
+
+
+def redraw() -> None:
+    """Redraw the page, except under the upload dialog, which would lose what is being pasted."""
+    if not st.session_state.get("uploading"):
+        st.rerun()
+
+
+def follow(running: Task[Any] | RunHandle, stage: Callable[[], object] = lambda: None, key: str = "task") -> None:
+    """Show progress until it is done. The whole page is drawn again then, and whenever `stage()` changes."""
+    if running.done:
+        return
+    drawn_at, polling = stage(), False
+
+    @st.fragment(run_every=POLL_SECONDS)
+    def bar() -> None:
+        if polling and (running.done or stage() != drawn_at):
+            redraw()
+        status = next(iter(in_progress()), None) or running.status()
+        share = getattr(status, "done", 0) / (getattr(status, "total", 0) or 1)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.progress(min(share, 1.0), plain(str(status)))
+            if running.cancel:
+                st.button("Cancel", key=f"cancel:{key}", on_click=running.cancel)
+
+    bar()
+    polling = True  # not on the first call, which would cut the page short

@@ -1,0 +1,125 @@
+"""Possible conflicts, removals and statements that were not kept, each with the click that settles it."""
+
+from collections.abc import Callable, Sequence
+
+import streamlit as st
+
+from memlab.files import digest
+from memlab.formatting import clipped
+from memlab.inspection.inspector import Inspector
+from memlab.inspection.review import Review
+from memlab.learning.changes import PassedOver
+from memlab.learning.document import parse
+from memlab.learning.filing import record_lesson
+from memlab.learning.library import NamedModel
+from memlab.learning.review import ModelReview
+from memlab.models.engine import Engine
+from memlab.stores.review import Conflict, Held, Keep, Removal, Reviewable, short_day
+from memlab.ui.memory.choice import Choice, changed
+from memlab.ui.shared.text import plain
+from memlab.ui.sidebar.state import Shown
+from memlab.upkeep.protocol import upkeep_for
+
+Done = Callable[[str], object]
+"""What to do after a click, given its outcome in words."""
+
+_LISTED = 30
+
+
+def of_model(model: NamedModel) -> None:
+    _everything(ModelReview(model.file), _toast)
+    if passed := model.left_out:
+        st.markdown("**Not kept from the last exchange**")
+        not_kept(model, passed, "page")
+
+
+def of_store(_: Choice, inspector: Inspector) -> None:
+    review = Review(inspector.memory.held_stores(), inspector.kit.folder)
+    if review.stores:
+        _everything(review, changed)
+    else:
+        st.info("Only semantic, facts, hybrid and mental-model replace what they hold.")
+
+
+def newest(shown: Shown) -> bool:
+    """For the sidebar, which has room for one: what the last change left to look at. Returns whether it drew any."""
+    model = NamedModel(shown.name)
+    review, before = ModelReview(model.file), {entry.id for entry in parse(shown.previous).entries}
+    conflicts, removed = review.conflicts(), [old for old in review.removals() if old.item.id in before]
+    passed = model.left_out
+    if passed:
+        not_kept(model, passed[-1:], "sidebar", "Not kept: ")
+    elif conflicts and (conflicts[-1].later.id not in before or not removed):
+        _conflict(review, conflicts[-1], "sidebar", _toast)
+    elif removed:
+        _removal(review, removed[-1], "sidebar", _toast, "Removed: ")
+    if (waiting := len(passed) + len(conflicts) + len(removed)) > 1:
+        st.caption(f"And {waiting - 1} more, under Learning > Conflicts.")
+    return waiting > 0
+
+
+def not_kept(model: NamedModel, passed_over: Sequence[PassedOver], place: str, label: str = "") -> None:
+    """Each with its reason, and a button that keeps it after all."""
+    held = {entry.text for entry in model.file.peek().document.entries}
+    left = {passed.text: passed for passed in passed_over if passed.text not in held}
+    for text, passed in left.items():
+        if _row(label + text, passed.why, "Keep it" * passed.keepable, f"{place}:keep:{digest(text)}"):
+            changes = record_lesson(model, text, upkeep_for(Engine()))  # the built-in engine, so a click costs nothing
+            model.left_out[:] = [other for other in model.left_out if other.text != text]
+            _toast("Kept." if changes else "The mental model says that already.")
+
+
+def _everything(store: Reviewable, done: Done) -> None:
+    st.caption("An entry is replaced only when a later one plainly rules it out. In doubt both stay, and you choose.")
+    conflicts, removals = store.conflicts(), store.removals()
+    left, right = st.columns(2)
+    with left:
+        st.markdown(f"**Possible conflicts ({len(conflicts):,})**" + _shown(conflicts))
+        for conflict in conflicts[: -_LISTED - 1 : -1]:
+            _conflict(store, conflict, "page", done)
+    with right:
+        st.markdown(f"**Removed ({len(removals):,})**" + _shown(removals))
+        for removal in removals[: -_LISTED - 1 : -1]:
+            _removal(store, removal, "page", done)
+
+
+def _shown(items: Sequence[object]) -> str:
+    return f" :gray[The newest {_LISTED} are shown.]" * (len(items) > _LISTED)
+
+
+def _conflict(store: Reviewable, conflict: Conflict, place: str, done: Done) -> None:
+    key = f"{place}:conflict:{digest(repr(conflict))}"
+    choices: dict[Keep, str] = {"earlier": "Keep 1", "later": "Keep 2", "both": "Keep both"}
+    with st.container(border=True, gap="xxsmall"):
+        lines = [f":orange[**Possible conflict.**] :gray[{plain(conflict.why)}.]"]
+        lines += [f"**{n}** {_dated(side)}" for n, side in enumerate((conflict.earlier, conflict.later), 1)]
+        st.markdown("  \n".join(f":small[{text}]" for text in lines))
+        with st.container(horizontal=True, gap="xsmall"):
+            chosen = [keep for keep, label in choices.items() if st.button(label, f"{key}:{keep}", size="small")]
+    for keep in chosen:
+        store.settle(conflict, keep)
+        done("Both stay." if keep == "both" else "The other one is removed, and can be put back.")
+
+
+def _removal(store: Reviewable, removal: Removal, place: str, done: Done, label: str = "") -> None:
+    said = f". Said {short_day(removal.item.when)}" if removal.item.when and not label else ""
+    if _row(label + removal.item.text, removal.why + said, "Put back", f"{place}:back:{digest(repr(removal))}"):
+        store.put_back(removal)
+        done("It is back.")
+
+
+def _row(text: str, why: str, action: str, key: str) -> bool:
+    with st.container(border=True, horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+        st.markdown(f":small[{plain(clipped(text, 300))}]  \n:small[:gray[{plain(why.rstrip('.'))}.]]", width="stretch")
+        return bool(action) and st.button(action, key, size="small")
+
+
+def _dated(item: Held) -> str:
+    return plain(clipped(item.text, 300)) + (
+        f" :gray[({short_day(item.when).replace(' ', chr(160))})]" if item.when else ""
+    )
+
+
+def _toast(outcome: str) -> None:
+    st.toast(outcome)
+    st.rerun()

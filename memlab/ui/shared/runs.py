@@ -1,0 +1,115 @@
+"""Starting comparisons from a page, and following them."""
+
+import time
+from collections.abc import Sequence
+
+import streamlit as st
+
+from memlab.lab import archive
+from memlab.lab.comparisons import Comparisons, RunHandle
+from memlab.lab.estimate import estimate
+from memlab.lab.findings import problems
+from memlab.lab.record import RunRecord, Settings
+from memlab.lab.run import Run
+from memlab.scenario import Scenario
+from memlab.ui.shared import background, state
+from memlab.ui.shared.spending import approved_engine
+from memlab.ui.shared.text import plain
+
+_REDRAW_SECONDS = 2.5
+_GLANCE_SECONDS = 0.15  # a run this quick needs no progress bar
+
+
+@st.cache_resource(show_spinner=False)
+def comparisons() -> Comparisons:
+    return Comparisons()
+
+
+def free_run(
+    scenario: Scenario,
+    names: Sequence[str],
+    settings: Settings | None = None,
+    slot: str = "page",
+    keep_stores: bool = False,
+) -> RunRecord:
+    """An unsaved comparison on the built-in engine, with its progress and problems shown here. It may be running."""
+    wanted = (scenario, tuple(names), settings or Settings())
+    key = f"free_run:{slot}"
+    held_for, held = st.session_state.get(key, (None, None))
+    if held_for != wanted:
+        if held:
+            held.cancel()
+        held = comparisons().free(*wanted, [held.record] if held else [], save=False, keep_stores=keep_stores)
+        st.session_state[key] = wanted, held
+        held.wait(_GLANCE_SECONDS)
+    if show_progress(held, slot):
+        del st.session_state[key]
+        st.rerun()
+    record: RunRecord = held.record
+    return record
+
+
+def viewed_run() -> RunRecord | None:
+    """The run of this tab's view. It starts by itself only on the built-in engine; None means not agreed to yet."""
+    view, wanted, held = state.view(), state.request(), state.run_handle()
+    if held is None or st.session_state.get("held_for") != wanted:
+        earlier = [held.record] if held else []
+        if state.connection().builtin:
+            held = comparisons().free(view.scenario, view.names, view.settings, earlier, state.new_engine())
+        elif not (held := _paid(earlier)):
+            return None
+        state.hold(held, wanted)
+        held.wait(_GLANCE_SECONDS)
+    if show_progress(held, "compare"):
+        st.session_state.held_for = None
+        st.rerun()
+    return held.record
+
+
+def show_progress(held: RunHandle, key: str) -> bool:
+    """Progress while it runs, and its problems after. True when the user asks to try again."""
+    record = held.record
+    with st.container():  # always there, so that what follows keeps its place when the bar goes
+        if not held.done:
+            background.follow(held, lambda: _stage(record), key)
+            return False
+        for problem in [*problems(record), *filter(None, [held.error])]:
+            st.warning(plain(problem), icon=":material/warning:")
+        return not record.clean and st.button("Run what is missing", key=f"again:{key}", icon=":material/replay:")
+
+
+def _stage(record: RunRecord) -> tuple[int, int]:
+    """Changes with every strategy that is played, and now and then as answers come in."""
+    played = len(record.played)
+    answering = any(probe.answer is not None for result in record.played for probe in result.probes[:3])
+    return played, int(time.monotonic() / _REDRAW_SECONDS) if answering else 0
+
+
+def _paid(earlier: list[RunRecord]) -> RunHandle | None:
+    view, model = state.view(), state.connection().model
+    scenario = view.scenario
+    attempt = (state.request(), [(record.key, record.started, record.finished) for record in earlier])
+    unstarted = state.remembered(
+        "draft", attempt, lambda: Run(scenario, view.names, view.settings, state.new_engine(), earlier)
+    )
+    draft = unstarted.record
+    asks = view.settings.answers
+    to_do = [
+        r.name for r in draft.results if not r.played or any(asks and p.scorable and not p.asked for p in r.probes)
+    ]
+    if not to_do:
+        return RunHandle(draft.model_copy(update={"finished": True}))
+    if saved := archive.finished_before(draft.key):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.info(plain(saved.offer))
+            if st.button("Open the saved run", type="primary"):
+                state.hold(RunHandle(archive.load(saved.key)), state.request())
+                st.rerun()
+    engine = approved_engine(
+        "compare",
+        lambda: state.remembered(
+            "estimate", attempt, lambda: estimate(scenario, to_do, view.settings, model, unstarted.paid_calls())
+        ),
+        "Run it again" if saved else "Run it",
+    )
+    return comparisons().paid(Run(scenario, view.names, view.settings, engine, earlier)) if engine else None

@@ -1,0 +1,1 @@
+"""The sidebar, which shows the live mental model on every page."""

@@ -1,0 +1,117 @@
+"""Editing the mental model. What is typed stays until it is saved or given up, and nothing is overwritten."""
+
+import re
+import uuid
+from dataclasses import dataclass, field
+
+import streamlit as st
+
+from memlab.errors import MemlabError, explain
+from memlab.formatting import clipped, counted
+from memlab.learning import library
+from memlab.learning.document import NAME, Entry, parse
+from memlab.learning.library import NamedModel
+from memlab.learning.merging import Conflict, Side
+from memlab.ui.shared import state
+from memlab.ui.shared.text import plain
+from memlab.ui.sidebar import state as sidebar_state
+from memlab.ui.sidebar.yaml_view import show_diff
+
+_SIDES: dict[Side, str] = {"mine": "Keep mine", "theirs": "Keep theirs", "both": "Keep both"}
+
+
+@dataclass
+class _Draft:
+    name: str
+    """Empty while it is a comparison's, which saving forks."""
+    base: str
+    text: str
+    starting_point: str
+    fork_name: str
+    key: str = field(default_factory=lambda: f"draft:{uuid.uuid4().hex}")
+    error: str = ""
+    conflicts: list[Conflict] = field(default_factory=list)
+    choices: dict[str, Side] = field(default_factory=dict)
+
+
+def is_open() -> bool:
+    return st.session_state.get("sidebar_draft") is not None
+
+
+def open_editor() -> None:
+    """Open the editor on the text that is on screen, which a run may have left behind by now."""
+    shown, record = st.session_state.get("sidebar_on_screen") or sidebar_state.shown(), state.current_record()
+    fork_name = shown.name or f"{record.scenario.title[:40] if record else 'Comparison'}, edited"
+    st.session_state.sidebar_draft = _Draft(shown.name, shown.text, shown.text, shown.starting_point, fork_name)
+
+
+def editor() -> None:
+    draft: _Draft = st.session_state.sidebar_draft
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+        saving = st.button("Save", key="sidebar-save", type="primary", size="small")
+        if st.button("Cancel", key="sidebar-cancel", size="small"):
+            _close()
+        if not draft.name:
+            st.caption("Saves as your own copy")
+    draft.text = st.session_state.get(draft.key, draft.text)
+    if saving and _saved(draft):
+        st.session_state.sidebar_asking = True
+        _close()
+    with st.container(gap="xsmall"):
+        if draft.error:
+            st.error(plain(draft.error))
+        if draft.conflicts:
+            _clash(draft)
+    with st.container(key="mental-model-editor"):
+        height = 380 if draft.error else 500
+        st.text_area("Mental model YAML", draft.text, key=draft.key, height=height, label_visibility="collapsed")
+
+
+def _close() -> None:
+    st.session_state.sidebar_draft = None
+    sidebar_state.refresh()
+
+
+def _saved(draft: _Draft) -> bool:
+    try:
+        parse(draft.text)
+        if not (draft.name and NamedModel(draft.name).exists):  # a comparison's, or deleted in another tab
+            name, user = library.free_name(draft.fork_name), sidebar_state.user()
+            draft.name = library.create(name, draft.starting_point, draft.base, user, "agent", "Forked").name
+        picked = {found.id: st.session_state.get(f"{draft.key}:{found.id}") for found in draft.conflicts}
+        draft.choices |= {name: side for name, side in picked.items() if side}
+        merge = NamedModel(draft.name).file.save(draft.text, draft.base, choices=draft.choices)
+    except (MemlabError, OSError) as error:
+        draft.error = _with_its_line(explain(error), draft.text)
+        return False
+    draft.error, draft.conflicts = "", merge.conflicts
+    if merge.conflicts:
+        return False
+    if merge.taken:
+        changes = counted(len(merge.taken), "change")
+        st.session_state.sidebar_notice = f"Saved, and merged with {changes} made while you typed. See History."
+    sidebar_state.choose(draft.name)
+    return True
+
+
+def _with_its_line(message: str, text: str) -> str:
+    """A text box numbers no lines, so the one that is named is quoted."""
+    named = re.match(rf"{NAME}, line (\d+)", message)
+    written = text.split("\n")[int(named[1]) - 1 :][:1] if named else []
+    return f"{message}\nThe line: {clipped(written[0], 60)}" if written and written[0].strip() else message
+
+
+def _clash(draft: _Draft) -> None:
+    st.warning("Not saved: this was changed elsewhere while you typed. Choose, then save. The rest is merged.")
+    for conflict in draft.conflicts:
+        with st.container(border=True, gap="xxsmall"):
+            st.markdown(f"**Mine:** {_side(conflict.mine)}  \n**Theirs:** {_side(conflict.theirs)}")
+            sides = list(_SIDES)[: 3 if conflict.mine and conflict.theirs else 2]
+            key = f"{draft.key}:{conflict.id}"
+            st.radio("Keep", sides, None, _SIDES.__getitem__, key=key, horizontal=True, label_visibility="collapsed")
+    with st.expander("All that they changed"):
+        show_diff(draft.base, NamedModel(draft.name).file.peek().text)
+
+
+def _side(entry: Entry | None) -> str:
+    return plain(entry.text) if entry else "*removed*"

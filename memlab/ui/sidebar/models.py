@@ -1,0 +1,148 @@
+"""Choosing among mental models, their history, and what can be done with one as a whole."""
+
+from datetime import datetime
+
+import streamlit as st
+
+from memlab.errors import MemlabError
+from memlab.files import decode
+from memlab.inspection import newer
+from memlab.inspection.learned import events_of, learner_in, standing_at
+from memlab.learning import library
+from memlab.learning.document import parse
+from memlab.learning.edits import unfenced
+from memlab.learning.library import NamedModel
+from memlab.learning.memory_md import FILE_NAME, as_memory_md
+from memlab.learning.starting_points import starting_point, starting_points
+from memlab.strategies.mental_model import MentalModel
+from memlab.strategies.parts.kit import MENTAL_MODEL
+from memlab.ui.shared import state
+from memlab.ui.shared.text import plain, warn
+from memlab.ui.sidebar import editor
+from memlab.ui.sidebar import state as sidebar_state
+from memlab.ui.sidebar.state import Shown
+from memlab.ui.sidebar.yaml_view import show_diff
+
+_COMPARISON = ""
+_MOST_UPLOAD_MB = 1
+
+
+def picker(shown: Shown) -> None:
+    options = {name: name for name in [*library.names(sidebar_state.user()), shown.name] if name}
+    if sidebar_state.has_comparison():
+        turn = state.viewed_turn()
+        options = {_COMPARISON: "This run's" + ("" if turn is None else f", turn {turn + 1}")} | options
+    with st.container(horizontal=True, vertical_alignment="center", gap="small", wrap=False):
+        st.markdown("**Mental model**", width="content")
+        # A new widget for each state: a poll already under way would send the old value back as a choice.
+        key = f"sidebar-model:{options.get(_COMPARISON)}:{shown.name}"
+        st.selectbox(
+            "Mental model",
+            list(options),
+            list(options).index(shown.name),
+            format_func=options.__getitem__,
+            key=key,
+            on_change=lambda: _picked(st.session_state[key]),
+            label_visibility="collapsed",
+            disabled=editor.is_open(),
+        )
+    warn(newer.mental_models())
+    if st.session_state.pop("sidebar_picked", False) and st.session_state.get("sidebar_user"):
+        sidebar_state.refresh()
+
+
+def _picked(name: str) -> None:
+    if not name or NamedModel(name).exists:
+        sidebar_state.choose(name)
+    st.session_state.sidebar_picked = True
+
+
+def history(shown: Shown) -> None:
+    if not shown.name:
+        _history_of_the_run()
+        return
+    file = NamedModel(shown.name).file
+    versions = {version.number: version for version in file.read().ledger.versions}
+
+    def label(number: int) -> str:
+        found = versions[number]
+        return f"{number}. {found.author}: {found.reason} ({datetime.fromtimestamp(found.time):%d %b %H:%M})"
+
+    number = st.selectbox("Version", list(reversed(versions)), format_func=label)
+    if number is None:
+        return
+    earlier = versions.get(number - 1)
+    show_diff(earlier.text if earlier else "", versions[number].text)
+    with st.container(horizontal=True):
+        same = versions[number].text == shown.text
+        restored = versions[number] if st.button("Revert to this version", disabled=same) else None
+        if st.button("Revert to the one before", disabled=not earlier):
+            restored = earlier
+    if restored:
+        file.save(restored.text, file.peek().text, f"Reverted to version {restored.number}")
+        sidebar_state.refresh()
+
+
+def _history_of_the_run() -> None:
+    record = state.current_record()
+    result = learner_in(record)
+    reasons = {event.turn: event.detail for event in events_of(result, MENTAL_MODEL)} if result else {}
+    if not (record and result and reasons):
+        st.caption("The agent has written nothing yet.")
+        return
+    turn = st.selectbox("Version", list(reversed(reasons)), format_func=lambda at: f"agent: {reasons[at]}")
+    show_diff(standing_at(record, result, turn - 1).text, text := standing_at(record, result, turn).text)
+    if st.button("Revert to it, in a copy of my own"):
+        _add(f"{record.scenario.title[:35]}, turn {turn + 1}", record.scenario.starting_point, text)
+
+
+def more(shown: Shown) -> None:
+    with st.container(horizontal=True, gap="xsmall"):
+        st.download_button("Download YAML", shown.text, library.FILE_NAME, "application/yaml", on_click="ignore")
+        if not shown.problem:
+            markdown = as_memory_md(parse(shown.text), starting_point(shown.starting_point))
+            st.download_button(FILE_NAME, markdown, FILE_NAME, "text/markdown", on_click="ignore")
+    if shown.name:
+        _own(shown)
+    with st.expander("New model, or upload one"):
+        _new(shown)
+
+
+def _own(shown: Shown) -> None:
+    model = NamedModel(shown.name)
+    with st.container(horizontal=True, gap="xsmall"):
+        if st.button("Compare starting from it", disabled=bool(shown.problem)):
+            names = state.view().names
+            if not any(name.partition(":")[0] == MentalModel.id for name in names):
+                names = [*names[:6], MentalModel.id]
+            st.session_state.sidebar_own = False
+            state.compare(names=names, mental_model=shown.text, mental_model_name=shown.name)
+        if st.button("Reset", help="Empty it. History can bring it back."):
+            model.reset()
+            sidebar_state.refresh()
+    with st.expander("Delete it"):
+        st.caption("Its history and logged chats go with it. This cannot be undone.")
+        if st.button(plain(f"Delete “{shown.name}”")):
+            model.delete()
+            sidebar_state.refresh()
+    st.caption(plain(f"Any editor can change {model.file.path}"))
+
+
+def _new(shown: Shown) -> None:
+    titles = {"": "A copy of this one"} | {name: f"Empty: {start.title}" for name, start in starting_points().items()}
+    name = st.text_input("Name", key="sidebar-new-name")
+    start = st.selectbox("Start from", list(titles), format_func=titles.__getitem__)
+    upload = st.file_uploader("Or from a YAML file", max_upload_size=_MOST_UPLOAD_MB, key="sidebar-upload")
+    if st.button("Create", type="primary"):
+        text = None if start else shown.text
+        if upload:
+            text = parse(unfenced(decode(upload.getvalue(), upload.name)), upload.name).text
+            if not text:
+                raise MemlabError(f"{upload.name} is empty. Choose another file, or remove it to start empty.")
+        wanted = name or (upload.name.rpartition(".")[0] if upload else "") or "My model"
+        _add(wanted, start or shown.starting_point, text)
+
+
+def _add(name: str, start: str, text: str | None) -> None:
+    sidebar_state.choose(library.create(library.free_name(name), start, text, sidebar_state.user()).name)
+    sidebar_state.refresh()
