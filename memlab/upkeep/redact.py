@@ -74,7 +74,19 @@ def turn_without(exchange: Exchange, unwanted: Unwanted, before: Exchange | None
 
 def turns_without(exchanges: list[Exchange], unwanted: Unwanted) -> list[Exchange]:
     """Every turn keeps its place, even one of which nothing is left."""
-    return [turn_without(turn, unwanted, before) for before, turn in zip([None, *exchanges], exchanges, strict=False)]
+    kept, cut = [], False
+    for before, turn in zip([None, *exchanges], exchanges, strict=False):
+        if cut and before and _is_next_step(turn, before):  # a turn's later steps go with its message, as a reply does
+            kept.append(replace(turn, tools=(), assistant=""))
+        else:
+            kept.append(turn_without(turn, unwanted, before))
+            cut = kept[-1].user != turn.user
+    return kept
+
+
+def _is_next_step(step: Exchange, before: Exchange) -> bool:
+    unanswered = before.mid_turn or not before.assistant
+    return unanswered and not (step.user or step.opens_session) and step.position - before.position <= 1
 
 
 def without_requests(exchange: Exchange, embedder: Embedder) -> Exchange:
