@@ -1,13 +1,17 @@
-"""`--fail-under`, which turns fidelity into an exit status."""
+"""The gates that turn a run into an exit status: a floor, a ceiling, a baseline, and what must not be sent."""
 
 import argparse
 from collections.abc import Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from memlab.cli._shared import say
+from memlab.cli._shared import dollars, say
+from memlab.files import write_atomic
+from memlab.formatting import money
 
 if TYPE_CHECKING:
     from memlab.lab.record import RunRecord
+    from memlab.models.prices import Price
     from memlab.statistics import Share
 
 
@@ -25,6 +29,15 @@ def share(text: str) -> float:
 def add_fail_under(parser: argparse.ArgumentParser) -> None:
     about = "exit with 1 if any strategy's fidelity is below this, such as 0.8 or 80%%"
     parser.add_argument("--fail-under", type=share, metavar="SHARE", help=about)
+
+
+def add_run_gates(parser: argparse.ArgumentParser) -> None:
+    add_fail_under(parser)
+    add = parser.add_argument
+    add("--max-cost", type=dollars, metavar="USD", help="exit with 1 if any strategy's cost is above this")
+    add("--save-baseline", type=Path, metavar="FILE", help="write each strategy's cost and the probes that it passes")
+    add("--baseline", type=Path, metavar="FILE", help="exit with 1 if a probe newly fails or a cost has risen")
+    add("--cost-rise", type=share, default=0.1, metavar="SHARE", help="the rise that --baseline allows (10%%)")
 
 
 def falls_short(least: float | None, shares: Mapping[str, "Share"], measure: str, failed_probes: int) -> bool:
@@ -45,9 +58,39 @@ def falls_short(least: float | None, shares: Mapping[str, "Share"], measure: str
     return bool(misses)
 
 
-def run_falls_short(least: float | None, record: "RunRecord") -> int:
-    from memlab.lab.standings import headline_measure, standings
+class RunGate:
+    """Made before the run, so that a baseline that cannot be read costs nothing."""
 
-    shares = {standing.name: standing.headline for standing in standings(record)} if least is not None else {}
-    failed = {probe.probe for result in record.played for probe in result.probes if probe.verdict == "error"}
-    return int(falls_short(least, shares, headline_measure(record), len(failed)))
+    def __init__(self, args: argparse.Namespace) -> None:
+        from memlab.lab.gate import Baseline
+
+        self._args = args
+        self._baseline = Baseline.read(args.baseline) if args.baseline else None
+
+    def status(self, record: "RunRecord", price: "Price | None", caching: bool) -> int:
+        """Say what is not met. A baseline is saved only from a run that meets all the rest."""
+        from memlab.lab.gate import Baseline, leaks
+        from memlab.lab.standings import headline_measure, standings
+
+        args = self._args
+        if all(flag is None for flag in (args.fail_under, args.max_cost, args.baseline, args.save_baseline)):
+            return 0
+        found = standings(record, price, caching)
+        failed = {probe.probe for result in record.played for probe in result.probes if probe.verdict == "error"}
+        short = falls_short(args.fail_under, {s.name: s.headline for s in found}, headline_measure(record), len(failed))
+        now = Baseline.of(record, found, (price.model if price else "unknown") + " with caching" * caching)
+        misses = leaks(record)
+        for name, measured in now.strategies.items() if args.max_cost is not None else ():
+            if measured.cost_usd is None:
+                misses.append(f"--max-cost is not met: {name} has no price; give one with --price")
+            elif measured.cost_usd > args.max_cost:
+                misses.append(f"--max-cost is not met: {name} costs {money(measured.cost_usd)}")
+        if self._baseline:
+            misses += [f"--baseline is not met: {miss}" for miss in self._baseline.setbacks(now, args.cost_rise)]
+        if args.save_baseline and (short or misses or not record.clean):
+            misses.append(f"{args.save_baseline} was not written, since this run did not pass")
+        elif args.save_baseline:
+            write_atomic(args.save_baseline, now.model_dump_json(indent=2) + "\n")
+        for miss in misses:
+            say(f"{miss}.")
+        return int(short or bool(misses))

@@ -1,6 +1,6 @@
 """Play a conversation through memory strategies, and report tokens, cost and fidelity.
 
-Exit status: 0 when it ran, 1 when a strategy or every answer failed, it stopped part-way or --fail-under is not met,
+Exit status: 0 when it ran, 1 when a strategy or every answer failed, it stopped part-way or a gate is not met,
 2 for a refusal.
 """
 
@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memlab.cli import _judge, _resend
-from memlab.cli._gate import add_fail_under, run_falls_short
+from memlab.cli._gate import RunGate, add_run_gates
 from memlab.cli._plugins import add_plugin_argument, chosen_strategies
 from memlab.cli._reading import add_reading_arguments, layout_of, warn
 from memlab.cli._secrets import add_mask_argument, screened
@@ -42,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--probes-out", type=Path, metavar="FILE.jsonl", help="write each probe's context, answer and verdict")
     add("--requests-out", type=Path, metavar="FILE.jsonl", help="write each request's context, and the calls in reply")
     add("--out", type=Path, metavar="FILE", help="write the run as a .json record, a .csv table or an .html report")
-    add_fail_under(parser)
+    add_run_gates(parser)
     add_plugin_argument(parser)
     add_model_arguments(parser)
     add_mask_argument(parser)
@@ -72,11 +72,13 @@ def execute(args: argparse.Namespace) -> int:
         restarts=not args.no_restarts,
         context_limit=args.context_limit,
     )
-    for flag, path in (("--probes-out", args.probes_out), ("--requests-out", args.requests_out), ("--out", args.out)):
+    outputs = {"--probes-out": args.probes_out, "--requests-out": args.requests_out, "--out": args.out}
+    for flag, path in {**outputs, "--save-baseline": args.save_baseline}.items():
         if path and (path.is_dir() or path.resolve() == Path(args.source).resolve()):
             raise MemlabError(f"{flag} would overwrite {path}. Name a new file.")
     if args.out:
         reports.check_suffix(args.out)
+    gate = RunGate(args)
     engine = open_engine(args)
     model = engine.connection.model
     _resend.check_engine(args, engine)
@@ -132,7 +134,7 @@ def execute(args: argparse.Namespace) -> int:
         _status(record),
         int(bool(resent and resent.problems)),
         _judge.status(judgement),
-        run_falls_short(args.fail_under, record),
+        gate.status(record, price, caching),
     )
 
 

@@ -35,7 +35,9 @@ def test_a_cost_ceiling(run):
 
 
 def test_a_baseline_names_the_probes_that_newly_fail_and_a_cost_that_rose(run):
-    assert run(f"-s {FORGETS}5 --save-baseline long.json")[0] == run(f"-s {FORGETS}1 --save-baseline short.json")[0] == 0
+    assert (
+        run(f"-s {FORGETS}5 --save-baseline long.json")[0] == run(f"-s {FORGETS}1 --save-baseline short.json")[0] == 0
+    )
     assert run(f"-s {FORGETS}5 --baseline long.json")[0] == 0
     status, said = run(f"-s {FORGETS}1 --baseline long.json --save-baseline long.json")
     assert status == 1 and 'no longer passes "Where do I live?"' in said and "keep?" not in said
