@@ -33,7 +33,13 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[\"'(\[$]?[^\sa-z])|(?<=[a-z]{3}[.!
 _TITLE = re.compile(r"(?:^|\s)(?:Mr|Mrs|Ms|Dr|Prof|vs|e\.g|i\.e|approx)\.$")
 _SHORT_FORM = re.compile(r"(?:^|[\s(])(?:(?:[A-Za-z]\.)*[A-Z]|[A-Z][b-df-hj-np-tv-xz]{1,3}|Inc|Co|Corp|Ave|Rev)\.$")
 _OPENERS = STOP_WORDS | {"always", "never", "please", "thanks"}
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _stemmers = threading.local()  # a Stemmer must not be shared between threads
+
+
+def without_controls(text: str) -> str:
+    """Put a space for each code that steers a terminal or reorders a line. Tabs and newlines stay."""
+    return _CONTROL.sub(" ", text)
 
 
 def sentences(text: str) -> list[str]:

@@ -7,11 +7,14 @@ import os
 import pkgutil
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import NoReturn
 
 from memlab import __version__
+from memlab.cli._terminal import inert_output
 from memlab.errors import MemlabError, explain
 from memlab.settings import load_env_file
+from memlab.text import without_controls
 
 REFUSED, INTERRUPTED = 2, 130
 
@@ -45,12 +48,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         args = build_parser().parse_args(given)
         load_env_file()
-        return int(args.execute(args))
+        with nullcontext() if given[0] == "app" else inert_output():  # Streamlit prints its address in colour
+            return int(args.execute(args))
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except (MemlabError, OSError) as error:
-        print(f"memlab: {explain(error)}", file=sys.stderr)
+        print(f"memlab: {without_controls(explain(error))}", file=sys.stderr)
         return REFUSED
     except KeyboardInterrupt:
         print("memlab: Interrupted.", file=sys.stderr)

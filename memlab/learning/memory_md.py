@@ -4,8 +4,13 @@ import re
 
 from memlab.learning.document import Document
 from memlab.learning.starting_points import StartingPoint
+from memlab.text import without_controls
 
 FILE_NAME = "MEMORY.md"
+_MARKUP = re.compile(
+    r"(\\*)(\](?=[(\[:])|<(?=[^\s=])|:(?=//)|(?<=\bwww)\.|^(?:[#>]|[-+*](?=[-+* ])|[`~](?=``|~~))"
+    r"|(?:(?<=^\d)|(?<=^\d\d))[.)](?= ))"
+)
 
 
 def as_memory_md(document: Document, start: StartingPoint) -> str:
@@ -21,5 +26,6 @@ def as_memory_md(document: Document, start: StartingPoint) -> str:
 
 
 def _inert(text: str) -> str:
-    """Escaped only where a viewer would fetch or run something, since a model reads it too."""
-    return re.sub(r"!(?=\[)|<(?=[A-Za-z/!])", lambda found: "!\\" if found[0] == "!" else "\\<", text)
+    """Escape only what a viewer would take for a link, a tag or a block, since a model reads the text too."""
+    text = re.sub(r"\s+", " ", without_controls(text)).strip()
+    return _MARKUP.sub(lambda found: f"{found[1] * 2}\\{found[2]}", text)

@@ -15,12 +15,12 @@ from memlab.lab.record import RunRecord
 from memlab.lab.standings import standings, why_unranked
 from memlab.models.prices import Price
 from memlab.statistics import Share
+from memlab.text import without_controls
 
 _BYTE_ORDER_MARK = "\ufeff"  # without it, Excel reads UTF-8 as the local code page
 _LONGEST_CELL = 16_000  # Excel holds 32,767 UTF-16 units, and an emoji takes two
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
-# Where the list separator is a semicolon, a spreadsheet starts a new cell after one, quoted or not.
-_FORMULA_AFTER_SEMICOLON = re.compile(r'(;"*)(?=[=+\-@])')
+# A spreadsheet that expects another separator starts a new cell after one, or after a line break, quoted or not.
+_FORMULA_WITHIN = re.compile(r'([;|\t\n][ "]*)(?=[=+\-@＝＋－＠])')
 _SHARES = ("delivered", "answered", "abstained", "evidence_recall", "f1")
 _PROBE_COLUMNS = [
     *("strategy", "probe", "kind", "generated", "asked_after_turn", "question", "expected", "evidence"),
@@ -117,6 +117,6 @@ def _cell(value: Any) -> Any:
         return format(Decimal(f"{value:.9g}"), "f")
     if not isinstance(value, str):
         return value
-    text = _FORMULA_AFTER_SEMICOLON.sub(r"\1 '", cut(_CONTROL.sub(" ", value), _LONGEST_CELL))
+    text = _FORMULA_WITHIN.sub(r"\1 '", cut(without_controls(value), _LONGEST_CELL))
     first = unicodedata.normalize("NFKC", text.lstrip()[:1])  # full-width signs start a formula too
     return f"'{text}" if first in ("=", "+", "-", "@") else text

@@ -56,7 +56,7 @@ def test_no_cell_becomes_a_formula_with_commas_or_semicolons(text):
 
 
 def test_ordinary_text_is_unchanged():
-    question = 'Wo wohnt "Zoë", 猫; 🙂?\n- $5 or $6'
+    question = 'Wo wohnt "Zoë", 猫; 🙂?\n$5 - or $6'
     assert rows(probes_csv(run_asking(question)))[0]["question"] == question
 
 
