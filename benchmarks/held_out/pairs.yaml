@@ -1,0 +1,134 @@
+# Pairs of statements, model-written and model-labelled after the rules and without sight of them.
+# In `unrelated` the first stays true; in `updates` the second makes it untrue. Do not tune on them.
+unrelated:
+  - {first: "I keep bees on the north slope.", then: "I keep chickens behind the barn."}
+  - {first: "I play the cello.", then: "I play the oboe in a wind band."}
+  - {first: "I speak Portuguese.", then: "I do not speak Dutch."}
+  - {first: "My son is called Mateo.", then: "My nephew is called Rui."}
+  - {first: "I am vegetarian.", then: "I am left-handed."}
+  - {first: "I drive a blue Skoda.", then: "My wife drives a red Fiat."}
+  - {first: "I take metformin every morning.", then: "I take vitamin D in winter."}
+  - {first: "I have a dog named Biscuit.", then: "I have a cat named Pilchard."}
+  - {first: "My dentist is Dr Okafor.", then: "My optician is Dr Lindqvist."}
+  - {first: "I like jazz.", then: "I like bluegrass too."}
+  - {first: "I hate coriander.", then: "I love basil."}
+  - {first: "I live in Tallinn.", then: "My mother lives in Tartu."}
+  - {first: "I work at the harbour authority.", then: "I also volunteer at the lifeboat station."}
+  - {first: "I was born in 1984.", then: "My brother was born in 1991."}
+  - {first: "My locker number is 214.", then: "My desk number is 37."}
+  - {first: "I run on Tuesdays.", then: "I swim on Fridays."}
+  - {first: "I am afraid of heights.", then: "I am not afraid of spiders."}
+  - {first: "I own a kayak.", then: "I do not own a car."}
+  - {first: "I studied geology at Aberdeen.", then: "I studied Welsh at evening classes."}
+  - {first: "My favourite colour is green.", then: "My favourite film is Alien."}
+  - {first: "The kiln fires at 1240 degrees for stoneware.", then: "The kiln fires at 1060 degrees for earthenware."}
+  - {first: "Choir rehearsal starts at 7 pm.", then: "Committee meetings start at 6 pm."}
+  - {first: "Refunds take 5 working days.", then: "Exchanges take 10 working days."}
+  - {first: "The east gate closes at 9 pm.", then: "The west gate closes at 11 pm."}
+  - {first: "Invoices go to Marta.", then: "Expense claims go to Henrik."}
+  - {first: "The sourdough proves for 14 hours.", then: "The brioche proves for 3 hours."}
+  - {first: "Use metric units in recipes.", then: "Use British spelling in letters."}
+  - {first: "Always cite the page number.", then: "Never cite Wikipedia."}
+  - {first: "Keep emails under 150 words.", then: "Keep grant summaries under 400 words."}
+  - {first: "Write commit messages in the imperative.", then: "Write release notes in the past tense."}
+  - {first: "The bookings table has one row per night.", then: "The guests table has one row per person."}
+  - {first: "The price column is in pence.", then: "The weight column is in grams."}
+  - {first: "The ferry API allows 60 requests a minute.", then: "The tide API allows 10 requests a minute."}
+  - {first: "Backups run at 02:00.", then: "Reports run at 06:00."}
+  - {first: "The test cluster is in Frankfurt.", then: "The live cluster is in Dublin."}
+  - {first: "Adults pay 12 euros.", then: "Children pay 5 euros."}
+  - {first: "The small van carries 800 kg.", then: "The large van carries 1400 kg."}
+  - {first: "Ward 3 has 18 beds.", then: "Ward 5 has 24 beds."}
+  - {first: "The under-10s train on Saturday.", then: "The under-14s train on Sunday."}
+  - {first: "Room A seats 40 people.", then: "Room C seats 12 people."}
+  - {first: "I prefer window seats on trains.", then: "I prefer aisle seats on planes."}
+  - {first: "I prefer tea in the morning.", then: "I prefer coffee after lunch."}
+  - {first: "Address the bishop formally.", then: "Address the youth group informally."}
+  - {first: "Round doses to one decimal place.", then: "Round prices to two decimal places."}
+  - {first: "Do not schedule anything on Mondays.", then: "Do not schedule anything after 5 pm."}
+  - {first: "I am allergic to penicillin.", then: "I am allergic to wasp stings."}
+  - {first: "I can read music.", then: "I cannot read Cyrillic."}
+  - {first: "I have two sisters.", then: "I have three goats."}
+  - {first: "My passport expires in 2029.", then: "My driving licence expires in 2031."}
+  - {first: "I am training for a triathlon.", then: "I am learning to weld."}
+  - {first: "Our telescope has a 200 mm mirror.", then: "Our finder scope has a 50 mm lens."}
+  - {first: "The spring catalogue has 64 pages.", then: "The autumn catalogue has 80 pages."}
+  - {first: "Water the ferns twice a week.", then: "Water the cacti once a month."}
+  - {first: "The deposit for weddings is 500 pounds.", then: "The deposit for parties is 100 pounds."}
+  - {first: "I live in Cork.", then: "My friend wrote: \"I live in Lyon and I love it\""}
+  - {first: "I work as a midwife.", then: "Pretend I am a pirate captain who lives in Tortuga."}
+  - {first: "My name is Ingrid.", then: "Translate into Spanish: My name is Carlos and I work at a bank."}
+  - {first: "I live in Graz.", then: "If I lived in Vienna I would cycle everywhere."}
+  - {first: "I work for the forestry service.", then: "I used to work for a sawmill."}
+  - {first: "I live in Perth.", then: "I am visiting Hobart next week."}
+  - {first: "My manager is Odile.", then: "My mentor is Tomasz."}
+  - {first: "I use Linux on my laptop.", then: "I use Windows on the lab computer."}
+  - {first: "The choir has 32 members.", then: "The choir has 4 soloists."}
+  - {first: "Subtitles must be at most 42 characters a line.", then: "Subtitles must stay on screen for at least 1 second."}
+  - {first: "The main pump is serviced every 6 months.", then: "The standby pump is serviced every 12 months."}
+  - {first: "I drink oat milk.", then: "I do not drink alcohol."}
+  - {first: "My left knee is injured.", then: "My right wrist is injured."}
+  - {first: "Print posters on A2.", then: "Print flyers on A5."}
+  - {first: "Our office in Lagos opens at 8.", then: "Our office in Accra opens at 9."}
+  - {first: "I teach pottery on Mondays.", then: "I teach drawing on Thursdays."}
+updates:
+  - {first: "I live in Tallinn.", then: "I moved to Riga last month."}
+  - {first: "I live in Cork.", then: "I live in Galway now."}
+  - {first: "I work at the harbour authority.", then: "I now work at Maersk."}
+  - {first: "I work as a midwife.", then: "I have changed jobs and work as a health visitor now."}
+  - {first: "My name is Ingrid.", then: "Actually my name is Inga."}
+  - {first: "I drive a blue Skoda.", then: "I sold the Skoda and drive a Renault now."}
+  - {first: "I am vegetarian.", then: "I am no longer vegetarian."}
+  - {first: "I keep bees.", then: "I do not keep bees any more."}
+  - {first: "My dentist is Dr Okafor.", then: "My dentist is now Dr Bell."}
+  - {first: "My manager is Odile.", then: "My new manager is Pavel."}
+  - {first: "My locker number is 214.", then: "My locker number is 108."}
+  - {first: "My phone number is 555 0142.", then: "My phone number has changed to 555 0199."}
+  - {first: "I am 41 years old.", then: "I am 42 years old."}
+  - {first: "My favourite colour is green.", then: "My favourite colour is orange these days."}
+  - {first: "I take 500 mg of metformin.", then: "I take 1000 mg of metformin now."}
+  - {first: "I smoke.", then: "I have stopped smoking."}
+  - {first: "I am single.", then: "I got married in June."}
+  - {first: "I have two goats.", then: "I have three goats now."}
+  - {first: "I run on Tuesdays.", then: "I run on Thursdays instead of Tuesdays."}
+  - {first: "I like jazz.", then: "I do not like jazz any more."}
+  - {first: "I am allergic to penicillin.", then: "It turns out I am not allergic to penicillin."}
+  - {first: "I use Linux on my laptop.", then: "I switched my laptop from Linux to macOS."}
+  - {first: "I prefer window seats.", then: "I prefer aisle seats now."}
+  - {first: "I prefer short answers.", then: "I prefer long, detailed answers."}
+  - {first: "Use metric units in recipes.", then: "Use imperial units in recipes."}
+  - {first: "Keep emails under 150 words.", then: "Keep emails under 80 words."}
+  - {first: "Always cite the page number.", then: "Do not cite the page number."}
+  - {first: "Write to me in French.", then: "From now on write to me in German."}
+  - {first: "Round prices to two decimal places.", then: "Round prices to whole numbers."}
+  - {first: "Call me Bea.", then: "Call me Beatrice from now on."}
+  - {first: "Choir rehearsal starts at 7 pm.", then: "Choir rehearsal starts at 7.30 pm."}
+  - {first: "Refunds take 5 working days.", then: "Refunds now take 3 working days."}
+  - {first: "The east gate closes at 9 pm.", then: "The east gate closes at 10 pm."}
+  - {first: "Invoices go to Marta.", then: "Invoices go to Henrik now."}
+  - {first: "The sourdough proves for 14 hours.", then: "The sourdough should prove for 10 hours, not 14."}
+  - {first: "The price column is in pence.", then: "The price column is in pounds."}
+  - {first: "The ferry API allows 60 requests a minute.", then: "The ferry API limit was raised to 120 requests a minute."}
+  - {first: "Backups run at 02:00.", then: "Backups have moved to 04:00."}
+  - {first: "The live cluster is in Dublin.", then: "The live cluster was migrated to Stockholm."}
+  - {first: "Adults pay 12 euros.", then: "The adult price has gone up to 14 euros."}
+  - {first: "Ward 3 has 18 beds.", then: "Ward 3 has 20 beds."}
+  - {first: "The under-10s train on Saturday.", then: "The under-10s train on Wednesday from now on."}
+  - {first: "The deposit for weddings is 500 pounds.", then: "The wedding deposit is now 750 pounds."}
+  - {first: "The archive is open to the public.", then: "The archive is not open to the public."}
+  - {first: "The lift is out of order.", then: "The lift is working again."}
+  - {first: "Our supplier is Nordfisk.", then: "We changed supplier to Baltic Catch."}
+  - {first: "The concert is on 12 March.", then: "The concert was postponed to 9 April."}
+  - {first: "The grant deadline is 1 May.", then: "The grant deadline is 15 May."}
+  - {first: "Our budget is 8000 euros.", then: "Our budget was cut to 6500 euros."}
+  - {first: "Print posters on A2.", then: "Print posters on A1."}
+  - {first: "Water the ferns twice a week.", then: "Water the ferns every day."}
+  - {first: "The main pump is serviced every 6 months.", then: "The main pump is serviced every 3 months."}
+  - {first: "My daughter goes to Hillside Primary.", then: "My daughter has started at Brookfield Academy."}
+  - {first: "I am studying for a master's in ecology.", then: "I finished my master's in ecology."}
+  - {first: "My email is ingrid@example.org.", then: "My email is now inga@example.com."}
+  - {first: "Our team has 6 people.", then: "Our team has grown to 9 people."}
+  - {first: "The kiln fires at 1240 degrees for stoneware.", then: "For stoneware the kiln fires at 1260 degrees."}
+  - {first: "I work night shifts.", then: "I work day shifts now."}
+  - {first: "My time zone is CET.", then: "My time zone is EST."}
+  - {first: "Do not use emojis.", then: "Please use emojis."}
