@@ -42,8 +42,8 @@ class Player:
             events=result.events,
         )
         self.accountant = Accountant(record, result, engine.count)
-        turns = self._turns = scenario.turns
-        self.evidence = {probe.id: sources_of(probe, turns, record.positions) for probe in scenario.probes}
+        self._turns = scenario.turns
+        self.evidence = {probe.id: sources_of(probe, scenario, record.positions) for probe in scenario.probes}
         self._probes: dict[str, ProbeResult] = {}
         self._given: list[Exchange] = []
         """What the strategy's positions name, each with the position of its turn."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 
 from memlab.context import Note
 from memlab.english.dates import times_meant, with_plain_dates
@@ -9,7 +10,7 @@ from memlab.english.replies import CLAUSE_END, YES_OR_NO, denies
 from memlab.english.vocabulary import stems_of, terms
 from memlab.models.prompt_lines import PromptLine, prompt_lines
 from memlab.probes.scoring import gives, gives_answer, gives_stale, items_of
-from memlab.scenario import PARTS, Probe, Turn, evidence_texts, split_evidence
+from memlab.scenario import PARTS, Probe, Scenario, Turn, evidence_texts, split_evidence
 from memlab.text import canonical, keywords, sentences
 
 _PHRASE_WORDS = 3
@@ -37,17 +38,23 @@ def evidence_for(probe: Probe, turns: Sequence[Turn], positions: dict[str, int])
     return found
 
 
-def sources_of(probe: Probe, turns: Sequence[Turn], positions: dict[str, int]) -> list[Evidence]:
+def sources_of(probe: Probe, scenario: Scenario, positions: dict[str, int]) -> list[Evidence]:
     """Give the named evidence, or else the sentences that say the answer: those about the question, if any are."""
+    turns = scenario.turns
     if (named := evidence_for(probe, turns, positions)) or probe.need or not probe.answers:
         return named
     items = [item for answer in probe.answers for item in items_of(answer, probe)]
+    days = [session.date and session.date.date() for session in scenario.sessions for _ in session.turns]
+
+    def says(text: str, position: int) -> bool:
+        return any(gives(said, item) for said in (text, *_times(text, days[position])) for item in items)
+
     found = [
         Evidence("", position, [sentence])
         for position, turn in enumerate(turns[: positions.get(probe.after, len(turns)) + 1])
         for text in (*evidence_texts(turn, PARTS), *(str(value) for call in turn.tools for value in call.args.values()))
-        if (said := [item for item in items if gives(text, item)])
-        for sentence in [s for s in sentences(text) if any(gives(s, item) for item in said)] or [text]
+        if says(text, position)
+        for sentence in [s for s in sentences(text) if says(s, position)] or [text]
     ]
     return [item for item in found if _is_about(item.texts[0], terms(probe.question, asking=True))] or found
 
@@ -110,7 +117,7 @@ class _Credit:
                     return True
                 if (about and _asserts(sentence, value)) or (echoes and gives(line.speaker, value)):
                     return True
-                if covers and about and any(gives(time, value) for time in _times(sentence, line)):
+                if covers and about and any(gives(time, value) for time in _times(sentence, line.day)):
                     return True
                 if echoes and len(own) >= _PHRASE_WORDS:  # a longer answer may stand there in another order
                     unsaid -= set(stems_of(sentence))
@@ -132,9 +139,9 @@ def _asserts(sentence: str, value: str) -> bool:
     return gives(sentence, value) and not (denied or sentence.endswith("?") or canonical(value) in YES_OR_NO)
 
 
-def _times(sentence: str, line: PromptLine) -> Iterator[str]:
-    """The dates that "yesterday" and its like stand for, where the context shows when they were said."""
-    for namings in times_meant(sentence, line.day) if line.day else ():
+def _times(sentence: str, said_on: date | None) -> Iterator[str]:
+    """The dates that "yesterday" and its like stand for, where it is known when they were said."""
+    for namings in times_meant(sentence, said_on) if said_on else ():
         yield from namings
 
 

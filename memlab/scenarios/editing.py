@@ -72,14 +72,13 @@ def from_rows(original: Scenario, turns: Sequence[Row], probes: Sequence[Row], d
 
 def warnings(scenario: Scenario) -> list[str]:
     """Probes that will run, but may not measure what their writer meant."""
-    turns = scenario.turns
-    positions = {turn.id: position for position, turn in enumerate(turns)}
-    return [f"{probe.id}: {doubt}" for probe in scenario.probes for doubt in _doubts(probe, turns, positions)]
+    positions = {turn.id: position for position, turn in enumerate(scenario.turns)}
+    return [f"{probe.id}: {doubt}" for probe in scenario.probes for doubt in _doubts(probe, scenario, positions)]
 
 
-def _doubts(probe: Probe, turns: Sequence[Turn], positions: dict[str, int]) -> Iterator[str]:
+def _doubts(probe: Probe, scenario: Scenario, positions: dict[str, int]) -> Iterator[str]:
     answers = " or ".join(f"“{clipped(answer, 60)}”" for answer in probe.answers)
-    evidence = evidence_for(probe, turns, positions)
+    evidence = evidence_for(probe, scenario.turns, positions)
     if empty := [ref for ref in probe.evidence if ref not in {item.reference for item in evidence}]:
         yield f"the evidence {listed(empty)} is empty. Name a part of the turn that has text."
     if not probe.answers:
@@ -89,7 +88,7 @@ def _doubts(probe: Probe, turns: Sequence[Turn], positions: dict[str, int]) -> I
     if lacks_answer(evidence, probe):
         where = listed(item.reference for item in evidence)
         yield f"the answer {answers} is not in its evidence ({where}). Correct one of them, unless it must be inferred."
-    if not (probe.evidence or probe.need or sources_of(probe, turns, positions)):
+    if not (probe.evidence or probe.need or sources_of(probe, scenario, positions)):
         yield f"it names no evidence and no turn says {answers}, so no memory can deliver it. Name the evidence."
     if gives_answer(probe.question, probe) and not probe.need:
         yield "the question holds its own answer, so repeating the question counts as right. Reword it."

@@ -44,7 +44,7 @@ def test_credit_needs_a_sentence_from_the_evidence_or_about_the_question(text, t
 
 def test_without_named_evidence_a_chance_mention_earns_nothing():
     turns = [Turn(user="The audit is in July."), Turn(user="The reseller programme began in July.")]
-    sources = sources_of(START, turns, {})
+    sources = sources_of(START, Scenario(sessions=[{"turns": turns}]), {})
     assert [delivery([Note(t.user, (n,))], START, sources).delivered for n, t in enumerate(turns)] == [False, True]
 
 
@@ -91,6 +91,14 @@ def test_an_answer_that_was_never_said_is_a_warning_and_no_score(tmp_path, capsy
     assert "2 of 2" in printed.out
     assert "not in the evidence of 1 probe (p3)" in printed.out
     assert "Not scored: probe p2. No turn before it says its answer" in printed.err
+
+
+def test_a_date_that_was_said_as_tomorrow_is_scored_and_needs_its_day():
+    sessions = [{"date": "2026-03-02", "turns": [{"user": "My piano exam is tomorrow."}]}]
+    scenario = Scenario(sessions=sessions, probes=[{"question": "When is my piano exam?", "answers": "3 March"}])
+    record = Run(scenario, ["full", "none"], Settings(answers=False), Engine()).execute()
+    assert [result.probes[0].delivered for result in record.results] == [True, False]
+    assert not editing.warnings(scenario)
 
 
 def imported(tmp_path, record):
