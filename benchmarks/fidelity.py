@@ -7,6 +7,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from statistics import mean
 
 from memlab.errors import MemlabError
 from memlab.importers import read_file
@@ -18,7 +19,6 @@ from memlab.probes.delivery import evidence_for
 from memlab.probes.generated import questions
 from memlab.probes.scoring import gives_answer
 from memlab.scenario import Scenario
-from memlab.statistics import Share
 
 TUNED_ON = ("(conv-26)", "(conv-30)")
 CHATS = Path(__file__).parent / "held_out" / "facts"
@@ -57,18 +57,20 @@ def reader(groups: dict[str, list[Scenario]], engine: Engine) -> Iterator[list[s
 
 
 def calibration(scenarios: list[Scenario], names: Sequence[str], engine: Engine) -> Iterator[list[str]]:
-    marks: defaultdict[tuple[str, bool], list[bool]] = defaultdict(list)
+    both = []
     for scenario in scenarios:
         made = [probe for seed in range(SEEDS) for probe in questions(scenario, seed=seed).scenario.probes]
         probes = [probe for probe in scenario.probes if probe.answers and probe.evidence]
         probes += [probe.model_copy(update={"id": f"g{n}", "after": "end"}) for n, probe in enumerate(made)]
-        for result in played(scenario.changed(probes=probes), names, engine, answers=False).results:
-            for probe, found in zip(probes, result.probes, strict=True):
-                marks[result.name, probe.generated].append(bool(found.delivered))
-    counts = [len(marks[names[0], generated]) for generated in (False, True)]
-    yield ["Strategy", f"The authors' {counts[0]} questions", f"{counts[1]} generated", "Difference"]
+        both.append(scenario.changed(probes=probes))
+    origins = [probe.generated for scenario in both for probe in scenario.probes]
+    yield ["Strategy", f"The authors' {origins.count(False)} questions", f"{sum(origins)} generated", "Difference"]
     for name in names:
-        authors, generated = (Share.of(marks[name, generated]).value or 0 for generated in (False, True))
+        found = [mark for scenario in both for mark in played(scenario, [name], engine, False).results[0].probes]
+        authors, generated = (
+            mean(bool(mark.delivered) for mark, origin in zip(found, origins, strict=True) if origin == wanted)
+            for wanted in (False, True)
+        )
         yield [f"`{name}`", f"{authors:.2f}", f"{generated:.2f}", f"{generated - authors:+.2f}"]
 
 
