@@ -113,7 +113,7 @@ def test_memory_md_has_user_facts_and_agent_learnings():
     document = parse(EUROS + "lessons_learned:\n  - Avoid ![x](http://a) and <img>\n")
     assert as_memory_md(document, model_with().start) == (
         "# Memory\n\n## User Facts\n\n### User preferences\n\n- Show amounts in euros\n\n"
-        "## Agent Learnings\n\n### Lessons learned\n\n- Avoid !\\[x](http://a) and \\<img>\n"
+        "## Agent Learnings\n\n### Lessons learned\n\n- Avoid ![x\\](http\\://a) and \\<img>\n"
     )
 
 
