@@ -16,6 +16,8 @@ controls(view)
 
 record = viewed_run() if probes_settled(view) else None
 st.query_params.from_dict(state.address())
+if record:
+    state.show_in_sidebar(record, view.turn)
 if record is None or not (record.played or record.finished):
     end_page()
 

@@ -13,6 +13,7 @@ from memlab.strategies.parts.catalogue import default_names, parse_spec
 
 MOST_STRATEGIES = 24
 MOST_BUDGET = 2_000_000
+ADDRESS_KEYS = ("scenario", "s", "budget", "limit", "restarts", "ask", "live", "price", "caching", "turn", "run")
 ABOUT_BUDGET = (
     "Strategies fill up to this many tokens of memory and history, in place of their default sizes, and so meet on "
     "equal terms. `full` and `serialized` ignore it."
@@ -58,6 +59,8 @@ class View:
             "budget": [str(self.settings.budget)] if self.settings.budget else [],
             "limit": [str(self.settings.context_limit)] if self.settings.context_limit else [],
             "restarts": [] if self.settings.restarts else ["off"],
+            "ask": [] if self.settings.answers else ["off"],
+            "live": ["on"] if self.settings.live else [],
             "price": [] if self.price_model == DEFAULT_PRICE_MODEL else [self.price_model],
             "caching": ["on"] if self.caching else [],
             "turn": [] if self.turn is None else [str(self.turn + 1)],
@@ -93,6 +96,8 @@ def view_at(address: dict[str, list[str]]) -> tuple[View, list[str]]:
         budget=number("budget", MOST_BUDGET),
         context_limit=number("limit", MOST_BUDGET),
         restarts=last.get("restarts") != "off",
+        answers=last.get("ask") != "off",
+        live=last.get("live") == "on",
     )
     view.price_model = last.get("price", view.price_model)[:100]
     view.caching = last.get("caching") == "on"

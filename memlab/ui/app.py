@@ -9,6 +9,7 @@ import streamlit as st
 
 from memlab.errors import MemlabError, explain
 from memlab.settings import APP_ROOT, load_env_file
+from memlab.ui.shared import tab
 from memlab.ui.shared.text import PageDone, guarded, plain
 
 PAGES = {
@@ -71,16 +72,22 @@ def main() -> None:
     )
     groups["Decide"].append(old_address)
     page = st.navigation(groups, position="top")
+    if not tab.recognised():
+        return
     _import_core()
-    st.session_state.page_run = None
+    from memlab.ui.shared import state
+    from memlab.ui.sidebar import panel
+
+    tab.this_tab().pop(state.Offer, None)
     if page.title != "Compare":
         importlib.import_module("memlab.ui.compare.first_screen").leave()
         st.session_state.pop("uploading", None)
     with suppress(PageDone), guarded():
         load_env_file()
+        state.arrive(page is groups["Start here"][0])
         page.run()
     with st.sidebar, guarded():
-        importlib.import_module("memlab.ui.sidebar.panel").draw()
+        panel.draw()
 
 
 def show_error(error: Exception) -> bool:

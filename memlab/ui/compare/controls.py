@@ -37,7 +37,7 @@ def controls(view: View) -> None:
             on_click=lambda: setattr(view, "turn", None if playing else 0),
         )
     with st.container():
-        if notes := st.session_state.get("address_notes"):
+        if notes := state.of(state.Comparison).notes:
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.warning(plain("\n".join(notes)))
                 st.button("OK", on_click=notes.clear)
@@ -82,7 +82,7 @@ def _strategies(view: View) -> None:
         try:
             view.names = [parse_spec(name).name for name in names] or view.names
         except MemlabError as error:
-            st.session_state.address_notes = [str(error)]
+            state.of(state.Comparison).notes = [str(error)]
 
     def rename(old: str, new: str) -> None:
         view.names = list(dict.fromkeys(new if name == old else name for name in view.names))

@@ -37,7 +37,7 @@ def choice() -> None:
     if kind == _REAL:
         _real_model(current)
     elif kind != current.model:
-        st.session_state.connection = Connection(kind)
+        state.of(state.ChosenModel).connection = Connection(kind)
         st.rerun()
 
 
@@ -74,8 +74,8 @@ def _real_model(current: Connection) -> None:
         if trial.error:
             st.error(plain(trial.error), icon=":material/error:")
         elif trial.result:
-            st.session_state.connection = trial.result[1]
-            del st.session_state["task:connection"]
+            state.of(state.ChosenModel).connection = trial.result[1]
+            background.forget("connection")
             st.rerun()
 
 

@@ -8,6 +8,7 @@ import streamlit as st
 from memlab.lab.comparisons import RunHandle
 from memlab.models.downloads import in_progress
 from memlab.tasks import Task
+from memlab.ui.shared import state
 from memlab.ui.shared.text import plain
 
 T = TypeVar("T")
@@ -15,22 +16,34 @@ T = TypeVar("T")
 POLL_SECONDS = 0.4
 
 
+class _Tasks(dict[str, tuple[Task[Any], object]]):
+    """This tab's task in each slot, with what it is about."""
+
+
 def start(
     slot: str,
     work: Callable[[], T],
     status: Callable[[], object] = lambda: "Working",
     cancel: Callable[[], None] | None = None,
+    about: object = None,
 ) -> Task[T]:
-    """Begin `work`, in place of whatever this tab had in `slot`. It cannot see `st.session_state`."""
+    """Begin `work`, in place of whatever this tab had in `slot`. It runs in a thread, which cannot see the tab."""
     earlier = task(slot)
     if earlier and earlier.cancel and not earlier.done:
         earlier.cancel()
-    started = st.session_state[f"task:{slot}"] = Task(work, status, cancel)
+    started = Task(work, status, cancel)
+    state.of(_Tasks)[slot] = started, about
     return started
 
 
-def task(slot: str) -> Task[Any] | None:
-    return st.session_state.get(f"task:{slot}")
+def task(slot: str, about: object = None) -> Task[Any] | None:
+    """The task in `slot`. Given `about`, it must have been started about the same, so that no old result is shown."""
+    found, was_about = state.of(_Tasks).get(slot, (None, None))
+    return found if about is None or about == was_about else None
+
+
+def forget(slot: str) -> None:
+    state.of(_Tasks).pop(slot, None)
 
 
 def redraw() -> None:

@@ -20,6 +20,10 @@ _REDRAW_SECONDS = 2.5
 _GLANCE_SECONDS = 0.15  # a run this quick needs no progress bar
 
 
+class _FreeRuns(dict[str, tuple[object, RunHandle]]):
+    """The run in each slot, with what it was made from."""
+
+
 @st.cache_resource(show_spinner=False)
 def comparisons() -> Comparisons:
     return Comparisons()
@@ -34,25 +38,24 @@ def free_run(
 ) -> RunRecord:
     """An unsaved comparison on the built-in engine, with its progress and problems shown here. It may be running."""
     wanted = (scenario, tuple(names), settings or Settings())
-    key = f"free_run:{slot}"
-    held_for, held = st.session_state.get(key, (None, None))
-    if held_for != wanted:
+    runs = state.of(_FreeRuns)
+    held_for, held = runs.get(slot, (None, None))
+    if held is None or held_for != wanted:
         if held:
             held.cancel()
         held = comparisons().free(*wanted, [held.record] if held else [], save=False, keep_stores=keep_stores)
-        st.session_state[key] = wanted, held
+        runs[slot] = wanted, held
         held.wait(_GLANCE_SECONDS)
     if show_progress(held, slot):
-        del st.session_state[key]
+        del runs[slot]
         st.rerun()
-    record: RunRecord = held.record
-    return record
+    return held.record
 
 
 def viewed_run() -> RunRecord | None:
     """The run of this tab's view. It starts by itself only on the built-in engine; None means not agreed to yet."""
     view, wanted, held = state.view(), state.request(), state.run_handle()
-    if held is None or st.session_state.get("held_for") != wanted:
+    if held is None or state.of(state.Comparison).held_for != wanted:
         earlier = [held.record] if held else []
         if state.connection().builtin:
             held = comparisons().free(view.scenario, view.names, view.settings, earlier, state.new_engine())
@@ -61,7 +64,7 @@ def viewed_run() -> RunRecord | None:
         state.hold(held, wanted)
         held.wait(_GLANCE_SECONDS)
     if show_progress(held, "compare"):
-        st.session_state.held_for = None
+        state.of(state.Comparison).held_for = ()
         st.rerun()
     return held.record
 

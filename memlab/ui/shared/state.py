@@ -1,74 +1,119 @@
-"""What one browser tab has chosen. Nothing here is shared between tabs."""
+"""What one browser tab has chosen. Nothing here is shared between tabs, and all of it outlives a reload.
+
+Each page keeps its choices in one dataclass of its own, which `of` hands out. What several pages use is owned here:
+the comparison, the model, and what a page offers the sidebar. `st.session_state` is left to the widgets.
+"""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NoReturn, TypeVar
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from memlab.errors import MemlabError
 from memlab.lab import archive
 from memlab.lab.comparisons import RunHandle
 from memlab.lab.record import RunRecord, Settings
-from memlab.lab.view import View, view_at
+from memlab.lab.view import ADDRESS_KEYS, View, view_at
 from memlab.models.connection import Connection
 from memlab.models.engine import Engine
 from memlab.models.prices import Price, find_price
 from memlab.scenario import Scenario
 from memlab.settings import APP_ROOT
+from memlab.ui.shared.tab import this_tab
 
 T = TypeVar("T")
 
 
-def view() -> View:
-    """Read from the address once, when the tab opens."""
-    if "view" not in st.session_state:
-        given = {key: st.query_params.get_all(key) for key in st.query_params}
-        st.session_state.view, st.session_state.address_notes = view_at(given)
-        for key in given.get("run", [])[:1]:
-            _reopen(key)
-    found: View = st.session_state.view
+def of(kind: type[T]) -> T:
+    """This tab's one object of a class, which is made on first use."""
+    tab = this_tab()
+    found: T = tab[kind] if kind in tab else tab.setdefault(kind, kind())
     return found
 
 
-def _reopen(key: str) -> None:
-    """The user's own conversation is not in the address, so the address names its saved run."""
-    turn = view().turn
-    try:
-        _show(archive.load(key))
-    except MemlabError:
-        st.session_state.address_notes.append(
-            "The link's run is not among the past runs here, so the default is shown."
-        )
-    view().turn = turn
+@dataclass
+class Comparison:
+    """What Compare shows. Other pages read it, and change it through `compare` and `open_record`."""
+
+    view: View = field(default_factory=View)
+    notes: list[str] = field(default_factory=list)
+    """What of a link or a choice could not be used."""
+    handle: RunHandle | None = None
+    held_for: tuple[object, ...] = ()
+    """The `request` that the run was made for."""
+
+
+@dataclass
+class ChosenModel:
+    """The Models page sets it. None is the environment's model, or the built-in one."""
+
+    connection: Connection | None = None
+
+
+@dataclass
+class Offer:
+    """What the page that is being drawn would have the sidebar show. The app clears it before each page."""
+
+    record: RunRecord | None = None
+    position: int | None = None
+    user_id: str | None = None
+    """The page works with this user's own model."""
+    note: str = ""
+
+
+class _Remembered(dict[str, tuple[object, Any]]):
+    pass
+
+
+def view() -> View:
+    return of(Comparison).view
 
 
 def address() -> dict[str, list[str]]:
-    held = run_handle()
-    return view().address() | ({"run": [held.record.key]} if held and view().own_scenario else {})
+    """The user's own conversation or mental model is not in the address, so the address names its run."""
+    shown = view()
+    record = current_record() if shown.own_scenario or shown.settings.mental_model else None
+    return shown.address() | ({"run": [record.key]} if record else {})
+
+
+def arrive(on_compare: bool) -> None:
+    """Follow the address after a link, a reload or the browser's Back. At other times it may lag behind the view."""
+    given = {key: st.query_params.get_all(key) for key in st.query_params if key in ADDRESS_KEYS}
+    moved = "loaded" not in st.session_state or getattr(get_script_run_ctx(), "is_history_navigation", False)
+    if moved and (given or on_compare) and given != address():
+        _follow(given)
+    st.session_state.loaded = True
+
+
+def _follow(given: dict[str, list[str]]) -> None:
+    shown, held = of(Comparison), run_handle()
+    shown.view, shown.notes = view_at(given)
+    for key in given.get("run", [])[:1]:
+        turn = shown.view.turn
+        try:
+            _show(held if held and held.record.key == key else RunHandle(archive.load(key)))
+        except MemlabError:
+            shown.notes.append("The link's run is not among the past runs here, so the default is shown.")
+        shown.view.turn = turn
 
 
 def run_handle() -> RunHandle | None:
-    return st.session_state.get("run_handle")
-
-
-def show_in_sidebar(record: RunRecord, position: int | None) -> None:
-    """For this rerun, the sidebar follows a page's own run and not the tab's comparison."""
-    st.session_state.page_run = record, position
+    return of(Comparison).handle
 
 
 def current_record() -> RunRecord | None:
-    """The comparison that this tab is looking at. It may still be running."""
-    if page_run := st.session_state.get("page_run"):
-        record: RunRecord = page_run[0]
-        return record
-    held = run_handle()
-    return held.record if held else None
+    """The run of the view's scenario, strategies and settings, if there is one. It may still be running."""
+    shown = of(Comparison)
+    return shown.handle.record if shown.handle and shown.held_for[:-1] == request()[:-1] else None
 
 
-def viewed_turn() -> int | None:
-    """The position being played on Compare, or None at the run's end."""
-    position: int | None = (st.session_state.get("page_run") or (None, view().turn))[1]
-    return position
+def show_in_sidebar(record: RunRecord, position: int | None) -> None:
+    """Have the sidebar follow a run's mental model, after the turn at `position` or at its end."""
+    offer = of(Offer)
+    offer.record, offer.position = record, position
 
 
 def price() -> Price | None:
@@ -81,8 +126,7 @@ def caching() -> bool:
 
 
 def connection() -> Connection:
-    chosen: Connection | None = st.session_state.get("connection")
-    return chosen or Connection.configured()
+    return of(ChosenModel).connection or Connection.configured()
 
 
 def new_engine() -> Engine:
@@ -108,36 +152,42 @@ def compare(scenario: Scenario | str | None = None, names: Sequence[str] | None 
 
 def open_record(record: RunRecord) -> NoReturn:
     """Show a saved run on Compare. No model is called until something is changed."""
-    _show(record)
+    _show(RunHandle(record))
     go_to("compare")
 
 
-def _show(record: RunRecord) -> None:
-    shown = view()
+def _show(held: RunHandle) -> None:
+    shown, record = view(), held.record
     shown.own_scenario, shown.names, shown.turn = record.scenario, [result.name for result in record.results], None
     shown.settings = Settings(**record.settings.model_dump(exclude={"model", "base_url"}))
-    hold(RunHandle(record), request())
+    hold(held, request())
 
 
 def request() -> tuple[object, ...]:
-    """All that a new run would be made from."""
+    """All that a new run would be made from, with the model last."""
     shown = view()
     return shown.scenario, tuple(shown.names), shown.settings, connection()
 
 
 def hold(held: RunHandle, wanted: tuple[object, ...]) -> None:
-    if earlier := run_handle():
-        earlier.cancel()
-    st.session_state.run_handle, st.session_state.held_for = held, wanted
+    shown = of(Comparison)
+    if shown.handle and shown.handle is not held:
+        shown.handle.cancel()
+    shown.handle, shown.held_for = held, wanted
 
 
 def remembered(name: str, depends_on: object, make: Callable[[], T]) -> T:
     """`make()`, done again only when `depends_on` changes. One value is kept per name."""
-    kept = st.session_state.setdefault("remembered", {})
+    kept = of(_Remembered)
     if name not in kept or kept[name][0] != depends_on:
         kept[name] = (depends_on, make())
     value: T = kept[name][1]
     return value
+
+
+def bound(owner: object, name: str) -> dict[str, Any]:
+    """Arguments for a widget that shows and sets one field of a state object."""
+    return synced(f"{type(owner).__name__}.{name}", getattr(owner, name), partial(setattr, owner, name))
 
 
 def synced(key: str, value: T, change: Callable[[T], object]) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from memlab.formatting import clipped
 from memlab.inspection.learned import Reply, ask_again, questions_for
 from memlab.ui.shared import background, state
 from memlab.ui.shared.text import plain
-from memlab.ui.sidebar.state import Shown
+from memlab.ui.sidebar.state import Shown, current
 
 _SLOT = "ask-again"
 _PATIENCE_SECONDS = 3  # most answers come sooner, and need no progress bar
@@ -15,7 +15,7 @@ _PATIENCE_SECONDS = 3  # most answers come sooner, and need no progress bar
 def panel(shown: Shown) -> None:
     if shown.problem:
         return
-    probes = questions_for(state.current_record(), shown.before_edit, shown.text)
+    probes = questions_for(current().record or state.current_record(), shown.before_edit, shown.text)
     with st.container(border=True, gap="xsmall", key="ask-again"):
         if probes:
             question = st.selectbox(
@@ -36,14 +36,17 @@ def panel(shown: Shown) -> None:
         asking = (question, shown.before_edit, shown.text)
         if pressed and question and question.strip():
             engine, asked = state.new_engine(), question.strip()
-            st.session_state.asked_again = asking
             task = background.start(
-                _SLOT, lambda: ask_again(engine, asked, shown.before_edit, shown.text), lambda: "Asking", engine.cancel
+                _SLOT,
+                lambda: ask_again(engine, asked, shown.before_edit, shown.text),
+                lambda: "Asking",
+                engine.cancel,
+                asking,
             )
             task.wait(_PATIENCE_SECONDS)
         elif pressed:
             st.caption("Type a question first.")
-        if st.session_state.get("asked_again") == asking:
+        if background.task(_SLOT, asking):
             _answers("Before" if shown.before_edit else "Without it", "After" if shown.before_edit else "With it")
 
 

@@ -23,7 +23,7 @@ _SIDES: dict[Side, str] = {"mine": "Keep mine", "theirs": "Keep theirs", "both":
 @dataclass
 class _Draft:
     name: str
-    """Empty while it is a comparison's, which saving forks."""
+    """Empty while it is a run's, which saving forks."""
     base: str
     text: str
     starting_point: str
@@ -34,19 +34,26 @@ class _Draft:
     choices: dict[str, Side] = field(default_factory=dict)
 
 
+@dataclass
+class _Editor:
+    draft: _Draft | None = None
+
+
 def is_open() -> bool:
-    return st.session_state.get("sidebar_draft") is not None
+    return state.of(_Editor).draft is not None
 
 
 def open_editor() -> None:
     """Open the editor on the text that is on screen, which a run may have left behind by now."""
-    shown, record = st.session_state.get("sidebar_on_screen") or sidebar_state.shown(), state.current_record()
+    sidebar = sidebar_state.current()
+    shown, record = sidebar.on_screen or sidebar_state.shown(), sidebar.record
     fork_name = shown.name or f"{record.scenario.title[:40] if record else 'Comparison'}, edited"
-    st.session_state.sidebar_draft = _Draft(shown.name, shown.text, shown.text, shown.starting_point, fork_name)
+    state.of(_Editor).draft = _Draft(shown.name, shown.text, shown.text, shown.starting_point, fork_name)
 
 
 def editor() -> None:
-    draft: _Draft = st.session_state.sidebar_draft
+    if not (draft := state.of(_Editor).draft):
+        return
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
         saving = st.button("Save", key="sidebar-save", type="primary", size="small")
         if st.button("Cancel", key="sidebar-cancel", size="small"):
@@ -55,7 +62,7 @@ def editor() -> None:
             st.caption("Saves as your own copy")
     draft.text = st.session_state.get(draft.key, draft.text)
     if saving and _saved(draft):
-        st.session_state.sidebar_asking = True
+        sidebar_state.current().asking = True
         _close()
     with st.container(gap="xsmall"):
         if draft.error:
@@ -68,15 +75,15 @@ def editor() -> None:
 
 
 def _close() -> None:
-    st.session_state.sidebar_draft = None
+    state.of(_Editor).draft = None
     sidebar_state.refresh()
 
 
 def _saved(draft: _Draft) -> bool:
     try:
         parse(draft.text)
-        if not (draft.name and NamedModel(draft.name).exists):  # a comparison's, or deleted in another tab
-            name, user = library.free_name(draft.fork_name), sidebar_state.user()
+        if not (draft.name and NamedModel(draft.name).exists):  # a run's, or deleted in another tab
+            name, user = library.free_name(draft.fork_name), sidebar_state.current().user_id
             draft.name = library.create(name, draft.starting_point, draft.base, user, "agent", "Forked").name
         picked = {found.id: st.session_state.get(f"{draft.key}:{found.id}") for found in draft.conflicts}
         draft.choices |= {name: side for name, side in picked.items() if side}
@@ -89,7 +96,7 @@ def _saved(draft: _Draft) -> bool:
         return False
     if merge.taken:
         changes = counted(len(merge.taken), "change")
-        st.session_state.sidebar_notice = f"Saved, and merged with {changes} made while you typed. See History."
+        sidebar_state.current().notice = f"Saved, and merged with {changes} made while you typed. See History."
     sidebar_state.choose(draft.name)
     return True
 

@@ -4,7 +4,7 @@ from datetime import datetime
 
 import streamlit as st
 
-from memlab.errors import MemlabError
+from memlab.errors import MemlabError, explain
 from memlab.files import decode
 from memlab.inspection import newer
 from memlab.inspection.learned import events_of, learner_in, standing_at
@@ -23,38 +23,30 @@ from memlab.ui.sidebar import state as sidebar_state
 from memlab.ui.sidebar.state import Shown
 from memlab.ui.sidebar.yaml_view import show_diff
 
-_COMPARISON = ""
+_RUN = ""
 _MOST_UPLOAD_MB = 1
 
 
 def picker(shown: Shown) -> None:
-    options = {name: name for name in [*library.names(sidebar_state.user()), shown.name] if name}
-    if sidebar_state.has_comparison():
-        turn = state.viewed_turn()
-        options = {_COMPARISON: "This run's" + ("" if turn is None else f", turn {turn + 1}")} | options
+    options = {name: name for name in [*library.names(sidebar_state.current().user_id), shown.name] if name}
+    if label := sidebar_state.run_label():
+        options = {_RUN: label} | options
     with st.container(horizontal=True, vertical_alignment="center", gap="small", wrap=False):
         st.markdown("**Mental model**", width="content")
-        # A new widget for each state: a poll already under way would send the old value back as a choice.
-        key = f"sidebar-model:{options.get(_COMPARISON)}:{shown.name}"
         st.selectbox(
             "Mental model",
             list(options),
-            list(options).index(shown.name),
             format_func=options.__getitem__,
-            key=key,
-            on_change=lambda: _picked(st.session_state[key]),
             label_visibility="collapsed",
             disabled=editor.is_open(),
+            **state.synced(f"sidebar-model:{label}", shown.name, _pick),
         )
     warn(newer.mental_models())
-    if st.session_state.pop("sidebar_picked", False) and st.session_state.get("sidebar_user"):
-        sidebar_state.refresh()
 
 
-def _picked(name: str) -> None:
+def _pick(name: str) -> None:
     if not name or NamedModel(name).exists:
         sidebar_state.choose(name)
-    st.session_state.sidebar_picked = True
 
 
 def history(shown: Shown) -> None:
@@ -84,7 +76,7 @@ def history(shown: Shown) -> None:
 
 
 def _history_of_the_run() -> None:
-    record = state.current_record()
+    record = sidebar_state.current().record
     result = learner_in(record)
     reasons = {event.turn: event.detail for event in events_of(result, MENTAL_MODEL)} if result else {}
     if not (record and result and reasons):
@@ -94,6 +86,7 @@ def _history_of_the_run() -> None:
     show_diff(standing_at(record, result, turn - 1).text, text := standing_at(record, result, turn).text)
     if st.button("Revert to it, in a copy of my own"):
         _add(f"{record.scenario.title[:35]}, turn {turn + 1}", record.scenario.starting_point, text)
+        sidebar_state.refresh()
 
 
 def more(shown: Shown) -> None:
@@ -115,7 +108,7 @@ def _own(shown: Shown) -> None:
             names = state.view().names
             if not any(name.partition(":")[0] == MentalModel.id for name in names):
                 names = [*names[:6], MentalModel.id]
-            st.session_state.sidebar_own = False
+            sidebar_state.follow_the_run()
             state.compare(names=names, mental_model=shown.text, mental_model_name=shown.name)
         if st.button("Reset", help="Empty it. History can bring it back."):
             model.reset()
@@ -130,19 +123,27 @@ def _own(shown: Shown) -> None:
 
 def _new(shown: Shown) -> None:
     titles = {"": "A copy of this one"} | {name: f"Empty: {start.title}" for name, start in starting_points().items()}
-    name = st.text_input("Name", key="sidebar-new-name")
-    start = st.selectbox("Start from", list(titles), format_func=titles.__getitem__)
-    upload = st.file_uploader("Or from a YAML file", max_upload_size=_MOST_UPLOAD_MB, key="sidebar-upload")
-    if st.button("Create", type="primary"):
-        text = None if start else shown.text
+    with st.form("sidebar-new", border=False):
+        st.text_input("Name", key="sidebar-new-name")
+        st.selectbox("Start from", list(titles), format_func=titles.__getitem__, key="sidebar-new-start")
+        st.file_uploader("Or from a YAML file", max_upload_size=_MOST_UPLOAD_MB, key="sidebar-upload")
+        # A callback, which is run even if the menu has been closed by the time that the click arrives.
+        st.form_submit_button("Create", type="primary", on_click=_create, args=(shown,))
+
+
+def _create(shown: Shown) -> None:
+    name, start, upload = (st.session_state[f"sidebar-{key}"] for key in ("new-name", "new-start", "upload"))
+    text = None if start else shown.text
+    try:
         if upload:
             text = parse(unfenced(decode(upload.getvalue(), upload.name)), upload.name).text
             if not text:
                 raise MemlabError(f"{upload.name} is empty. Choose another file, or remove it to start empty.")
-        wanted = name or (upload.name.rpartition(".")[0] if upload else "") or "My model"
+        wanted = name.strip() or (upload.name.rpartition(".")[0] if upload else "") or "My model"
         _add(wanted, start or shown.starting_point, text)
+    except (MemlabError, OSError) as error:
+        sidebar_state.current().notice = f"No model was made. {explain(error)}"
 
 
 def _add(name: str, start: str, text: str | None) -> None:
-    sidebar_state.choose(library.create(library.free_name(name), start, text, sidebar_state.user()).name)
-    sidebar_state.refresh()
+    sidebar_state.choose(library.create(library.free_name(name), start, text, sidebar_state.current().user_id).name)

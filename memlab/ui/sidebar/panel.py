@@ -3,7 +3,7 @@
 import streamlit as st
 
 from memlab.learning import library
-from memlab.ui.shared import review
+from memlab.ui.shared import review, state
 from memlab.ui.shared.text import guarded, plain
 from memlab.ui.sidebar import ask, editor, models
 from memlab.ui.sidebar import state as sidebar_state
@@ -20,20 +20,21 @@ _STYLE = """<style>
 
 
 def active_model(user_id: str = library.DEFAULT_USER) -> str:
-    """The name of this user's own mental model, which is made if there is none."""
-    return library.active_name(user_id)
+    """The name of this user's own mental model in this tab, which is made if there is none."""
+    return sidebar_state.active_name(user_id)
 
 
 def show_named(user_id: str = library.DEFAULT_USER, note: str = "") -> None:
-    """Make the sidebar show the user's own model on this page, and not the comparison's."""
-    st.session_state.sidebar_asked_for, st.session_state.sidebar_note = user_id, note
+    """Make the sidebar show the user's own model on this page, and not a run's."""
+    offer = state.of(state.Offer)
+    offer.user_id, offer.note = user_id, note
 
 
 def draw() -> None:
-    sidebar_state.begin(st.session_state.pop("sidebar_asked_for", None))
+    sidebar_state.begin()
     st.html(_STYLE)
     _body()
-    if note := st.session_state.pop("sidebar_note", ""):
+    if note := state.of(state.Offer).note:
         st.caption(note)
 
 
@@ -41,32 +42,35 @@ def draw() -> None:
 def _body() -> None:
     """A fragment, so that a click here does not wait for the page."""
     with guarded(), st.container(gap="xsmall"):
-        shown = sidebar_state.shown()
+        sidebar, shown = sidebar_state.current(), sidebar_state.shown()
+        if state.of(state.Offer).user_id and shown.name != sidebar.page_has:
+            st.rerun()  # the page must name the model that its buttons will change
         models.picker(shown)
         if editor.is_open():
             editor.editor()
             return
         _actions(shown)
-        notice = st.session_state.pop("sidebar_notice", "")
+        notice, sidebar.notice = sidebar.notice, ""
         with st.container():
             if notice:
                 st.info(plain(notice))
-            if st.session_state.get("sidebar_asking"):
+            if sidebar.asking:
                 ask.panel(shown)
         pace = _RUNNING_SECONDS if shown.running else _WATCHING_SECONDS if shown.name else None
         st.fragment(_live, run_every=pace)()
 
 
 def _actions(shown: Shown) -> None:
-    asking = st.session_state.get("sidebar_asking", False)
+    sidebar = sidebar_state.current()
     with st.container(horizontal=True, gap="xsmall", wrap=False):
         st.button("Edit", key="sidebar-edit", size="small", on_click=editor.open_editor)
         st.button(
             "Ask again",
             key="sidebar-ask",
             size="small",
-            type="primary" if asking else "secondary",
-            on_click=lambda: st.session_state.update(sidebar_asking=not asking),
+            type="primary" if sidebar.asking else "secondary",
+            on_click=setattr,
+            args=(sidebar, "asking", not sidebar.asking),
         )
         for title, content in (("History", models.history), ("More", models.more)):
             popover = st.popover(title, key=f"sidebar-{title.lower()}", size="small", on_change="rerun")
@@ -78,7 +82,8 @@ def _actions(shown: Shown) -> None:
 def _live() -> None:
     """Draw the only part that is polled, so that nothing that is being typed is ever redrawn."""
     with guarded():
-        shown = st.session_state.sidebar_on_screen = sidebar_state.shown()
+        sidebar = sidebar_state.current()
+        shown = sidebar.on_screen = sidebar_state.shown()
         with st.container(gap="xsmall"):
             crowded = bool(shown.name and not shown.problem) and review.newest(shown)
-        show_yaml(shown, short=crowded or st.session_state.get("sidebar_asking", False))
+        show_yaml(shown, short=crowded or sidebar.asking)

@@ -1,25 +1,30 @@
-"""Which mental model the sidebar shows: the comparison's at the turn being viewed, or one of the user's."""
+"""Which mental model the sidebar shows: what the agent last wrote, in a run or a chat, or the one that was picked."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import streamlit as st
 from streamlit.errors import StreamlitAPIException
 
+from memlab.errors import MemlabError
 from memlab.formatting import clipped
 from memlab.inspection.learned import around_the_edit, learner_in, standing_at
+from memlab.lab import archive
+from memlab.lab.record import RunRecord
 from memlab.learning import library
 from memlab.learning.background import is_learning, last_failure
 from memlab.learning.library import NamedModel
+from memlab.strategies.mental_model import MentalModel
 from memlab.ui.shared import state
 
 BY = {"agent": "the agent", "you": "you", "verify": "Verify", "improve": "Improve"}
+_MOST_TURNS_REOPENED = 500  # a longer run is too slow to read for a sidebar
 
 
 @dataclass(frozen=True)
 class Shown:
     name: str
-    """Of the user's model; empty for a comparison's."""
+    """Of the user's model; empty for a run's."""
     text: str
     previous: str
     before_edit: str
@@ -33,44 +38,103 @@ class Shown:
     failure: str = ""
 
 
-def begin(page_user: str | None) -> None:
-    """Set the sidebar up for a run of the page. A new comparison or turn brings the comparison's model back."""
-    record = state.current_record()
-    looking_at = (record.key if record else None, state.viewed_turn(), page_user)
-    if st.session_state.get("sidebar_looking_at") != looking_at:
-        st.session_state.sidebar_looking_at, st.session_state.sidebar_own = looking_at, False
-    st.session_state.sidebar_user = page_user
+@dataclass
+class Sidebar:
+    record: RunRecord | None = None
+    """The last run on screen that had a mental model."""
+    position: int | None = None
+    own: bool = False
+    """It shows one of the user's models, and not that run's."""
+    picked: bool = False
+    """The user said which, and that holds until there is another run to show."""
+    user_id: str = library.DEFAULT_USER
+    names: dict[str, str] = field(default_factory=dict)
+    """Each user's model in this tab, whatever other tabs pick."""
+    page_has: str = ""
+    """The name that the page was drawn with."""
+    on_screen: Shown | None = None
+    asking: bool = False
+    notice: str = ""
 
 
-def user() -> str:
-    return str(st.session_state.get("sidebar_user") or library.DEFAULT_USER)
+def current() -> Sidebar:
+    return state.of(Sidebar)
 
 
-def has_comparison() -> bool:
-    return not st.session_state.get("sidebar_user") and learner_in(state.current_record()) is not None
+def begin() -> None:
+    """Take up what the page has offered."""
+    sidebar, offer = current(), state.of(state.Offer)
+    if offer.record and learner_in(offer.record):
+        if not (sidebar.picked and sidebar.record and sidebar.record.key == offer.record.key):
+            follow_the_run()
+        sidebar.record, sidebar.position = offer.record, offer.position
+        return
+    sidebar.position = None
+    if offer.user_id:
+        sidebar.user_id, sidebar.page_has = offer.user_id, active_name(offer.user_id)
+    if sidebar.picked:
+        return
+    has_entries = bool(NamedModel(active_name(sidebar.user_id)).file.peek().document.entries)
+    if offer.user_id:
+        sidebar.own = has_entries
+    elif not (sidebar.record or has_entries):
+        sidebar.record = state.remembered("sidebar:saved", (), _last_saved)
+
+
+def _last_saved() -> RunRecord | None:
+    for run in archive.past_runs()[:1]:
+        if MentalModel.id in run.strategies and run.turns <= _MOST_TURNS_REOPENED:
+            with suppress(MemlabError):
+                return archive.load(run.key)
+    return None
+
+
+def follow_the_run() -> None:
+    sidebar = current()
+    sidebar.own = sidebar.picked = False
+
+
+def active_name(user_id: str) -> str:
+    """A new tab begins with the model that was last picked in any."""
+    names = current().names
+    if names.get(user_id) not in library.names(user_id):
+        names[user_id] = library.active_name(user_id)
+    return names[user_id]
+
+
+def run_label() -> str:
+    """What the picker calls the run's model. It is empty if there is none, or the page works with the user's own."""
+    sidebar, offer = current(), state.of(state.Offer)
+    if offer.user_id or not sidebar.record:
+        return ""
+    if offer.record is not sidebar.record:
+        return "Last run's"
+    return "This run's" + ("" if sidebar.position is None else f", turn {sidebar.position + 1}")
 
 
 def choose(name: str) -> None:
-    """Show the named model, or the comparison's if the name is empty."""
-    st.session_state.sidebar_own = bool(name)
+    """Show the named model, or the run's if the name is empty."""
+    sidebar = current()
+    sidebar.own, sidebar.picked = bool(name), True
     if name:
+        sidebar.names[sidebar.user_id] = name
         library.activate(name)
 
 
 def refresh() -> None:
     """Draw the page again too, if it works with the model that has just changed."""
-    if not st.session_state.get("sidebar_user"):
+    if not state.of(state.Offer).user_id:
         with suppress(StreamlitAPIException):  # raised when the whole page is being drawn anyway
             st.rerun(scope="fragment")
     st.rerun()
 
 
 def shown() -> Shown:
-    record = state.current_record()
-    result = learner_in(record)
-    if not (record and result and has_comparison()) or st.session_state.get("sidebar_own"):
-        return _named(NamedModel(library.active_name(user())))
-    found = standing_at(record, result, state.viewed_turn())
+    sidebar = current()
+    record, result = sidebar.record, learner_in(sidebar.record)
+    if sidebar.own or not (record and result and run_label()):
+        return _named(NamedModel(active_name(sidebar.user_id)))
+    found = standing_at(record, result, sidebar.position)
     if found.cause is not None:
         news = f"Turn {found.cause + 1}: “{clipped(record.exchanges[found.cause].user, 70)}”"
     elif seed := record.settings.mental_model_name:
