@@ -193,6 +193,6 @@ def _indent(text: str) -> str:
 
 
 def line_diff(before: str, after: str) -> list[str]:
-    """The lines that differ, each after `+` or `-`, with one line around them."""
+    """The lines that differ, each after `+` or `-`, with one line around them. `⋯` stands for those between."""
     found = unified_diff(before.splitlines(), after.splitlines(), n=1, lineterm="")
-    return [text for text in list(found)[2:] if not text.startswith("@@")]
+    return [" ⋯" if text.startswith("@@") else text for text in list(found)[3:]]

@@ -1,6 +1,7 @@
 """A strategy's options as widgets, made from its options model."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
 from typing import Any, Literal, get_args, get_origin
 
 import streamlit as st
@@ -8,35 +9,45 @@ from pydantic.fields import FieldInfo
 
 from memlab.errors import MemlabError
 from memlab.strategies.parts.catalogue import parse_spec, spec_text
-from memlab.ui.shared.state import synced, view
+from memlab.ui.shared import state
 from memlab.ui.shared.text import plain
 
 
-def options_form(name: str, key: str, rename: Callable[[str], None]) -> None:
-    """`rename` is given the new `id:key=value` text whenever an option changes to something valid."""
-    spec = parse_spec(name)
+@dataclass
+class _Form:
+    refusal: str = ""
+
+
+def options_form(name: str, key: str, rename: Callable[[str], None], taken: Collection[str] = ()) -> None:
+    """`rename` is given the new `id:key=value` text whenever an option changes to something valid and not `taken`."""
+    spec, form = parse_spec(name), state.of(_Form)
     fields = type(spec.options).model_fields
 
     def change(option: str, value: Any) -> None:
-        chosen = {**spec.chosen, option: value}
-        caps = type(value) is int and view().settings.budget  # a budget lifts a default size, but not a chosen one
-        if value in (None, "") or (value == fields[option].default and not caps):
-            del chosen[option]
+        others = {known: given for known, given in spec.chosen.items() if known != option}
+        short, explicit = (spec_text(spec.strategy.id, chosen) for chosen in (others, {**spec.chosen, option: value}))
+        # A budget lifts a default size, but not a chosen one.
+        caps = type(value) is int and state.view().settings.budget
+        is_default = value == fields[option].default and not caps and short not in taken
+        new = short if is_default or value in (None, "") else explicit
         try:
-            rename(parse_spec(spec_text(spec.strategy.id, chosen)).name)
+            if new in taken:
+                raise MemlabError(f"{new} is in the comparison already, so {name} stays as it is. Type another value.")
+            rename(parse_spec(new).name)
         except MemlabError as error:
-            st.session_state[f"{key}:refused"] = str(error)
+            form.refusal = str(error)
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         for option, field in sorted(fields.items(), key=lambda entry: entry[1].annotation is bool):
-            binding = synced(
+            binding = state.synced(
                 f"{key}:{spec.strategy.id}:{option}",
                 _shown(getattr(spec.options, option), field),
                 lambda value, option=option: change(option, value),  # type: ignore[misc]
             )
             _widget(option, field, binding)
-    if refused := st.session_state.pop(f"{key}:refused", None):
-        st.error(plain(refused))
+    if form.refusal:
+        st.error(plain(form.refusal))
+        form.refusal = ""
 
 
 def _shown(value: Any, field: FieldInfo) -> Any:

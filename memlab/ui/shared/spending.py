@@ -30,6 +30,7 @@ def approved_engine(key: str, estimate: Callable[[], object], label: str = "Run 
                 min_value=0.0,
                 value=suggested,
                 step=0.25,
+                format="%g",
                 key=f"cap:{key}:{suggested}",
                 width=280,
             )

@@ -62,6 +62,8 @@ class Offer:
     user_id: str | None = None
     """The page works with this user's own model."""
     note: str = ""
+    uses_model: bool = False
+    """The page is drawn from the model in the sidebar, and so again when that changes."""
 
 
 class _Remembered(dict[str, tuple[object, Any]]):

@@ -27,12 +27,22 @@ def active_model(user_id: str = library.DEFAULT_USER) -> str:
 def show_named(user_id: str = library.DEFAULT_USER, note: str = "") -> None:
     """Make the sidebar show the user's own model on this page, and not a run's."""
     offer = state.of(state.Offer)
-    offer.user_id, offer.note = user_id, note
+    offer.user_id, offer.note, offer.uses_model = user_id, note, True
+
+
+def edited_text() -> str | None:
+    """The YAML that the user has saved or picked in place of the run's that this page offered, if any."""
+    state.of(state.Offer).uses_model = True
+    sidebar_state.begin()
+    shown = sidebar_state.shown()
+    return shown.text if shown.name and sidebar_state.current().picked else None
 
 
 def draw() -> None:
     sidebar_state.begin()
     st.html(_STYLE)
+    if state.of(state.Offer).uses_model:
+        sidebar_state.current().page_has = sidebar_state.shown().name
     _body()
     if note := state.of(state.Offer).note:
         st.caption(note)
@@ -43,7 +53,7 @@ def _body() -> None:
     """A fragment, so that a click here does not wait for the page."""
     with guarded(), st.container(gap="xsmall"):
         sidebar, shown = sidebar_state.current(), sidebar_state.shown()
-        if state.of(state.Offer).user_id and shown.name != sidebar.page_has:
+        if state.of(state.Offer).uses_model and shown.name != sidebar.page_has:
             st.rerun()  # the page must name the model that its buttons will change
         models.picker(shown)
         if editor.is_open():

@@ -71,7 +71,7 @@ def begin() -> None:
         return
     sidebar.position = None
     if offer.user_id:
-        sidebar.user_id, sidebar.page_has = offer.user_id, active_name(offer.user_id)
+        sidebar.user_id = offer.user_id
     if sidebar.picked:
         return
     has_entries = bool(NamedModel(active_name(sidebar.user_id)).file.peek().document.entries)
@@ -123,7 +123,7 @@ def choose(name: str) -> None:
 
 def refresh() -> None:
     """Draw the page again too, if it works with the model that has just changed."""
-    if not state.of(state.Offer).user_id:
+    if not state.of(state.Offer).uses_model:
         with suppress(StreamlitAPIException):  # raised when the whole page is being drawn anyway
             st.rerun(scope="fragment")
     st.rerun()
