@@ -35,6 +35,9 @@ class KeywordIndex:
         self._texts.append(keywords)
         self._holders.update(set(keywords))
 
+    def __len__(self) -> int:
+        return len(self._texts)
+
     def __contains__(self, keyword: str) -> bool:
         return keyword in self._holders
 

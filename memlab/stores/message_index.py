@@ -1,9 +1,7 @@
 """Single messages as arrays, so that every one of them can be scored at once."""
 
-import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,12 +9,16 @@ from numpy.typing import NDArray
 
 from memlab.context import Count, Exchange, Note, line
 from memlab.english.times import tells_when
+from memlab.labels import labelled
 from memlab.models.embeddings import DIMENSIONS, Vector
+from memlab.scenario import Speakers
 from memlab.stores.keyword_index import KeywordIndex
-from memlab.text import keywords, sentences
+from memlab.stores.passages import passages
+from memlab.stores.work_log import WorkLog
+from memlab.text import keywords
 
-# A sentence, or about 240 characters of a longer one (JSON, a table row), cut after a comma where there is one.
-_PASSAGE = re.compile(r"(?s).{1,240}$|.{120,240}[,;](?=\s)|.{1,240}(?=\s)|.{1,240}")
+LONGEST_WHOLE, PASSAGE_LENGTH = 600, 300
+"""In characters. A longer message is searched passage by passage."""
 
 
 @dataclass(frozen=True)
@@ -28,15 +30,22 @@ class Message:
     speaker: str
     """Empty for tool calls, which have labels of their own."""
     text: str
+    speakers: Speakers
+    _cuts: dict[int, list[tuple[str, frozenset[str]]]] = field(default_factory=dict, init=False, compare=False)
 
-    @cached_property
-    def passages(self) -> list[tuple[str, frozenset[str]]]:
-        """What an excerpt is made of, each with its keywords."""
-        parts = (part.strip() for sentence in sentences(self.text) for part in _PASSAGE.findall(sentence))
-        return [(part, frozenset(keywords(part))) for part in parts]
+    @property
+    def passages(self) -> list[str]:
+        return passages(self.text, PASSAGE_LENGTH) if len(self.text) > LONGEST_WHOLE else [self.text]
+
+    def cut(self, length: int) -> list[tuple[str, frozenset[str]]]:
+        """What an excerpt is made of, each piece with its keywords."""
+        if length not in self._cuts:
+            self._cuts[length] = [(piece, frozenset(keywords(piece))) for piece in passages(self.text, length)]
+        return self._cuts[length]
 
     def note(self) -> Note:
-        return Note(f"{self.speaker}: {self.text}" if self.speaker else self.text, (self.turn,))
+        names = [self.speakers.user, self.speakers.assistant]
+        return Note(labelled(self.speaker, self.text, names) if self.speaker else self.text, (self.turn,))
 
 
 class Column:
@@ -65,7 +74,14 @@ class MessageIndex:
         self._sittings = 0
         self._turns: list[range] = []
         self.messages: list[Message] = []
+        self.exchanges: list[Exchange] = []
+        self.first_rows = [0]
+        """For each exchange, and for the next."""
+        self._work = WorkLog(count)
         self.keywords = KeywordIndex()
+        """It has a column for each passage."""
+        self.first_passages = Column(np.int64)
+        self.long_replies = Column(np.bool_)
         self.names: dict[str, int] = {}
         self.speakers = Column(np.int64)
         """As numbered in `names`."""
@@ -88,7 +104,10 @@ class MessageIndex:
 
     def add(self, exchange: Exchange, vectors: Vector) -> None:
         """`vectors` has a row for each of the user's message, the tool calls and the reply, where there is one."""
-        if not (messages := _messages(exchange)):
+        self.exchanges.append(exchange)
+        messages = _messages(exchange)
+        self.first_rows.append(len(self) + len(messages))
+        if not messages:
             return
         day = exchange.when.toordinal() if exchange.when else 0
         self._turns.append(range(len(self), len(self) + len(messages)))
@@ -96,9 +115,13 @@ class MessageIndex:
         self._sitting = (exchange.session, day)
         turn_length = max(float(np.linalg.norm(vectors.sum(axis=0))), 1e-9)
         for message, vector in zip(messages, vectors, strict=True):
-            said = keywords(message.text)
-            self.new_words.append(sum(word not in self.keywords for word in set(said)))
-            self.keywords.add(said)
+            said = [keywords(passage) for passage in message.passages]
+            self.new_words.append(max(sum(word not in self.keywords for word in set(words)) for words in said))
+            self.first_passages.append(len(self.keywords))
+            for words in said:
+                self.keywords.add(words)
+            by_user = bool(exchange.user) and message is messages[0]
+            self.long_replies.append(len(said) > 1 and bool(message.speaker) and not by_user)
             self.speakers.append(self.names.setdefault(message.speaker, len(self.names)))
             self.vectors.append(vector)
             self.turns.append(len(self._turns) - 1)
@@ -108,6 +131,12 @@ class MessageIndex:
             self.tokens.append(self._count(line(message.note().text)))
             self.tells_when.append(tells_when(message.text))
             self.messages.append(message)
+
+    def work(self) -> WorkLog:
+        """The same turns as an agent's work. It is only built for a conversation that comes to need it."""
+        for exchange in self.exchanges[len(self._work.steps_before) - 1 :]:
+            self._work.add(exchange)
+        return self._work
 
     def turn_of(self, row: int) -> range:
         """The rows of all the messages of this one's turn."""
@@ -121,4 +150,6 @@ class MessageIndex:
 def _messages(exchange: Exchange) -> list[Message]:
     tools = replace(exchange, user="", assistant="").body.removesuffix("\n")
     sides = ((exchange.speakers.user, exchange.user), ("", tools), (exchange.speakers.assistant, exchange.assistant))
-    return [Message(exchange.position, exchange.when, speaker, text) for speaker, text in sides if text]
+    return [
+        Message(exchange.position, exchange.when, speaker, text, exchange.speakers) for speaker, text in sides if text
+    ]

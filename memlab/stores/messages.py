@@ -99,7 +99,9 @@ class MessageStore:
         self._database.close()
 
     def _content(self, exchange: Exchange) -> tuple[str, bytes]:
-        said = json.dumps(exchange.turn().model_dump(exclude_defaults=True))
+        said = json.dumps(
+            exchange.turn().model_dump(exclude_defaults=True) | ({"step": True} if exchange.mid_turn else {})
+        )
         return said, self._embedder.many(messages_of(exchange)).tobytes()
 
     def _rows_after(self, newest: int) -> list[sqlite3.Row]:
@@ -119,4 +121,5 @@ def _exchange(row: sqlite3.Row) -> Exchange:
         row["session"],
         bool(row["opens_session"]),
         Speakers.model_validate_json(row["speakers"]),
+        said.get("step", False),
     )

@@ -1,19 +1,23 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from memlab.context import Exchange
+from memlab.importers import read_file
 from memlab.models.engine import Engine
 from memlab.scenario import Speakers, ToolCall
 from memlab.strategies.parts.catalogue import parse_spec
 from memlab.strategies.parts.kit import Kit
 from memlab.strategies.parts.managed import ManagedStrategy
 from memlab.upkeep.protocol import upkeep_for
+from tests.helpers import played
 from tests.lab.conversations import CHATTY, TECHNICAL
 
+SAMPLES = Path(__file__).parents[1] / "samples"
 MARCH = datetime(2026, 3, 2)
 SMALL_TALK = [(line, "I see. Tell me more.") for line in CHATTY.split("\n")]
 
@@ -119,7 +123,7 @@ def test_a_result_too_large_to_fit_is_cut_down_to_what_was_asked(opened):
     context = told(opened(), [turn, *SMALL_TALK[:5]]).context("How many of the flywheel are in stock?", 300)
     [excerpt] = [note for note in context.retrieved if '"flywheel", "stock": 90210' in note.text]
     assert excerpt.turns == (0,)
-    assert excerpt.text.startswith("Tool call: inventory({}) … ")
+    assert excerpt.text.startswith("Tool call: inventory({})") and excerpt.text.endswith('"stock": 399}]')
 
 
 def test_a_budget_is_filled_and_a_set_option_is_a_further_cap(opened, engine):
@@ -177,3 +181,20 @@ def test_what_is_forgotten_leaves_the_files_and_every_opening(opened, tmp_path):
         assert "774411" not in text
         assert "I like tea." in text
     assert not any(b"774411" in path.read_bytes() for path in tmp_path.iterdir())
+
+
+def test_the_end_of_a_long_message_is_found():
+    record = played(read_file(SAMPLES / "end-of-long-message.yaml").pick(), "fused")
+    assert record.results[0].probes[0].delivered
+
+
+def test_long_advice_gives_way_to_the_user_unless_it_is_asked_about(opened):
+    advice = "".join(f"Tip {n}: a job interview goes better when you prepare and rehearse.\n" for n in range(40))
+    advice += "\nBring a zinc lozenge for your throat.\n\n" + advice
+    turns = [(f"My interview with {firm} is on {n} May.", advice) for n, firm in enumerate(["Acme", "Bolt", "Cog"], 3)]
+    memory = told(opened(), turns)
+    memory.end_session()
+    text = memory.context("Which job interviews do I have to prepare for?", 400).text
+    assert all(user in text for user, _ in turns)
+    assert "zinc lozenge" in memory.context("What did you suggest for my throat?", 300).text
+    assert advice in memory.context("Which interviews?", 5000).text

@@ -6,8 +6,9 @@ import numpy as np
 
 from memlab.context import Count, Note, line
 from memlab.formatting import day
-from memlab.stores.message_index import Message, MessageIndex
-from memlab.strategies.parts.fused_ranking import Scores
+from memlab.stores.message_index import PASSAGE_LENGTH, Message, MessageIndex
+from memlab.stores.passages import GAP, joined
+from memlab.strategies.parts.fused_ranking import Query, Scores
 from memlab.strategies.parts.packing import cut_to_fit
 
 HEADING = "Said earlier, oldest first:"
@@ -15,42 +16,53 @@ PER_TOKEN = 0.5
 """What a message loses for being e times as long. Less than 1, since a longer one also says more."""
 COMPANION_TOKENS = 16
 """So short a message comes with the rest of its turn: "Yes, do." is cheap, and may be what settles it."""
+REPLY_SHARE, ASKED_REPLY_SHARE, SHORTEST_REPLY = 0.15, 0.4, 100
+"""The most of the budget for a long reply, and for one that is asked about; and the tokens it may always have."""
 _EXCERPTS = 3
 """Only so many of the best messages are worth an excerpt when they do not fit."""
 _SMALLEST_EXCERPT = 16
 _SMALLEST_MESSAGE = 8
-_GAP = " … "
+_FINE_BELOW = 150
+"""A smaller excerpt is made of shorter pieces."""
 
 
-def pack(index: MessageIndex, scores: Scores, wanted: list[str], budget: int, count: Count) -> list[Note]:
+def pack(index: MessageIndex, scores: Scores, query: Query, budget: int, count: Count) -> list[Note]:
     """`scores` has one for each message, and minus infinity for those that must not be sent."""
     room = budget - count(line(HEADING))
     if room <= 0:
         return []
     tokens, days = index.tokens(), index.days()
-    best = _best(scores - PER_TOKEN * np.log(np.minimum(tokens, room)), room // _SMALLEST_MESSAGE + _EXCERPTS)
+    most = max(int(room * (ASKED_REPLY_SHARE if query.of_reply else REPLY_SHARE)), SHORTEST_REPLY)
+    sizes = np.where(index.long_replies(), np.minimum(tokens, most), tokens)
+    best = _best(scores - PER_TOKEN * np.log(np.minimum(sizes, room)), room // _SMALLEST_MESSAGE + _EXCERPTS)
+    rarity = {word: index.keywords.rarity(word) for word in query.keywords}
     chosen: dict[int, Note] = {}
     dates: dict[int, int] = {}  # by day, the tokens that its date has yet to take
     waiting = best[::-1]
     while waiting:
         row = waiting.pop()
-        message, size, today = index.messages[row], int(tokens[row]), int(days[row])
+        message, size, today = index.messages[row], int(sizes[row]), int(days[row])
         if today not in dates:
             dates[today] = count(line(_date(message)))
         free = room - dates[today]
-        if row in chosen:
+        if size > free and row in best[:_EXCERPTS]:
+            size = max(free // 2, _SMALLEST_EXCERPT)
+        if row in chosen or size > free:
             continue
-        if size <= free:
-            chosen[row] = message.note()
-        elif row in best[:_EXCERPTS] and free >= _SMALLEST_EXCERPT:
-            rarity = {word: index.keywords.rarity(word) for word in wanted}
-            if not (excerpt := _excerpt(message, rarity, max(free // 2, _SMALLEST_EXCERPT), count)):
-                continue
-            chosen[row], size = excerpt[0], count(line(excerpt[0].text))
-        else:
+        if note := message.note() if size == tokens[row] else _excerpt(message, rarity, size, count):
+            chosen[row] = note
+            room, dates[today] = free - count(line(note.text)), 0
+            waiting += [other for other in index.turn_of(row) if tokens[other] <= COMPANION_TOKENS]
+    for row in best:  # what is left goes to the best of those that were too long
+        free = room - dates[days[row]]
+        if row in chosen or free < _SMALLEST_EXCERPT:
             continue
-        room, dates[today] = free - size, 0
-        waiting += [other for other in index.turn_of(row) if tokens[other] <= COMPANION_TOKENS]
+        if note := _excerpt(index.messages[row], rarity, min(free, most), count):
+            chosen[row] = note
+            room, dates[days[row]] = free - count(line(note.text)), 0
+    for row, note in chosen.items():  # and then to making excerpts whole
+        if 0 < (more := tokens[row] - count(line(note.text))) <= room:
+            chosen[row], room = index.messages[row].note(), room - more
     return _in_order(index, chosen)
 
 
@@ -78,25 +90,21 @@ def _date(message: Message) -> str:
     return f"[{day(message.when)}]" if message.when else ""
 
 
-def _excerpt(message: Message, rarity: dict[str, float], budget: int, count: Count) -> list[Note]:
+def _excerpt(message: Message, rarity: dict[str, float], budget: int, count: Count) -> Note | None:
     """The passages with the rarest of the wanted words, then those that follow them, in their order."""
-    if not (passages := [passage for passage, _ in message.passages]):
-        return []
-    matches = [sum(points for word, points in rarity.items() if word in held) for _, held in message.passages]
+    pieces, held = zip(*message.cut(PASSAGE_LENGTH if budget >= _FINE_BELOW else PASSAGE_LENGTH // 3), strict=True)
+    matches = [sum(points for word, points in rarity.items() if word in words) for words in held]
     for number in range(1, len(matches)):
         matches[number] = max(matches[number], matches[number - 1] / 2)
-    best = sorted(range(len(passages)), key=lambda number: -matches[number])
-    if not message.speaker:  # a tool's result means little without the call
-        best = list(dict.fromkeys([*best[:1], 0, *best]))
-    room = budget - count(line(f"{message.speaker}:{_GAP}"))
+    best = sorted(range(len(pieces)), key=lambda number: -matches[number])
+    if not message.speaker:  # a tool's result means little without the call, and its end is where an error is
+        call = max((number for number in range(best[0] + 1) if "Tool call: " in pieces[number]), default=0)
+        best = list(dict.fromkeys([best[0], call, len(pieces) - 1, *best]))
+    room = budget - count(line(f"{message.speaker}: {GAP}"))
     taken: list[int] = []
     for number in best:
-        room -= count(passages[number] + _GAP)
+        room -= count(pieces[number]) + 1
         if taken and room < 0:
             break
         taken.append(number)
-    text = ""
-    for number in sorted(taken):
-        text += (" " if number == 0 or number - 1 in taken else _GAP) + passages[number]
-    text += "" if len(passages) - 1 in taken else _GAP
-    return cut_to_fit(replace(message, text=text.strip()).note(), budget, count)
+    return next(iter(cut_to_fit(replace(message, text=joined(pieces, taken)).note(), budget, count)), None)

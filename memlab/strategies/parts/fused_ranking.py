@@ -8,13 +8,16 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from memlab.english.cues import cue
 from memlab.english.times import asks_when, periods
 from memlab.models.embeddings import Embedder
 from memlab.scenario import Speakers
 from memlab.stores.message_index import MessageIndex
 from memlab.text import keywords, words
 
-Signal = Literal["words", "meaning", "neighbours", "session", "speaker", "dates", "novelty", "recency"]
+Signal = Literal[
+    "words", "meaning", "neighbours", "session", "speaker", "dates", "novelty", "recency", "own", "work", "checkpoints"
+]
 Scores = NDArray[Any]
 
 NEIGHBOURS = {1: 0.9, 2: 0.75, -1: 0.75, -2: 0.5}
@@ -31,7 +34,13 @@ NOVELTY = 0.75
 RECENT, FOLLOW_UP = 1, 6
 """For the last turn, within a session and for a follow-up. It fades by a factor of e every `RECENT_TURNS`."""
 RECENT_TURNS = 3
+GENERAL, GENERAL_WORDS = 3, 0.4
+"""What a long reply loses, and the share of its matches that count: any model could give such advice again."""
 
+_OF_REPLY = cue(
+    r"(?:did|had) you|you(?:'ve| have| had)?(?: \w+ly| just| once| first)? (?:said|told|gave|given|wrote|written|made|"
+    r"came up|\w+[^e]ed)|your (?:\w+ )?(?:advice|answer|reply|suggestion|recommendation|example|list|draft)s?"
+)
 _MOST_KEYWORDS = 24
 _FOLLOW_UP_KEYWORDS = 4
 _POINTING = frozenset("that it this those these them they he she him her his its their again just".split())  # noqa: SIM905
@@ -50,6 +59,8 @@ class Query:
     """Those that some stored message has, rarest first."""
     follow_up: bool
     """It is short and leans on what came before, as "and that?" does."""
+    of_reply: bool
+    """It asks what the assistant said."""
 
     @classmethod
     def of(cls, message: str, index: MessageIndex, by_speaker: bool = True) -> "Query":
@@ -62,16 +73,20 @@ class Query:
         known = sorted((word for word in wanted if word in index.keywords), key=index.keywords.rarity, reverse=True)
         leans = bool(_POINTING.intersection(words(text)) or _CONTINUING.match(text)) or not wanted
         follow_up = leans and len(wanted) <= _FOLLOW_UP_KEYWORDS and not speakers
-        return cls(text if wanted else message, speakers, known[:_MOST_KEYWORDS], follow_up)
+        return cls(
+            text if wanted else message, speakers, known[:_MOST_KEYWORDS], follow_up, bool(_OF_REPLY.search(text))
+        )
 
 
 def relevance(
     query: Query, index: MessageIndex, embedder: Embedder, now: datetime | None, mid_session: bool, without: str
 ) -> Scores:
     """A score for each message. `without` names a signal to leave out."""
-    score = np.zeros(len(index))
+    general = index.long_replies() & (not query.of_reply and without != "own")
+    score = np.where(general, -GENERAL, 0.0)
     if without != "words" and query.keywords:
-        matches = index.keywords.scores(query.keywords)
+        matches = _by_message(index.keywords.scores(query.keywords), index.first_passages())
+        matches *= np.where(general, GENERAL_WORDS, 1)
         score += (matches if without == "neighbours" else _spread(matches, index.sittings())).sum(axis=0)
     if without != "meaning":
         near = index.nearness(embedder(query.text))
@@ -89,6 +104,15 @@ def relevance(
         turns_ago = index.turns()[-1] - index.turns()
         score += (FOLLOW_UP if query.follow_up else RECENT) * np.exp(-turns_ago / RECENT_TURNS)
     return score
+
+
+def _by_message(matches: Scores, first_passages: Scores) -> Scores:
+    """A long message matches as its best passage does. Its words share that match between them."""
+    if matches.shape[1] == len(first_passages):
+        return matches
+    anywhere = np.maximum.reduceat(matches, first_passages, axis=1)
+    best = np.maximum.reduceat(matches.sum(axis=0), first_passages)
+    return np.asarray(anywhere * (best / np.maximum(anywhere.sum(axis=0), 1e-9)))
 
 
 def _naming(name: str) -> re.Pattern[str]:
