@@ -58,6 +58,8 @@ class AgentRun(AbstractCapability[Any]):
         self._search: dict[str, Any] | None = None
         self._unremembered: set[str] = set()
         self._results: dict[str, ToolReturnPart] = {}
+        self._so_far: list[ModelMessage] = []
+        """The messages up to the newest call. The context that `wrap_run` has never gets them."""
         self._over = False
 
     async def begin(self, ctx: RunContext[Any]) -> None:
@@ -103,7 +105,7 @@ class AgentRun(AbstractCapability[Any]):
         self, ctx: RunContext[Any], *, call: ToolCallPart, args: Any, handler: Callable[[Any], Awaitable[Any]], **_: Any
     ) -> Any:
         """Note each call at once, since a run that breaks off may never put its result among the messages."""
-        name, key = call.tool_name, call.tool_call_id
+        name, key, self._so_far = call.tool_name, call.tool_call_id, [*ctx.messages]
         self._results[key] = ToolReturnPart(name, NO_RESULT, key, outcome="failed")
         try:
             result = await handler(args)
@@ -144,7 +146,7 @@ class AgentRun(AbstractCapability[Any]):
         self._visit.stop()
         try:
             noted = ModelRequest(list(self._results.values()))  # first, so that the run's own results prevail
-            await self._finish([noted, *self._own(ctx.messages, ctx.run_id)], reply="")
+            await self._finish([noted, *self._own(self._so_far, ctx.run_id)], reply="")
         except MemlabError as error:
             log.warning("The calls of a run that failed could not be remembered. %s", error)
 

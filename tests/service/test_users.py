@@ -3,7 +3,7 @@
 import asyncio
 
 import pytest
-from pydantic_ai import Agent, UsageLimits
+from pydantic_ai import Agent, RunUsage, UsageLimits
 from pydantic_ai.capabilities import DynamicCapability
 from pydantic_ai.messages import TextPart
 
@@ -126,10 +126,10 @@ def test_upkeep_shows_in_the_usage_but_uses_up_no_limit(steps):
     calls = 3 if steps == "steps=true" else 1
     assert (usage.requests, usage.input_tokens, usage.output_tokens) == (3 + calls, 30 + 1000 * calls, 6 + 30 * calls)
 
-    async def streamed():
-        async with agent.run_stream("Thanks.") as run:
+    async def streamed():  # a stream's own usage is a copy, made before the upkeep
+        async with agent.run_stream("Thanks.", usage=(total := RunUsage())) as run:
             await run.get_output()
-        return run.usage
+        return total
 
     assert asyncio.run(streamed()).requests == 2
 
