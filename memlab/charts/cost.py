@@ -49,6 +49,7 @@ def cost_bars(found: list[Standing], conversations: int = 1) -> go.Figure:
         traces,
         f"US dollars per {unit}",
         barmode="stack",
+        xaxis_exponentformat="none",
         xaxis_range=[0, 1.35 * max(totals, default=0) or 1],
         **bar_axis(results),
     )

@@ -35,7 +35,14 @@ def projected_cost(outlook: Outlook, caching: bool) -> go.Figure:
             about = f"{label(point.name)} overflows at turn {own.overflow:,}<extra></extra>"
             traces.append(stop | look | {"hovertemplate": about, "cliponaxis": False})
         ends.append((point, costs[-1]))
-    chart = figure(traces, "turn", "cost so far (US dollars)", 360, xaxis_range=[0, outlook.turns * 1.01])
+    chart = figure(
+        traces,
+        "turn",
+        "cost so far (US dollars)",
+        360,
+        xaxis_range=[0, outlook.turns * 1.01],
+        yaxis_exponentformat="none",
+    )
     if measured < outlook.turns:
         chart.add_vrect(measured, outlook.turns * 1.01, fillcolor=GREY, opacity=0.1, line_width=0, layer="below")
         note = {"text": "projected", "font": {"color": GREY, "size": FONT_SIZE}, "showarrow": False, "xshift": 6}

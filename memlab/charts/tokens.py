@@ -25,8 +25,9 @@ def token_growth(
     until: int | None = None,
     results: Sequence[StrategyResult] | None = None,
     height: int = 330,
+    narrow: bool = False,
 ) -> go.Figure:
-    """A line per strategy, drawn up to the position `until`; more than a few get a panel each."""
+    """A line per strategy, drawn up to the position `until`; more than a few get a panel each, if there is room."""
     results = [result for result in results or record.results if result.turns and (result.played or record.finished)]
     results = [result for result in results if not result.failure]
     # Where each turn begins on the axis. In a live run the strategies take different numbers of steps.
@@ -46,16 +47,18 @@ def token_growth(
     y_title = "input tokens so far" if cumulative else "input tokens"
     x_range = [0.5, starts[-1] - 0.5]
     restarts = [starts[position] - 0.5 for position in record.restarts if position < len(starts)]
-    if len(results) > MOST_LINES:
+    if len(results) > MOST_LINES and not narrow:
         return _panels(restarts, results, shown, top, y_title, unit, starts[-1] - 1)
     traces = [line(result, x, y, results, _hover(unit)) for result, (x, y) in zip(results, shown, strict=True)]
+    for trace in traces if narrow else []:
+        trace["line"]["width"], trace["marker"]["size"] = 2, [0.7 * size for size in trace["marker"]["size"]]
     for number, values in enumerate(series):
         if any(sum(map(eq, values, later)) > len(values) / 2 for later in series[number + 1 :]):
-            traces[number]["line"]["width"] = 8  # or the line drawn over it would hide it
+            traces[number]["line"]["width"] *= 3  # or the line drawn over it would hide it
     chart = figure(traces, unit, y_title, height, xaxis_range=x_range, shapes=_restarts(restarts, named=True))
-    if starts[-1] <= 12:
+    if starts[-1] <= (8 if narrow else 12):
         chart.update_layout(xaxis_dtick=1)
-    return label_lines(chart, [(result, y[-1]) for result, (_, y) in zip(results, shown, strict=True)], top)
+    return label_lines(chart, [(result, y[-1]) for result, (_, y) in zip(results, shown, strict=True)], top, narrow)
 
 
 def _steps(turn: TurnResult) -> int:

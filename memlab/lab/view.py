@@ -1,9 +1,10 @@
 """What the Compare page is looking at, and the address that holds it. No key or conversation text goes in one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from memlab.errors import MemlabError
-from memlab.formatting import clipped
+from memlab.formatting import clipped, percent
 from memlab.lab.record import Settings
 from memlab.models.prices import DEFAULT_PRICE_MODEL
 from memlab.probes.generated import with_probes
@@ -19,6 +20,8 @@ ABOUT_BUDGET = (
     "equal terms. `full` and `serialized` ignore it."
 )
 
+_Setup = tuple[list[str], Settings]
+
 
 @dataclass
 class View:
@@ -33,6 +36,8 @@ class View:
     """Of the cache, as the bill of the log in view shows it."""
     turn: int | None = None
     """The position being played, or None for the results."""
+    _lent: tuple[_Setup, _Setup] | None = None
+    """What another page set for one conversation, and what the user had before."""
     _probed: tuple[Scenario, Scenario, bool] | None = None
 
     @property
@@ -50,6 +55,51 @@ class View:
 
     def change(self, **settings: object) -> None:
         self.settings = Settings.model_validate({**dict(self.settings), **settings})
+
+    def lend(self, names: Sequence[str], **settings: object) -> None:
+        """Set up the comparison for the conversation in view only."""
+        before = self.usual()
+        self.names = list(names)
+        self.change(**settings)
+        self._lent = (self.names, self.settings), before
+
+    def usual(self) -> _Setup:
+        """The user's own strategies and settings. What was lent becomes theirs once they change it."""
+        now = self.names, self.settings
+        return self._lent[1] if self._lent and self._lent[0] == now else now
+
+    def open(self, scenario: Scenario | str) -> None:
+        """Turn to another conversation, or to the one of that name."""
+        if isinstance(scenario, str):
+            self.scenario_name, self.own_scenario = scenario, None
+        else:
+            self.own_scenario = scenario
+        (self.names, self.settings), self._lent = self.usual(), None
+        self.turn, self.miss_rate = None, 0
+
+    def chips(self) -> dict[str, str]:
+        """Describe each choice that is not the default, under the name that `reset` takes."""
+        settings = self.settings
+        labels = {
+            "names": self.names != default_names() and f"Strategies: {', '.join(self.names)}",
+            "budget": settings.budget and f"Budget: {settings.budget:,} tokens",
+            "context_limit": settings.context_limit and f"Context limit: {settings.context_limit:,} tokens",
+            "restarts": not settings.restarts and "No restarts",
+            "answers": not settings.answers and "Probes not asked",
+            "live": settings.live and "Live",
+            "mental_model": settings.mental_model_name and f"Head start: {settings.mental_model_name}",
+            "price_model": self.price_model != DEFAULT_PRICE_MODEL and f"Priced on {self.price_model}",
+            "caching": self.caching and "Prompt caching",
+            "miss_rate": self.caching and self.miss_rate and f"Cache misses: {percent(self.miss_rate)}",
+        }
+        return {name: label for name, label in labels.items() if isinstance(label, str) and label}
+
+    def reset(self, name: str) -> None:
+        if name in Settings.model_fields:
+            together = [name, "mental_model_name"] if name == "mental_model" else [name]
+            self.change(**{key: getattr(Settings(), key) for key in together})
+        else:
+            setattr(self, name, getattr(View(), name))
 
     def address(self) -> dict[str, list[str]]:
         """Only what differs from the default."""

@@ -1,6 +1,7 @@
 """The sentences under a recommendation's headline."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from memlab.formatting import counted, money, percent
 from memlab.probes.origins import made_up_of
@@ -57,6 +58,9 @@ def in_favour(winner: Point, points: Sequence[Point], shown: Sequence[Point], re
         longest = max(part.longest_prompt for part in filter(None, (winner, winner.held_out)))
         kept.append(f"Its longest prompt is {longest:,} tokens, of {required.context_limit:,} allowed.")
     reasons += [" ".join(kept)] if kept else []
+    without_limit = replace(required, context_limit=None)
+    if (blocked := min(filter(without_limit.met_by, points), key=cheapest)).size < winner.size:
+        reasons.append(f"The context limit decides this: {blocked.setup} is cheaper. {required.obstacle(blocked)}")
     if better := [point for point in allowed if point.fidelity > winner.fidelity]:
         for other in dict.fromkeys(min(better, key=key) for key in (cheapest, most_faithful)):
             clear = Paired.pooled(other.outcomes, winner.outcomes).clear

@@ -37,7 +37,7 @@ _importing = threading.Lock()
 def _import_core() -> None:
     # One thread at a time: libraries with circular imports break when two threads import them at once.
     with _importing:
-        for module in ("memlab.ui.sidebar.panel", "memlab.ui.compare.controls", "memlab.ui.shared.chart"):
+        for module in ("memlab.ui.sidebar.panel", "memlab.ui.compare.controls", "memlab.ui.compare.first_glance"):
             importlib.import_module(module)
 
 
@@ -79,9 +79,6 @@ def main() -> None:
     from memlab.ui.sidebar import panel
 
     tab.this_tab().pop(state.Offer, None)
-    if page.title != "Compare":
-        importlib.import_module("memlab.ui.compare.first_screen").leave()
-        st.session_state.pop("uploading", None)
     with suppress(PageDone), guarded():
         load_env_file()
         state.arrive(page is groups["Start here"][0])

@@ -46,7 +46,7 @@ def resending(record: RunRecord) -> None:
     if task and not task.done:
         background.follow(task, key=_SLOT)
         return
-    if task and st.session_state.get(_SLOT) == wanted:
+    if task := background.task(_SLOT, wanted):
         problems = task.result.problems if task.result else [task.error]
         for problem in problems:
             st.warning(plain(problem), icon=":material/warning:")
@@ -63,6 +63,5 @@ def resending(record: RunRecord) -> None:
     estimate = state.remembered(f"{_SLOT}:estimate", wanted, lambda: resending_estimate(record, connection.model))
     if engine := approved_engine(_SLOT, lambda: estimate, "Send them again"):
         work = Resending(record, engine)
-        st.session_state[_SLOT] = wanted
-        background.start(_SLOT, work.execute, lambda: work.progress, engine.cancel)
+        background.start(_SLOT, work.execute, lambda: work.progress, engine.cancel, wanted)
         st.rerun()

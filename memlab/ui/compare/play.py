@@ -1,30 +1,54 @@
-"""Playing a comparison turn by turn: the conversation, the charts and the sidebar advance together."""
+"""Playing a comparison turn by turn, for a class: the turn, and each strategy's request, cost and answers."""
 
 import time
+from html import escape
 
 import streamlit as st
 
+from memlab.charts.style import glyph
 from memlab.charts.tokens import token_growth
-from memlab.formatting import clipped
+from memlab.formatting import clipped, money
+from memlab.lab.playback import Moment, latest_probes, moments, next_asked
 from memlab.lab.record import RunRecord
-from memlab.lab.tables import so_far_table
 from memlab.lab.view import View
 from memlab.probes.verdicts import LOOKS, state_of
+from memlab.sent import Ranges
+from memlab.ui.compare.probes import badge
+from memlab.ui.compare.state import page
 from memlab.ui.shared import chart, state
 from memlab.ui.shared.text import plain, verbatim
+from memlab.ui.sidebar import editor
 
 SECONDS_PER_TURN = 1.6
+_TURN_PIXELS = 104
+_FAINT = ".4"
 
 
 def play(record: RunRecord, view: View) -> None:
     last = len(record.exchanges) - 1
     turn = view.turn = min(view.turn or 0, last)
-    playing = st.session_state.playing = st.session_state.get("playing", False) and turn < last
+    page().playing &= turn < last
+    _transport(view, turn, last)
+    exchange = record.exchange(record.played[0], turn) if record.settings.live else record.exchanges[turn]
+    with st.container(height=_TURN_PIXELS, border=False):
+        restart = "↻ The agent restarts.\n" * (turn in record.restarts)
+        verbatim(restart + exchange.text, [restart.strip()], _TURN_PIXELS - 2)
+    number = _question(record, turn)
+    st.html(_board(moments(record, turn, state.price(), state.caching()), number, last + 1))
+    _exact_text(record, turn)
+    if turn:
+        chart.show(token_growth(record, until=turn, height=270), "played-tokens", alt="Input tokens up to this turn")
+    if page().playing:
+        _advance(view, turn, time.monotonic())
+
+
+def _transport(view: View, turn: int, last: int) -> None:
+    playing = page().playing
 
     def move(to: int, go_on: bool = False) -> None:
-        view.turn, st.session_state.playing = to, go_on
+        view.turn, page().playing = to, go_on
 
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.button("Back", icon=":material/skip_previous:", on_click=move, args=(turn - 1,), disabled=turn == 0)
         st.button(
             "Pause" if playing else "Run",
@@ -39,21 +63,71 @@ def play(record: RunRecord, view: View) -> None:
             binding = state.synced("play-turn", turn + 1, lambda number: move(number - 1))
             st.slider("Turn", 1, last + 1, format="turn %d", label_visibility="collapsed", **binding)
 
-    exchange = record.exchange(record.played[0], turn) if record.settings.live else record.exchanges[turn]
-    with st.container(height=155, border=False):
-        verbatim(("↻ The agent restarts.\n" if turn in record.restarts else "") + exchange.text, max_height=150)
-    chart.show(token_growth(record, until=turn, height=270), "played-tokens", alt="Input tokens up to this turn")
-    for number, probe in enumerate(record.scenario.probes):
-        if record.asked_after(probe) == turn:
-            verdicts = ", ".join(f"{r.name} {LOOKS[state_of(r.probes[number])].word}" for r in record.played)
-            st.markdown(f"**Probe:** {plain(clipped(probe.question, 120))} :gray[{plain(verdicts)}]")
-    st.dataframe(so_far_table(record, turn, state.price(), state.caching()), hide_index=True, height="content")
-    if playing:
-        _advance(view, time.monotonic())
+
+def _question(record: RunRecord, turn: int) -> int | None:
+    """Show the newest question, with a choice where several were asked at once, and give its number."""
+    numbers, probes = latest_probes(record, turn), record.scenario.probes
+    with st.container(horizontal=True, vertical_alignment="center", height=40, border=False, wrap=False):
+        if not numbers:
+            coming = next_asked(record, turn)
+            st.caption("It has no questions." if coming is None else f"The first question comes at turn {coming + 1}.")
+            return None
+        st.markdown(f"**Asked at turn {record.asked_after(probes[numbers[0]]) + 1}**", width="content")
+        return st.selectbox(
+            "Question",
+            numbers,
+            format_func=lambda n: f"{numbers.index(n) + 1} of {len(numbers)}: {clipped(probes[n].question, 200)}",
+            label_visibility="collapsed",
+        )
+
+
+def _board(rows: list[Moment], number: int | None, turns: int) -> str:
+    key = f'■ word for word <span style="opacity:{_FAINT}">■</span> in notes'
+    heading = ("", f"Turns it sends: {key}", "Tokens", "Cost so far", "Its answer", "Facts sent")
+    cells = [f'<span role="columnheader">{title}</span>' for title in heading]
+    lines = [cells]
+    for row in rows:
+        result, colour = row.result, escape(row.result.colour)
+        strip = _marks(row.noted, turns, f"{colour};opacity:{_FAINT}") + _marks(row.verbatim, turns, colour)
+        texts = (
+            f'<b><span style="color:{colour}">{glyph(result)}</span> {escape(result.name)}</b>',
+            f'<span class="strip" style="--now:{len(row.so_far) / turns:.2%}">{strip}</span>',
+            f"{row.so_far[-1].input_tokens:,}",
+            money(row.cost),
+            "" if number is None else _answer(row, number),
+            str(row.delivered) if row.delivered.total else "",
+        )
+        lines.append([f'<span role="cell">{text}</span>' for text in texts])
+    body = "".join(f'<div role="row">{"".join(line)}</div>' for line in lines)
+    return f'<div class="play-board" role="table" style="--rows:{len(rows)}">{body}</div>'
+
+
+def _marks(ranges: Ranges, turns: int, background: str) -> str:
+    return "".join(
+        f'<i style="left:{start / turns:.2%};width:{(stop - start) / turns:.2%};background:{background}"></i>'
+        for start, stop in ranges
+    )
+
+
+def _answer(row: Moment, number: int) -> str:
+    found = row.result.probes[number]
+    reply = escape(clipped(found.answer or "", 300))
+    return f'{badge(LOOKS[state_of(found)])} <span title="{reply}">{reply}</span>'
+
+
+@st.fragment
+def _exact_text(record: RunRecord, turn: int) -> None:
+    results = {result.name: result for result in record.played}
+    name = st.pills("Read what it sends", list(results), format_func=plain, size="small", key="play-read")
+    if result := results.get(name or ""):
+        verbatim(record.context(result, result.turns[turn].sent).text or "(nothing but the instructions and message)")
 
 
 @st.fragment(run_every=SECONDS_PER_TURN / 4)
-def _advance(view: View, drawn_at: float) -> None:
-    if time.monotonic() - drawn_at >= SECONDS_PER_TURN and view.turn is not None and st.session_state.playing:
-        view.turn += 1
+def _advance(view: View, turn: int, drawn_at: float) -> None:
+    if page().playing and view.turn == turn and time.monotonic() - drawn_at >= SECONDS_PER_TURN:
+        if editor.is_open():
+            page().playing = False
+        else:
+            view.turn = turn + 1
         st.rerun()

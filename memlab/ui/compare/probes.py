@@ -6,13 +6,13 @@ import streamlit as st
 
 from memlab.charts.fidelity import probe_grid
 from memlab.charts.style import glyph
-from memlab.formatting import NOT_MEASURED, clipped, listed
+from memlab.formatting import clipped, listed
 from memlab.lab.record import RunRecord, StrategyResult
 from memlab.lab.tables import disagreements
 from memlab.probes.delivery import evidence_for
-from memlab.probes.verdicts import LOOKS, state_of
-from memlab.ui.compare.results import kept
-from memlab.ui.shared import chart
+from memlab.probes.verdicts import LOOKS, Look, state_of
+from memlab.ui.compare.state import close_dialog, kept, open_dialog, page
+from memlab.ui.shared import chart, state
 from memlab.ui.shared.text import plain, verbatim
 
 ROWS_PER_PAGE = 25
@@ -23,6 +23,7 @@ def grid(record: RunRecord) -> None:
     played, probes = record.played, record.scenario.probes
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
         st.subheader("Why each strategy forgot", anchor=False, width="content")
+        st.button("Click a cell for its evidence", type="tertiary", on_click=open_dialog, args=("evidence",))
         narrowed = st.toggle("Only where they disagree", key="only-disagreements")
     numbers = disagreements(record) if narrowed else list(range(len(probes)))
     if not numbers:
@@ -38,93 +39,102 @@ def grid(record: RunRecord) -> None:
         numbers = numbers[start : start + ROWS_PER_PAGE]
 
     def open_cell() -> None:
+        # A second click on a cell takes the selection away, and then the last cell opens again.
         for point in st.session_state["grid"].selection.points[:1]:
-            st.session_state["cell-probe"] = numbers[round(point["y"])]
-            st.session_state["cell-strategy"] = played[round(point["x"])].name
+            page().probe, page().strategy = numbers[round(point["y"])], played[round(point["x"])].name
+        open_dialog("evidence")
 
     figure = kept("grid", record, lambda: probe_grid(record, numbers), numbers)
     chart.show(figure, "grid", on_select=open_cell, selection_mode="points", alt="Each probe's verdict per strategy")
     _legend({state_of(result.probes[number]) for result in played for number in numbers}, bool(record.restarts))
+    if page().dialog == "evidence":
+        _evidence(record)
 
+
+@st.dialog("What the model was sent", width="large", on_dismiss=close_dialog)
+def _evidence(record: RunRecord) -> None:
+    chosen, probes, results = page(), record.scenario.probes, {result.name: result for result in record.played}
+    chosen.probe = min(chosen.probe, len(probes) - 1)
+    chosen.strategy = chosen.strategy if chosen.strategy in results else next(iter(results))
     with st.container(horizontal=True):
-        number = st.selectbox(
-            "Click a cell, or choose a probe",
-            numbers,
-            format_func=lambda n: f"{probes[n].id}: {clipped(probes[n].question, 80)}",
-            key="cell-probe",
+        st.selectbox(
+            "Probe",
+            range(len(probes)),
+            format_func=lambda n: f"{probes[n].id}: {clipped(probes[n].question, 200)}",
+            label_visibility="collapsed",
+            **state.bound(chosen, "probe"),
         )
-        name = st.selectbox("and a strategy", [result.name for result in played], key="cell-strategy", width=220)
-    cell(record, number, next(result for result in played if result.name == name))
+        st.selectbox(
+            "Strategy", list(results), label_visibility="collapsed", width=220, **state.bound(chosen, "strategy")
+        )
+    left, right = st.columns(2)
+    with left.container(gap="xsmall"):
+        _verdict(record, chosen.probe, results[chosen.strategy])
+        _replies(record, chosen.probe)
+    with right.container(gap="xsmall", key="evidence"):
+        _context(record, chosen.probe, results[chosen.strategy])
+
+
+def badge(look: Look) -> str:
+    return (
+        f'<span style="background:{look.colour};color:{look.ink};border-radius:4px;padding:0 .35em;white-space:nowrap" '
+        f'title="{html.escape(look.meaning)}">{look.sign} {look.word}</span>'
+    )
 
 
 def _legend(states: set[str], restarts: bool) -> None:
-    entries = [
-        f'<span style="background:{look.colour};color:{look.ink};border-radius:4px;padding:0 .35em;white-space:nowrap">'
-        f"{look.sign} {look.word}</span> {html.escape(look.meaning)}"
-        for state, look in LOOKS.items()
-        if state in states
-    ] + ["↻ before a question: it was asked after a restart."] * restarts
+    entries = [f"{badge(look)} {html.escape(look.meaning)}" for name, look in LOOKS.items() if name in states]
+    entries += ["↻ before a question: it was asked after a restart."] * restarts
     cells = "".join(f"<div>{entry}</div>" for entry in entries)
     st.html(f'<div style="display:grid;grid-template-columns:1fr 1fr;gap:.2em 1em;font-size:.85rem">{cells}</div>')
 
 
-def cell(record: RunRecord, number: int, result: StrategyResult, replies: bool = True) -> None:
-    """One probe: the question, every strategy's reply, and the exact context that this one was sent."""
+def _verdict(record: RunRecord, number: int, result: StrategyResult) -> None:
     probe, found = record.scenario.probes[number], result.probes[number]
+    meaning = f"{LOOKS[state_of(found)].meaning} {found.note}"
     if probe.need:
-        return _need(record, number, result)
+        _say(bool(found.delivered), record.story(probe, found.delivered) + f" {meaning}" * (not found.delivered))
+        return
     expected = " or ".join(f"“{answer}”" for answer in probe.answers) or "that it is not known"
     outdated = f" (no longer {listed(probe.stale)})" if probe.stale else ""
-    origin = "a generated probe, " if probe.generated else ""
-    asked = f"{origin}asked after turn {record.asked_after(probe) + 1}"
-    st.markdown(f"**{plain(probe.question)}**  \nExpected: {plain(expected + outdated)} :gray[· {asked}]")
-    if replies:
-        rows = [
-            {
-                "strategy": f"{glyph(other)} {other.name}",
-                "delivered": {True: "yes", False: "no", None: NOT_MEASURED}[other.probes[number].delivered],
-                "verdict": other.probes[number].verdict,
-                "reply": other.probes[number].answer or other.probes[number].note or "(not asked)",
-            }
-            for other in record.played
-        ]
-        st.dataframe(rows, hide_index=True, height="content", column_config={"reply": {"width": "large"}})
-
-    context = record.context(result, found.sent)
-    pieces = context.pieces()
-    evidence = evidence_for(probe, record.scenario.turns, record.positions)
-    reported = next(
-        (f"; {call.reported_input:,} in all by the provider" for call in found.calls if call.reported_input), ""
-    )
-    lucky = (
-        " The context lacked the evidence, so it may be a guess." if found.verdict == "right" and found.cause else ""
-    )
+    asked = "a generated probe, " * probe.generated + f"asked after turn {record.asked_after(probe) + 1}"
+    if found.verdict == "right" and found.cause:
+        meaning += " The context lacked the evidence, so it may be a guess."
     st.markdown(
-        f"**What {plain(result.name)} sent** :gray[({found.context_tokens:,} tokens{reported})]. "
-        + plain(f"{LOOKS[state_of(found)].meaning}{lucky} {found.note}")
+        f"**{plain(probe.question)}**  \nExpected: {plain(expected + outdated)} :gray[· {asked}]  \n{plain(meaning)}"
     )
-    for item in evidence:
+    pieces = record.context(result, found.sent).pieces()
+    for item in evidence_for(probe, record.scenario.turns, record.positions):
+        absent = "Not there word for word, though the answer is" if found.delivered else "Evidence missing"
+        present, quoted = item.found_in(pieces), clipped(" ".join(item.texts), 300)
         place = f"turn {item.position + 1} ({item.reference})"
-        if item.found_in(pieces):
-            st.success(
-                plain(f"Evidence present, from {place}: {clipped(' '.join(item.texts), 300)}"), icon=":material/check:"
-            )
-        else:
-            words = "Not there word for word, though the answer is" if found.delivered else "Evidence missing"
-            st.warning(
-                plain(f"{words}, from {place}: {clipped(' '.join(item.texts), 300)}"), icon=":material/search_off:"
-            )
-    marks = [text for item in evidence for text in item.texts] + (list(probe.answers) if found.delivered else [])
-    return verbatim(context.text or "(nothing but the instructions and the question)", marks, 360)
+        _say(present, f"{'Evidence present' if present else absent}, from {place}: {quoted}")
 
 
-def _need(record: RunRecord, number: int, result: StrategyResult) -> None:
+def _say(good: bool, text: str) -> None:
+    show = st.success if good else st.warning
+    show(plain(text), icon=":material/check:" if good else ":material/search_off:")
+
+
+def _replies(record: RunRecord, number: int) -> None:
+    cells = []
+    for result in record.played:
+        found = result.probes[number]
+        reply = html.escape(clipped(found.answer or "", 400))
+        cells.append(
+            f"<b>{glyph(result)} {html.escape(result.name)}</b><div>{badge(LOOKS[state_of(found)])} {reply}</div>"
+        )
+    style = "display:grid;grid-template-columns:fit-content(40%) 1fr;gap:.25em 1em;overflow-wrap:anywhere"
+    st.html(f'<div style="{style};font-size:.93rem">{"".join(cells)}</div>')
+
+
+def _context(record: RunRecord, number: int, result: StrategyResult) -> None:
     probe, found = record.scenario.probes[number], result.probes[number]
-    show = st.success if found.delivered else st.warning
-    cause = "" if found.delivered else f" {LOOKS[state_of(found)].meaning} {found.note}"
-    show(
-        plain(record.story(probe, found.delivered) + cause),
-        icon=":material/check:" if found.delivered else ":material/search_off:",
-    )
-    st.markdown(f"**What {plain(result.name)} sent with that request** :gray[({found.context_tokens:,} tokens)]")
-    verbatim(record.probe_text(result, number), probe.answers[0].split("\n"), 360)
+    reported = [f"; {call.reported_input:,} in all by the provider" for call in found.calls if call.reported_input]
+    st.markdown(f"**What {plain(result.name)} sent** :gray[({found.context_tokens:,} tokens{''.join(reported[:1])})]")
+    if probe.need:
+        marks = probe.answers[0].split("\n")
+    else:
+        marks = [text for item in evidence_for(probe, record.scenario.turns, record.positions) for text in item.texts]
+        marks += probe.answers if found.delivered else ()
+    verbatim(record.probe_text(result, number) or "(nothing but the instructions and the question)", marks, 430)

@@ -5,6 +5,7 @@ import streamlit as st
 from memlab.formatting import counted, money
 from memlab.lab.view import View
 from memlab.probes.generated import generate, writing_estimate
+from memlab.ui.compare.state import page
 from memlab.ui.shared import background, state
 from memlab.ui.shared.spending import approved_engine
 from memlab.ui.shared.text import plain
@@ -15,9 +16,9 @@ _SLOT = "compare-probes"
 def probes_settled(view: View) -> bool:
     """False while the user has yet to choose who writes them, or the model is writing."""
     bare, connection = view.chosen, state.connection()
-    if bare.probes or connection.builtin or st.session_state.get("probes_by_rules") is bare:
+    if bare.probes or connection.builtin or page().probed is bare:
         return True
-    writing = background.task(_SLOT) if st.session_state.get("probes_written_for") is bare else None
+    writing = background.task(_SLOT, bare)
     if writing and not writing.done:
         background.follow(writing, key=_SLOT)
         return False
@@ -25,7 +26,7 @@ def probes_settled(view: View) -> bool:
         written, spent = writing.result
         if written.journal:
             written.journal.discard()
-        view.own_scenario, st.session_state.probes_by_rules = written.scenario, written.scenario
+        view.own_scenario = page().probed = written.scenario
         st.info(plain(f"{written.note} That took {counted(len(written.calls), 'call')} ({money(spent)})."))
         return True
     if writing:
@@ -35,13 +36,13 @@ def probes_settled(view: View) -> bool:
     st.markdown("This conversation has no probes. The model can write natural questions, or rules can make plain ones.")
     estimate = state.remembered(_SLOT, (bare, connection), lambda: writing_estimate(bare, connection.model, live=live))
     if engine := approved_engine(_SLOT, lambda: estimate, "Have the model write them"):
-        st.session_state.probes_written_for = bare
         background.start(
             _SLOT,
             lambda: (generate(bare, engine, live=live), None if estimate.usd is None else engine.account.spent),
             lambda: "Writing probes",
             engine.cancel,
+            bare,
         )
         st.rerun()
-    st.button("Make them by rules (free)", on_click=setattr, args=(st.session_state, "probes_by_rules", bare))
+    st.button("Make them by rules (free)", on_click=setattr, args=(page(), "probed", bare))
     return False

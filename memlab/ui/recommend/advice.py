@@ -11,6 +11,7 @@ from memlab.recommend.setups import Point
 from memlab.recommend.sweep import Sweep
 from memlab.reports.verdict_report import verdict_report
 from memlab.scenarios.library import file_stem
+from memlab.ui.recommend.state import RecommendPage
 from memlab.ui.shared import background, state
 from memlab.ui.shared.spending import approved_engine
 from memlab.ui.shared.text import plain
@@ -48,8 +49,21 @@ def _open(shown: Point, advice: Recommendation, sweep: Sweep) -> None:
     """Open on Compare the conversation in which this setup missed the most."""
     names = [verdict.point.result.name for verdict in advice.verdicts]
     worst, _ = max(zip(shown.plays, shown.outcomes, strict=True), key=lambda pair: pair[1].count(False))
-    own = None if worst.record.scenario == state.view().scenario else worst.record.scenario
-    state.compare(own, names, budget=shown.budget, restarts=sweep.restarts)
+    view, scenario = state.view(), worst.record.scenario
+    if scenario != view.scenario:
+        view.open(scenario)
+    has_restarts = scenario.restart_between_sessions and len(scenario.sessions) > 1
+    restarts = sweep.restarts if has_restarts else view.settings.restarts
+    view.lend(
+        names,
+        budget=shown.budget,
+        restarts=restarts,
+        context_limit=state.of(RecommendPage).limit,
+        live=False,
+        mental_model="",
+        mental_model_name="",
+    )
+    state.compare()
 
 
 def rerun_offer(advice: Recommendation, sweep: Sweep, monthly: int) -> None:
@@ -58,12 +72,11 @@ def rerun_offer(advice: Recommendation, sweep: Sweep, monthly: int) -> None:
         return
     trials, connection = [point.trial for point in advice.retrials], state.connection()
     wanted = (sweep, trials, connection)
-    held_for, rerun = st.session_state.get(_RERUN, (None, None))
-    task = background.task(_RERUN)
+    page, task = state.of(RecommendPage), background.task(_RERUN)
     if task and not task.done:  # money is being spent, so it stays in sight whatever else has changed
         background.follow(task, key=_RERUN)
         return
-    if task and held_for == wanted:
+    if (task := background.task(_RERUN, wanted)) and (rerun := page.rerun):
         for problem in [*rerun.problems(), *filter(None, [task.error])]:
             st.warning(plain(problem), icon=":material/warning:")
         if not (rerun.stopped or task.error):
@@ -81,9 +94,8 @@ def rerun_offer(advice: Recommendation, sweep: Sweep, monthly: int) -> None:
             if st.button("Connect a model", icon=":material/memory:", key="connect:rerun"):
                 state.go_to("models")
         elif engine := approved_engine(_RERUN, lambda: estimate, "Run it again"):
-            rerun = Sweep(sweep.traffic, trials, sweep.goal, engine)
-            st.session_state[_RERUN] = wanted, rerun
-            background.start(_RERUN, rerun.execute, lambda: rerun.progress, rerun.cancel)
+            rerun = page.rerun = Sweep(sweep.traffic, trials, sweep.goal, engine)
+            background.start(_RERUN, rerun.execute, lambda: rerun.progress, rerun.cancel, wanted)
             st.rerun()
 
 

@@ -12,23 +12,11 @@ from memlab.recommend.setups import Requirements, plan
 from memlab.recommend.sweep import Goal, Sweep
 from memlab.recommend.traffic import Traffic
 from memlab.strategies.parts.catalogue import default_names, strategies
+from memlab.ui.recommend.state import COMPARED, FILES, RecommendPage
 from memlab.ui.shared import background, many_files, state
 from memlab.ui.shared.text import plain
 
-COMPARED, FILES = "Compare's", "Your files"
 _GLANCE_SECONDS = 0.15
-
-
-@dataclass
-class _Choices:
-    """Kept while the user is on other pages, which a widget's own state is not. None follows the comparison."""
-
-    percent: int = 80
-    limit: int | None = None
-    survive: bool | None = None
-    names: list[str] | None = None
-    source: str = COMPARED
-    monthly: int = 1000
 
 
 @dataclass(frozen=True)
@@ -41,19 +29,19 @@ class Request:
 
 
 def controls() -> Request | None:
-    view, record = state.view(), state.current_record()
-    scenario = record.scenario if record else view.scenario
-    compared = [result.name for result in record.results] if record else view.names
-    chosen: _Choices = st.session_state.setdefault("recommend:choices", _Choices(limit=view.settings.context_limit))
+    view, chosen = state.view(), state.of(RecommendPage)
+    scenario, (compared, settings) = view.scenario, view.usual()
+    if chosen.limit_on_compare != settings.context_limit:
+        chosen.limit = chosen.limit_on_compare = settings.context_limit
     own_files = chosen.source == FILES
-    restarts = view.settings.restarts and scenario.restart_between_sessions and len(scenario.sessions) > 1
+    restarts = settings.restarts and scenario.restart_between_sessions and len(scenario.sessions) > 1
     window = getattr(state.price(), "context_window", None)
 
     def choice(name: str, value: object) -> dict[str, Any]:
         return state.synced(f"recommend:{name}", value, partial(setattr, chosen, name))
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.segmented_control("Conversations", [COMPARED, FILES], required=True, **choice("source", chosen.source))
+        st.segmented_control("Conversations", [COMPARED, FILES], required=True, **state.bound(chosen, "source"))
         st.slider(
             "Least fidelity",
             0,
@@ -61,7 +49,7 @@ def controls() -> Request | None:
             step=5,
             format="%d%%",
             help="The share of probes whose fact must reach the model.",
-            **choice("percent", chosen.percent),
+            **state.bound(chosen, "percent"),
         )
         st.number_input(
             "Context limit (tokens)",
@@ -72,9 +60,9 @@ def controls() -> Request | None:
             placeholder=f"{window:,}" if window else "none",
             help="The longest prompt allowed, in tokens. Empty means the limit of the model that it is priced on.",
             width=170,
-            **choice("limit", chosen.limit),
+            **state.bound(chosen, "limit"),
         )
-        st.number_input("Conversations a month", 1, 10**9, step=1000, width=160, **choice("monthly", chosen.monthly))
+        st.number_input("Conversations a month", 1, 10**9, step=1000, width=160, **state.bound(chosen, "monthly"))
         every = list(dict.fromkeys([*(chosen.names or []), *compared, *strategies()]))
         # A first look at a scenario stays quick; one's own traffic gets them all.
         names = chosen.names or (list(strategies()) if own_files and compared == default_names() else compared)
@@ -103,15 +91,16 @@ def controls() -> Request | None:
 def finished_sweep(request: Request) -> Sweep | None:
     """It is free, so it starts by itself. Its progress and problems are shown here."""
     traffic, survive = request.traffic, request.goal.required.survives_restart
-    slot = f"sweep:{survive}"  # both are kept, so that the switch can go back and forth
-    held_for, sweep = st.session_state.get(slot, (None, None))
-    fresh = held_for != (traffic, request.names)
-    if fresh:
-        sweep = Sweep(traffic, plan(request.names, traffic.budgets, survive, traffic.has_tool_loops), request.goal)
-        st.session_state[slot] = (traffic, request.names), sweep
-    sweep.goal, task = request.goal, background.task(slot)
-    if fresh or task is None or (task.done and not (task.error or sweep.stopped or sweep.complete)):
-        task = background.start(slot, sweep.execute, lambda: sweep.progress, sweep.cancel)
+    slot, sweeps = f"sweep:{survive}", state.of(RecommendPage).sweeps
+    wanted = (traffic, request.names)
+    if not background.task(slot, wanted):
+        sweeps[survive] = Sweep(
+            traffic, plan(request.names, traffic.budgets, survive, traffic.has_tool_loops), request.goal
+        )
+    sweep = sweeps[survive]
+    sweep.goal, task = request.goal, background.task(slot, wanted)
+    if task is None or (task.done and not (task.error or sweep.stopped or sweep.complete)):
+        task = background.start(slot, sweep.execute, lambda: sweep.progress, sweep.cancel, wanted)
         task.wait(_GLANCE_SECONDS)
     with st.container():
         if not task.done:
@@ -121,6 +110,6 @@ def finished_sweep(request: Request) -> Sweep | None:
         for warning in [*summary.warnings(sweep), *filter(None, [task.error])]:
             st.warning(plain(warning), icon=":material/warning:")
         if (sweep.failed or sweep.stopped or task.error) and st.button("Try again", icon=":material/replay:"):
-            del st.session_state[slot]
+            background.forget(slot)
             st.rerun()
     return None if sweep.stopped or task.error else sweep

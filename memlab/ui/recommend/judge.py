@@ -28,7 +28,7 @@ def second_opinion(record: RunRecord | None) -> None:
     if task and not task.done:
         background.follow(task, key=_SLOT)
         return
-    if task and st.session_state.get(_SLOT) == wanted:
+    if task := background.task(_SLOT, wanted):
         problems = task.result.problems() if task.result else [task.error]
         for problem in problems:
             st.warning(plain(problem), icon=":material/warning:")
@@ -43,8 +43,7 @@ def second_opinion(record: RunRecord | None) -> None:
             state.go_to("models")
     elif engine := approved_engine(_SLOT, lambda: judging_estimate(answers, connection.model), "Judge the answers"):
         judge = Judge(record, engine)
-        st.session_state[_SLOT] = wanted
-        background.start(_SLOT, judge.execute, lambda: judge.progress, judge.cancel)
+        background.start(_SLOT, judge.execute, lambda: judge.progress, judge.cancel, wanted)
         st.rerun()
 
 

@@ -1,5 +1,7 @@
 """The list of past runs, and its dialogs."""
 
+from dataclasses import dataclass
+
 import streamlit as st
 
 from memlab.formatting import clipped, counted, day, money
@@ -11,8 +13,15 @@ from memlab.ui.shared import state
 from memlab.ui.shared.runs import comparisons
 from memlab.ui.shared.take_away import downloads
 from memlab.ui.shared.text import guarded, plain
+from memlab.ui.sidebar import state as sidebar_state
 
 RUNS_PER_PAGE = 10
+
+
+@dataclass
+class RunsPage:
+    query: str = ""
+    shown: int = RUNS_PER_PAGE
 
 
 def toolbar(runs: list[PastRun]) -> list[PastRun]:
@@ -24,12 +33,13 @@ def toolbar(runs: list[PastRun]) -> list[PastRun]:
             icon=":material/search:",
             label_visibility="collapsed",
             disabled=not runs,
+            **state.bound(state.of(RunsPage), "query"),
         )
         if st.button("Open a record", icon=":material/upload:", help="A run that was downloaded as JSON"):
             _open_a_record()
         if st.button("Delete all", icon=":material/delete_sweep:", disabled=not runs):
             _confirm_deleting(runs, everything=True)
-    terms = query.casefold().split()
+    terms = (query or "").casefold().split()
     return [run for run in runs if all(term in _searched(run) for term in terms)]
 
 
@@ -42,13 +52,13 @@ def retention(runs: list[PastRun]) -> None:
 
 
 def listing(runs: list[PastRun]) -> None:
-    shown = st.session_state.get("runs-shown", RUNS_PER_PAGE)
+    shown = state.of(RunsPage).shown
     for run in runs[:shown]:
         _row(run)
     if len(runs) > shown:
         st.button(
             f"Show more ({len(runs) - shown:,} left)",
-            on_click=lambda: st.session_state.update({"runs-shown": shown + 2 * RUNS_PER_PAGE}),
+            on_click=lambda: setattr(state.of(RunsPage), "shown", shown + 2 * RUNS_PER_PAGE),
         )
 
 
@@ -131,4 +141,7 @@ def _delete(runs: list[PastRun], everything: bool = False) -> None:
     else:
         archive.delete_many([run.key for run in runs])
     comparisons().forget()
+    sidebar = sidebar_state.current()
+    if sidebar.record and (everything or sidebar.record.key in {run.key for run in runs}):
+        sidebar.record = None
     st.rerun()

@@ -46,12 +46,6 @@ def forget(slot: str) -> None:
     state.of(_Tasks).pop(slot, None)
 
 
-def redraw() -> None:
-    """Redraw the page, except under the upload dialog, which would lose what is being pasted."""
-    if not st.session_state.get("uploading"):
-        st.rerun()
-
-
 def follow(running: Task[Any] | RunHandle, stage: Callable[[], object] = lambda: None, key: str = "task") -> None:
     """Show progress until it is done. The whole page is drawn again then, and whenever `stage()` changes."""
     if running.done:
@@ -61,7 +55,7 @@ def follow(running: Task[Any] | RunHandle, stage: Callable[[], object] = lambda:
     @st.fragment(run_every=POLL_SECONDS)
     def bar() -> None:
         if polling and (running.done or stage() != drawn_at):
-            redraw()
+            st.rerun()
         status = next(iter(in_progress()), None) or running.status()
         share = getattr(status, "done", 0) / (getattr(status, "total", 0) or 1)
         with st.container(horizontal=True, vertical_alignment="center"):

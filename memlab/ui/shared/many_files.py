@@ -9,16 +9,13 @@ from memlab.formatting import counted
 from memlab.importers import MAX_BYTES, read_bytes
 from memlab.importers.limits import MEGABYTE
 from memlab.scenario import Scenario
+from memlab.ui.shared import state
 from memlab.ui.shared.text import plain
 from memlab.ui.shared.upload import PRIVACY
-
-_SLOT = "many-files"
 
 
 @dataclass
 class Files:
-    """Kept for the tab, so that Recommend and Benchmark share one upload."""
-
     ids: tuple[str, ...] = ()
     names: list[str] = field(default_factory=list)
     scenarios: list[Scenario] = field(default_factory=list)
@@ -30,7 +27,15 @@ class Files:
         return self.names[0] if len(self.names) == 1 else counted(len(self.names), "file")
 
 
+@dataclass
+class _Kept:
+    """Recommend and Benchmark share one upload."""
+
+    files: Files = field(default_factory=Files)
+
+
 def uploaded(key: str) -> Files:
+    kept = state.of(_Kept)
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(width=150):
             folder = st.toggle("A folder", key=f"{key}:folder")
@@ -40,15 +45,15 @@ def uploaded(key: str) -> Files:
             max_upload_size=MAX_BYTES // MEGABYTE,
             label_visibility="collapsed",
             key=f"{key}:files:{folder}",
-            on_change=lambda: st.session_state.pop(_SLOT, None),
+            on_change=lambda: setattr(kept, "files", Files()),
         )
-    files: Files = st.session_state.get(_SLOT, Files())
+    files = kept.files
     if given and files.ids != (ids := tuple(file.file_id for file in given)):
         files = Files(ids)
         with st.spinner("Reading", show_time=True):
             for file in sorted(given, key=lambda file: file.name):
                 _read(files, file.getvalue(), file.name)
-            st.session_state[_SLOT] = files
+            kept.files = files
     if files.refusals:
         st.error("  \n".join(map(plain, files.refusals[:3])), icon=":material/error:")
     notes = [f"Still using {files.name}."] * bool(files.names and not given) + files.left_out[:3]

@@ -18,7 +18,9 @@ class _Form:
     refusal: str = ""
 
 
-def options_form(name: str, key: str, rename: Callable[[str], None], taken: Collection[str] = ()) -> None:
+def options_form(
+    name: str, key: str, rename: Callable[[str], None], taken: Collection[str] = (), budgeted: bool = False
+) -> None:
     """`rename` is given the new `id:key=value` text whenever an option changes to something valid and not `taken`."""
     spec, form = parse_spec(name), state.of(_Form)
     fields = type(spec.options).model_fields
@@ -26,8 +28,7 @@ def options_form(name: str, key: str, rename: Callable[[str], None], taken: Coll
     def change(option: str, value: Any) -> None:
         others = {known: given for known, given in spec.chosen.items() if known != option}
         short, explicit = (spec_text(spec.strategy.id, chosen) for chosen in (others, {**spec.chosen, option: value}))
-        # A budget lifts a default size, but not a chosen one.
-        caps = type(value) is int and state.view().settings.budget
+        caps = type(value) is int and budgeted  # a budget lifts a default size, but not a chosen one
         is_default = value == fields[option].default and not caps and short not in taken
         new = short if is_default or value in (None, "") else explicit
         try:
@@ -39,12 +40,16 @@ def options_form(name: str, key: str, rename: Callable[[str], None], taken: Coll
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         for option, field in sorted(fields.items(), key=lambda entry: entry[1].annotation is bool):
+            may_be_empty = budgeted and field.annotation is int
+            unset = may_be_empty and option not in spec.chosen
             binding = state.synced(
-                f"{key}:{spec.strategy.id}:{option}",
-                _shown(getattr(spec.options, option), field),
+                f"{key}:{spec.strategy.id}:{option}:{may_be_empty}",
+                None if unset else _shown(getattr(spec.options, option), field),
                 lambda value, option=option: change(option, value),  # type: ignore[misc]
             )
-            _widget(option, field, binding)
+            _widget(option, field, binding | ({"value": None, "placeholder": "not set"} if may_be_empty else {}))
+    if budgeted:
+        st.caption("A size that is not set grows to fill the budget. Other options keep their defaults.")
     if form.refusal:
         st.error(plain(form.refusal))
         form.refusal = ""

@@ -84,10 +84,15 @@ def address() -> dict[str, list[str]]:
 def arrive(on_compare: bool) -> None:
     """Follow the address after a link, a reload or the browser's Back. At other times it may lag behind the view."""
     given = {key: st.query_params.get_all(key) for key in st.query_params if key in ADDRESS_KEYS}
-    moved = "loaded" not in st.session_state or getattr(get_script_run_ctx(), "is_history_navigation", False)
+    moved = "arrived" not in st.session_state or getattr(get_script_run_ctx(), "is_history_navigation", False)
     if moved and (given or on_compare) and given != address():
         _follow(given)
-    st.session_state.loaded = True
+    st.session_state.arrived = moved
+
+
+def just_arrived() -> bool:
+    """Tell whether this rerun comes from a link, a reload or Back, so that the address is to be believed."""
+    return bool(st.session_state.get("arrived", True))
 
 
 def _follow(given: dict[str, list[str]]) -> None:
@@ -142,10 +147,8 @@ def go_to(page: str) -> NoReturn:
 def compare(scenario: Scenario | str | None = None, names: Sequence[str] | None = None, **settings: Any) -> NoReturn:
     """Switch to Compare with a scenario (or the name of one), strategies or settings changed."""
     shown = view()
-    if isinstance(scenario, str):
-        shown.scenario_name, shown.own_scenario = scenario, None
-    elif scenario:
-        shown.own_scenario = scenario
+    if scenario:
+        shown.open(scenario)
     shown.names = list(names or shown.names)
     shown.change(**settings)
     shown.turn = None

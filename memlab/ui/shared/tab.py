@@ -40,9 +40,13 @@ def this_tab() -> Tab:
 
 def recognised() -> bool:
     """Ask the browser which tab a new session is. It is False until the answer comes, which reruns the script."""
+    place = st.empty()  # always there, so that the page keeps its place
     if "tab" not in st.session_state:
         asking = st.components.v2.component("memlab_tab", js=_NAMING)
-        if not (name := asking(key="tab-name", on_name_change=lambda: None).get("name")):
+        with place:
+            name = asking(key="tab-name", on_name_change=lambda: None).get("name")
+        if not name:
             return False
+        place.empty()
         st.session_state.tab = _open_tabs.setdefault(str(name), Tab())
     return True

@@ -1,0 +1,51 @@
+"""What only Compare needs to know. The view and its run are shared with other pages, in `shared/state.py`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, TypeVar
+
+from memlab.lab.record import RunRecord
+from memlab.lab.standings import Standing, standings
+from memlab.scenario import Scenario
+from memlab.ui.shared import state
+
+T = TypeVar("T")
+
+Dialog = Literal["upload", "conversation", "evidence"]
+
+
+@dataclass
+class ComparePage:
+    dialog: Dialog | None = None
+    """It is drawn on every rerun, so that it stays open while a run goes on."""
+    tuned: str = ""
+    """The strategy whose options are open."""
+    probe: int = 0
+    strategy: str = ""
+    """These two name the cell whose evidence is shown."""
+    playing: bool = False
+    probed: Scenario | None = None
+    """The conversation for which the user has said who writes the probes."""
+
+
+def page() -> ComparePage:
+    return state.of(ComparePage)
+
+
+def open_dialog(dialog: Dialog | None) -> None:
+    page().dialog, page().playing = dialog, False
+
+
+def close_dialog() -> None:
+    open_dialog(None)
+
+
+def kept(name: str, record: RunRecord, make: Callable[[], T], *choices: object, answers: bool = True) -> T:
+    """Make something again only when the record, the price or one of `choices` has moved on."""
+    marks = [probe.verdict for result in record.played for probe in result.probes] if answers else None
+    version = (record.key, record.started, record.finished, len(record.played), marks)
+    return state.remembered(name, (version, state.price(), state.caching(), choices), make)
+
+
+def priced_standings(record: RunRecord) -> list[Standing]:
+    return kept("standings", record, lambda: standings(record, state.price(), state.caching()))
