@@ -18,6 +18,8 @@ from pydantic_ai.models import Model, infer_model
 from memlab.context import Context, Exchange
 from memlab.errors import MemlabError, first_problem
 from memlab.files import safe_name
+from memlab.models.embeddings import BUILT_IN, ENGLISH
+from memlab.models.engine import Engine
 from memlab.runtime.agent_run import AgentRun, thread_named, unnamed_conversation
 from memlab.runtime.carrying import Past, past_turns
 from memlab.runtime.open_users import OpenUsers
@@ -66,7 +68,8 @@ class AgentMemory(AbstractCapability[Any]):
     `strategy` is `id:key=value,...` as on the command line, or a Strategy subclass. With a `folder` the memory
     outlives the process. `budget` caps the tokens of memory and history in a prompt. `upkeep` is what writes
     summaries and extracts facts: "agent" (the model of the user's run), "extractive" (no model), or another model.
-    With `forget_on_request=False`, a message such as "Forget my address" deletes nothing.
+    With `forget_on_request=False`, a message such as "Forget my address" deletes nothing. `embedder` searches by
+    meaning: "english", "multilingual" or a pydantic-ai embedding model. What another one stored is embedded anew.
     """
 
     def __init__(
@@ -77,9 +80,12 @@ class AgentMemory(AbstractCapability[Any]):
         budget: int | None = None,
         upkeep: str | Model = "agent",
         forget_on_request: bool = True,
+        embedder: str = ENGLISH,
     ) -> None:
         if budget is not None and not (isinstance(budget, int) and budget > 0):
             raise MemlabError(f"The budget is {budget!r}. Give a whole number of tokens from 1 up, or None.")
+        if embedder not in BUILT_IN:
+            Engine(embedder=str(embedder))  # a wrong name or a missing key is refused now, and not at a user's message
         spec = self._spec = _spec_of(strategy).persisting()
         self._budget, self._upkeep = budget, upkeep
         self._scratch = None if folder else tempfile.TemporaryDirectory(prefix="memlab-", ignore_cleanup_errors=True)
@@ -88,7 +94,8 @@ class AgentMemory(AbstractCapability[Any]):
         self._agent_model: Model | str | None = None
         self._last_models: WeakValueDictionary[str, Model] = WeakValueDictionary()
         self._users = OpenUsers(
-            lambda user_id: UserMemory(spec, root / safe_name(user_id), user_id, budget, forget_on_request), OPEN_USERS
+            lambda user_id: UserMemory(spec, root / safe_name(user_id), user_id, budget, forget_on_request, embedder),
+            OPEN_USERS,
         )
 
     # As a dataclass, a capability would equal every other of its class.

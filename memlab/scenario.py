@@ -193,6 +193,11 @@ class Scenario(_Frozen):
     def turns(self) -> list[Turn]:
         return [turn for session in self.sessions for turn in session.turns]
 
+    @property
+    def messages(self) -> list[str]:
+        """What the user said in each turn, or else the assistant: the text that tells its language."""
+        return [turn.user or turn.assistant for turn in self.turns]
+
     @model_validator(mode="after")
     def _number_and_check(self) -> Self:
         sessions, count = [], 0

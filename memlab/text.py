@@ -1,9 +1,10 @@
-"""Plain English text: sentences, words, and comparing them with case, punctuation and number spelling aside."""
+"""Plain text: sentences, words, and comparing them with case, punctuation and number spelling aside."""
 
 import re
 import threading
 import unicodedata
 from functools import lru_cache
+from itertools import groupby, pairwise
 
 import Stemmer
 
@@ -25,13 +26,24 @@ _NUMBER_WORDS = {word: n for n, word in enumerate(_SMALL_NUMBERS)} | {word: 10 *
 _SCALES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
 _SUFFIXES = {"k": "thousand", "m": "million", "bn": "billion"}
 
-_IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f"  # scripts without spaces: each character is a word
+_IDEOGRAPHS = "\u3400-\u9fff"
+# Scripts that do not mark where a word ends: Thai, Lao, Burmese, Khmer, kana, and Hangul, which joins its particles on.
+_UNSPACED = f"{_IDEOGRAPHS}\u0e00-\u0eff\u1000-\u1049\u1780-\u17d3\u3040-\u30ff\uac00-\ud7a3"
 _MARKS = "\u0300-\u036f\u0900-\u0963\u0981-\u0dff"  # vowel signs, which `\w` leaves out
-_WORD = re.compile(rf"[{_IDEOGRAPHS}]|\d+(?:\.\d+)*(?!\w)|(?:(?![{_IDEOGRAPHS}])[\w{_MARKS}])+")
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[\"'(\[$]?[^\sa-z])|(?<=[a-z]{3}[.!?])\s+|(?<=[。！？])")
+_WORD = re.compile(rf"[{_UNSPACED}]|\d+(?:\.\d+)*(?!\w)|(?:(?![{_UNSPACED}])[\w{_MARKS}])+")
+_IS_UNSPACED, _IS_IDEOGRAPH = re.compile(f"[{_UNSPACED}]").match, re.compile(f"[{_IDEOGRAPHS}]").match
+_VOWEL_POINTS = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u0640\u064b-\u065f\u0670]")  # Hebrew and Arabic: optional
+_OTHER_DIGIT = re.compile(r"[^\D0-9]")
+_SENTENCE_END = re.compile(
+    r"(?<=[.!?])\s+(?=[\"'(\[$]?[^\sa-zß-öø-ÿа-я])|(?<=[a-zß-öø-ÿа-я]{3}[.!?])\s+"
+    r"|(?<=[。！？؟۔।])(?![。！？」』”）])|(?<=[。！？][」』”）])"
+)
 # A title, an initial, "U.S." or a short form without a vowel ("Ft.", "Ltd."): its full stop may end no sentence.
 _TITLE = re.compile(r"(?:^|\s)(?:Mr|Mrs|Ms|Dr|Prof|vs|e\.g|i\.e|approx)\.$")
-_SHORT_FORM = re.compile(r"(?:^|[\s(])(?:(?:[A-Za-z]\.)*[A-Z]|[A-Z][b-df-hj-np-tv-xz]{1,3}|Inc|Co|Corp|Ave|Rev)\.$")
+_SHORT_FORM = re.compile(
+    r"(?:^|[\s(])(?:(?:[A-Za-z]\.)*[A-Z]|[A-Z][b-df-hj-np-tv-xz]{1,3}|Inc|Co|Corp|Ave|Rev"
+    r"|[А-ЯЁ]|г|ул|[zd]|bzw|Sra|(?:(?<!I )[aA]m|[iI]m|[dD]e[mnr]|[vV]om|[zZ]u[mr]) \d\d?)\.$"  # "г. Омск", "am 3. Mai"
+)
 _OPENERS = STOP_WORDS | {"always", "never", "please", "thanks"}
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _stemmers = threading.local()  # a Stemmer must not be shared between threads
@@ -61,18 +73,38 @@ def _opens_a_sentence(piece: str) -> bool:
 
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
+    """In a script without spaces, each character counts as a word."""
+    if not text.isascii():
+        text = _VOWEL_POINTS.sub("", unicodedata.normalize("NFKC", text))
+        text = _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), text)
+    return _WORD.findall(text.casefold())
 
 
-def stems(tokens: list[str]) -> list[str]:
-    if not hasattr(_stemmers, "english"):
-        _stemmers.english = Stemmer.Stemmer("english")
-    return list(_stemmers.english.stemWords(tokens))
+def paired(found: list[str]) -> list[str]:
+    """In a script without spaces, take each two neighbours for a word, and each ideograph as well."""
+    if "".join(found).isascii():
+        return found
+    terms = []
+    for unspaced, group in groupby(found, lambda word: bool(_IS_UNSPACED(word))):
+        run = list(group)
+        terms += [*filter(_IS_IDEOGRAPH, run), *map("".join, pairwise(run))] if unspaced and run[1:] else run
+    return terms
+
+
+def stems(tokens: list[str], language: str = "en") -> list[str]:
+    """`language` is an ISO code. Where Snowball has no stemmer for it, the words stay as they are."""
+    stemmers = vars(_stemmers)
+    if language not in stemmers:
+        try:
+            stemmers[language] = Stemmer.Stemmer(language).stemWords
+        except KeyError:
+            stemmers[language] = list
+    return list(stemmers[language](tokens))
 
 
 def keywords(text: str) -> list[str]:
     """The stems of the words that carry meaning, in order."""
-    return stems([word for word in words(text) if word not in STOP_WORDS])
+    return stems([word for word in paired(words(text)) if word not in STOP_WORDS])
 
 
 @lru_cache(maxsize=20_000)

@@ -71,7 +71,7 @@ class Handbook:
         self._text, self._folder, self._embedder = text, folder, embedder
 
     def search(self, query: str, hits: int) -> list[str]:
-        with closing(VectorStore(self._folder, f"handbook-{digest(self._text)}", "everyone")) as store:
+        with closing(VectorStore(self._folder, f"handbook-{digest(self._text)}", "everyone", self._embedder)) as store:
             if not store.items():
                 embedded = [(section, self._embedder(section)) for section in sections(self._text)]
                 with store.database.transaction():

@@ -126,7 +126,7 @@ class Loop:
 
     def _model(self) -> Meter:
         bare = self.engine.bare_model
-        model = Router(bare, self.engine.embedder) if isinstance(bare, BuiltinModel) else bare
+        model = Router(bare, self.engine.embedder.english) if isinstance(bare, BuiltinModel) else bare
         return Meter(model, self.engine.account, ROLE, self.calls, self.owner, self.deps.setup.context_limit)
 
     async def _walk(self, run: AgentRun[Deps, Any], reply: Reply, resumed: bool) -> None:

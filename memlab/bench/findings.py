@@ -6,6 +6,7 @@ from typing import Any
 from memlab import formats
 from memlab.bench.results import Results, Total
 from memlab.formatting import NOT_MEASURED, clipped, counted, listed, money, percent
+from memlab.lab.other_languages import NOT_RANKED
 from memlab.lab.results_json import SHARES
 from memlab.models.prices import Price, find_price
 from memlab.models.reader import READERS
@@ -26,7 +27,7 @@ def probe_noun(results: Results) -> str:
 
 def findings(results: Results) -> list[str]:
     """Those that a budget does not bind are no match for the rest, so the leader is named among the rest."""
-    totals = [total for total in results.totals() if total.headline.total]
+    totals = [total for total in results.totals() if total.headline.total and total.name not in results.marked]
     bound = [total for total in totals if not (results.settings.budget and total.entrant.ignores_budget)] or totals
     if not bound:
         return []
@@ -105,7 +106,8 @@ def problems(results: Results) -> list[str]:
 def figures(results: Results, price: Price | None, caching: bool = False) -> list[dict[str, str]]:
     rows = []
     for total in results.totals(price, caching=caching):
-        row, shares = {"strategy": total.name}, {"needs": total.needs, "questions": total.questions}
+        name = total.name + f" ({NOT_RANKED})" * (total.name in results.marked)
+        row, shares = {"strategy": name}, {"needs": total.needs, "questions": total.questions}
         for title, share in (shares if total.needs.total else {"delivered": total.delivered}).items():
             row |= {f"{title} (95%)": _bound(total, share) + share.in_full()} if share.total else {}
         if total.evidence_recall.total:
@@ -161,7 +163,7 @@ def as_data(results: Results, price_model: str, caching: bool = False) -> dict[s
         "needs": sum(row.probe.need is not None for row in results.rows),
         "generated_probes": sum(row.probe.generated for row in results.rows),
         "unranked_probes": results.unranked,
-        **results.settings.model_dump(include={"model", "budget", "answers", "restarts", "context_limit"}),
+        **results.settings.model_dump(include={"model", "embedder", "budget", "answers", "restarts", "context_limit"}),
         "headline": results.measure,
         "ranked_by": about_the_probes([row.probe for row in results.rows]),
         "price_model": price_model,
@@ -169,7 +171,7 @@ def as_data(results: Results, price_model: str, caching: bool = False) -> dict[s
         "tokenizer": results.tokenizer,
         "warnings": results.warnings,
         "stopped": results.stopped or None,
-        "ranking": list(totals),
+        "ranking": [name for name in totals if name not in results.marked],
         "strategies": strategies + failed,
         "pairs": [_pair(results, first, second) for n, first in enumerate(names) for second in names[n + 1 :]],
     }

@@ -7,7 +7,9 @@ from itertools import groupby
 from typing import TypeVar
 
 from memlab.bench.cells import Cell, Mark
+from memlab.lab.other_languages import language_notice, too_often
 from memlab.lab.record import Settings
+from memlab.language import ENGLISH, language_of
 from memlab.models.prices import Price
 from memlab.models.reader import READERS
 from memlab.recommend.forgetting_curve import Band, bands
@@ -34,6 +36,10 @@ class Conversation:
     scenario: Scenario
     ages: list[int | None]
     cells: dict[str, Cell]
+
+    @cached_property
+    def language(self) -> str:
+        return language_of(self.scenario.messages)
 
 
 @dataclass(frozen=True)
@@ -106,8 +112,22 @@ class Results:
 
     @property
     def warnings(self) -> list[str]:
-        """What the import lost or guessed."""
-        return list(dict.fromkeys(warning for done in self.conversations for warning in done.scenario.warnings))
+        """What the import lost or guessed, and what does not work in the conversations' languages."""
+        imported = dict.fromkeys(warning for done in self.conversations for warning in done.scenario.warnings)
+        return [*imported, *language_notice(self.languages, self.settings, self.marked)]
+
+    @property
+    def languages(self) -> list[str]:
+        return [done.language for done in self.conversations]
+
+    @cached_property
+    def marked(self) -> list[str]:
+        """Those whose memory English rules wrote, in other languages. Their figures are shown, and decide nothing."""
+        return [
+            entrant.name
+            for entrant in self.entrants
+            if too_often([c.language != ENGLISH and c.cells[entrant.name].extractive for c in self.conversations])
+        ]
 
     @property
     def kinds(self) -> list[str]:
@@ -130,7 +150,7 @@ class Results:
     def totals(self, price: Price | None = None, kind: str | None = None, caching: bool = False) -> list[Total]:
         """Rank the strategies by the headline measure; evidence recall would be unfair to one that rewrites text."""
         totals = (self._total(entrant, price, caching, kind) for entrant in self.entrants)
-        return sorted(totals, key=lambda total: -total.headline.hits)
+        return sorted(totals, key=lambda total: (total.name in self.marked, -total.headline.hits))
 
     def paired(self, first: str, second: str, kind: str | None = None) -> Paired:
         rows = self.deciding(kind)

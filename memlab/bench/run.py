@@ -11,7 +11,7 @@ from memlab.errors import MemlabError, RunStopped
 from memlab.lab.estimate import estimate
 from memlab.lab.record import RunRecord, Settings, StrategyResult
 from memlab.lab.run import Progress, Run
-from memlab.models.embeddings import Embedder
+from memlab.models.calls import Call
 from memlab.models.engine import Engine
 from memlab.models.estimate import Estimate
 from memlab.models.tokens import TokenCounter
@@ -35,14 +35,16 @@ class Bench:
         fresh: bool = False,
     ) -> None:
         """With `fresh`, what earlier benchmarks saved is done again."""
-        self.scenarios, self.names, self.engine = scenarios, list(dict.fromkeys(names)), engine or Engine()
-        draft = Run(scenarios[0], self.names, settings, self.engine).record
+        self.scenarios, self.names = scenarios, list(dict.fromkeys(names))
+        first = Run(scenarios[0], self.names, settings, engine)
+        self.engine, draft = first.engine, first.record
         self.settings, self._fresh = draft.settings, fresh
         self._entrants = [Entrant(r.name, r.colour, r.marker, r.rewrites_text, r.ignores_budget) for r in draft.results]
         self._finished: list[Conversation] = []
         self._run: Run | None = None
         self._number = self._done = self._without_probes = 0
         self.resumed = 0
+        self.embedding_calls: list[Call] = []
         self.stopped = self.unsaved = ""
 
     @property
@@ -115,6 +117,7 @@ class Bench:
         for names in [[name] for name in missing] if self.engine.builtin else filter(None, [missing]):
             self._run = Run(draft.scenario, names, self.settings, self.engine, keep_stores=False)
             record = self._run.execute()
+            self.embedding_calls += record.embedding_calls
             cells = {result.name: self._keep(result, draft.scenario) for result in record.results}
             self._run = None
             if record.stopped:
@@ -139,7 +142,7 @@ class Bench:
     def _drop_caches(self) -> None:
         """They hold every text that they have seen, which a file of hundreds of conversations cannot afford."""
         engine = self.engine
-        engine.embedder = Embedder(engine.check)
+        engine.embedder.drop_known()
         engine.count = engine.account.count = TokenCounter()
 
 

@@ -21,7 +21,9 @@ def fidelity_bars(found: list[Standing], measure: str) -> go.Figure:
     shares = [standing.headline.value or 0 for standing in rows]
     bounds = [standing.headline.interval or (0, 0) for standing in rows]
     beside = [getattr(standing, other) for standing in rows]
-    counts = [("≥" if s.result.rewrites_text and measure == "delivered" else "") + str(s.headline) for s in rows]
+    counts = [
+        ("≥" if s.result.rewrites_text and measure == "delivered" else "") + f"{s.headline}{s.mark}" for s in rows
+    ]
     bar: Trace = {"type": "bar", "orientation": "h"}
     traces: list[Trace] = [
         bar

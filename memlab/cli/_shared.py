@@ -4,7 +4,7 @@ import argparse
 import math
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -12,6 +12,7 @@ from memlab.errors import MemlabError
 
 if TYPE_CHECKING:
     from memlab.models.engine import Engine
+    from memlab.scenario import Scenario
 
 
 def positive(text: str) -> int:
@@ -32,32 +33,53 @@ def dollars(text: str) -> float:
 def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--model", metavar="NAME", help="builtin (default), builtin-base, or a pydantic-ai model name")
     parser.add_argument("--base-url", metavar="URL", help="an OpenAI-compatible server that has the model")
+    _add_spending_arguments(parser)
+
+
+def add_embedder_argument(parser: argparse.ArgumentParser, with_spending: bool = False) -> None:
+    about = "what searches by meaning: english (default), multilingual, or a pydantic-ai embedding model"
+    parser.add_argument("--embedder", default="english", metavar="NAME", help=about)
+    if with_spending:
+        _add_spending_arguments(parser)
+
+
+def _add_spending_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--yes", action="store_true", help="spend money without asking")
     parser.add_argument("--max-spend", type=dollars, metavar="USD", help="stop at this much, and keep what is done")
 
 
 def open_engine(args: argparse.Namespace) -> "Engine":
     from memlab.models.connection import Connection
+    from memlab.models.embeddings import ENGLISH
     from memlab.models.engine import Engine
     from memlab.models.prices import DEFAULT_PRICE_MODEL, find_price
 
-    engine = Engine(Connection.configured(args.model, args.base_url))
-    if not engine.builtin and args.max_spend is not None:
+    connection = Connection.configured(args.model, args.base_url) if "model" in args else Connection()
+    engine = Engine(connection, embedder=getattr(args, "embedder", ENGLISH))
+    if not engine.free and args.max_spend is not None:
         stand_in = getattr(args, "price", None) or DEFAULT_PRICE_MODEL
-        if engine.account.price is None:
-            say(f"{engine.connection.model} has no known price, so the cap is counted at that of {stand_in}.")
+        for name in [connection.model] * (not engine.builtin) + [engine.embedder.choice] * engine.embedder.hosted:
+            if find_price(name) is None:
+                counted_at = connection.model if engine.account.price else stand_in
+                say(f"{name} has no known price, so the cap is counted at that of {counted_at}.")
         engine.cap_spending(args.max_spend, find_price(stand_in))
     return engine
 
 
-def confirm_spending(args: argparse.Namespace, engine: "Engine", estimate: Callable[[], object]) -> None:
-    """Show what a real model will cost, and go on only with consent."""
-    if engine.builtin:
+def confirm_spending(
+    args: argparse.Namespace, engine: "Engine", estimate: Callable[[], object], scenarios: "Sequence[Scenario]" = ()
+) -> None:
+    """Show what a real model, and a hosted embedder on these conversations, will cost. Go on only with consent."""
+    from memlab.models.hosted_embeddings import embedding_estimate
+
+    if engine.free:
         return
+    costs = [] if engine.builtin else [str(estimate())]
+    costs += [embedding_estimate(engine.embedder.choice, scenarios, engine.count)] if engine.embedder.hosted else []
     agreed = args.yes or args.max_spend is not None
     if not agreed and not (sys.stdin and sys.stdin.isatty()):
-        raise MemlabError(f"{estimate()} Add --yes or --max-spend USD to go ahead.")
-    say(str(estimate()))
+        raise MemlabError(f"{' '.join(costs)} Add --yes or --max-spend USD to go ahead.")
+    say(" ".join(costs))
     if not agreed:
         print("Go ahead? [y/N] ", end="", file=sys.stderr, flush=True)
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):

@@ -13,7 +13,15 @@ from memlab.cli._gate import add_fail_under, falls_short
 from memlab.cli._plugins import add_plugin_argument, chosen_strategies
 from memlab.cli._reading import add_reading_arguments, warn
 from memlab.cli._secrets import add_mask_argument
-from memlab.cli._shared import add_model_arguments, confirm_spending, open_engine, positive, say, showing_progress
+from memlab.cli._shared import (
+    add_embedder_argument,
+    add_model_arguments,
+    confirm_spending,
+    open_engine,
+    positive,
+    say,
+    showing_progress,
+)
 from memlab.cli._sources import check_output, read_sources
 from memlab.errors import MemlabError
 from memlab.files import write_atomic
@@ -42,6 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_fail_under(parser)
     add_plugin_argument(parser)
     add_model_arguments(parser)
+    add_embedder_argument(parser)
     add_mask_argument(parser)
     add_reading_arguments(parser)
 
@@ -50,6 +59,7 @@ def execute(args: argparse.Namespace) -> int:
     from memlab.bench import findings as bench_findings
     from memlab.bench.run import Bench
     from memlab.lab.record import Settings
+    from memlab.models.hosted_embeddings import about_embedding
     from memlab.models.prices import DEFAULT_PRICE_MODEL
 
     names, out = chosen_strategies(args), args.probes_out
@@ -60,7 +70,7 @@ def execute(args: argparse.Namespace) -> int:
         budget=args.budget, answers=answers, restarts=not args.no_restarts, context_limit=args.context_limit
     )
     bench = Bench(imported.scenarios[: args.first], names, settings, engine, args.fresh)
-    confirm_spending(args, engine, bench.estimate)
+    confirm_spending(args, engine, bench.estimate, bench.scenarios)
     with showing_progress(lambda: str(bench.progress)):
         results = bench.execute()
     if engine.account.refused:
@@ -77,6 +87,8 @@ def execute(args: argparse.Namespace) -> int:
     if out:
         write_atomic(out, "".join(f"{json.dumps(row)}\n" for row in bench_findings.probe_rows(results)))
     warn(results.warnings)
+    for note in about_embedding(args.embedder, bench.embedding_calls):
+        say(note)
     if bench.resumed:
         say(f"{counted(bench.resumed, 'result')} came from an earlier benchmark; --fresh does them again.")
     for problem in filter(None, [*bench_findings.problems(results), bench.unsaved]):

@@ -15,7 +15,7 @@ from memlab.cli._gate import share
 from memlab.cli._plugins import add_plugin_argument, chosen_strategies
 from memlab.cli._reading import add_reading_arguments, warn
 from memlab.cli._secrets import add_mask_argument
-from memlab.cli._shared import positive, showing_progress
+from memlab.cli._shared import add_embedder_argument, confirm_spending, open_engine, positive, showing_progress
 from memlab.cli._sources import check_output, read_sources
 from memlab.errors import MemlabError
 from memlab.files import write_atomic
@@ -47,6 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print the recommendation and every setup tried as JSON")
     add("--out", type=Path, metavar="FILE.html", help="write the verdict as a report")
     add_plugin_argument(parser)
+    add_embedder_argument(parser, with_spending=True)
     add_mask_argument(parser)
     add_reading_arguments(parser)
 
@@ -98,7 +99,9 @@ def _sweep(args: argparse.Namespace, price_model: str) -> "Sweep":
     trials = plan(names if args.strategy else list(strategies()), budgets, args.survive_restart, traffic.has_tool_loops)
     limit = args.context_limit or (price.context_window if price else None)
     goal = Goal(Requirements(args.fidelity, limit, args.survive_restart), price, args.caching)
-    return Sweep(traffic, trials, goal, prune=False if args.every_setup else None)
+    engine = open_engine(args)
+    confirm_spending(args, engine, str, traffic.scenarios)
+    return Sweep(traffic, trials, goal, engine, prune=False if args.every_setup else None)
 
 
 def _paragraphs(
@@ -126,5 +129,6 @@ def _rerun(args: argparse.Namespace, point: "Point", many: bool) -> str:
     words = ["memlab", "bench" if many else "run", *args.source, "-s", point.result.name]
     words += ["--conversation", str(args.conversation)] * bool(args.conversation)
     words += ["--budget", str(point.budget)] * bool(point.budget) + ["--no-restarts"] * (not args.survive_restart)
+    words += ["--embedder", args.embedder] * (args.embedder != "english")
     words += [word for path in args.plugin for word in ("--plugin", str(path))]
     return shlex.join([*words, "--model", "NAME"])

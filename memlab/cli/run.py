@@ -14,7 +14,15 @@ from memlab.cli._gate import RunGate, add_run_gates
 from memlab.cli._plugins import add_plugin_argument, chosen_strategies
 from memlab.cli._reading import add_reading_arguments, layout_of, warn
 from memlab.cli._secrets import add_mask_argument, screened
-from memlab.cli._shared import add_model_arguments, confirm_spending, open_engine, positive, say, showing_progress
+from memlab.cli._shared import (
+    add_embedder_argument,
+    add_model_arguments,
+    confirm_spending,
+    open_engine,
+    positive,
+    say,
+    showing_progress,
+)
 from memlab.errors import MemlabError, RunStopped
 from memlab.files import write_atomic
 from memlab.formatting import counted, headed_table, money, table
@@ -45,6 +53,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_run_gates(parser)
     add_plugin_argument(parser)
     add_model_arguments(parser)
+    add_embedder_argument(parser)
     add_mask_argument(parser)
     add_reading_arguments(parser)
     _judge.add_judge_arguments(parser)
@@ -66,6 +75,7 @@ def execute(args: argparse.Namespace) -> int:
     warn(scenario.warnings)
     names = chosen_strategies(args)
     settings = Settings(
+        embedder=args.embedder,
         live=args.live,
         budget=args.budget,
         answers=not args.no_answers,
@@ -98,7 +108,7 @@ def execute(args: argparse.Namespace) -> int:
         rest += _resend.estimate(args.resend, scenario, names, settings, model)
         return f"{saved.offer} {rest}" if saved else str(rest)
 
-    confirm_spending(args, engine, expected)
+    confirm_spending(args, engine, expected, [scenario])
     judging = _judge.agreed_judge(args, engine, len(names) * (len(scenario.probes) or COUNT))
     with showing_progress(lambda: "Writing probes"):
         generated = generate(scenario, engine, live=args.live)
@@ -181,7 +191,7 @@ def _report(record: "RunRecord", price_model: str, price: "Price | None", cachin
         figures = [f"{found.input_tokens:,}", f"{found.upkeep_tokens:,}", cost]
         rows.append(
             [
-                found.name,
+                found.name + found.mark,
                 *figures,
                 bound + found.delivered.in_full(),
                 *map(str, apart(found).values()),

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from memlab.text import STOP_WORDS, canonical, stems
+from memlab.text import STOP_WORDS, canonical, paired, stems
 
 # Per aspect: the words that name it, then the words that show that a sentence is about it.
 ASPECTS = {
@@ -113,7 +113,7 @@ _USUAL = {_stem(word): _stem(usual) for usual, others in _SAME.items() for word 
 
 def stems_of(text: str) -> list[str]:
     """The words that carry meaning, in order, with one spelling for each number and each common synonym."""
-    kept = [word for word in canonical(text).split() if word not in STOP_WORDS and word not in _CONTRACTED]
+    kept = [word for word in paired(canonical(text).split()) if word not in STOP_WORDS and word not in _CONTRACTED]
     return [_USUAL.get(stem, stem) for stem in stems(kept)]
 
 

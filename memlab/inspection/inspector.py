@@ -17,10 +17,12 @@ from memlab.inspection.sources import Source
 from memlab.inspection.store_views import Entry, Facts, Memories, StoreView, views_of
 from memlab.learning import library
 from memlab.models import kept_vectors
+from memlab.models.embeddings import BUILT_IN, ENGLISH, MULTILINGUAL
 from memlab.models.engine import Engine
 from memlab.models.reader import forget_readings
 from memlab.runtime.lifecycle import OpenMemory
 from memlab.scenario import clean_text
+from memlab.stores.database import embedding_models
 from memlab.stores.lifetimes import FOREVER, Lifetimes
 from memlab.stores.ranking import Ranked
 from memlab.strategies.parts.catalogue import parse_spec
@@ -52,6 +54,9 @@ class Inspector:
             raise MemlabError("That store is no longer in the data folder. Run it again.")
         # The chat's named model is its own user's, and is changed only with the rest of that user's.
         named = self.background.named_model if user_id == self.background.user_id else ""
+        # With the embedder that filled it. A hosted one would cost money, so its vectors give way to English ones.
+        choice = MULTILINGUAL if BUILT_IN[MULTILINGUAL] in embedding_models(folder) else ENGLISH
+        engine = engine if engine.embedder.choice == choice else Engine(embedder=choice)
         self.kit = Kit(folder, upkeep_for(engine), user_id, self.background.budget, named_model=named)
         self.kit.now, self.kit.position = self.background.now, len(self.background.turns)
         self.memory = OpenMemory(parse_spec(strategy), self.kit)

@@ -88,7 +88,8 @@ def ask_again(engine: Engine, question: str, before: str, after: str) -> tuple[R
         answer = ask(engine, "", Context(as_notes(document, engine.count)), question, [])
         if answer != DONT_KNOW or not engine.builtin or not document.entries:
             return Reply(answer)
-        nearness = engine.embedder.many([entry.text for entry in document.entries]) @ engine.embedder(question)
+        embedder = engine.embedder.english
+        nearness = embedder.many([entry.text for entry in document.entries]) @ embedder(question)
         return Reply(answer, document.entries[int(nearness.argmax())].text if nearness.max() >= _NEAR else "")
 
     engine.get_ready()

@@ -100,7 +100,6 @@ class Comparisons:
         keep_stores: bool = True,
     ) -> RunHandle:
         """Start a run on the built-in engine. What was done before, by any tab, is not done again."""
-        engine = engine or Engine()
         with self._lock:
             done = [shared.record for shared in self._free.values() if shared.keeps_stores or not keep_stores]
             run = Run(scenario, names, settings, engine, [*done, *earlier], keep_stores)

@@ -7,8 +7,10 @@ from memlab.formatting import clipped, counted, listed, money
 from memlab.lab.bills import caching_notes
 from memlab.lab.costs import Oversized, oversized, spent_on
 from memlab.lab.log_bill import bill_sentences
+from memlab.lab.other_languages import run_notice
 from memlab.lab.record import RunRecord
 from memlab.lab.standings import Standing, headline_measure, ranked_probes, standings, why_unranked
+from memlab.models.hosted_embeddings import about_embedding
 from memlab.models.prices import Price, find_price
 from memlab.models.reader import READERS
 from memlab.models.tokens import CAVEATS
@@ -23,11 +25,16 @@ CLOSE_PROBES = 2
 
 def findings(record: RunRecord, price: Price | None, caching: bool = False) -> list[str]:
     """The verdict, after any doubt about how the conversation was read."""
-    return [*record.scenario.warnings, *_verdict(record, price, caching)]
+    return [*warnings(record), *_verdict(record, price, caching)]
+
+
+def warnings(record: RunRecord) -> list[str]:
+    """Say what the import lost or guessed, and what does not work in the conversation's language."""
+    return [*record.scenario.warnings, *run_notice(record)]
 
 
 def _verdict(record: RunRecord, price: Price | None, caching: bool) -> list[str]:
-    found = standings(record, price, caching)
+    found = [standing for standing in standings(record, price, caching) if standing.ranked]
     failed = [result.name for result in record.results if why_unranked(record, result)]
     left_out = [f"{listed(failed)} failed, and left the ranking."] if failed else []
     if not found:
@@ -101,7 +108,7 @@ def _too_long(name: str, over: Oversized, record: RunRecord, price: Price | None
 
 
 def _restart(record: RunRecord, verb: str) -> str:
-    after = [s for s in standings(record, only=record.follows_restart) if s.headline.total]
+    after = [s for s in standings(record, only=record.follows_restart) if s.headline.total and s.ranked]
     # One that survives may lose its last turns too, but most of its misses have other causes.
     fragile = [s for s in after if not s.result.survives_restart]
     losers = [s for s in fragile if any(probe.cause == "lost-at-restart" for probe in s.result.probes)]
@@ -160,7 +167,7 @@ def caveats(record: RunRecord, price: Price | None, caching: bool = False) -> li
         notes.append(f"{counted(left_out, 'probe')} failed or could not be scored, and counted for no strategy.")
     if settings.model not in READERS:
         notes.append(_spending(record))
-    return notes
+    return notes + about_embedding(settings.embedder, record.embedding_calls)
 
 
 def _spending(record: RunRecord) -> str:

@@ -24,17 +24,18 @@ _LIBRARIES = (
     "bm25s",
     "tokenizers",
     "PyStemmer",
+    "py3langid",
 )
 
 
-def versions() -> dict[str, str]:
+def versions(embedding_model: str = Embedder.name) -> dict[str, str]:
     """Name what a run is made with: memlab, its libraries, and the files of the models loaded so far."""
-    return _software() | loading.checksums()
+    return _software() | {"embeddings": embedding_model} | loading.checksums()
 
 
 @cache
 def _software() -> dict[str, str]:
-    return {"memlab": memlab.__version__, "embeddings": Embedder.name} | {name: version(name) for name in _LIBRARIES}
+    return {"memlab": memlab.__version__} | {name: version(name) for name in _LIBRARIES}
 
 
 @cache

@@ -15,7 +15,9 @@ from memlab import formats
 from memlab.context import Context, Exchange, Note, exchanges_of
 from memlab.formatting import counted
 from memlab.lab.log_bill import Bill, Scale
+from memlab.language import language_of
 from memlab.models.calls import Call
+from memlab.models.embeddings import ENGLISH
 from memlab.probes.generated import Generated
 from memlab.probes.result import ProbeResult
 from memlab.scenario import END, Probe, Scenario, Turn, split_evidence
@@ -33,6 +35,8 @@ class Settings(BaseModel):
 
     model: str = "builtin"
     base_url: str | None = None
+    embedder: str = ENGLISH
+    """A run takes these three from its engine. One that makes its own engine never makes a paid one."""
     live: bool = False
     budget: int | None = Field(None, ge=1)
     answers: bool = True
@@ -195,6 +199,7 @@ class RunRecord(BaseModel):
     probe_calls: list[Call] = []
     other_calls: list[Call] = []
     """Paid for, and no part of any result."""
+    embedding_calls: list[Call] = []
     spent_earlier: float = 0
     """The dollars of the unfinished attempts that this run took the place of."""
     repeats: str = ""
@@ -203,6 +208,10 @@ class RunRecord(BaseModel):
     @cached_property
     def exchanges(self) -> list[Exchange]:
         return exchanges_of(self.scenario)
+
+    @cached_property
+    def language(self) -> str:
+        return language_of(self.scenario.messages)
 
     @cached_property
     def steps(self) -> list[list[Exchange]]:

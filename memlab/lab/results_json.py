@@ -7,10 +7,12 @@ from typing import Any
 
 from memlab import formats
 from memlab.lab.costs import cost_of, oversized, spent_on
+from memlab.lab.findings import warnings
 from memlab.lab.live_scores import live_totals
 from memlab.lab.log_bill import check
 from memlab.lab.record import RunRecord, StrategyResult
 from memlab.lab.standings import Standing, headline_measure, standings, why_unranked
+from memlab.models.hosted_embeddings import embedding_spent
 from memlab.models.prices import Price, find_price
 from memlab.models.tokens import CAVEATS
 
@@ -33,7 +35,8 @@ def summary(record: RunRecord, price_model: str, caching: bool = False, miss_rat
     return {
         **formats.RUN_FIGURES.stamp,
         "title": record.scenario.title,
-        "warnings": list(record.scenario.warnings),
+        "warnings": warnings(record),
+        "language": record.language,
         "turns": len(record.exchanges),
         "probes": len(record.scenario.probes),
         "needs": sum(probe.need is not None for probe in record.scenario.probes),
@@ -50,6 +53,7 @@ def summary(record: RunRecord, price_model: str, caching: bool = False, miss_rat
         "tokenizer": record.tokenizer,
         "tokenizer_note": CAVEATS.get(record.tokenizer),
         "spent": asdict(spent_on(record)),
+        "embedding": embedding_spent(record.settings.embedder, record.embedding_calls),
         "stopped": record.stopped or None,
         "versions": record.versions,
         "strategies": [
@@ -117,6 +121,7 @@ def _strategy(
         **{name: share.value if share else None for name, share in shares.items()},
         "counts": {name: share.total for name, share in shares.items() if share},
         "intervals": {name: share.interval for name, share in shares.items() if share},
+        "ranked": bool(standing and standing.ranked),
         "lower_bound": result.rewrites_text,
         "conflicting": sum(probe.conflicting for probe in result.probes),
         "verdicts": dict(Counter(probe.verdict for probe in result.probes if not result.failure)),

@@ -17,7 +17,8 @@ from memlab.lab.live import LivePlayer
 from memlab.lab.log_bill import bill_of
 from memlab.lab.player import Player, overflow
 from memlab.lab.record import RunRecord, Settings, StrategyResult
-from memlab.models.embeddings import Embedder, messages_of
+from memlab.language import ENGLISH
+from memlab.models.embeddings import Embedder, free_choice, messages_of
 from memlab.models.engine import Engine
 from memlab.models.journal import Journal
 from memlab.probes.result import ProbeResult
@@ -31,6 +32,7 @@ from memlab.upkeep.protocol import upkeep_for
 T = TypeVar("T")
 
 CONCURRENT_CALLS = 4
+_IN_ITS_LANGUAGE = "\nAnswer in the question's language, but keep \"I don't know.\" in English."  # as it is scored
 _COLOURS = ("#B5651D", "#7A9A01", "#C2549D", "#008B8B", "#8F7EE7")
 
 
@@ -61,10 +63,11 @@ class Run:
         self._journal: Journal | None = None
         if not names:
             raise MemlabError("Choose at least one strategy.")
-        self.engine = engine or Engine()
-        connection = self.engine.connection
-        settings = (settings or Settings()).model_copy(
-            update={"model": connection.model, "base_url": connection.base_url}
+        settings = settings or Settings()
+        self.engine = engine or Engine(embedder=free_choice(settings.embedder))
+        connection, embedder = self.engine.connection, self.engine.embedder
+        settings = settings.model_copy(
+            update={"model": connection.model, "base_url": connection.base_url, "embedder": embedder.choice}
         )
         if settings.live:
             toolset(scenario.toolset)  # an unknown one is refused before anything is spent
@@ -81,7 +84,7 @@ class Run:
             settings=settings,
             bill=None if settings.live else bill_of(scenario, self.engine.count),
             tokenizer=self.engine.count.name,
-            versions=fingerprint.versions(),
+            versions=fingerprint.versions(embedder.name),
             results=[earlier[r.key].taken_over(r.name) if r.key in earlier else r for r in results],
         )
 
@@ -118,9 +121,12 @@ class Run:
             record.stopped = explain(error)
         finally:
             self.engine.embedder.drop_prefetched()
-            record.versions = fingerprint.versions()  # with the models that were loaded meanwhile
+            record.versions = fingerprint.versions(
+                self.engine.embedder.name
+            )  # with the models that were loaded meanwhile
             account = self.engine.account
             record.other_calls, account.aside = account.aside, []
+            record.embedding_calls, account.embedding_calls = account.embedding_calls, []
             record.finished = True
         if record.clean and not keep_journal:
             self.discard_journal()
@@ -196,6 +202,8 @@ class Run:
         self.engine.check()
         context = self.record.context(result, found.sent)
         instructions = self.record.scenario.instructions + (f"\nToday is {day(probe.date)}." if probe.date else "")
+        if self.record.language != ENGLISH and not self.engine.builtin:
+            instructions += _IN_ITS_LANGUAGE
         try:
             answer = ask(self.engine, instructions.strip(), context, probe.question, found.calls, result.key)
         except ContextOverflow as error:
@@ -206,7 +214,7 @@ class Run:
             found.verdict, found.note = "error", self.engine.connection.without_key(explain(error))
         else:
             found.note = ""
-            mark(found, probe, answer)
+            mark(found, probe, answer, self.record.language)
 
     def _each(self, tasks: list[T], work: Callable[[T], None], workers: int) -> None:
         with ThreadPoolExecutor(workers) as pool:

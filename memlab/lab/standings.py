@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from memlab.lab.costs import Cost, cost_of
+from memlab.lab.other_languages import NOT_RANKED, rests_on_english
 from memlab.lab.record import RunRecord, StrategyResult
 from memlab.models.prices import Price
 from memlab.models.reader import READERS
@@ -31,10 +32,16 @@ class Standing:
     """`delivered` or `answered`, as `headline_measure` says."""
     outcomes: tuple[bool, ...]
     """The headline, probe by probe, for paired tests."""
+    ranked: bool = True
+    """False where English rules wrote its memory of another language: its figures are shown, and decide nothing."""
 
     @property
     def name(self) -> str:
         return self.result.name
+
+    @property
+    def mark(self) -> str:
+        return "" if self.ranked else f" ({NOT_RANKED})"
 
 
 def headline_measure(record: RunRecord) -> str:
@@ -107,6 +114,7 @@ def standings(
                 f1=Share.of(marks[n].f1 for n in asked),
                 headline=Share.of(outcomes),
                 outcomes=tuple(outcomes),
+                ranked=not rests_on_english(record, result),
             )
         )
     return found
@@ -114,7 +122,9 @@ def standings(
 
 def frontier(found: list[Standing]) -> list[Standing]:
     """Those that no other beats on both cost and fidelity, cheapest first."""
-    points = [(s.cost.total, -s.headline.hits, n) for n, s in enumerate(found) if s.cost and s.headline.total]
+    points = [
+        (s.cost.total, -s.headline.hits, n) for n, s in enumerate(found) if s.cost and s.headline.total and s.ranked
+    ]
     best: list[Standing] = []
     for _, _, number in sorted(points):
         if not best or found[number].headline.hits > best[-1].headline.hits:

@@ -19,7 +19,7 @@ def figures_table(found: list[Standing]) -> list[dict[str, str]]:
         recall = standing.evidence_recall
         rows.append(
             {
-                "strategy": standing.name,
+                "strategy": standing.name + standing.mark,
                 "input tokens": f"{standing.input_tokens:,}",
                 "upkeep": f"{standing.upkeep_tokens:,}",
                 "cost": money(standing.cost.total if standing.cost else None),

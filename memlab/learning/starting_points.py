@@ -54,7 +54,8 @@ class StartingPoint(BaseModel):
         plans = {name: plan for name, plan in self.sections.items() if plan.holds == kind}
         if len(plans) < 2:
             return next(iter(plans), USUAL_SECTIONS.get(kind, USUAL_SECTIONS["lesson"]))
-        nearness = {name: embedder.many([plan.about, *plan.examples]) @ embedder(text) for name, plan in plans.items()}
+        embed = embedder.english
+        nearness = {name: embed.many([plan.about, *plan.examples]) @ embed(text) for name, plan in plans.items()}
         return max(plans, key=lambda name: float(nearness[name].max()))
 
 

@@ -49,6 +49,8 @@ class Account:
     """Why a call is being held back just now."""
     aside: list[Call] = field(default_factory=list)
     """Paid calls that are no part of any result: checks of the server, and tries that had to be repeated."""
+    embedding_calls: list[Call] = field(default_factory=list)
+    """To a hosted embedder. All strategies share its vectors, so these too are no part of any result."""
     answered: bool = False
     failed: bool = False
     failed_in_a_row: int = 0

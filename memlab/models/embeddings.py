@@ -1,10 +1,11 @@
-"""Sentence embeddings from MiniLM on ONNX Runtime, each text embedded once."""
+"""Sentence embeddings from one of two small models on this machine, each text embedded once."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ from memlab.context import Exchange, cut_middle
 from memlab.english.commands import forget_requests
 from memlab.errors import MemlabError
 from memlab.models.downloads import from_hub, hub_path
+from memlab.models.encoder_conversion import converted
 from memlab.models.kept_vectors import KeptVectors
 from memlab.models.loading import load_once, load_tokenizer
 from memlab.settings import THREADS
@@ -20,8 +22,12 @@ from memlab.steps import split_message
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
+ENGLISH, MULTILINGUAL = "english", "multilingual"
+BUILT_IN = {ENGLISH: REPOSITORY, MULTILINGUAL: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"}
+MULTILINGUAL_MB = 480
 DIMENSIONS = 384
-PIECE_TOKENS = 126  # with its two markers, the length that the model was trained on
+"""Of both built-in models. A hosted one has its own."""
+PIECE_TOKENS = 126  # with its two markers, the length that the models were trained on
 MAX_PIECES = 16
 TURN_CALLS_LENGTH, STEP_LENGTH = 1200, 300
 """The characters that are embedded of a turn's tool calls, and of one step's. The two ends tell the subject."""
@@ -35,7 +41,33 @@ def unit(vector: Any) -> Vector:
     return np.asarray(vector / max(float(np.linalg.norm(vector)), 1e-9), dtype=np.float32)
 
 
-class _MiniLM:
+def free_choice(choice: str) -> str:
+    """Give the embedder for work that must cost nothing: the chosen one, unless that is hosted."""
+    return choice if choice in BUILT_IN else ENGLISH
+
+
+class Encoder(Protocol):
+    def embed(self, text: str) -> Vector: ...
+
+
+class _MeanOfTokens(ABC):
+    _tokenizer: Any
+
+    def embed(self, text: str) -> Vector:
+        # One text at a time: quantization is scaled per batch, so a vector would depend on its neighbours.
+        first, *ids, last = self._tokenizer.encode(text[: 400 * PIECE_TOKENS]).ids
+        starts = range(0, max(len(ids), 1), PIECE_TOKENS)
+        total = np.zeros(DIMENSIONS, np.float32)
+        for start in starts[:: -(-len(starts) // MAX_PIECES)]:
+            total += self._states([first, *ids[start : start + PIECE_TOKENS], last]).sum(axis=0)
+        return unit(total)
+
+    @abstractmethod
+    def _states(self, ids: list[int]) -> Any:
+        """Give a row for each token."""
+
+
+class _MiniLM(_MeanOfTokens):
     def __init__(self, check: Callable[[], None]) -> None:
         tokenizer, weights = (from_hub(REPOSITORY, name, check) for name in FILES)
         import onnxruntime
@@ -46,48 +78,66 @@ class _MiniLM:
         self._session = onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
         self._tokenizer = load_tokenizer(tokenizer)
 
-    def embed(self, text: str) -> Vector:
-        # One text at a time: quantization is scaled per batch, so a vector would depend on its neighbours.
-        first, *ids, last = self._tokenizer.encode(text[: 400 * PIECE_TOKENS]).ids
-        starts = range(0, max(len(ids), 1), PIECE_TOKENS)
-        total = np.zeros(DIMENSIONS, np.float32)
-        for start in starts[:: -(-len(starts) // MAX_PIECES)]:
-            piece = np.array([[first, *ids[start : start + PIECE_TOKENS], last]], np.int64)
-            feed = {"input_ids": piece, "attention_mask": np.ones_like(piece), "token_type_ids": np.zeros_like(piece)}
-            total += self._session.run(None, feed)[0][0].sum(axis=0)
-        return unit(total)
+    def _states(self, ids: list[int]) -> Any:
+        piece = np.array([ids], np.int64)
+        feed = {"input_ids": piece, "attention_mask": np.ones_like(piece), "token_type_ids": np.zeros_like(piece)}
+        return self._session.run(None, feed)[0][0]
+
+
+class _MultilingualMiniLM(_MeanOfTokens):
+    def __init__(self, check: Callable[[], None]) -> None:
+        folder = converted(BUILT_IN[MULTILINGUAL], BUILT_IN[MULTILINGUAL], check)
+        import ctranslate2
+
+        self._model = ctranslate2.Encoder(str(folder), compute_type="int8", inter_threads=THREADS, intra_threads=1)
+        self._tokenizer = load_tokenizer(folder / "tokenizer.json")
+
+    def _states(self, ids: list[int]) -> Any:
+        return np.array(self._model.forward_batch([ids]).last_hidden_state)[0]
 
 
 class Embedder:
     """Unit vectors, shared by all the strategies of a run. The model is loaded, or downloaded, on first use."""
 
     name = REPOSITORY
+    """The model's own name, which a store records."""
+    hosted = False
 
-    def __init__(self, check: Callable[[], None] = lambda: None) -> None:
-        self._check = check
-        self._model: _MiniLM | None = None
+    def __init__(self, check: Callable[[], None] = lambda: None, choice: str = ENGLISH) -> None:
+        self.choice, self.name, self._check = choice, BUILT_IN.get(choice, choice), check
+        self._english = None if choice == ENGLISH else Embedder(check)
+        self._model: Encoder | None = None
         self._failure: MemlabError | None = None
         self._known: dict[str, Vector] = {}
         self._ahead: dict[str, Future[Vector]] = {}
         self._kept: KeptVectors | None = None
 
-    def load(self) -> _MiniLM:
+    @property
+    def english(self) -> "Embedder":
+        """The built-in rules use this one, whichever searches: their weights and thresholds are fitted to it."""
+        return self._english or self
+
+    def load(self) -> Encoder:
         if self._failure:  # asked once per run, so that no network means one wait and not one per strategy
             raise self._failure
         if not self._model:
+            kind = _MiniLM if self.choice == ENGLISH else _MultilingualMiniLM
             try:
-                self._model = load_once(hub_path(REPOSITORY, FILES[0]).parent, lambda: _MiniLM(self._check))
+                self._model = load_once(hub_path(self.name, FILES[0]).parent, lambda: kind(self._check))
             except MemlabError as error:
                 self._failure = error
                 raise
         return self._model
 
+    def drop_known(self) -> None:
+        """Let go of every text that it has seen."""
+        self._known.clear()
+        self.english._known.clear()
+
     def __call__(self, text: str) -> Vector:
         if not self._has(text):
             started = self._ahead.pop(text, None)
-            self._known[text] = started.result() if started and not started.cancel() else self.load().embed(text)
-            if kept := self._kept:
-                kept.put(text, self._known[text])
+            self._keep(text, started.result() if started and not started.cancel() else self.load().embed(text))
         return self._known[text]
 
     def query(self, message: str) -> Vector:
@@ -99,7 +149,7 @@ class Embedder:
 
     def many(self, texts: Sequence[str]) -> Vector:
         """One row per text."""
-        return np.array([self(text) for text in texts], np.float32).reshape(len(texts), DIMENSIONS)
+        return np.array([self(text) for text in texts]) if texts else np.zeros((0, DIMENSIONS), np.float32)
 
     def exchange(self, exchange: Exchange) -> Vector:
         """The mean of its messages, so that none is embedded twice."""
@@ -127,6 +177,11 @@ class Embedder:
             kept, self._kept = self._kept, None
             if kept:
                 kept.save()
+
+    def _keep(self, text: str, vector: Vector) -> None:
+        self._known[text] = vector
+        if kept := self._kept:
+            kept.put(text, vector)
 
     def _has(self, text: str) -> bool:
         if text not in self._known and (kept := self._kept) and (vector := kept.get(text)) is not None:

@@ -1,12 +1,43 @@
 """Turning a BERT or RoBERTa encoder's safetensors into an int8 CTranslate2 model, without torch."""
 
 import json
+import shutil
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from memlab.files import cannot_save, locked
+from memlab.models.downloads import LOCK_SECONDS, from_hub, hub_path
+
 HEAD_FILE = "head.npz"
+CONVERTED_FILES = ("config.json", "vocabulary.json", "model.bin", HEAD_FILE, "tokenizer.json")
+
+
+def converted_folder(repository: str) -> Path:
+    return hub_path(repository, "int8")
+
+
+def converted(repository: str, tokenizer_of: str, check: Callable[[], None]) -> Path:
+    """Give the folder of a converted model, downloaded and converted first if it is not there."""
+    folder = converted_folder(repository)
+    if folder.is_dir():
+        return folder
+    with locked(folder, LOCK_SECONDS):
+        if not folder.is_dir():
+            config, weights = (from_hub(repository, name, check) for name in ("config.json", "model.safetensors"))
+            tokenizer = from_hub(tokenizer_of, "tokenizer.json", check)
+            partial = folder.with_suffix(".partial")
+            shutil.rmtree(partial, ignore_errors=True)
+            try:
+                convert(weights, config, partial)
+                shutil.copy(tokenizer, partial)
+                partial.replace(folder)
+            except OSError as error:
+                raise cannot_save(folder, error) from error
+            weights.unlink()
+    return folder
 
 
 def convert(weights_file: Path, config_file: Path, target: Path) -> None:

@@ -15,8 +15,9 @@ from memlab.models.account import Account, Purse
 from memlab.models.builtin import BuiltinModel
 from memlab.models.calls import Call
 from memlab.models.connection import Connection
-from memlab.models.embeddings import Embedder
+from memlab.models.embeddings import BUILT_IN, ENGLISH, Embedder
 from memlab.models.failures import plain_error
+from memlab.models.hosted_embeddings import HostedEmbedder
 from memlab.models.journal import keys_of_this_work
 from memlab.models.meter import Meter
 from memlab.models.prices import Price
@@ -38,18 +39,29 @@ def _loop() -> asyncio.AbstractEventLoop:
 
 
 class Engine:
-    def __init__(self, connection: Connection | None = None, model: Model | None = None) -> None:
+    def __init__(
+        self, connection: Connection | None = None, model: Model | None = None, embedder: str = ENGLISH
+    ) -> None:
         """`model` is for one that the caller has built; otherwise the connection names it."""
         self.connection = connection or (Connection(model.model_name) if model else Connection())
         self.builtin = self.connection.builtin
         self.count = TokenCounter()
         self.account = Account(self.connection, self.count, self.connection.price(), thinks(self.connection.model))
-        self.embedder = Embedder(self.check)
+        self.embedder = (
+            Embedder(self.check, embedder)
+            if embedder in BUILT_IN
+            else HostedEmbedder(embedder, self.account, self.wait)
+        )
         self.bare_model = model or (
             BuiltinModel(READERS[self.connection.model], self.check) if self.builtin else self.connection.open()
         )
         self.calls_tools: bool | None = None
         """Whether the model can give typed output through a tool; learnt from the first try."""
+
+    @property
+    def free(self) -> bool:
+        """Both its model and its embedder are built in."""
+        return self.builtin and not self.embedder.hosted
 
     def model(self, role: str, calls: list[Call], owner: str = "") -> Meter:
         """The model, metered: each call is added to `calls` under `role`."""

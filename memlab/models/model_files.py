@@ -13,7 +13,8 @@ from memlab.errors import MemlabError
 from memlab.files import cannot_save, write_atomic
 from memlab.models import embeddings, tokens
 from memlab.models.downloads import DownloadFailed, hub_path, models_folder
-from memlab.models.reader import CONVERTED_FILES, READERS, converted_folder, load_reader
+from memlab.models.encoder_conversion import CONVERTED_FILES, converted_folder
+from memlab.models.reader import READERS, load_reader
 
 _MARK = "memlab-models-"
 _LARGEST_FILE = 2 * 10**9
@@ -52,7 +53,15 @@ def built_in_models() -> list[BuiltInModel]:
         ),
         reader("builtin", 328, needed=True),
         reader("builtin-base", 498, needed=False),
+        multilingual_embedder(),
     ]
+
+
+def multilingual_embedder() -> BuiltInModel:
+    embedder = embeddings.Embedder(choice=embeddings.MULTILINGUAL)
+    files = tuple(converted_folder(embedder.name) / file for file in CONVERTED_FILES)
+    purpose = "finds by meaning in 50 languages"
+    return BuiltInModel(embedder.name, purpose, embeddings.MULTILINGUAL_MB, files, embedder.load, needed=False)
 
 
 def _fetch_vocabulary() -> None:

@@ -1,27 +1,22 @@
 """The built-in reader: it picks the best passages of a prompt, and RoBERTa marks the answer in one of them."""
 
 import re
-import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from pathlib import Path
 
 import numpy as np
 
 from memlab.english.answering import FIRST_PERSON, asks_a_time, is_of_the_kind_asked
 from memlab.english.dates import times_meant
-from memlab.files import cannot_save, locked
-from memlab.models.downloads import LOCK_SECONDS, from_hub, hub_path
 from memlab.models.embeddings import Embedder
-from memlab.models.encoder_conversion import HEAD_FILE, convert
+from memlab.models.encoder_conversion import HEAD_FILE, converted, converted_folder
 from memlab.models.loading import load_once, load_tokenizer
 from memlab.models.passages import Passage, best_passages, forget_passages
 from memlab.settings import THREADS
 from memlab.text import keywords, sentences, words
 
 READERS = {"builtin": "deepset/tinyroberta-squad2", "builtin-base": "deepset/roberta-base-squad2"}
-CONVERTED_FILES = ("config.json", "vocabulary.json", "model.bin", HEAD_FILE, "tokenizer.json")
 DONT_KNOW = "I don't know."
 
 PASSAGES = 4
@@ -45,17 +40,13 @@ class Reading:
         return SURE * self.margin + WRONG_KIND * (not self.right_kind)
 
 
-def converted_folder(repository: str) -> Path:
-    return hub_path(repository, "int8")
-
-
 def load_reader(repository: str, check: Callable[[], None] = lambda: None) -> "Reader":
     return load_once(converted_folder(repository).parent, lambda: Reader(repository, check))
 
 
 class Reader:
     def __init__(self, repository: str, check: Callable[[], None]) -> None:
-        folder = _converted(repository, check)
+        folder = converted(repository, READERS["builtin"], check)  # both have RoBERTa's vocabulary
         Embedder(check).load()
         import ctranslate2
 
@@ -122,23 +113,3 @@ def _reply(question: str, answer: str, passage: Passage) -> str:
     said_on = passage.line.day
     meant = next(times_meant(answer, said_on), None) if said_on and asks_a_time(question) else None
     return meant[0] if meant else answer
-
-
-def _converted(repository: str, check: Callable[[], None]) -> Path:
-    folder = converted_folder(repository)
-    if folder.is_dir():
-        return folder
-    with locked(folder, LOCK_SECONDS):
-        if not folder.is_dir():
-            config, weights = (from_hub(repository, name, check) for name in ("config.json", "model.safetensors"))
-            tokenizer = from_hub(READERS["builtin"], "tokenizer.json", check)  # both have RoBERTa's vocabulary
-            partial = folder.with_suffix(".partial")
-            shutil.rmtree(partial, ignore_errors=True)
-            try:
-                convert(weights, config, partial)
-                shutil.copy(tokenizer, partial)
-                partial.replace(folder)
-            except OSError as error:
-                raise cannot_save(folder, error) from error
-            weights.unlink()
-    return folder

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 from memlab.english.vocabulary import stems_of
+from memlab.language import language_of, stop_words
 from memlab.scenario import PARTS, Part, Probe, Scenario, evidence_texts
-from memlab.text import STOP_WORDS, canonical, mentions
+from memlab.text import canonical, mentions
 
 THIRDS = ("early", "middle", "late")
 LONGEST_ANSWER_CHARACTERS, LONGEST_ANSWER_WORDS = 48, 6
@@ -20,6 +21,8 @@ class Concordance:
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario, self.turns = scenario, scenario.turns
+        self.language = language_of(scenario.messages)
+        self._stop_words = stop_words(self.language)
         # One repeat is normal, since a reply echoes its question; in a long conversation, chance adds a few.
         self.most_turns = min(max(2, len(self.turns) // 40), 10)
         self._always_sent = f"{scenario.instructions}\n{scenario.speakers.user}\n{scenario.speakers.assistant}"
@@ -42,7 +45,7 @@ class Concordance:
 
     def fitting(self, cue: str, at_most: int) -> list[int]:
         """The turns that hold every telling word of `cue`, in any order."""
-        telling = [word for word in canonical(cue).split() if word not in STOP_WORDS]
+        telling = [word for word in canonical(cue).split() if word not in self._stop_words]
         return self._holding(telling, telling, at_most)
 
     def with_stems(self, wanted: Iterable[str]) -> list[int]:
@@ -73,7 +76,7 @@ class Concordance:
         return (
             len(answer) <= LONGEST_ANSWER_CHARACTERS
             and len(answer.split()) <= LONGEST_ANSWER_WORDS
-            and not set(said) <= STOP_WORDS
+            and not set(said) <= self._stop_words
             and 0 < len(self.saying(answer, self.most_turns + 1)) <= self.most_turns
             and not gives_away(question, answer)
             and not mentions(self._always_sent, answer)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from memlab.english.grammar import is_english
+from memlab.language import ENGLISH
 from memlab.probes.fairness import Candidate, Concordance
 from memlab.probes.gaps import gap_candidates
 from memlab.probes.spans import SPECIFIC
@@ -22,7 +23,7 @@ def by_rules(said: Concordance, count: int, seed: int, beside: Sequence[Probe] =
     """Give up to `count` probes, on turns that `beside` does not ask about."""
     chance = random.Random(seed)
     sample = said.turns[:: len(said.turns) // 50 + 1]
-    if not is_english(" ".join(turn.user[:300] or turn.assistant[:300] for turn in sample)):
+    if said.language != ENGLISH or not is_english(" ".join(turn.user[:300] or turn.assistant[:300] for turn in sample)):
         return _spread(said, partial(gap_candidates, said), count, chance, beside)
     questioner = Questioner(said)
     several = len(said.scenario.sessions) > 1 and not beside

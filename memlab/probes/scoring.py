@@ -5,6 +5,7 @@ from statistics import mean
 
 from memlab.english.dates import with_plain_dates
 from memlab.english.replies import CLAUSE_END, FILLERS, abstains, tells_history
+from memlab.language import holds_inflected
 from memlab.probes.result import ProbeResult
 from memlab.scenario import Probe
 from memlab.text import mentions, stems
@@ -13,10 +14,15 @@ NEVER_SAID = "No turn before it says its answer. Correct the answer, or name the
 NEEDS_A_JUDGE = "Its answer is a rubric, which only a model can grade: add --judge."
 
 
-def gives(text: str, value: str) -> bool:
-    """Tell whether the text holds the value as whole words, however its numbers and dates are spelt."""
+def gives(text: str, value: str, language: str | None = None) -> bool:
+    """Tell whether the text holds the value as whole words, however its numbers and dates are spelt.
+
+    In another language than English, their endings may differ too. Without `language`, the text must show it.
+    """
     wanted = with_plain_dates(value)
-    return mentions(text, value) or (bool(wanted) and f" {wanted} " in f" {with_plain_dates(text)} ")
+    if mentions(text, value) or (wanted and f" {wanted} " in f" {with_plain_dates(text)} "):
+        return True
+    return holds_inflected(text, value, language)
 
 
 def items_of(answer: str, probe: Probe) -> list[str]:
@@ -26,17 +32,17 @@ def items_of(answer: str, probe: Probe) -> list[str]:
     return [item.strip().removeprefix("and ") for item in answer.split(", ") if item.strip()]
 
 
-def gives_answer(text: str, probe: Probe) -> bool:
-    return any(all(gives(text, item) for item in items_of(answer, probe)) for answer in probe.answers)
+def gives_answer(text: str, probe: Probe, language: str | None = None) -> bool:
+    return any(all(gives(text, item, language) for item in items_of(answer, probe)) for answer in probe.answers)
 
 
-def mark(result: ProbeResult, probe: Probe, answer: str) -> None:
+def mark(result: ProbeResult, probe: Probe, answer: str, language: str | None = None) -> None:
     """Give a probe's result its answer, and the verdict on it."""
     result.answer = answer
     if probe.match == "rubric":
         result.verdict, result.note = result.cause or "unscored", NEEDS_A_JUDGE
         return
-    has_current = gives_answer(answer, probe)
+    has_current = gives_answer(answer, probe, language)
     stale = gives_stale(answer, probe, history_allowed=has_current)
     if not probe.answers:
         result.verdict = "right" if abstains(answer) and not stale else "invented"

@@ -7,6 +7,7 @@ from operator import add
 
 from memlab.formatting import listed, percent
 from memlab.lab.estimate import from_rehearsal
+from memlab.models.embeddings import ENGLISH
 from memlab.models.estimate import Estimate
 from memlab.recommend import reasons as why
 from memlab.recommend.setups import Point, Requirements, by_strategy, cheapest, most_faithful
@@ -84,6 +85,8 @@ def code_for(point: Point, required: Requirements) -> str:
     name = spec_text(spec.strategy.id, {key: value for key, value in spec.chosen.items() if key != "persist"})
     arguments = [repr(name).replace("'", '"')]
     arguments += ['folder="memory"'] * required.survives_restart + [f"budget={point.budget}"] * bool(point.budget)
+    if (embedder := point.record.settings.embedder) != ENGLISH:
+        arguments.append(f'embedder="{embedder}"')
     return (
         "import memlab\nfrom pydantic_ai import Agent\n\n"
         f"memory = memlab.AgentMemory({', '.join(arguments)})\n"

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from memlab.lab.costs import cost_of
+from memlab.lab.other_languages import NOT_RANKED, rests_on_english, too_often
 from memlab.lab.record import RunRecord, StrategyResult
 from memlab.models.prices import Price
 from memlab.probes.result import ProbeResult
@@ -115,6 +116,10 @@ class Point:
         return self.result.rewrites_text and self.measure == "delivered"
 
     @cached_property
+    def rests_on_english(self) -> bool:
+        return too_often([rests_on_english(play.record, play.result) for play in self.plays])
+
+    @cached_property
     def _sizes(self) -> list[tuple[float, float]]:
         """For each conversation, what its requests and its upkeep cost, or with no price their tokens."""
         results = [play.result for play in self.plays]
@@ -177,6 +182,8 @@ class Requirements:
 
     def obstacle(self, point: Point) -> str:
         """Say what rules it out whatever its fidelity."""
+        if point.rests_on_english:
+            return f"It is {NOT_RANKED}: English rules wrote its memory."
         if self.survives_restart and not point.result.survives_restart:
             return "It does not survive a restart."
         if self.context_limit and point.longest_prompt > self.context_limit:

@@ -3,6 +3,9 @@
 from typing import Any
 
 from memlab.formatting import NOT_MEASURED, clipped, counted, listed, percent
+from memlab.lab.other_languages import language_notice
+from memlab.lab.record import Settings
+from memlab.models.hosted_embeddings import about_embedding
 from memlab.models.tokens import CAVEATS
 from memlab.probes.origins import made_up_of
 from memlab.recommend import pruning
@@ -30,9 +33,11 @@ def required(advice: Recommendation) -> str:
 
 
 def warnings(sweep: Sweep) -> list[str]:
-    """List what the import lost or guessed, and what failed."""
+    """List what the import lost or guessed, what does not work in the conversations' languages, and what failed."""
     imported = (warning for scenario in sweep.traffic.scenarios for warning in scenario.warnings)
-    return [*dict.fromkeys(imported), *sweep.problems()]
+    marked = list(dict.fromkeys(point.name for point in sweep.points() if point.rests_on_english))
+    settings = Settings(model=sweep.engine.connection.model, embedder=sweep.engine.embedder.choice)
+    return [*dict.fromkeys(imported), *language_notice(sweep.languages, settings, marked), *sweep.problems()]
 
 
 def about_the_curves(sweep: Sweep) -> str:
@@ -109,6 +114,7 @@ def caveats(sweep: Sweep, advice: Recommendation) -> list[str]:
         notes.append(f"In a replay, {listed(searching)} is priced as one search a turn.")
     if sweep.goal.price is None:
         notes.append("No price is known for that model, so setups are ranked by their tokens.")
+    notes += about_embedding(sweep.engine.embedder.choice, [c for r in sweep.records for c in r.embedding_calls])
     return [*notes, CAVEATS.get(tokenizer, f"Tokens are counted with {tokenizer}.")]
 
 
@@ -129,6 +135,7 @@ def as_data(sweep: Sweep, advice: Recommendation, monthly: int) -> dict[str, Any
         "left_out": left_out(sweep),
         "pruned": sweep.pruned,
         "caching": sweep.goal.caching,
+        "embedder": sweep.engine.embedder.choice,
         "setups": [_setup(finalists.get(point.trial, point), monthly) for point in sweep.points()],
     }
 

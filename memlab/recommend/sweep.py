@@ -3,10 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from memlab.lab.findings import problems
 from memlab.lab.record import RunRecord, Settings
 from memlab.lab.run import Progress, Run
+from memlab.language import language_of
 from memlab.models.engine import Engine
 from memlab.models.prices import Price
 from memlab.recommend.advice import Recommendation, recommend
@@ -56,6 +58,10 @@ class Sweep:
     @property
     def records(self) -> list[RunRecord]:
         return [run.record for run in self._runs]
+
+    @cached_property
+    def languages(self) -> list[str]:
+        return [language_of(scenario.messages) for scenario in self.traffic.scenarios]
 
     @property
     def progress(self) -> Progress:

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from memlab import formats
 from memlab.errors import MemlabError
 from memlab.files import write_atomic
+from memlab.models.embeddings import ENGLISH
 from memlab.runtime.visit import MAIN_THREAD
 
 FILE = "place.json"
@@ -19,6 +20,7 @@ class Place(BaseModel):
     memlab: int = formats.USER_MEMORY.version
     strategy: str = ""
     """With its options, so that a memory that has replaced it can still have it forget."""
+    embedder: str = ENGLISH
     turns: int = 0
     session: int = 0
     in_session: bool = False

@@ -14,6 +14,7 @@ from memlab.english.commands import forget_requests
 from memlab.errors import MemlabError
 from memlab.files import locked
 from memlab.formatting import counted
+from memlab.models.embeddings import ENGLISH
 from memlab.runtime import carrying, place
 from memlab.runtime.place import Place
 from memlab.runtime.threads import Threads, log
@@ -29,10 +30,18 @@ LOCK_SECONDS = 600  # another process may be waiting for a model to do its upkee
 
 
 class UserMemory:
-    def __init__(self, spec: Spec, folder: Path, user_id: str, budget: int | None, forget_on_request: bool) -> None:
+    def __init__(
+        self,
+        spec: Spec,
+        folder: Path,
+        user_id: str,
+        budget: int | None,
+        forget_on_request: bool,
+        embedder: str = ENGLISH,
+    ) -> None:
         """`folder` is this user's alone. Each strategy has a part of it."""
         self._spec, self._folder, self._user_id, self._budget = spec, folder, user_id, budget
-        self._forget_on_request = forget_on_request
+        self._forget_on_request, self._embedder = forget_on_request, embedder
         self._lock = threading.RLock()
         self._models: VisitorsModel | None = None
         self._threads: Threads | None = None
@@ -157,9 +166,11 @@ class UserMemory:
         folder = self._folder / self._spec.strategy.id
         with self._lock, locked(self._folder, LOCK_SECONDS):
             saved = Place.read(folder)
+            if saved.embedder != self._embedder:  # the stores change as they open, so no process may keep them open
+                saved = saved.saved(folder, embedder=self._embedder)
             if self._threads and saved.revision != self._threads.place.revision:
                 self._drop()
-            models = self._models = self._models or VisitorsModel(self._folder)
+            models = self._models = self._models or VisitorsModel(self._folder, self._embedder)
             with models.upkeep(visit, usable=not (visit.assumed and saved.own_model)) as upkeep:
                 threads = self._threads = self._threads or Threads(self._spec, self._kit(folder, upkeep))
                 threads.kit.upkeep, threads.kit.now, threads.kit.position = upkeep, _now(), saved.turns

@@ -14,7 +14,6 @@ from pydantic_ai.models import Model
 from pydantic_ai.models.wrapper import WrapperModel
 
 from memlab.errors import Cancelled, MemlabError
-from memlab.models.embeddings import Embedder
 from memlab.models.engine import Engine
 from memlab.upkeep.protocol import Job, T, Upkeep, upkeep_for
 
@@ -80,10 +79,11 @@ class Postponed(Upkeep):
 class VisitorsModel:
     """Gives each visit to one user's folder the upkeep of its own model."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, embedder: str) -> None:
         self._folder = folder
         self._built_in = Engine()
-        self._built_in.embedder = Embedder()  # it outlives each visit, so none may cancel its download
+        # It outlives each visit, so it belongs to an engine that none can cancel.
+        self._built_in.embedder = Engine(embedder=embedder).embedder
         self._last: Engine | None = None
 
     @contextmanager

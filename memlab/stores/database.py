@@ -3,12 +3,12 @@
 import sqlite3
 import threading
 import uuid
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from memlab.errors import MemlabError, StoreDown
+from memlab.errors import StoreDown
 from memlab.files import cannot_save
 from memlab.formats import checked_version
 
@@ -22,6 +22,7 @@ class Database:
         self.path = path
         self._lock = threading.RLock()
         self._depth = 0
+        self.embedding_model = embedding_model
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             self._connection = sqlite3.connect(path, BUSY_SECONDS, isolation_level=None, check_same_thread=False)
@@ -68,6 +69,20 @@ class Database:
     def in_transaction(self) -> bool:
         return self._depth > 0
 
+    def change_embedding_model(self, name: str, embed_anew: Callable[[], None]) -> None:
+        """Have the vectors replaced if another model made them, all or none. A failure closes the file."""
+        if self.embedding_model == name:
+            return
+        new_id = uuid.uuid4().hex  # so that no index of the old vectors is taken for the new
+        try:
+            with self.transaction():
+                embed_anew()
+                self.execute("UPDATE about SET id = ?, embedding_model = ?", new_id, name)
+        except BaseException:
+            self.close()
+            raise
+        self.id, self.embedding_model = new_id, name
+
     def scrub(self) -> None:
         """Empty the write-ahead log, which still holds what was deleted."""
         with self._lock:
@@ -90,12 +105,7 @@ class Database:
                 for statement in filter(str.strip, migration.split(";")):
                     self.execute(statement)
                 self.execute(f"PRAGMA user_version = {number}")
-            self.id, made_with = self.execute("SELECT id, embedding_model FROM about")[0]
-        if made_with != embedding_model:
-            raise MemlabError(
-                f"The store {self.path} holds vectors from {made_with}, which cannot be compared with those from "
-                f"{embedding_model}. Use another folder, or move this one away to start anew."
-            )
+            self.id, self.embedding_model = self.execute("SELECT id, embedding_model FROM about")[0]
 
 
 def scrub(path: Path) -> None:
@@ -113,6 +123,15 @@ def filled(folder: Path) -> list[str]:
             sql = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name != 'about' ORDER BY rowid LIMIT 1"
             for (table,) in connection.execute(sql).fetchall():
                 found += [path.name for _ in connection.execute(f'SELECT 1 FROM "{table}" LIMIT 1')]
+    return found
+
+
+def embedding_models(folder: Path) -> set[str]:
+    """Name the models that made the vectors of a folder's stores."""
+    found = set()
+    for path in folder.glob("*.sqlite"):
+        with suppress(StoreDown), opened(path) as connection:  # a plug-in's file may be of its own kind
+            found |= {name for (name,) in connection.execute("SELECT embedding_model FROM about") if name}
     return found
 
 

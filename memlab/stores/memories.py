@@ -6,7 +6,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from memlab.models.embeddings import Vector
+from memlab.models.embeddings import Embedder, Vector
 from memlab.stores.lifetimes import DAYS, FOREVER, Kind, Lifetimes
 from memlab.stores.ranking import Ranked, word_matches
 from memlab.stores.vectors import Item, VectorStore
@@ -40,8 +40,10 @@ class Remembered:
 
 
 class MemoryStore:
-    def __init__(self, folder: Path, name: str, user_id: str, lifetimes: Lifetimes = FOREVER) -> None:
-        self.vectors = VectorStore(folder, name, user_id)
+    def __init__(
+        self, folder: Path, name: str, user_id: str, lifetimes: Lifetimes = FOREVER, embedder: Embedder | None = None
+    ) -> None:
+        self.vectors = VectorStore(folder, name, user_id, embedder)
         self.transaction = self.vectors.database.transaction
         self.lifetimes = lifetimes
 

@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 from memlab.context import Count, Exchange, Note, line
 from memlab.english.times import tells_when
 from memlab.labels import labelled
-from memlab.models.embeddings import DIMENSIONS, Vector
+from memlab.language import ENGLISH, keywords_in
+from memlab.models.embeddings import Vector
 from memlab.scenario import Speakers
 from memlab.stores.keyword_index import KeywordIndex
 from memlab.stores.passages import passages
 from memlab.stores.work_log import WorkLog
-from memlab.text import keywords
 
 LONGEST_WHOLE, PASSAGE_LENGTH = 600, 300
 """In characters. A longer message is searched passage by passage."""
@@ -31,6 +31,7 @@ class Message:
     """Empty for tool calls, which have labels of their own."""
     text: str
     speakers: Speakers
+    language: str
     _cuts: dict[int, list[tuple[str, frozenset[str]]]] = field(default_factory=dict, init=False, compare=False)
 
     @property
@@ -40,7 +41,8 @@ class Message:
     def cut(self, length: int) -> list[tuple[str, frozenset[str]]]:
         """What an excerpt is made of, each piece with its keywords."""
         if length not in self._cuts:
-            self._cuts[length] = [(piece, frozenset(keywords(piece))) for piece in passages(self.text, length)]
+            pieces = passages(self.text, length)
+            self._cuts[length] = [(piece, frozenset(keywords_in(self.language, piece))) for piece in pieces]
         return self._cuts[length]
 
     def note(self) -> Note:
@@ -51,12 +53,14 @@ class Message:
 class Column:
     """An array that grows by doubling, so that adding to it does not copy it. Call it for its values."""
 
-    def __init__(self, kind: type, *shape: int) -> None:
-        self._array: NDArray[Any] = np.zeros((64, *shape), kind)
+    def __init__(self, kind: type) -> None:
+        self._array: NDArray[Any] = np.zeros(0, kind)
         self._used = 0
 
     def append(self, value: Any) -> None:
-        if self._used == len(self._array):
+        if not self._used:
+            self._array = np.zeros((64, *np.shape(value)), self._array.dtype)
+        elif self._used == len(self._array):
             self._array = np.concatenate([self._array, np.zeros_like(self._array)])
         self._array[self._used] = value
         self._used += 1
@@ -68,8 +72,8 @@ class Column:
 class MessageIndex:
     """Oldest first. Every column has a row for each message."""
 
-    def __init__(self, count: Count) -> None:
-        self._count = count
+    def __init__(self, count: Count, language: str = ENGLISH) -> None:
+        self._count, self.language = count, language
         self._sitting: tuple[int, int] | None = None
         self._sittings = 0
         self._turns: list[range] = []
@@ -85,7 +89,7 @@ class MessageIndex:
         self.names: dict[str, int] = {}
         self.speakers = Column(np.int64)
         """As numbered in `names`."""
-        self.vectors = Column(np.float32, DIMENSIONS)
+        self.vectors = Column(np.float32)
         self.turns = Column(np.int64)
         """Numbered from 0, like `sittings`."""
         self.turn_lengths = Column(np.float32)
@@ -103,9 +107,9 @@ class MessageIndex:
         return len(self.messages)
 
     def add(self, exchange: Exchange, vectors: Vector) -> None:
-        """`vectors` has a row for each of the user's message, the tool calls and the reply, where there is one."""
+        """`vectors` are those of the user's message, the tool calls and the reply, where there is one."""
         self.exchanges.append(exchange)
-        messages = _messages(exchange)
+        messages = _messages(exchange, self.language)
         self.first_rows.append(len(self) + len(messages))
         if not messages:
             return
@@ -113,9 +117,10 @@ class MessageIndex:
         self._turns.append(range(len(self), len(self) + len(messages)))
         self._sittings += self._sitting != (exchange.session, day)
         self._sitting = (exchange.session, day)
+        vectors = vectors.reshape(len(messages), -1)
         turn_length = max(float(np.linalg.norm(vectors.sum(axis=0))), 1e-9)
         for message, vector in zip(messages, vectors, strict=True):
-            said = [keywords(passage) for passage in message.passages]
+            said = [keywords_in(self.language, passage) for passage in message.passages]
             self.new_words.append(max(sum(word not in self.keywords for word in set(words)) for words in said))
             self.first_passages.append(len(self.keywords))
             for words in said:
@@ -147,9 +152,11 @@ class MessageIndex:
         return np.asarray(np.vecdot(self.vectors(), vector))
 
 
-def _messages(exchange: Exchange) -> list[Message]:
+def _messages(exchange: Exchange, language: str) -> list[Message]:
     tools = replace(exchange, user="", assistant="").body.removesuffix("\n")
     sides = ((exchange.speakers.user, exchange.user), ("", tools), (exchange.speakers.assistant, exchange.assistant))
     return [
-        Message(exchange.position, exchange.when, speaker, text, exchange.speakers) for speaker, text in sides if text
+        Message(exchange.position, exchange.when, speaker, text, exchange.speakers, language)
+        for speaker, text in sides
+        if text
     ]

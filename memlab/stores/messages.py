@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 
 from memlab.context import Count, Exchange
-from memlab.models.embeddings import DIMENSIONS, Embedder, messages_of
+from memlab.language import language_of
+from memlab.models.embeddings import Embedder, messages_of
 from memlab.scenario import Speakers, Turn
 from memlab.stores.database import Database
 from memlab.stores.message_index import MessageIndex
@@ -24,6 +25,7 @@ _MIGRATIONS = [
        CREATE INDEX turns_by_user ON turns (user, id);
        CREATE TABLE rewrites (user TEXT PRIMARY KEY, times INTEGER NOT NULL)"""
 ]
+_LEAST_TURNS_FOR_A_LANGUAGE = 8
 _NEWEST = "id = (SELECT max(id) FROM turns WHERE user = ?)"
 
 
@@ -41,10 +43,11 @@ class MessageStore:
         self, folder: Path, user_id: str, embedder: Embedder, count: Count, loaded: dict[Any, Any] | None = None
     ) -> None:
         """`loaded` carries the index from one opening to the next, so that a restart need not rebuild it."""
-        self._database = Database(folder / FILE, _MIGRATIONS, Embedder.name)
+        self._database = Database(folder / FILE, _MIGRATIONS, embedder.name)
         self._user_id, self._embedder, self._count = user_id, embedder, count
         self._loaded = {} if loaded is None else loaded
         self._key = (folder / FILE, user_id)
+        self._database.change_embedding_model(embedder.name, self._embed_anew)
 
     def add(self, exchange: Exchange) -> None:
         self._database.execute(
@@ -90,13 +93,23 @@ class MessageStore:
         loaded: _Loaded | None = self._loaded.get(self._key)
         if loaded is None or loaded.version != version:
             loaded = self._loaded[self._key] = _Loaded(MessageIndex(self._count), version)
-        for row in self._rows_after(loaded.newest):
-            loaded.index.add(_exchange(row), np.frombuffer(row["vectors"], np.float32).reshape(-1, DIMENSIONS))
+        rows = self._rows_after(loaded.newest)
+        if (language := _language_after(loaded.index, rows)) != loaded.index.language:
+            loaded = self._loaded[self._key] = _Loaded(MessageIndex(self._count, language), version)
+            rows = self._rows_after(0)
+        for row in rows:
+            loaded.index.add(_exchange(row), np.frombuffer(row["vectors"], np.float32))
             loaded.newest = row["id"]
         return loaded.index
 
     def close(self) -> None:
         self._database.close()
+
+    def _embed_anew(self) -> None:
+        for row in self._database.execute("SELECT * FROM turns"):
+            self._database.execute(
+                "UPDATE turns SET vectors = ? WHERE id = ?", self._content(_exchange(row))[1], row["id"]
+            )
 
     def _content(self, exchange: Exchange) -> tuple[str, bytes]:
         said = json.dumps(
@@ -108,6 +121,15 @@ class MessageStore:
         return self._database.execute(
             "SELECT * FROM turns WHERE user = ? AND id > ? ORDER BY id", self._user_id, newest
         )
+
+
+def _language_after(index: MessageIndex, rows: list[sqlite3.Row]) -> str:
+    """Tell the language anew each time that the turns have doubled, so that a restart comes to the same index."""
+    known, total = len(index.exchanges), len(index.exchanges) + len(rows)
+    if total < _LEAST_TURNS_FOR_A_LANGUAGE or total.bit_length() == known.bit_length():
+        return index.language
+    turns = [*index.exchanges, *map(_exchange, rows)][: 1 << total.bit_length() - 1]
+    return language_of([turn.user or turn.assistant for turn in turns])
 
 
 def _exchange(row: sqlite3.Row) -> Exchange:

@@ -5,7 +5,7 @@ Chroma is never given the text, so erasing it does not depend on what Chroma lea
 
 import json
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -55,8 +55,18 @@ class Hit:
 class VectorStore:
     """One user's items. A text never changes: to edit one, delete it and add another."""
 
-    def __init__(self, folder: Path, name: str, user_id: str) -> None:
-        self.database = Database(folder / f"{name}{SUFFIX}", _MIGRATIONS, Embedder.name)
+    def __init__(
+        self,
+        folder: Path,
+        name: str,
+        user_id: str,
+        embedder: Embedder | None = None,
+        vector_of: Callable[[Item], Vector] | None = None,
+    ) -> None:
+        """Items that another model embedded are embedded anew, by their text or else by `vector_of`."""
+        self.database = Database(folder / f"{name}{SUFFIX}", _MIGRATIONS, (embedder or Embedder).name)
+        if embedder:
+            self.database.change_embedding_model(embedder.name, lambda: self._embed_anew(embedder, vector_of))
         self.user_id = user_id
         self._index = chroma.acquire(_collection(self.database.id, user_id))
         self._closed = False
@@ -174,6 +184,13 @@ class VectorStore:
                 self._index_rows(self._rows_after(self._index.newest))
         self.database.close()
         chroma.release(self._index)
+
+    def _embed_anew(self, embedder: Embedder, vector_of: Callable[[Item], Vector] | None) -> None:
+        for row in self.database.execute("SELECT * FROM items"):
+            vector = vector_of(_item(row)) if vector_of else embedder(row["text"])
+            self.database.execute("UPDATE items SET vector = ? WHERE id = ?", vector.tobytes(), row["id"])
+        for (user,) in self.database.execute("SELECT user FROM items UNION SELECT user FROM deleted"):
+            chroma.drop(_collection(self.database.id, user))
 
     def _rows_among(self, ids: Iterable[int]) -> list[sqlite3.Row]:
         return self.database.execute(f"SELECT * FROM items WHERE id {_AMONG}", json.dumps(list(ids)), self.user_id)

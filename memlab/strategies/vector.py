@@ -35,7 +35,10 @@ class VectorSearch(Strategy):
     )
 
     def open(self) -> None:
-        self.store = VectorStore(self.kit.folder, "exchanges", self.kit.user_id)
+        kit = self.kit
+        self.store = VectorStore(
+            kit.folder, "exchanges", kit.user_id, kit.embedder, lambda item: kit.embedder.exchange(exchange_of(item))
+        )
 
     def remember(self, exchange: Exchange) -> None:
         parts = [exchange]

@@ -60,7 +60,7 @@ def compare(old: str, new: str, embedder: Embedder, proposed: bool = False) -> V
         return Verdict("replaces", found.why, if_alone=found.if_alone)
     if has("own", before.text) and has("own", after.text) and (by_claims := _by_claims(before, after, embedder)):
         return by_claims
-    nearness = float(embedder(old) @ embedder(new))
+    nearness = float(embedder.english(old) @ embedder.english(new))
     why = PROPOSED if proposed else doubt(before, after, nearness)
     return Verdict("doubt" if why else "unrelated", why, nearness=nearness)
 
@@ -133,5 +133,5 @@ def _rest(text: str, gone: Sequence[Claim]) -> str:
 
 def _is_a_region(name: str, embedder: Embedder) -> bool:
     """Someone who lives in Lisbon still lives in Portugal."""
-    region, town = embedder.many(["a country, state or province", "a city or town"]) @ embedder(name)
+    region, town = embedder.english.many(["a country, state or province", "a city or town"]) @ embedder.english(name)
     return bool(region > town)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 
 from memlab.english.commands import LIGHT
 from memlab.english.vocabulary import NAMES, PEOPLE_STEMS, SIGNS, stems_of
+from memlab.language import ENGLISH, holds_inflected, language_of
 from memlab.models.embeddings import Embedder
 from memlab.text import STOP_WORDS, sentences, words
 
@@ -17,6 +18,8 @@ _NO_NAMES = (
     | {"today", "yesterday", "tomorrow", "well", "yes", "okay", "thanks", "sorry", "user"}
     | {day.lower() for day in calendar.day_name}
 )
+_LATIN = re.compile("[A-Za-z]")
+_SHORTEST_PART = 6  # a shorter word stands inside others by chance
 _NEAR, _CLOSE, _RELATED = 0.62, 0.42, 0.15
 
 
@@ -33,7 +36,7 @@ def concerns(topic: str, text: str, embedder: Embedder) -> bool:
     if not wanted:
         return bool(topic.strip()) and topic.strip().casefold() in text.casefold()
     held = set(stems_of(text)) | {stem for stem, shape in _SHAPES.items() if shape.search(text)}
-    if wanted <= held:
+    if wanted <= held or holds_inflected(text, topic) or _in_a_compound(topic, text):
         return True
     broad = {stem for stem in wanted if any(stem in names for names in NAMES.values())}
     shown = {stem for stem in broad if any(stem in NAMES[a] and held & SIGNS[a] for a in NAMES)}
@@ -49,7 +52,16 @@ def concerns(topic: str, text: str, embedder: Embedder) -> bool:
         least = _NEAR
     else:
         return False
-    return any(float(embedder(topic) @ embedder(sentence)) >= least for sentence in sentences(text))
+    embed = embedder.english
+    near = any(float(embed(topic) @ embed(sentence)) >= least for sentence in sentences(text))
+    # To the English model, foreign words are alike for being foreign.
+    return near and bool(_LATIN.search(topic) or topic.isascii()) and language_of([text]) == ENGLISH
+
+
+def _in_a_compound(topic: str, text: str) -> bool:
+    """Other languages join words that English keeps apart, as in "Reisepassnummer"."""
+    word = topic.strip().casefold()
+    return len(word) >= _SHORTEST_PART and word in text.casefold() and language_of([text]) != ENGLISH
 
 
 def with_other_names(topic: str, texts: Iterable[str]) -> list[Topic]:

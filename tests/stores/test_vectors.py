@@ -106,16 +106,25 @@ def test_an_older_store_is_migrated(tmp_path):
         assert store.nearest(vector(1), 1)[0].item.text == "kept"
 
 
-@pytest.mark.parametrize(
-    ("change", "message"),
-    [("PRAGMA user_version = 99", "newer memlab"), ("UPDATE about SET embedding_model = 'other'", "from other")],
-)
-def test_a_mismatch_is_refused(store, tmp_path, change, message):
+def test_a_newer_store_is_refused(store, tmp_path):
     store.close()
     with closing(sqlite3.connect(store.database.path)) as connection, connection:
-        connection.execute(change)
-    with pytest.raises(MemlabError, match=message):
+        connection.execute("PRAGMA user_version = 99")
+    with pytest.raises(MemlabError, match="newer memlab"):
         VectorStore(tmp_path, "notes", "ada")
+
+
+def test_the_items_of_another_embedder_are_embedded_anew_for_every_user(tmp_path):
+    for user in ("ada", "bob"):
+        with closing(VectorStore(tmp_path, "notes", user)) as old:
+            for number, text in enumerate(["I keep bees.", "The boiler leaks."] * 3):
+                old.add(text, unit(np.ones(3) + number), number)
+            assert old.nearest(unit(np.ones(3)), 1)  # so that Chroma has indexed the short vectors
+            old.database.execute("UPDATE about SET embedding_model = 'other'")
+    embedder = Embedder()
+    for user in ("ada", "bob"):
+        with closing(VectorStore(tmp_path, "notes", user, embedder)) as store:
+            assert store.nearest(embedder("honey"), 1)[0].item.text == "I keep bees."
 
 
 def test_a_damaged_file_is_refused(tmp_path):

@@ -30,7 +30,7 @@ class EpisodeLog:
 
     def __init__(self, kit: Kit, lifetimes: Lifetimes) -> None:
         self.kit = kit
-        self.store = MemoryStore(kit.folder, "episodes", kit.user_id, lifetimes)
+        self.store = MemoryStore(kit.folder, "episodes", kit.user_id, lifetimes, kit.embedder)
 
     def add(self, episode: Episode, turns: Sequence[Exchange]) -> None:
         for wanted in filter(

@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 
 from memlab.english.cues import cue
 from memlab.english.times import asks_when, periods
+from memlab.language import keywords_in
 from memlab.models.embeddings import Embedder
 from memlab.scenario import Speakers
 from memlab.stores.message_index import MessageIndex
-from memlab.text import keywords, words
+from memlab.text import words
 
 Signal = Literal[
     "words", "meaning", "neighbours", "session", "speaker", "dates", "novelty", "recency", "own", "work", "checkpoints"
@@ -69,7 +70,7 @@ class Query:
             if by_speaker and name not in _NOT_NAMES and (pattern := _naming(name)).search(message):
                 text = pattern.sub("", text).strip()
                 speakers.append(number)
-        wanted = list(dict.fromkeys(keywords(text)))
+        wanted = list(dict.fromkeys(keywords_in(index.language, text)))
         known = sorted((word for word in wanted if word in index.keywords), key=index.keywords.rarity, reverse=True)
         leans = bool(_POINTING.intersection(words(text)) or _CONTINUING.match(text)) or not wanted
         follow_up = leans and len(wanted) <= _FOLLOW_UP_KEYWORDS and not speakers

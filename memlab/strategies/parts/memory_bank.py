@@ -67,7 +67,7 @@ class Consolidation:
 class MemoryBank:
     def __init__(self, kit: Kit, lifetimes: Lifetimes) -> None:
         self.kit = kit
-        self.store = MemoryStore(kit.folder, "memories", kit.user_id, lifetimes)
+        self.store = MemoryStore(kit.folder, "memories", kit.user_id, lifetimes, kit.embedder)
 
     def keep(self, found: Sequence[NewMemory], exchange: Exchange, previous: Exchange | None) -> None:
         speakers = exchange.speakers

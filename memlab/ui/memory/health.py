@@ -17,7 +17,7 @@ _SHOWN_FAILURES = 5
 
 def draw(choice: Choice, inspector: Inspector) -> None:
     # With an engine of its own, so that no query's embedding is cached and the latency is a real one.
-    inspector.kit.upkeep = upkeep_for(Engine())
+    inspector.kit.upkeep = upkeep_for(Engine(embedder=inspector.kit.embedder.choice))
     with st.spinner("Measuring"):
         found = health(inspector)
     latency = found.median_milliseconds

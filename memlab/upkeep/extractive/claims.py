@@ -263,8 +263,8 @@ def _qualifier(value: str) -> str:
 
 def _is_place(name: str, embedder: Embedder) -> bool:
     """People move to Android and to marketing, too, so a name that could be either gives no home."""
-    place, other = embedder.many(["a city, town or country", "a product, software, company or department"])
-    return bool(embedder(name) @ (place - other) > _PLAINLY / 2)
+    place, other = embedder.english.many(["a city, town or country", "a product, software, company or department"])
+    return bool(embedder.english(name) @ (place - other) > _PLAINLY / 2)
 
 
 def _says(value: str) -> bool:
@@ -279,5 +279,6 @@ def _bare(clause: str) -> str:
 def aspect_of(text: str, embedder: Embedder) -> str:
     """The aspect that both its words and its meaning point to, if any: "turning" need not be about age."""
     hinted = sorted(term[1:] for term in terms(text) if term.startswith("@"))
-    nearness = {aspect: float(embedder(text) @ embedder(f"my {ASPECTS[aspect][0]}")) for aspect in hinted}
+    embed = embedder.english
+    nearness = {aspect: float(embed(text) @ embed(f"my {ASPECTS[aspect][0]}")) for aspect in hinted}
     return max((aspect for aspect in hinted if nearness[aspect] >= _PLAINLY), key=nearness.__getitem__, default="")

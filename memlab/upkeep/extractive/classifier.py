@@ -28,7 +28,8 @@ _MOST_WORDS = 30
 
 def features(sentence: str, embedder: Embedder) -> Vector:
     cues = [1.0, *(float(bool(cue.search(sentence))) for cue in CUES.values())]
-    return np.concatenate([np.array(cues, np.float32), _grammar(sentence), _EMBEDDING_SCALE * embedder(sentence)])
+    meaning = _EMBEDDING_SCALE * embedder.english(sentence)
+    return np.concatenate([np.array(cues, np.float32), _grammar(sentence), meaning])
 
 
 def _grammar(sentence: str) -> Vector:

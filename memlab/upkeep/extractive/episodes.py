@@ -109,7 +109,7 @@ def _topics(exchanges: Sequence[Exchange], told: list[str], engine: Engine) -> l
         if word.lower() not in STOP_WORDS and word not in (speakers.user, speakers.assistant):
             nouns |= {stem: word for stem in stems_of(word) if stem not in SMALL_TALK and stem not in nouns}
     often = sorted(nouns, key=lambda stem: -said[stem])[: 2 * TOPICS]
-    vectors = engine.embedder.many([nouns[stem] for stem in often])
+    vectors = engine.embedder.english.many([nouns[stem] for stem in often])
     nearness = dict(zip(often, vectors @ unit(vectors.sum(axis=0)), strict=True))
     return [nouns[stem] for stem in sorted(often, key=lambda stem: -said[stem] * nearness[stem])[:TOPICS]]
 

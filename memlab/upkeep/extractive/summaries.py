@@ -27,7 +27,7 @@ def summary_of(summary: str, exchanges: Sequence[Exchange], room: int, engine: E
             lines += [text for text in found if text in best and _information(text)]
     if not lines:
         return ""
-    vectors = engine.embedder.many([_said(text) for text in lines])
+    vectors = engine.embedder.english.many([_said(text) for text in lines])
     worth = np.array([_information(text) for text in lines]) * np.linspace(1 - _AGE_PENALTY, 1, len(lines))
     overlap = np.zeros(len(lines))
     chosen = []
