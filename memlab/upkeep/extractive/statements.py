@@ -38,7 +38,13 @@ _MATTERS = cue(r"also|actually")  # as openings, they tell an addition from a ch
 _ACKNOWLEDGES = cue(rf"(?:(?:no|yes),? )?(?:{HELLO}|{THANKS}|ok|okay|great|cool|nice|perfect|that'?s all)")
 _INVITES = cue(r"(?:please )?(?:tell me|let me know|remind me|i(?:'ll| will| just)? need)")
 _REASON = cue(r"(?:now|given|considering|seeing) (?:that|as)|when(?= (?:i'?m|i am|i have|my)\b)|as(?= an? )")
-_DESCRIBES = cue(r"(?:my|our|(?:for|as|with) an?)(?: [\w'-]+){1,4}")
+_BACKGROUND = cue(r"he|she|his|her|having|being|(?!when |once |unless |or |\w+ i ).* (?:i|we)")
+_ASKING = cue(
+    r"^(?:what|which|who|where|why|how)|(?:am|do|did|can|could|shall|should|ought|must|may|might|will|would) (?:i|we)|"
+    r"wonder\w*"
+)
+_DESCRIBES = cue(r"(?:my|our|(?:for|as|with) an?)(?: [\w'-]+){1,4}(?:,(?-i:(?: [A-Z][a-z]+){1,2}))?")
+_EXPLAINS = cue(r"[\w-]+, (?:which|whom?|where) (?:i|we) [^,.?]+")
 _AIMS = cue(
     r"goal|aim(?:ing)?|(?:hop(?:e|ing)|plan(?:ning)?|want|intend|trying|'d like|would like|'d love) to"
     r"|(?:training|saving(?: up)?|preparing|studying) (?:for|to)|working towards?|signed up"
@@ -104,11 +110,19 @@ def kind_of(text: str) -> Kind:
 def told_in(request: str) -> list[str]:
     """What a question or an order takes for granted about the one who asks: "…, given that I have no oven?"."""
     parts = [part.strip(" ,.?!") for clause in clauses(request) for part in _REASON.split(clause)]
-    told = [part for part in parts if CUES["own"].match(part) and _content(part)]
+    parts = [aside for part in parts for aside in ([part] if CUES["own"].match(part) else part.split(", "))]
+    asked = next((number for number, part in enumerate(parts) if _is_asked(part)), len(parts) - 1)
+    told = [part for n, part in enumerate(parts) if CUES["own"].match(part) or (n < asked and _BACKGROUND.match(part))]
+    told = [part for part in told if _content(part) and not _is_asked(part)]
     supposes = len(parts) == 1 or not {"if", "whether", "right"}.isdisjoint(words(request))  # "I live in Oslo, right?"
     if told and not supposes:
-        return [f"{part[0].upper()}{part[1:]}." for part in told if not is_request(part)]
-    return [f"Mentioned {phrase}." for phrase in _descriptions(request) if "if" not in request.lower().split()]
+        return [f"{part[0].upper()}{part[1:]}." for part in told]
+    described = _descriptions(request) + _EXPLAINS.findall(request)
+    return [f"Mentioned {phrase}." for phrase in described if "if" not in request.lower().split()]
+
+
+def _is_asked(part: str) -> bool:
+    return is_request(without_filler(part)) or bool(_ASKING.search(part))
 
 
 def _descriptions(request: str) -> list[str]:
