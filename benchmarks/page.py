@@ -66,10 +66,10 @@ def measure(page: Page, url: str) -> None:
     for _ in range(CLICKS):
         for title, *step in (
             ("Switch a chart", "radio", "Cumulative", ".st-key-tokens", "so far"),
-            ("Switch it back", "radio", "Per turn", ".st-key-tokens .ytick", "500"),
+            ("Switch it back", "radio", "Per request", ".st-key-tokens .ytick", "500"),
             ("Open the editor", "button", "Edit", "[data-testid=stSidebar]", "Save"),
             ("Close it", "button", "Cancel", "[data-testid=stSidebar]", "Ask again"),
-            ("Open Play", "button", "Play", ".st-key-played-tokens", "serialized"),
+            ("Open Play", "button", "Play", ".play-board", "serialized"),
             ("Step a turn", "button", "Step", "[data-testid=stMain]", "User: The board."),
             ("Back to the results", "button", "Results", ".st-key-tokens", "serialized"),
         ):

@@ -25,7 +25,7 @@ with st.container(gap="xsmall"):
     if view.turn is not None and record.played:
         play(record, view)
         end_page()
-    first_glance.verdict(record)
+    first_glance.summary(record)
     first_glance.charts(record)
 
 live.show(record)

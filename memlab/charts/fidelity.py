@@ -1,5 +1,6 @@
 """What each strategy remembered: in total, and probe by probe."""
 
+import textwrap
 from collections.abc import Sequence
 
 import plotly.graph_objects as go
@@ -7,10 +8,11 @@ import plotly.graph_objects as go
 from memlab.charts.style import FONT_SIZE, GREY, Trace, bar_axis, figure, label, named
 from memlab.lab.record import RunRecord
 from memlab.lab.standings import Standing
-from memlab.probes.gaps import around_gap
+from memlab.probes.gaps import around_gap, is_gap
 from memlab.probes.verdicts import LOOKS, state_of
 
 _MOST_COLUMNS_WITH_WORDS = 7
+_MOST_LINES, _LINE_PIXELS = 3, 18
 
 
 def fidelity_bars(found: list[Standing], measure: str) -> go.Figure:
@@ -21,9 +23,7 @@ def fidelity_bars(found: list[Standing], measure: str) -> go.Figure:
     shares = [standing.headline.value or 0 for standing in rows]
     bounds = [standing.headline.interval or (0, 0) for standing in rows]
     beside = [getattr(standing, other) for standing in rows]
-    counts = [
-        ("≥" if s.result.rewrites_text and measure == "delivered" else "") + f"{s.headline}{s.mark}" for s in rows
-    ]
+    counts = ["≥" * s.lower_bound + str(s.headline) + f"<br>{s.mark.strip()}" * bool(s.mark) for s in rows]
     bar: Trace = {"type": "bar", "orientation": "h"}
     traces: list[Trace] = [
         bar
@@ -50,12 +50,12 @@ def fidelity_bars(found: list[Standing], measure: str) -> go.Figure:
         "share of probes, with 95% interval",
         barmode="overlay",
         xaxis={"range": [0, 1.04], "tickformat": ".0%", "tickvals": [0, 0.5, 1]},
-        margin_r=8 + 8 * max(map(len, counts), default=0),
+        margin_r=8 + 8 * max((len(line) for count in counts for line in count.split("<br>")), default=0),
         **bar_axis([standing.result for standing in rows]),
     )
 
 
-def probe_grid(record: RunRecord, numbers: Sequence[int] | None = None, question_characters: int = 36) -> go.Figure:
+def probe_grid(record: RunRecord, numbers: Sequence[int] | None = None, question_characters: int = 42) -> go.Figure:
     """A cell per probe and strategy. A click on one gives its column as x and its row as y."""
     played, probes = record.played, record.scenario.probes
     numbers = range(len(probes)) if numbers is None else numbers
@@ -63,6 +63,7 @@ def probe_grid(record: RunRecord, numbers: Sequence[int] | None = None, question
     order = list(LOOKS)
     scale = [((n + edge) / len(order), LOOKS[state].colour) for n, state in enumerate(order) for edge in (0, 1)]
     cells = [(column, row, state) for row, line in enumerate(states) for column, state in enumerate(line)]
+    lines = [_wrapped(probes[number].question, question_characters) for number in numbers]
     wordy = len(played) <= _MOST_COLUMNS_WITH_WORDS
     invisible = {"marker": {"opacity": 0}}
     traces: list[Trace] = [
@@ -82,21 +83,18 @@ def probe_grid(record: RunRecord, numbers: Sequence[int] | None = None, question
             "selected": invisible,
             "unselected": invisible,
             "hovertext": [
-                f"{label(probes[numbers[row]].question, 90)}<br>{label(played[column].name)}: <b>{state}</b>"
+                f"{'<br>'.join(lines[row])}<br>{label(played[column].name)}: <b>{state}</b>"
                 for column, row, state in cells
             ],
             "hoverinfo": "text",
         },
     ]
     after = [record.follows_restart(probes[number]) for number in numbers]
-    questions = [
-        ("↻ " if late else "") + label(around_gap(probes[number].question, question_characters), question_characters)
-        for number, late in zip(numbers, after, strict=True)
-    ]
+    questions = ["↻ " * late + "<br>".join(text) for text, late in zip(lines, after, strict=True)]
     flat = {"showgrid": False, "zeroline": False, "fixedrange": True}
     return figure(
         traces,
-        height=28 * len(numbers) + (60 if wordy else 110),
+        height=(10 + _LINE_PIXELS * max(map(len, lines), default=1)) * len(numbers) + (60 if wordy else 110),
         xaxis=flat
         | {
             "side": "top",
@@ -109,3 +107,11 @@ def probe_grid(record: RunRecord, numbers: Sequence[int] | None = None, question
         hoverdistance=60,
         dragmode=False,
     )
+
+
+def _wrapped(question: str, characters: int) -> list[str]:
+    """Break a question into a few lines. A very long one loses its middle, since its point is most often its end."""
+    lines = textwrap.wrap(around_gap(question, (_MOST_LINES - 1) * characters), characters) or [""]
+    if len(lines) > _MOST_LINES:
+        lines = lines[:_MOST_LINES] if is_gap(question) else [f"{lines[0]} …", *lines[1 - _MOST_LINES :]]
+    return [label(line, characters + 2) for line in lines]

@@ -1,126 +1,33 @@
 """A run in plain sentences: who wins at what, how to read the figures, and what went wrong."""
 
 from collections import Counter
-from collections.abc import Collection
 
 from memlab.formatting import clipped, counted, listed, money
 from memlab.lab.bills import caching_notes
-from memlab.lab.costs import Oversized, oversized, spent_on
+from memlab.lab.costs import spent_on
 from memlab.lab.log_bill import bill_sentences
 from memlab.lab.other_languages import run_notice
 from memlab.lab.record import RunRecord
-from memlab.lab.standings import Standing, headline_measure, ranked_probes, standings, why_unranked
+from memlab.lab.standings import ranked_probes, why_unranked
+from memlab.lab.verdict import verdict
 from memlab.models.hosted_embeddings import about_embedding
 from memlab.models.prices import Price, find_price
 from memlab.models.reader import READERS
 from memlab.models.tokens import CAVEATS
 from memlab.probes.delivery import evidence_for, lacks_answer
-from memlab.probes.origins import bias_of, made_up_of
+from memlab.probes.origins import bias_of
 from memlab.probes.scoring import NEVER_SAID
-from memlab.statistics import Paired
 from memlab.upkeep.protocol import EXTRACTIVE
-
-CLOSE_PROBES = 2
 
 
 def findings(record: RunRecord, price: Price | None, caching: bool = False) -> list[str]:
     """The verdict, after any doubt about how the conversation was read."""
-    return [*warnings(record), *_verdict(record, price, caching)]
+    return [*warnings(record), *verdict(record, price, caching)]
 
 
 def warnings(record: RunRecord) -> list[str]:
     """Say what the import lost or guessed, and what does not work in the conversation's language."""
     return [*record.scenario.warnings, *run_notice(record)]
-
-
-def _verdict(record: RunRecord, price: Price | None, caching: bool) -> list[str]:
-    found = [standing for standing in standings(record, price, caching) if standing.ranked]
-    failed = [result.name for result in record.results if why_unranked(record, result)]
-    left_out = [f"{listed(failed)} failed, and left the ranking."] if failed else []
-    if not found:
-        return left_out
-    too_long = {s.name: over for s in found if (over := oversized(record, s.result, price))}
-    verb = headline_measure(record)
-    scored = bool(found[0].headline.total)
-    probes = [probe for probe in record.scenario.probes if verb == "delivered" or probe.match != "rubric"]
-    origin = f" The probes are {made_up_of(probes)}." if any(p.generated or p.need for p in probes) else ""
-    sentences = [_fidelity(found, verb) + origin] if scored else []
-    if len(found) > 1:
-        sentences.append(_cost(found, verb, too_long))
-    sentences += [_too_long(name, over, record, price) for name, over in too_long.items()]
-    if scored and record.restarts:
-        sentences.append(_restart(record, verb))
-    return [sentence for sentence in sentences if sentence] + left_out
-
-
-def _leaders(found: list[Standing]) -> list[Standing]:
-    """The best, and those within a probe or two of it."""
-    ranked = sorted(found, key=lambda standing: -standing.headline.hits)
-    return [other for other in ranked if ranked[0].headline.hits - other.headline.hits <= CLOSE_PROBES]
-
-
-def _fidelity(found: list[Standing], verb: str) -> str:
-    best, *level = leaders = _leaders(found)
-    if len(found) == 1:
-        return f"{best.name} {verb} {best.headline} probes."
-    if level:
-        names = listed(f"{standing.name} ({standing.headline})" for standing in leaders)
-        if len(leaders) == len(found):
-            return f"Too close to call on probes {verb}: {names}."
-        return f"{names} {verb} the most; between them it is too close to call."
-    second = max((other for other in found if other is not best), key=lambda other: other.headline.hits)
-    doubt = "" if Paired.of(best.outcomes, second.outcomes).clear else ", but on these probes it is too close to call"
-    return f"{best.name} ({best.headline}) {verb} the most, ahead of {second.name} ({second.headline}){doubt}."
-
-
-def _size(standing: Standing) -> float:
-    return standing.cost.total if standing.cost else standing.input_tokens + standing.upkeep_tokens
-
-
-def _price_tag(standing: Standing) -> str:
-    return money(standing.cost.total) if standing.cost else f"{_size(standing):,.0f} tokens"
-
-
-def _cost(found: list[Standing], verb: str, too_long: Collection[str]) -> str:
-    def tag(standing: Standing) -> str:
-        return " (though its prompts do not all fit)" * (standing.name in too_long)
-
-    cheapest, dearest = min(found, key=_size), max(found, key=_size)
-    if _size(cheapest) == _size(dearest):
-        return f"All cost the same: {_price_tag(cheapest)} a conversation."
-    sentence = f"{cheapest.name} is the cheapest{tag(cheapest)}, at {_price_tag(cheapest)} a conversation"
-    sentence += f", and {verb} {cheapest.headline}" if cheapest.headline.total else ""
-    sentence += f"; {dearest.name} costs {_size(dearest) / (_size(cheapest) or 1):.1f} times as much."
-    leaders = _leaders(found)
-    if len(leaders) > 1 and (value := min(leaders, key=_size)) is not cheapest:
-        sentence += f" Of the leaders, {value.name} costs least{tag(value)}: {_price_tag(value)}."
-    return sentence
-
-
-def _too_long(name: str, over: Oversized, record: RunRecord, price: Price | None) -> str:
-    whose = f"{price.model}'s input" if price and over.limit != record.settings.context_limit else "the context"
-    return (
-        f"{name} would not run as priced, with {counted(over.requests, 'request')} over {whose} limit of "
-        f"{over.limit:,} tokens. The first has {over.first_tokens:,}, at turn {over.first_turn:,}"
-        + f", step {over.first_step:,}" * (over.first_step > 1)
-        + "."
-    )
-
-
-def _restart(record: RunRecord, verb: str) -> str:
-    after = [s for s in standings(record, only=record.follows_restart) if s.headline.total and s.ranked]
-    # One that survives may lose its last turns too, but most of its misses have other causes.
-    fragile = [s for s in after if not s.result.survives_restart]
-    losers = [s for s in fragile if any(probe.cause == "lost-at-restart" for probe in s.result.probes)]
-    if not losers:
-        return ""
-    best = max(standing.headline.hits for standing in after)
-    kept = [standing for standing in after if standing.headline.hits == best]
-    counts = [str(standing.headline) for standing in losers]
-    lost = f"{listed(s.name for s in losers)}, which {verb} {listed(counts[:1] if len(set(counts)) == 1 else counts)}"
-    if any(standing.headline.hits == best for standing in losers):
-        return f"A restart wiped facts from {lost} after it."
-    return f"After a restart, {listed(s.name for s in kept)} {verb} {kept[0].headline}; it wiped facts from {lost}."
 
 
 def caveats(record: RunRecord, price: Price | None, caching: bool = False) -> list[str]:
@@ -136,7 +43,7 @@ def caveats(record: RunRecord, price: Price | None, caching: bool = False) -> li
         notes.append(record.probe_note)
     if bias := bias_of(probes):
         notes.append(f"{bias} Write a few of your own before you decide.")
-    if probes and settings.model in READERS and settings.answers:
+    if any(not probe.need for probe in probes) and settings.model in READERS and settings.answers:
         notes.append("The built-in reader is small and misreads some, so strategies are ranked by what they delivered.")
     turns = record.scenario.turns
     if inferred := [p.id for p in probes if not p.need and lacks_answer(evidence_for(p, turns, record.positions), p)]:

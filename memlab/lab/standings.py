@@ -32,6 +32,8 @@ class Standing:
     """`delivered` or `answered`, as `headline_measure` says."""
     outcomes: tuple[bool, ...]
     """The headline, probe by probe, for paired tests."""
+    lower_bound: bool = False
+    """The headline may be higher, since a rewritten fact is not always recognised as delivered."""
     ranked: bool = True
     """False where English rules wrote its memory of another language: its figures are shown, and decide nothing."""
 
@@ -114,6 +116,7 @@ def standings(
                 f1=Share.of(marks[n].f1 for n in asked),
                 headline=Share.of(outcomes),
                 outcomes=tuple(outcomes),
+                lower_bound=result.rewrites_text and not by_answers and not all(outcomes),
                 ranked=not rests_on_english(record, result),
             )
         )

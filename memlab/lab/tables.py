@@ -4,10 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from memlab.formatting import money
-from memlab.lab.costs import turn_cost
 from memlab.lab.record import RunRecord
-from memlab.lab.standings import Standing, ranked_probes
-from memlab.models.prices import Price
+from memlab.lab.standings import Standing
 from memlab.scenario import Probe
 from memlab.statistics import Share
 
@@ -37,25 +35,6 @@ def apart(standing: Standing) -> dict[str, Share]:
     """Needs and questions are different measures, so where both make up `delivered` each is also shown alone."""
     both = standing.needs.total and standing.questions.total
     return {"of needs": standing.needs, "of questions": standing.questions} if both else {}
-
-
-def so_far_table(record: RunRecord, position: int, price: Price | None, caching: bool) -> list[dict[str, str]]:
-    """What each strategy sent at one turn, and its totals up to there."""
-    probes = record.scenario.probes
-    asked = [n for n in ranked_probes(record) if record.asked_after(probes[n]) <= position]
-    rows = []
-    for result in record.played:
-        turn = result.turns[position]
-        cost = sum(turn_cost(past, price, caching).total for past in result.turns[: position + 1]) if price else None
-        rows.append(
-            {
-                "strategy": result.name,
-                **{part: f"{getattr(turn, part):,}" for part in ("instructions", "memory", "history", "message")},
-                "cost so far": money(cost),
-                "delivered so far": str(Share.of(result.probes[n].delivered for n in asked)),
-            }
-        )
-    return rows
 
 
 def probe_groups(record: RunRecord) -> dict[str, Callable[[Probe], bool]]:

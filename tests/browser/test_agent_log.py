@@ -38,8 +38,10 @@ def test_a_coding_agents_log_reaches_the_charts_a_missed_need_and_its_bill(app, 
     expect(page.locator(".st-key-tokens .xtitle")).to_have_text("request")
     expect(page.locator(".st-key-cost .js-plotly-plot")).to_be_visible()
     expect(page.locator(".st-key-fidelity .js-plotly-plot")).to_be_visible()
-    choose(page, "and a strategy", "window")
+    page.get_by_role("button", name="Click a cell").click()
+    choose(page, "Strategy", "window")
     story = "At request 15 the agent passed src/tide_table.py to edit. It was last seen in turn 1, and was not in"
     expect(page.get_by_text(story)).to_be_visible()
+    page.get_by_role("dialog").get_by_role("button", name="Close").click()
     page.get_by_role("button", name="Price every strategy on claude-sonnet-4-5").click()
     expect(page.get_by_role("button", name="Price without the log's cache misses")).to_be_visible()

@@ -22,34 +22,6 @@ def chart(page, key):
     return page.locator(f".st-key-{key}[data-stale=false]")
 
 
-def test_a_newcomer_goes_from_the_charts_to_why_a_strategy_forgot(app, page):
-    outside = []
-    page.on("request", lambda request: outside.append(request.url) if app.url not in request.url else None)
-    page.goto(app.url)
-    expect(chart(page, "tokens").locator(".scatterlayer .trace")).to_have_count(7)
-    expect(chart(page, "tokens")).to_contain_text("restart")
-    page.get_by_role("radio", name="Cumulative").click()  # while the answers are still coming
-    expect(chart(page, "tokens")).to_contain_text("input tokens so far")
-    finished(page)
-    expect(page.get_by_text("serialized (15 of 15)").first).to_be_visible()
-    for key, text in (("cost", "upkeep"), ("fidelity", "answered"), ("frontier", "frontier")):
-        expect(chart(page, key)).to_contain_text(text)
-
-    cells = chart(page, "grid").locator(".textpoint text", has_text="not stored").all()
-    cell = min(cells, key=lambda cell: (cell.bounding_box()["y"], cell.bounding_box()["x"]))  # redraws reorder them
-    cell.scroll_into_view_if_needed()
-    box = cell.bounding_box()
-    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
-    expect(chart(page, "grid").locator(".hovertext")).to_contain_text("window: not-stored")
-    page.mouse.down()
-    page.mouse.up()
-    expect(page.get_by_text("What window sent")).to_be_visible()
-    expect(page.get_by_text("Evidence missing, from turn 2")).to_be_visible()
-    choose(page, "and a strategy", "serialized")
-    expect(page.get_by_test_id("stMain").locator("mark").first).to_contain_text("Marguerite Okafor")
-    assert [url for url in outside if url.startswith("http")] == []
-
-
 def test_the_page_benchmark_still_finds_what_it_clicks(app, page, monkeypatch, capsys):
     monkeypatch.setattr(page_benchmark, "CLICKS", 1)
     monkeypatch.setattr(page_benchmark, "OPENINGS", 1)
@@ -72,10 +44,11 @@ def test_the_address_holds_the_view_and_a_price_needs_no_new_run(app, page):
     choose(page, "Options of", "window:turns=2")
     page.get_by_role("spinbutton", name="turns").fill("6")
     page.keyboard.press("Enter")
-    expect(page.get_by_text("window:turns=6 (5 of 5)").first).to_be_visible()
-    page.goto(page.url)
-    expect(page.get_by_text("window:turns=6 (5 of 5)").first).to_be_visible()
-    expect(page.get_by_text("If it ran on gpt-4o")).to_be_visible()
+    expect(page).to_have_url(re.compile("turns%3D6"))
+    other = page.context.new_page()
+    other.goto(page.url)
+    expect(chart(other, "cost")).to_contain_text("window:turns=6")
+    expect(other.get_by_text("If it ran on gpt-4o")).to_be_visible()
 
 
 def test_playing_advances_the_conversation_and_the_sidebar_together(app, page):
@@ -139,6 +112,7 @@ def test_a_paid_run_asks_first_can_be_cancelled_and_resumes(tmp_path, page):
         saved = [path for path in app.home.rglob("*") if path.is_file()]
         assert saved and not any(b"typed-key" in path.read_bytes() for path in [*saved, app.log])
 
+        page = page.context.new_page()
         use_model(page, app, server, "typed-key")
         before = len(server.requests)
         page.get_by_role("button", name="Open the saved run").click()

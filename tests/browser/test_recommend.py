@@ -79,7 +79,7 @@ def test_the_judge_lists_its_disagreements(with_model, page):
     served, _ = with_model
     page.goto(f"{served.url}/?scenario=lockers&s=window")
     page.get_by_role("button", name="Run it").click()
-    expect(page.get_by_text("window answered 9 of 10 probes")).to_be_visible()
+    expect(page.get_by_text("window led the model to the right answer 9 of 10 times")).to_be_visible()
     page.get_by_text("Decide", exact=True).first.click()
     page.get_by_role("menuitem", name="Recommend").click()
     choose(page, "Budget of the forgetting curves", "Budget of 500")

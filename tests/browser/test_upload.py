@@ -60,7 +60,9 @@ def test_a_chatgpt_zip_reaches_the_charts_and_the_report_with_its_markup_as_type
     expect(page.get_by_text("full (2 of 2)").first).to_be_visible()
     for chart in ("tokens", "cost", "fidelity"):
         expect(page.locator(f".st-key-{chart} .main-svg").first).to_be_visible()
-    expect(page.get_by_text(MARKUP).first).to_be_visible()
+    page.get_by_role("button", name="Click a cell").click()
+    expect(dialog.get_by_text(MARKUP).first).to_be_visible()
+    dialog.get_by_role("button", name="Close").click()
     expect(page.get_by_test_id("stProgress")).to_have_count(0)
 
     settled(page)

@@ -43,3 +43,11 @@ def test_what_is_unpriced_is_not_drawn_as_free():
 def test_markup_and_dollars_stay_text():
     record = played(scenario_of(small_talk(1), probes=[{"question": "<b>$5 or $6?", "answers": []}]), "none")
     assert probe_grid(record).layout.yaxis.ticktext == ("&lt;b&gt;&#36;5 or &#36;6?",)
+
+
+def test_the_grid_keeps_a_long_questions_point_and_a_cost_axis_writes_its_zeros():
+    question = "Thinking back to all that we said about the venue, " * 4 + "who has the key?"
+    record = played(scenario_of(small_talk(2), probes=[{"question": question, "answers": ["number 1"]}]), "full")
+    (text,) = probe_grid(record).layout.yaxis.ticktext
+    assert text.startswith("Thinking back") and text.replace("<br>", " ").endswith("who has the key?")
+    assert cost_bars(standings(record)).layout.xaxis.exponentformat == "none"

@@ -170,7 +170,7 @@ def test_a_restart_is_blamed_only_on_what_does_not_survive_one():
     )
     record = played(scenario, "serialized", "window", "facts")
     assert [result.probes[0].cause for result in record.results] == [None, "lost-at-restart", "lost-at-restart"]
-    assert findings(record, None)[-1].endswith("it wiped facts from window, which delivered 0 of 1.")
+    assert findings(record, None)[-1].endswith("from window, which then scored 0 of 1, against 1 of 1 for serialized.")
 
 
 def test_a_fact_in_the_summary_under_a_mental_model_is_lost_at_the_restart():

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memlab.errors import MemlabError
-from memlab.learning.changes import Change, changed, changes_between
+from memlab.learning.changes import Change, changed, changes_between, line_diff
 from memlab.learning.document import Entry, parse
 from memlab.learning.merging import merge
 
@@ -154,3 +154,7 @@ def test_removing_what_the_other_side_changed_is_a_conflict():
 def test_a_hash_inside_a_sentence_is_text_and_a_comment_stays_one(typed, read):
     document = parse(f"notes:\n{typed}")
     assert document.entries[0].text == read and parse(document.text).text == document.text
+
+
+def test_a_diff_marks_the_lines_that_it_skips():
+    assert line_diff("a\nb\nc\nd\ne", "A\nb\nc\nd\nE") == ["-a", "+A", " b", " ⋯", " d", "-e", "+E"]

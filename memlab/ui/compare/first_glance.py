@@ -4,10 +4,11 @@ import streamlit as st
 
 from memlab.charts import glance
 from memlab.lab.bills import priced_as
-from memlab.lab.findings import findings, why_unscored
+from memlab.lab.findings import warnings, why_unscored
 from memlab.lab.record import RunRecord
 from memlab.lab.standings import headline_measure, standings
 from memlab.lab.tables import probe_groups
+from memlab.lab.verdict import verdict
 from memlab.ui.compare.state import kept, priced_standings
 from memlab.ui.shared import chart, state
 from memlab.ui.shared.text import plain
@@ -16,13 +17,13 @@ from memlab.ui.shared.text import plain
 def notices(record: RunRecord) -> None:
     """What must be known before the figures are believed."""
     with st.container():
-        if warnings := record.scenario.warnings:
-            st.warning("\n\n".join(map(plain, warnings)), icon=":material/warning:")
+        if found := kept("warnings", record, lambda: warnings(record), answers=False):
+            st.warning("\n\n".join(map(plain, found)), icon=":material/warning:")
 
 
-def verdict(record: RunRecord) -> None:
-    found = kept("findings", record, lambda: findings(record, state.price(), state.caching()))
-    first, *rest = [plain(sentence) for sentence in found if sentence not in record.scenario.warnings] or [""]
+def summary(record: RunRecord) -> None:
+    found = kept("findings", record, lambda: verdict(record, state.price(), state.caching()))
+    first, *rest = [plain(sentence) for sentence in found] or [""]
     with st.container(key="verdict"):
         st.markdown(f"**{first}**  \n{' '.join(rest)}" if first else "")
 

@@ -95,7 +95,7 @@ def _board(rows: list[Moment], number: int | None, turns: int) -> str:
             f"{row.so_far[-1].input_tokens:,}",
             money(row.cost),
             "" if number is None else _answer(row, number),
-            str(row.delivered) if row.delivered.total else "",
+            "≥" * result.rewrites_text + str(row.delivered) if row.delivered.total else "",
         )
         lines.append([f'<span role="cell">{text}</span>' for text in texts])
     body = "".join(f'<div role="row">{"".join(line)}</div>' for line in lines)
