@@ -33,6 +33,8 @@ def read_content(content: Any, side: str, draft: Draft, with_calls: bool = True,
             call = draft.call(part.get("toolName") or as_text(part.get("type")).removeprefix("tool-"), _arguments(part))
             if (output := first(part, "errorText", "output", "result")) is not None:
                 call.results, call.failed = [result_text(output, draft)], bool(part.get("errorText"))
+        elif kind in ("citationscontent", "guardcontent"):  # Bedrock wraps text and pictures in these
+            read_content(part.get("content") or part.get("text") or [{"image": part.get("image")}], side, draft)
         elif kind == "executablecode":
             draft.call("code_execution", {"code": as_text(part.get("code"))})
         elif kind == "stepstart":

@@ -15,7 +15,7 @@ _EARLIEST_EPOCH_SECONDS = 1e8  # 1973: a smaller number is a duration or a count
 _SHEET_EPOCH = datetime(1899, 12, 30)
 _DAYS = re.compile(r"[3-5]\d{4}(?:[.,]\d+)?", re.ASCII)
 _DAY_AND_MONTH = re.compile(r"^(\d\d?)[/.-](\d\d?)[/.-](\d{4})")
-_LONGEST_DATE = 80
+_LONGEST_DATE, _TIMES_COMPARED = 80, 50
 _TIME_KEYS = ("timestamp", "createdat", "createtime", "created", "datetime", "date", "time", "sentat", "ts")
 
 
@@ -40,6 +40,21 @@ def settled(column: list[Any]) -> list[Any]:
         else value
         for text, value in zip(texts, column, strict=True)
     ]
+
+
+def falls(column: list[Any]) -> bool:
+    """Tell whether times run backwards, even those that are no whole date: of the two ways to read them, none rises."""
+    sample = column[:: len(column) // _TIMES_COMPARED + 1]
+    readings = [[parse_date(value) or _roughly(value, day_first) for value in sample] for day_first in (True, False)]
+    known = [[moment for moment in reading if moment] for reading in readings]
+    return all(moments != sorted(moments) for moments in known) and any(m == sorted(m, reverse=True) for m in known)
+
+
+def _roughly(value: Any, day_first: bool) -> datetime | None:
+    try:
+        return parser.parse(as_text(value)[:_LONGEST_DATE], default=_SHEET_EPOCH, dayfirst=day_first, ignoretz=True)
+    except (ValueError, ArithmeticError):
+        return None
 
 
 def parse_date(value: Any) -> datetime | None:

@@ -119,6 +119,8 @@ class Findings:
         self.left_out.merge(draft.left_out)
         if scenario:
             self.formats[draft.format] = None
+            if self.scenarios and not self.is_declared and _continues(scenario, self.scenarios[-1]):
+                self.left_out.add(left_out.REPEATS, len(self.scenarios.pop().turns))
             self.scenarios.append(scenario)
             self.places = draft.places
             if draft.people:
@@ -193,6 +195,12 @@ class Findings:
             self.add(partial(_without_messages, record, keys[0]), record.get("title"))
             return True
         return False
+
+
+def _continues(later: Scenario, earlier: Scenario) -> bool:
+    """A program that appends its whole history after each turn writes every turn many times."""
+    turns, before = later.turns, earlier.turns
+    return len(turns) > len(before) and turns[: len(before)] == before and later.instructions == earlier.instructions
 
 
 def _read_log(log: Any, entries: list[Record], bad_lines: list[str]) -> Draft:

@@ -17,7 +17,7 @@ _SPACE = re.compile(r"\s*")
 _LINE = re.compile(r"[^\n]*")
 # Between documents: space, commas, byte-order marks of joined files, comment lines and Markdown fences.
 _FILLER = re.compile(r"(?:[\s,\ufeff\x00]++|(?://|```)[^\n]*+)*+")
-_START = re.compile(r"\{|\[\s*(?:[\[\]{\"']|//|[\d.]+\s*,|$)")
+_START = re.compile(r"\{|\[\s*(?:[\[\]{\"']|//|\d+(?:\.\d+)?\s*,|$)")  # `[14.03.26, 09:00]` opens a transcript
 _DECODER = json.JSONDecoder(strict=False)
 _LONGEST_TOKEN = 12  # a fault this near the end of the text may be a literal or an escape cut in two
 

@@ -10,9 +10,17 @@ from memlab.importers.dates import parse_date, settled
 from memlab.importers.speakers import likely_side
 from memlab.importers.values import Record, as_text, prose_size, squeezed
 
-_SPEAKER = re.compile(r"role|speaker|sender|author|from$|who|participant|person|name$|^user$|^is(user|bot|ai|human|me)")
-_TEXT = re.compile(r"text|content|message|msg|body|utterance|said|says|line$|value$")
-_TIME = re.compile(r"time|date|created|^sent|^when$|^ts$|^at$")
+_SPEAKER = re.compile(
+    r"role|speaker|sender|author|from$|who|participant|person|name$|^user$|^is(user|bot|ai|human|me)"
+    r"|^r[oô]l(?:l?e)?$|sprecher|auteur|autor|роль|автор|角色|说话人|話者|역할"
+)
+_TEXT = re.compile(
+    r"text|content|message|msg|body|utterance|said|says|line$|value$"
+    r"|inhalt|nachricht|contenu|contenido|mensa[jg]e|текст|сообщение|内容|消息|本文|내용"
+)
+_TIME = re.compile(
+    r"time|date|created|^sent|^when$|^ts$|^at$|^(?:datum|zeit|fecha|hora|heure|дата|время|时间|日期|日時)$"
+)
 _NOT_SPOKEN = re.compile(r"system(?:prompt)?|.*name|title|description|address|summary|subject")
 _SENTENCE = re.compile(r"[.?!。？！]\W*$")
 _MOST_SPEAKERS, _LONGEST_NAME = 12, 40
@@ -57,6 +65,13 @@ def fields_of(rows: Iterable[Record]) -> list[str]:
     return list(dict.fromkeys(key for row in rows for key in row))
 
 
+def is_field_name(cell: object) -> bool:
+    """Tell whether a cell is one word such as people call a column of a chat."""
+    word = squeezed(cell)
+    is_known = likely_side(word) or word == "id" or any(kind.search(word) for kind in (_SPEAKER, _TEXT, _TIME))
+    return isinstance(cell, str) and cell.isidentifier() and bool(is_known)
+
+
 def guess(rows: list[Record], asked: Layout) -> tuple[Layout, bool] | None:
     """The layout, and whether the names and values leave no doubt of it. None if the rows are no conversation."""
     columns = {key: [text for row in rows if (text := as_text(row.get(key)).strip())] for key in fields_of(rows)}
@@ -95,6 +110,9 @@ def _by_speaker(
     roles, named, changes = evidence(speaker)
     # A second field of sentences may be the other side, or the real text.
     rivals = [key for key in texts if key != text and _are_sentences(columns[key])]
+    if len(columns[text]) * 2 <= rows + 1 and not asked.text:  # the other side may write under another key
+        rivals += [key for key in spoken if key != text and len(columns[key]) + len(columns[text]) == rows]
+        is_named = is_named and not rivals
     if asked.speaker or (roles == 2 and (is_named or _are_words(columns[text]))):
         sure = bool(asked.text) or not rivals or (is_named and text == texts[0])
     elif (roles or named) and (is_named or _are_sentences(columns[text])) and _recur(columns[speaker], roles):
@@ -118,7 +136,8 @@ def _by_sides(columns: dict[str, list[str]], texts: list[str], asked: Layout) ->
         user = user or others[0]
         is_named = user in named["user"] or _TEXT.search(squeezed(user)) is not None
         if is_named or assistant in spoken:
-            return replace(asked, sides=(user, assistant)), is_named and not set(sentences) - {user, assistant}
+            rivals = {*sentences, *(key for key in named["user"] if key in spoken)} - {user, assistant}
+            return replace(asked, sides=(user, assistant)), is_named and not rivals
     pair = spoken if len(spoken) == 2 and sentences else sentences[:2]
     if len(pair) == 2:
         return replace(asked, sides=tuple(sorted(pair, key=lambda key: key != user))), list(columns) == ["1", "2"]
@@ -127,7 +146,7 @@ def _by_sides(columns: dict[str, list[str]], texts: list[str], asked: Layout) ->
 
 def _side_of_field(key: str) -> str:
     """The side that a word of the name stands for, as in `bot_reply` or `userMessage`."""
-    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+|[^\W\d_]+", key)
+    words = re.findall(r"[A-Z]?[a-zß-ÿ]+|[A-Z]+|[^\W\d_]+", key)
     if squeezed(words[-1] if words else "") in ("id", "name", "tokens", "time", "ms") or squeezed(key) == "model":
         return ""
     return next(filter(None, (likely_side(word) or likely_side(word.removesuffix("s")) for word in words)), "")
@@ -136,7 +155,7 @@ def _side_of_field(key: str) -> str:
 def _is_time(key: str, values: list[str]) -> bool:
     sample = values[:20]
     if _TIME.search(squeezed(key)) and not any(_SENTENCE.search(value) and " " in value for value in sample):
-        return any(parse_date(value) or re.search(r"\d[/.:-]\d+[/.:-]\d", value) for value in settled(sample))
+        return any(parse_date(value) or re.search(r"\d[/.-]\d+[/.-]\d|\d:\d\d", value) for value in settled(sample))
     return bool(sample) and all(re.match(r"\d{4}-\d\d-\d\d", value) and parse_date(value) for value in sample)
 
 
@@ -147,7 +166,7 @@ def _are_names(values: list[str], rows: int) -> bool:
 
 
 def _recur(values: list[str], roles: int) -> bool:
-    return roles > 0 or len(set(values)) < len(values)
+    return (roles > 0 and len(values) <= 3) or len(set(values)) < len(values)
 
 
 def _are_words(values: list[str]) -> bool:
@@ -155,4 +174,5 @@ def _are_words(values: list[str]) -> bool:
 
 
 def _are_sentences(values: list[str]) -> bool:
-    return sum(bool(_SENTENCE.search(value[-20:])) and len(value) > 4 for value in values) * 2 >= len(values)
+    ended = (value for value in values if _SENTENCE.search(value[-20:]) and len(value) > 4)
+    return sum(not value.startswith("[{") for value in ended) * 2 >= len(values)  # a list of parts is no sentence

@@ -40,6 +40,10 @@ def unknown(noun: str, name: str) -> Kind:
     return Kind(f"{noun} {name[:40]!r}", "memlab does not know it")
 
 
+def first_is_user(name: str) -> str:
+    return f"The file does not say who the user is, so {name!r}, who speaks first, was taken. {CHOOSE_USER}"
+
+
 class LeftOut:
     def __init__(self) -> None:
         self.counts: Counter[Kind] = Counter()

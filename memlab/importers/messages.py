@@ -84,11 +84,11 @@ def _spellings(record: Record) -> Iterator[Record]:
         yield {"timestamp": time_in(record)} | inner
     yield record
     if "messages" not in record and "contents" not in record:
-        yield from _choice(record)
+        yield from choice_in(record)
     yield {str(key).lower(): value for key, value in record.items()}
 
 
-def _choice(response: Record) -> list[Record]:
+def choice_in(response: Record) -> list[Record]:
     """The reply in a chat completion or in a Gemini response."""
     choices = dicts(first(response, "choices", "candidates"))[:1]
     return [
@@ -104,7 +104,7 @@ def _billed(reply: Any, response: Record) -> Any:
 def reply_beside(beside: Record, messages: list[Any]) -> list[Any]:
     """The reply that a log keeps next to its request."""
     response = as_dict(beside.get("response")) or beside
-    replies = _choice(response) or as_list(response.get("output"))
+    replies = choice_in(response) or as_list(response.get("output"))
     if not replies and response is not beside:
         replies = [response]
     replies = [] if replies is messages else [reply for reply in replies if is_message(reply)]

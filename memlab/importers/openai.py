@@ -8,6 +8,7 @@ from memlab.importers.speakers import side_of
 from memlab.importers.values import Record, as_dict, as_text, dicts, first, keyword
 
 _ROLE_KEYS = ("role", "sender", "speaker", "author")
+_PERSON_KEYS = ("name", "username", "user_name", "user_id")
 _CONTENT_KEYS = ("content", "text", "message", "parts", "blocks")
 _ITEM_BOOKKEEPING = ("id", "type", "status", "call_id", "output", "result", "results", "outputs", "error")
 
@@ -34,7 +35,7 @@ def read_message(message: Record, draft: Draft) -> None:
         draft.new_request()
         listed = bool(message.get("tool_calls"))
         blocks.read_content(
-            content, "user" if side == "tool" else side, draft, not listed, as_text(message.get("name"))
+            content, "user" if side == "tool" else side, draft, not listed, as_text(first(message, *_PERSON_KEYS))
         )
         draft.left_out.add(left_out.REASONING, bool(first(message, "reasoning_content", "reasoning", "thinking")))
         draft.left_out.add(left_out.MEDIA, len(message["images"]) if isinstance(message.get("images"), list) else 0)

@@ -58,7 +58,7 @@ def _keys(messages: list[Record]) -> list[float] | None:
             last = time or last
             keys.append(((last if time or _side(message) != "system" else min(known)) - datetime.min).total_seconds())
         return keys
-    numbers = [as_text(first(message, "id", "index", "seq")) for message in messages]
+    numbers = [as_text(first(message, "seq", "id", "index")) for message in messages]
     keys = [float(number) for number in numbers if number.isdecimal() and len(number) < 16]
     is_numbered = len(keys) == len(numbers) and len(set(keys)) > 1
     return keys if is_numbered and keys in (sorted(keys), sorted(keys, reverse=True)) else None

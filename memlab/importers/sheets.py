@@ -11,7 +11,8 @@ from memlab.importers.limits import MAX_PLAIN_BYTES
 from memlab.importers.values import Record
 
 _DELIMITERS = ",;\t|"
-_HEADING = re.compile(r"[^\W\d][^.?!。？！]{0,39}|\w+(?:\.\w+)+|#|")
+_HEADING = re.compile(r"[^\W\d][^.?!。？！]{0,39}|\w+(?:\.\w+)+|N[or]\.|#|")
+_RULE = re.compile(r":?-{3,}:?|")  # under the header of a Markdown table
 _MOST_TITLE_ROWS = 20
 _SAMPLE = 50_000
 
@@ -23,7 +24,7 @@ def rows_of(text: str, name: str) -> list[Record]:
     delimiter = max(_DELIMITERS, key=lambda each: _usual_width(list(_reader(text[:_SAMPLE], each)))[::-1])
     reader = _reader(text, delimiter, strict=True)
     try:
-        lines = [(reader.line_num, cells) for row in reader if (cells := _filled(row))]
+        lines = [(reader.line_num, cells) for row in reader if not all(map(_RULE.fullmatch, cells := _filled(row)))]
     except csv.Error:
         raise MemlabError(
             f"{name}, line {reader.line_num}: a quotation mark is not closed, or stands inside a cell. "

@@ -14,10 +14,19 @@ _ROLES = {
 }
 _HOME_MADE = {
     "user": "you me u client student visitor q question prompt query input request instruction ask inbound incoming",
-    "assistant": "support tutor llm a answer response reply output completion outbound outgoing gemini copilot",
+    "assistant": "support tutor llm a answer response reply output generated completion outbound outgoing gemini "
+    "copilot",
+}
+IN_OTHER_LANGUAGES = {
+    "user": "nutzer benutzer kunde ich du frage utilisateur vous moi usuario usuário tú yo pregunta pergunta utente "
+    "domanda gebruiker vraag пользователь вы я вопрос 用户 用戶 我 你 问 问题 ユーザー あなた 質問 사용자 질문",
+    "assistant": "assistent ki antwort ia réponse asistente assistente respuesta resposta risposta antwoord ассистент "
+    "помощник бот ии ответ 助手 助理 机器人 客服 答 回答 回复 アシスタント ボット 어시스턴트 챗봇 답변",
 }
 _SIDE_OF_ROLE = {role: side for side, roles in _ROLES.items() for role in roles.split()}
-_SIDE_OF_WORD = {word: side for side, words in _HOME_MADE.items() for word in words.split()} | _SIDE_OF_ROLE
+_SIDE_OF_WORD = {
+    word: side for known in (_HOME_MADE, IN_OTHER_LANGUAGES) for side, words in known.items() for word in words.split()
+} | _SIDE_OF_ROLE
 _MACHINE = re.compile(r"(?i:(?:\b|_)(?:assistant|bot|gpt|claude-|llama|gemini|mistral|qwen)(?:\b|\d))|Bot\b|\bAI\b")
 
 

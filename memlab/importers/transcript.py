@@ -10,6 +10,7 @@ from typing import NamedTuple
 from memlab.importers import left_out
 from memlab.importers.dates import parse_date
 from memlab.importers.draft import Draft
+from memlab.importers.speakers import IN_OTHER_LANGUAGES, likely_side
 from memlab.importers.values import keyword
 
 FORMAT = "Transcript"
@@ -25,17 +26,24 @@ _VAGUE = {
     "user": {"you", "me", "customer", "client", "student", "q", "question", "prompt"},
     "assistant": {"agent", "support", "tutor", "model", "llm", "a", "answer", "response"},
 }
-_STAMP = r"[\[(][^\[\]()]{0,40}?\d[:./-]\d[^\[\]()]{0,40}[\])]|\d{4}-\d\d-\d\d[ T][\d:.]{4,15}Z?"
+_VAGUE = {side: names | set(IN_OTHER_LANGUAGES[side].split()) for side, names in _VAGUE.items()}
+_STAMP = r"[\[(][^\[\]()]{0,40}?\d[:./-]\d[^\[\]()]{0,40}[\])]|\d{4}-\d\d-\d\d[ T][\d:.,]{4,15}Z?"
+_STAMP += r"|\d\d?[./]\d\d?[./]\d{2,4},? [\d:]{4,8}(?:\s[APap][Mm])?"
+_LOG_LEVEL = r"(?:[\w.]{1,30} - )?\[?(?:INFO|DEBUG)\]?(?::[\w.]{1,30}:|[\s:-]{1,4})"  # as Python's logging writes it
 _BOLD = r"[*_]{0,3}"
 _LABEL = re.compile(
     rf"(?P<indent>\s{{0,16}})(?P<lead>#{{1,6}}\s{{0,3}}|>\s?|[-*]\s)?(?:(?P<before>{_STAMP})[\s:-]{{0,3}})?"
+    rf"(?:{_LOG_LEVEL})?"
     rf"(?P<bold>{_BOLD})(?:[^\w\s\"'`>*#|+\[(-]{{1,4}}\s?)?"  # an emoji
     rf"(?P<bracket>\[)?(?P<name>[^\W\d_][^\W_]{{0,19}}(?:[ .'-][^\W_]{{1,20}}){{0,2}})(?(bracket)\]){_BOLD}"
-    rf"(?:\s?(?P<after>{_STAMP}|\([^()]{{1,40}}\)))?{_BOLD}\s?(?:(?P<colon>[:：])(?P=bold)?|$)"
+    rf"(?:\s?(?P<after>{_STAMP}|\([^()]{{1,40}}\)))?{_BOLD}\s?(?:(?P<colon>[:：]|(?<=\w)>(?= ))(?P=bold)?|$)"
 )
-_TERMINAL_CODES = re.compile(r"\x1b\[[\d;]*[mK]|\x00")
+_TERMINAL_CODES = re.compile(
+    r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[ -/]+[0-~]|[78=>M])?|[\x00\x07]"
+)
 _FENCE = re.compile(r"(?:^|[:：*]\s?)\s{0,8}```[^`]*$")
 _RULE = re.compile(r"-{3,}|\*{3,}|_{3,}|={3,}")
+_LONGEST_HEADING = 300
 _PREAMBLE = left_out.Kind("Lines before the first speaker", "nobody says them")
 
 
@@ -57,14 +65,20 @@ def read(text: str, user: str = "") -> Draft | None:
     if not sides:
         return None
     people = [key for key in sides if not _is_role(key)]
-    if len(sides) == len(people) == 2 and keyword(user) in people:
-        sides = {key: "user" if key == keyword(user) else "assistant" for key in sides}
+    humans = [label.key for label in labels if label.key in people and likely_side(label.name) != "assistant"]
+    known = keyword(user) if keyword(user) in people else humans[0] if len(set(humans)) == 1 else ""
+    if len(sides) == len(people) == 2 and known:
+        sides = {key: "user" if key == known else "assistant" for key in sides}
     opening = next(label.line for label in labels if label.key in sides)
     spoken = [label for label in labels if label.key in sides or (label.key == "system" and label.line < opening)]
     preamble = [line for line in lines[: spoken[0].line] if line]
     title = preamble.pop(0).lstrip("# ") if preamble and preamble[0].startswith("#") else None
     draft = Draft(FORMAT, title)
-    draft.left_out.add(_PREAMBLE, len(preamble))
+    if len("".join(preamble)) > _LONGEST_HEADING:  # it may be messages, labelled in another way
+        for line in preamble:
+            draft.left_out.lose(_PREAMBLE, line)
+    else:
+        draft.left_out.add(_PREAMBLE, len(preamble))
     names: dict[str, str] = {}
     for label, end in zip(spoken, [label.line for label in spoken[1:]] + [len(lines)], strict=True):
         body = [label.text, *lines[label.line + 1 : end]]
@@ -77,6 +91,7 @@ def read(text: str, user: str = "") -> Draft | None:
     draft.fields = {"speakers": {sides[label.key]: label.name for label in named}}
     if len(sides) == len(people) == 2:
         draft.people, draft.user = [names[key] for key in people], draft.fields["speakers"]["user"]
+        draft.warn("" if known else left_out.first_is_user(draft.user))
     return draft
 
 
@@ -118,7 +133,9 @@ def _sides(labels: list[_Label]) -> dict[str, str]:
     """Which label is the user's, and which the assistant's."""
     counts = Counter(label.key for label in labels)  # in order of first use
     known = {}
-    plausible = {label.key for label in labels if label.name[0].isupper() or counts[label.key] > 1 or len(counts) == 2}
+    plausible = {
+        label.key for label in labels if not label.name[0].islower() or counts[label.key] > 1 or len(counts) == 2
+    }
     for side in ("user", "assistant"):
         names = [key for key in counts if key in _CLEAR[side]]
         names = [side] if counts[side] >= max(1, counts[names[0]] if names else 0) else names
@@ -137,7 +154,7 @@ def _group(labels: list[_Label], known: dict[str, str]) -> dict[str, str]:
     sides = ["assistant", *(known.get(label.key) for label in labels), None]
     answered: Counter[str] = Counter()
     for label, before, after in zip(labels, sides, sides[2:], strict=False):
-        if after == "assistant" and label.name[0].isupper() and label.key not in (*known, "system"):
+        if after == "assistant" and not label.name[0].islower() and label.key not in (*known, "system"):
             answered[label.key] += 2 if before == "assistant" else 1
     people = {key: "user" for key, count in answered.items() if count > 1}
     return known | people if len(people) > 1 else {}
@@ -151,7 +168,7 @@ def _two_people(labels: list[_Label], counts: Counter[str], known: dict[str, str
         return {}
     changes = sum(one.key != other.key for one, other in pairwise(spoken))
     others_recur = any(count * 2 > counts[pair[1]] and count > 1 for _, count in counts.most_common(3)[2:])
-    talk = median(len(label.text) for label in spoken) >= 12
+    talk = median(len(label.text.encode(errors="replace")) for label in spoken) >= 12
     if others_recur or changes < (1 if known else 3) or not (known or talk):
         return {}
     opener = spoken[0].key

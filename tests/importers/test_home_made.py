@@ -58,6 +58,38 @@ SURE = {
     "exchanges, newest first": timed([{"prompt": one, "response": other} for one, other in TURNS])[::-1],
     "falling numbers": [(user, assistant)[side](text, id=n) for n, (side, text) in enumerate(SAID)][::-1],
     "written twice": [(user, assistant)[side](text, id=f"m{n}") for n, (side, text) in enumerate(SAID)] * 2,
+    "exchanges under their times, newest first": {
+        f"2026-03-02 09:0{n}": {"user": one, "bot": other} for n, (one, other) in [*enumerate(TURNS)][::-1]
+    },
+    "exchanges under names": {f"turn_{n}": {"input": one, "output": other} for n, (one, other) in enumerate(TURNS)},
+    "lists under a header": [["speaker", "text"], *([("user", "bot")[side], text] for side, text in SAID)],
+    "pairs under a header": [["question", "answer"], *map(list, TURNS)],
+    "JSON in strings": [json.dumps(row) for row in rows("role", ("user", "assistant"), "content")],
+    "whole responses": [
+        {"prompt": one, "response": {"choices": [{"message": assistant(other)}]}} for one, other in TURNS
+    ],
+    "a key of its own for the reply": [{"role": ("user", "bot")[s], ("content", "answer")[s]: t} for s, t in SAID],
+    "text in formatted pieces": {
+        "messages": [
+            {"from": ("Ann", "GymBot")[side], "text": [text[:4], {"type": "bold", "text": text[4:]}] if side else text}
+            | {"pieces": [{"type": "plain", "text": text}]}
+            for side, text in SAID
+        ]
+    },
+    "the history, written again after each turn": lines(rows("role", ("user", "bot"))[:n] for n in (2, 4, 6)),
+    "Chinese names": rows("角色", ("用户", "助手"), "内容"),
+    "German sides, the answer first": [{"Antwort": other, "Frage": one} for one, other in TURNS],
+    "a Markdown table": "| Who | Text |\n|---|---|\n" + "".join(f"| {('Me', 'Bot')[s]} | {t} |\n" for s, t in SAID),
+    "CSV with falling numbers": "No.,Question,Answer\n"
+    + "".join(f'{n},{one},"{other}"\n' for n, (one, other) in [*enumerate(TURNS)][::-1]),
+    "Python's logging": "".join(f"2026-03-02 09:00:00,123 - INFO - {('User', 'Bot')[s]}: {t}\n" for s, t in SAID),
+    "WhatsApp": "".join(f"14/03/2026, 09:00 - {('Ann', 'Meta AI')[s]}: {t}\n" for s, t in SAID),
+    "WhatsApp on a phone": "".join(f"[14.03.26, 09:00:11] {('Ann', 'Meta AI')[s]}: {t}\n" for s, t in SAID),
+    "a terminal's codes": "".join(
+        f"\x1b[?25l\x1b]0;chat\x07\x1b[2K{('You', 'Bot')[s]}> \x1b[38:5:20m{t[:2]}\x1b(B\x1b[m{t[2:]}\n"
+        for s, t in SAID
+    ),
+    "a Chinese transcript": "".join(f"{('用户', '助手')[side]}：{text}\n" for side, text in SAID),
     "YAML": "messages:\n" + "".join(f'- who: {("me", "bot")[side]}\n  says: "{text}"\n' for side, text in SAID),
     "CSV with a title": sheet("Gym chat,\r\n,\r\nSpeaker,Message\r\n"),
     "CSV with semicolons": sheet("sep=;\r\nRolle;Text\r\n", delimiter=";"),
@@ -79,6 +111,8 @@ def test_shapes_that_leave_no_doubt(shape):
         (rows("speaker", ("Dana", "Pip")), "so 'Dana', who speaks first", {"user": "dana"}),
         (rows("side", (0, 1)), "so '0', who speaks first", {"user": "0", "speaker": "side", "text": "text"}),
         ([{"x": one, "y": other} for one, other in TURNS], "'x' as the user and 'y'", {"sides": ("x", "y")}),
+        (dict(TURNS), "not sure", {"sides": ("(key)", "(value)")}),
+        ("".join(f"{('Dana', 'Pip')[side]}: {text}\n" for side, text in SAID), "who speaks first", {"user": "Dana"}),
         ([text for _, text in SAID], "not sure", {"speaker": "place", "text": "line", "user": "odd"}),
     ],
 )
@@ -93,6 +127,29 @@ def test_a_list_that_may_run_backwards_warns_and_can_be_turned():
     backwards = rows("role", ("user", "assistant"), "content")[::-1]
     assert "may be newest first" in read(backwards).warnings[0]
     assert texts(read(backwards, newest_first=True)) == TURNS
+
+
+@pytest.mark.parametrize("time", ["09:0{}", "02/03/2026 09:0{}"])
+def test_times_that_are_no_dates_still_show_that_a_list_may_run_backwards(time):
+    exchanges = [{"time": time.format(n), "q": one, "a": other} for n, (one, other) in enumerate(TURNS)]
+    assert not read(exchanges).warnings
+    assert "may be newest first" in read(exchanges[::-1]).warnings[0]
+    turned = read(exchanges[::-1], newest_first=True)
+    assert (texts(turned), turned.warnings) == (TURNS, [])
+
+
+def test_text_that_was_passed_over_is_named():
+    pasted = read(
+        [{"instruction": one, "input": "a pasted page" * (one == "thanks"), "output": other} for one, other in TURNS]
+    )
+    assert "not sure" in pasted.warnings[0] and pasted.skipped == ["Other fields with text: 'input'."]
+    unlabelled = read("<ann> my locker is 48, and I forget it each week\n" * 8 + "User: Hello\nBot: Hi", "a.txt")
+    assert "could be read" in unlabelled.warnings[0]
+
+
+def test_bedrock_s_cited_and_guarded_texts_are_read():
+    cited = {"citationsContent": {"content": [{"text": "Hi"}], "citations": []}}
+    assert texts(read([user([{"guardContent": {"text": {"text": "Hello"}}}]), assistant([cited])])) == [("Hello", "Hi")]
 
 
 @pytest.mark.parametrize(
@@ -132,6 +189,10 @@ def test_several_conversations_by_a_column_or_by_their_lists():
             assistant("Noted."),
             user("I live in Linz.", name="Bastian"),
             assistant("Fine."),
+        ],
+        [
+            *(user("I live in Truro.", user_id="Wenna"), assistant("Noted.", user_id="Wenna")),
+            *(user("I live in Linz.", user_id="Bastian"), assistant("Fine.", user_id="Bastian")),
         ],
         "name,text\nWenna,I live in Truro.\nBot,Noted.\nBastian,I live in Linz.\nBot,Fine.\n",
         "Wenna: I live in Truro.\nAssistant: Noted.\nBastian: I live in Linz.\nAssistant: Fine.",

@@ -13,8 +13,11 @@ from memlab.importers import join, read_bytes, read_file
 from memlab.scenario import parse_scenario
 from tests.importers.agent_logs import BUILT
 from tests.importers.helpers import READABLE, SAMPLES, TEXT_SAMPLES, assistant, read, sample, texts, user
+from tests.importers.test_home_made import SURE
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 40))
+TYPED = {name: content for name, content in SURE.items() if isinstance(content, str)}
+HOME_MADE = {name: content for name, content in SURE.items() if name not in TYPED}
 ODD = [
     None,
     True,
@@ -110,6 +113,12 @@ def test_every_dialect_gives_the_same_turns(turns):
         [{"kind": kinds[side][0], "parts": [{"part_kind": kinds[side][1], "content": text}]} for side, text in said],
         [{"role": ("user", "assistant")[side], "parts": [{"type": "text", "content": text}]} for side, text in said],
         [{"role": ("user", "assistant")[side], "content": [{"text": text}]} for side, text in said],
+        [{"role": ("user", "assistant")[side], "parts": [{"type": "text", "text": text}]} for side, text in said],
+        [
+            {"role": ("user", "assistant")[side], "blocks": [{"block_type": "text", "text": text}]}
+            for side, text in said
+        ],
+        {"chunkedPrompt": {"chunks": [{"role": ("user", "model")[side], "text": text} for side, text in said]}},
         [{"who": ("me", "bot")[side], "message": text} for side, text in said],
         [(user, assistant)[side](text, time=2e9 + n) for n, (side, text) in enumerate(said)][::-1],
         "role,text\n" + "".join(f'{("user", "bot")[side]},"{text}"\n' for side, text in said),
@@ -124,7 +133,8 @@ def test_any_bytes(data, name):
 
 
 @pytest.mark.parametrize(
-    "name", [name for name in TEXT_SAMPLES if name.endswith((".json", ".jsonl", ".af"))] + list(BUILT) + ["scenario"]
+    "name",
+    [name for name in TEXT_SAMPLES if name.endswith((".json", ".jsonl", ".af"))] + [*BUILT, *HOME_MADE, "scenario"],
 )
 def test_fuzzed_structures(name):
     chance = random.Random(name)
@@ -133,7 +143,7 @@ def test_fuzzed_structures(name):
     elif name == "scenario":
         original = read(sample("locomo.json")).pick(1).model_dump_json()
     else:
-        original = json.dumps(BUILT.get(name) or sample(name))
+        original = json.dumps(BUILT.get(name) or HOME_MADE.get(name) or sample(name))
     for _ in range(ROUNDS):
         document = json.loads(original)
         for _ in range(chance.randint(1, 4)):
@@ -146,11 +156,11 @@ def test_fuzzed_structures(name):
         check(json.dumps(document).encode(), name)
 
 
-@pytest.mark.parametrize("name", [*READABLE, "saved.yaml"])
+@pytest.mark.parametrize("name", [*READABLE, *TYPED, "saved.yaml"])
 def test_fuzzed_bytes(name):
     chance = random.Random(name)
-    saved = read(sample("pydantic-ai.json")).pick().to_yaml().encode()
-    original = (SAMPLES / name).read_bytes() if name in READABLE else saved
+    saved = TYPED.get(name) or read(sample("pydantic-ai.json")).pick().to_yaml()
+    original = (SAMPLES / name).read_bytes() if name in READABLE else saved.encode()
     for _ in range(ROUNDS):
         data = bytearray(original)
         for _ in range(chance.randint(1, 3)):
