@@ -18,7 +18,7 @@ from memlab.importers.limits import MEGABYTE
 from memlab.importers.parsing import NoConversation
 from memlab.masking import masked_scenario, secrets_notice
 from memlab.scenario import Scenario, clean_text
-from memlab.ui.shared import upload_layout
+from memlab.ui.shared import state, upload_layout
 from memlab.ui.shared.text import guarded, plain
 
 PRIVACY = "Nothing leaves this machine unless you choose a real model."
@@ -35,7 +35,7 @@ Source = tuple[str, Callable[[], bytes]]
 
 @dataclass
 class _Upload:
-    """What was read, kept in the session so that a rerun parses nothing again."""
+    """What was read, kept so that a rerun parses nothing again."""
 
     identity: Hashable
     layout: Layout = Layout()
@@ -64,6 +64,10 @@ class _Upload:
             rows = zip(self.listing.index, self.listing["Date"], strict=True)
             self._search = query, [n for n, date in rows if _holds(self.scenarios[n], date, terms)]
         return self._search[1]
+
+
+class _Uploads(dict[str, _Upload]):
+    """What each place that takes an upload has read."""
 
 
 def choose_conversation(key: str, action: str = "Use this conversation") -> Scenario | None:
@@ -105,7 +109,7 @@ def choose_conversation(key: str, action: str = "Use this conversation") -> Scen
     if pressed:
         with guarded():
             scenario = masked_scenario(join(chosen)) if masks else join(chosen)
-            del st.session_state[f"{key}-upload"]  # an export may be large, and only this part is wanted
+            del state.of(_Uploads)[key]  # an export may be large, and only this part is wanted
             return scenario
     return None
 
@@ -116,7 +120,7 @@ def _ask(key: str, upload: _Upload) -> None:
     if layout != upload.layout:
         # The choices stay, so that a layout which is refused can be corrected again.
         choices = replace(upload.choices, taken=layout)
-        st.session_state[f"{key}-upload"] = _Upload(upload.identity, layout, choices, revision=upload.revision + 1)
+        state.of(_Uploads)[key] = _Upload(upload.identity, layout, choices, revision=upload.revision + 1)
         with suppress(StreamlitAPIException):  # outside a dialog there is no fragment to run again
             st.rerun(scope="fragment")
         st.rerun()
@@ -150,11 +154,11 @@ def _pasted(key: str) -> tuple[Hashable, list[Source]]:
 
 
 def _read_once(key: str, identity: Hashable, sources: list[Source]) -> _Upload:
-    slot = f"{key}-upload"
-    upload: _Upload | None = st.session_state.get(slot)
+    uploads = state.of(_Uploads)
+    upload = uploads.get(key)
     if upload is None or upload.identity != identity:
         # Stored first and filled after: a click during the reading ends this rerun at its next call to Streamlit.
-        upload = st.session_state[slot] = _Upload(identity, revision=upload.revision + 1 if upload else 0)
+        upload = uploads[key] = _Upload(identity, revision=upload.revision + 1 if upload else 0)
     questions = dict(sources).get(beam.QUESTIONS, bytes) if len(sources) > 1 else bytes
     for name, content in [each for each in sources if each[1] is not questions][
         len(upload.files) + len(upload.refusals) :
