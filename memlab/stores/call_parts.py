@@ -45,7 +45,8 @@ def argument_pieces(call: ToolCall) -> list[list[Piece]]:
 
 def result_pieces(call: ToolCall) -> list[Piece]:
     value: Any = call.result
-    if call.result.lstrip().startswith(("{", "[")):
+    is_file = any(str(given).endswith(".json") for given in call.args.values())  # an edit will quote its lines
+    if call.result.lstrip().startswith(("{", "[")) and not (is_file and "\n" in call.result.strip()):
         with suppress(ValueError, RecursionError):  # figures stay as they were written: 1.10 may be a version
             value = json.loads(call.result, parse_float=str, parse_int=str)
     return list(islice(_pieces(value, ""), _MOST_PIECES))

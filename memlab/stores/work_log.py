@@ -78,6 +78,8 @@ class WorkLog:
         """For each exchange, and for the next."""
         self.about: defaultdict[str, list[Source]] = defaultdict(list)
         """The calls that have a value among their subjects."""
+        self.things: dict[str, int] = {}
+        """The step at which a value was first a whole argument, as a file is and a word of a command is not."""
 
     def add(self, exchange: Exchange) -> None:
         for step in [exchange] if exchange.mid_turn else steps_of(exchange):
@@ -101,6 +103,8 @@ class WorkLog:
         self.steps[-1].append(source)
         for subject in source.subjects:
             self.about[subject].append(source)
+            if subject in call.args.values():
+                self.things.setdefault(subject, source.step)
         if not call.failed:
             if earlier := self._latest.get(same := f"{call.name} {call.args}"):
                 earlier.superseded_at = source.step

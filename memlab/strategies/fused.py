@@ -17,17 +17,19 @@ from memlab.strategies.parts.fused_packing import pack
 from memlab.strategies.parts.fused_ranking import Query, Scores, Signal, relevance
 from memlab.strategies.parts.fused_working import Known, WorkingSet
 from memlab.strategies.parts.packing import less
-from memlab.text import sentences
+from memlab.text import sentences, words
 from memlab.upkeep.redact import about, turns_without
 
 LAST_TURN_SHARE, FOLLOW_UP_SHARE = 1 / 8, 1 / 2
 """The most of the budget that is set aside for the last turn: within a session, and for a follow-up."""
+BRIEF_WORDS = 8
+"""At work, so short a message ("Shorter, please.") comes with the reply before it."""
 AT_WORK_FOR = 12
 """An agent is at work while one of the session's last so many turns or steps called a tool."""
 ANSWER_TOKENS = 1000
 """At work, a question gets so many tokens of search before the working set gets any."""
 STANDS_OUT, ASIDE_SHARE, ASIDE_TOKENS = 12, 0.3, 150
-"""Any other message gets older ones only from this score, and within both of these limits."""
+"""Any other message gets the user's older ones only from this score, and within both of these limits."""
 CACHED_FROM = 4000
 """From this budget the start of the prompt is held still. Providers cache no prompt that is much shorter."""
 SETTLED_SHARE, LATEST_SHARE = 0.5, 0.4
@@ -116,7 +118,10 @@ class Fused(Strategy):
             context.history = self._since_checkpoint(int(room * LATEST_SHARE)) if held else ()
             checkpoint = len(index.exchanges) - len(context.history)
             context.stable, known = self._settled(index, checkpoint, int(room * SETTLED_SHARE))
-            room, least = room - context.tokens(count), WORTH_UNCACHED
+            least = WORTH_UNCACHED
+        elif held and not held[-1].tools and len(words(message)) <= BRIEF_WORDS:
+            context.history = self.history.last(1, int(FOLLOW_UP_SHARE * room))
+        room -= context.tokens(count)
         if asks:
             found = pack(
                 index, self._scores(index, query, len(context.history)), query, min(room, ANSWER_TOKENS), count
@@ -131,14 +136,15 @@ class Fused(Strategy):
         return context
 
     def _aside(self, index: MessageIndex, query: Query, sent: int, room: int) -> list[Note]:
-        """The messages that stand out among those of earlier sessions, or beyond the working set's view."""
+        """The user's messages that stand out among those of earlier sessions, or beyond the working set's view."""
         work = index.work()
         out_of_view = bisect_left(work.steps_before, len(work.steps) - STEPS_IN_VIEW)
         older = max(index.first_rows[out_of_view], np.searchsorted(index.sittings(), index.sittings()[-1]))
         if not older:
             return []
         scores = self._scores(index, query, sent)
-        scores[(scores < STANDS_OUT) | (np.arange(len(index)) >= older)] = -np.inf
+        by_others = index.speakers() != index.names.get(index.exchanges[-1].speakers.user)
+        scores[(scores < STANDS_OUT) | by_others | (np.arange(len(index)) >= older)] = -np.inf
         return pack(index, scores, query, room, self.kit.count)
 
     def _since_checkpoint(self, spacing: int) -> Sequence[Exchange]:

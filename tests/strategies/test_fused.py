@@ -198,3 +198,11 @@ def test_long_advice_gives_way_to_the_user_unless_it_is_asked_about(opened):
     assert all(user in text for user, _ in turns)
     assert "zinc lozenge" in memory.context("What did you suggest for my throat?", 300).text
     assert advice in memory.context("Which interviews?", 5000).text
+
+
+def test_the_reply_of_the_one_turn_that_fits_is_searched_though_nobody_says_you(opened):
+    filler = "".join(f"Step {n}: knead the dough well and let it rest in a warm place.\n" for n in range(40))
+    turns = [("How do I bake rye bread?", f"{filler}\nSet the oven to 235 degrees.\n\n{filler}"), *SMALL_TALK]
+    memory = told(opened(), turns)
+    memory.end_session()
+    assert "235 degrees" in memory.context("How hot is the oven for the rye bread?", 500).text

@@ -17,15 +17,17 @@ USED: dict[Kind, float] = {"argument": 1.5, "user": 1.4, "reply": 0}
 """For a value that was lately passed to a tool, or said by the user."""
 IS_CODE, COMPANY, REPEATED, VALUE_AGE = 1.0, 1.9, 0.6, 0.3
 """For being an identifier, for a record whose other values are in use, for turning up often, and against its age."""
-NAMED = 1.5
-"""For all of a call whose subject the user's message, or for a block also the newest call, names."""
 VALUES_NEEDED = 1.5
 """The chances of all values add up to about this, however many there are."""
 
-TEXT, TEXT_AGE, SUBJECT, SIZE, WORDS = -4.0, 0.8, 2.0, 0.3, 0.4
-"""For a block of lines: to begin with, against its age, for a subject in use, a thing read whole, and shared words."""
-KINDS: dict[Kind, float] = {"user": 1.5, "argument": 0.5, "result": 0, "reply": -1}
-FIELD = -1
+TEXT, TEXT_AGE, WORDS = -4.0, 0.8, 0.6
+"""For a block of lines or the user's sentence: to begin with, against its age, and for words of the message."""
+THING, IN_USE = 1.5, 2.0
+"""For a call about a thing, such as a file, and for that thing being in use."""
+NAMED = 1.5
+"""For all of a call whose subject the user's message, or for a block also the newest call, names."""
+ONE_LINE = -4
+"""For a field or a single line, which is seldom wanted for more than its values."""
 BLOCK_TOKENS = 50
 _MOST_USES, _LONGEST_CALL = 1.5, 300
 
@@ -34,7 +36,7 @@ class Focus:
     """As things stood before step `now`, with the message that a strategy is given."""
 
     def __init__(self, work: WorkLog, now: int, message: str) -> None:
-        self._now, self._words = now, words_in(message)
+        self._now, self._things, self._words = now, work.things, words_in(message)
         self._heat: dict[str, float] = {}
         """1 for a value that is in use just now, fading with the steps since."""
         self._uses: dict[Kind, dict[str, float]] = {kind: {} for kind in USED}
@@ -76,7 +78,7 @@ class Focus:
         chances = {}
         for part, words in shared.items():
             match = log(1 + sum(log((len(parts) + 1) / holders[word]) for word in words))
-            odds = of_source[part.source] + WORDS * match + KINDS[part.kind] + FIELD * (not part.lines)
+            odds = of_source[part.source] + WORDS * match + ONE_LINE * (len(part.lines) < 2 and part.kind != "user")
             chances[part] = part.tokens / BLOCK_TOKENS / (1 + exp(-odds))
         return chances
 
@@ -89,9 +91,10 @@ class Focus:
 
     def _odds(self, source: Source) -> float:
         odds = TEXT - TEXT_AGE * log(1 + self._now - source.step)
-        if source.subjects and source.parts:
-            odds += SUBJECT * max(self._heat.get(value, 0) for value in source.subjects) + SIZE * log(len(source.parts))
-            odds += NAMED * bool(source.subjects & (self._told | self._passed))
+        things = {value for value in source.subjects if self._things.get(value, self._now) < self._now}
+        if things:
+            odds += THING + IN_USE * max(self._heat.get(value, 0) for value in things)
+            odds += NAMED * bool(things & (self._told | self._passed))
         return odds
 
     def _value_odds(self, value: str) -> float:

@@ -1,12 +1,13 @@
 """The most relevance for the tokens: whole messages where they fit, in order, with each date written once."""
 
+import heapq
 from dataclasses import replace
 
 import numpy as np
 
 from memlab.context import Count, Note, line
 from memlab.formatting import day
-from memlab.stores.message_index import PASSAGE_LENGTH, Message, MessageIndex
+from memlab.stores.message_index import Message, MessageIndex
 from memlab.stores.passages import GAP, joined
 from memlab.strategies.parts.fused_ranking import Query, Scores
 from memlab.strategies.parts.packing import cut_to_fit
@@ -16,14 +17,13 @@ PER_TOKEN = 0.5
 """What a message loses for being e times as long. Less than 1, since a longer one also says more."""
 COMPANION_TOKENS = 16
 """So short a message comes with the rest of its turn: "Yes, do." is cheap, and may be what settles it."""
-REPLY_SHARE, ASKED_REPLY_SHARE, SHORTEST_REPLY = 0.15, 0.4, 100
-"""The most of the budget for a long reply, and for one that is asked about; and the tokens it may always have."""
-_EXCERPTS = 3
-"""Only so many of the best messages are worth an excerpt when they do not fit."""
+FIRST_OF_REPLY, MORE = 120, 0.5
+"""A long reply is offered as an excerpt of so many tokens. Each time that its size doubles, it loses so much."""
+TOO_LONG = 1.5
+"""What a message loses if it does not fit, and is offered again as an excerpt."""
 _SMALLEST_EXCERPT = 16
 _SMALLEST_MESSAGE = 8
-_FINE_BELOW = 150
-"""A smaller excerpt is made of shorter pieces."""
+_PIECE_LENGTH = 150
 
 
 def pack(index: MessageIndex, scores: Scores, query: Query, budget: int, count: Count) -> list[Note]:
@@ -31,44 +31,45 @@ def pack(index: MessageIndex, scores: Scores, query: Query, budget: int, count: 
     room = budget - count(line(HEADING))
     if room <= 0:
         return []
-    tokens, days = index.tokens(), index.days()
-    most = max(int(room * (ASKED_REPLY_SHARE if query.of_reply else REPLY_SHARE)), SHORTEST_REPLY)
-    sizes = np.where(index.long_replies(), np.minimum(tokens, most), tokens)
-    best = _best(scores - PER_TOKEN * np.log(np.minimum(sizes, room)), room // _SMALLEST_MESSAGE + _EXCERPTS)
     rarity = {word: index.keywords.rarity(word) for word in query.keywords}
+    sizes, spare = _shares(index, scores, room, count)
     chosen: dict[int, Note] = {}
-    dates: dict[int, int] = {}  # by day, the tokens that its date has yet to take
-    waiting = best[::-1]
-    while waiting:
-        row = waiting.pop()
-        message, size, today = index.messages[row], int(sizes[row]), int(days[row])
-        if today not in dates:
-            dates[today] = count(line(_date(message)))
-        free = room - dates[today]
-        if size > free and row in best[:_EXCERPTS]:
-            size = max(free // 2, _SMALLEST_EXCERPT)
-        if row in chosen or size > free:
-            continue
-        if note := message.note() if size == tokens[row] else _excerpt(message, rarity, size, count):
-            chosen[row] = note
-            room, dates[today] = free - count(line(note.text)), 0
-            waiting += [other for other in index.turn_of(row) if tokens[other] <= COMPANION_TOKENS]
-    for row in best:  # what is left goes to the best of those that were too long
-        free = room - dates[days[row]]
-        if row in chosen or free < _SMALLEST_EXCERPT:
-            continue
-        if note := _excerpt(index.messages[row], rarity, min(free, most), count):
-            chosen[row] = note
-            room, dates[days[row]] = free - count(line(note.text)), 0
-    for row, note in chosen.items():  # and then to making excerpts whole
-        if 0 < (more := tokens[row] - count(line(note.text))) <= room:
-            chosen[row], room = index.messages[row].note(), room - more
+    for row, size in reversed(sizes.items()):  # what an excerpt leaves over goes to the next better one
+        message, size = index.messages[row], size + spare
+        note = message.note() if size >= index.tokens()[row] else _excerpt(message, rarity, size, count)
+        spare = size - (count(line(note.text)) if note else 0)
+        chosen |= {row: note} if note else {}
     return _in_order(index, chosen)
+
+
+def _shares(index: MessageIndex, scores: Scores, room: int, count: Count) -> tuple[dict[int, int], int]:
+    """How many tokens each chosen message gets, best first, and how many are left."""
+    tokens, days = index.tokens(), index.days()
+    first = np.where(index.long_replies(), np.minimum(tokens, FIRST_OF_REPLY), tokens)
+    worths = (scores - PER_TOKEN * np.log(np.minimum(first, room))).round(4)
+    offers = [(-worths[row], -row, int(first[row])) for row in _best(worths, room // _SMALLEST_MESSAGE + 1)]
+    sizes: dict[int, int] = {}
+    dates: dict[int, int] = {}  # by day, the tokens that its date has yet to take
+    while offers:
+        loss, row, size = heapq.heappop(offers)
+        row = -row
+        if (today := days[row]) not in dates:
+            dates[today] = count(line(_date(index.messages[row])))
+        free = room - dates[today] + sizes.get(row, 0)
+        if size > free:
+            if row not in sizes and free >= _SMALLEST_EXCERPT:
+                heapq.heappush(offers, (loss + TOO_LONG, -row, max(free // 2, _SMALLEST_EXCERPT)))
+        elif size > sizes.get(row, 0):
+            sizes[row], room, dates[today] = size, free - size, 0
+            if size < tokens[row]:
+                heapq.heappush(offers, (loss + MORE, -row, min(2 * size, int(tokens[row]))))
+            for other in (other for other in index.turn_of(row) if tokens[other] <= COMPANION_TOKENS):
+                heapq.heappush(offers, (loss, -other, int(tokens[other])))
+    return sizes, room
 
 
 def _best(worth: Scores, most: int) -> list[int]:
     """List the best positions first; of two equally good, the newer comes first."""
-    worth = worth.round(4)
     least = np.partition(worth, -most)[-most] if most < len(worth) else -np.inf
     rows = np.flatnonzero((worth >= least) & np.isfinite(worth))
     return [int(row) for row in rows[np.argsort(worth[rows], kind="stable")[::-1][:most]]]
@@ -92,7 +93,7 @@ def _date(message: Message) -> str:
 
 def _excerpt(message: Message, rarity: dict[str, float], budget: int, count: Count) -> Note | None:
     """The passages with the rarest of the wanted words, then those that follow them, in their order."""
-    pieces, held = zip(*message.cut(PASSAGE_LENGTH if budget >= _FINE_BELOW else PASSAGE_LENGTH // 3), strict=True)
+    pieces, held = zip(*message.cut(_PIECE_LENGTH), strict=True)
     matches = [sum(points for word, points in rarity.items() if word in words) for words in held]
     for number in range(1, len(matches)):
         matches[number] = max(matches[number], matches[number - 1] / 2)

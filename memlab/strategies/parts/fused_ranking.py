@@ -35,8 +35,10 @@ NOVELTY = 0.75
 RECENT, FOLLOW_UP = 1, 6
 """For the last turn, within a session and for a follow-up. It fades by a factor of e every `RECENT_TURNS`."""
 RECENT_TURNS = 3
-GENERAL, GENERAL_WORDS = 3, 0.4
-"""What a long reply loses, and the share of its matches that count: any model could give such advice again."""
+GENERAL, GENERAL_WORDS = 4, 0.6
+"""What a long reply loses, in points and as a share of its matches: any model could give such advice again."""
+GENERAL_TOKENS = (120, 400)
+"""The lengths between which it comes to lose that much."""
 
 _OF_REPLY = cue(
     r"(?:did|had) you|you(?:'ve| have| had)?(?: \w+ly| just| once| first)? (?:said|told|gave|given|wrote|written|made|"
@@ -83,11 +85,12 @@ def relevance(
     query: Query, index: MessageIndex, embedder: Embedder, now: datetime | None, mid_session: bool, without: str
 ) -> Scores:
     """A score for each message. `without` names a signal to leave out."""
-    general = index.long_replies() & (not query.of_reply and without != "own")
-    score = np.where(general, -GENERAL, 0.0)
+    general = np.interp(index.tokens(), GENERAL_TOKENS, (0, 1)) * index.long_replies()
+    general *= not query.of_reply and without != "own"
+    score = -GENERAL * general
     if without != "words" and query.keywords:
         matches = _by_message(index.keywords.scores(query.keywords), index.first_passages())
-        matches *= np.where(general, GENERAL_WORDS, 1)
+        matches *= 1 - GENERAL_WORDS * general
         score += (matches if without == "neighbours" else _spread(matches, index.sittings())).sum(axis=0)
     if without != "meaning":
         near = index.nearness(embedder(query.text))
