@@ -1,27 +1,21 @@
-"""The guided tour: its steps, and what really happened at each, to set beside the visitor's prediction."""
+"""The steps of the guided tour, and what each one plays."""
 
-from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
 from pydantic import BaseModel
 
 from memlab import safe_yaml
-from memlab.formatting import listed
+from memlab.inspection.learned import standing_at
 from memlab.lab.record import RunRecord, Settings
 from memlab.probes.generated import with_probes
-from memlab.scenario import Scenario
+from memlab.scenario import Probe, Scenario, Session, Turn, split_evidence
 from memlab.scenarios import library
 from memlab.settings import ASSETS
-from memlab.statistics import Share
-from memlab.strategies.parts.kit import MENTAL_MODEL
-from memlab.text import mentions
 
 KnobValue = bool | int | str
-
-_SHARES = ("None", "Some", "All of them")
-_GROWTHS = {"About the same": 1, "About twice as many": 2, "About four times as many": 4}
-_EDITS = ("The old preference", "The new one", "Neither")
+Play = tuple[Scenario, list[str], Settings]
+"""A scenario, the strategies to play it through, and how."""
 
 
 class Knob(BaseModel):
@@ -33,90 +27,64 @@ class Knob(BaseModel):
     moves_turn: bool = False
 
 
-@dataclass(frozen=True)
-class Outcome:
-    right: list[str]
-    """The choices that came true; more than one in a tie."""
-    sentence: str
-
-
 class Step(BaseModel):
     title: str
     idea: str
     question: str
-    measure: Literal["share", "growth", "weakest-kind", "edit"]
+    measure: Literal["share", "needs", "growth", "weakest-kind", "edit", "calls"]
     scenario: str = library.DEFAULT
     strategies: list[str]
-    restarts: bool = False
     kinds: list[str] = []
-    chart: Literal["grid", "cumulative"]
+    next_day: bool = False
+    """It is about the questions that are asked after the restart, of what was said before it."""
     replace: str = ""
+    """The words of the mental model that the knob replaces."""
+    says: str = ""
+    """The only message of the first day. The knob holds that of the second."""
     knob: Knob
     lesson: str
 
-    @property
-    def choices(self) -> list[str]:
-        known = {"share": _SHARES, "growth": _GROWTHS, "edit": _EDITS}
-        return list(known.get(self.measure, self.kinds))
-
-    @property
-    def settings(self) -> Settings:
-        return Settings(answers=False, restarts=self.restarts)
-
-    def load(self) -> Scenario:
-        return _probed(self.scenario)
-
-    def names(self, value: KnobValue) -> list[str]:
-        return [name.replace("KNOB", str(value).lower()) for name in self.strategies]
+    def play(self, value: KnobValue) -> Play:
+        """Whatever has a price is played whole and with its restarts, as on Compare, so the prices agree."""
+        scenario = _probed(self.scenario)
+        if self.measure == "growth":  # one day, and one request a turn, so that only the length differs
+            turns = tuple(Turn(user=turn.user, assistant=turn.assistant) for turn in scenario.sessions[0].turns)
+            scenario = scenario.changed(sessions=[Session(turns=turns)], probes=[])
+        elif self.says:
+            days = zip(scenario.sessions, (self.says, str(value)), strict=False)
+            sessions = [Session(date=day.date, turns=(Turn(user=message),)) for day, message in days]
+            scenario = scenario.changed(sessions=sessions, probes=[])
+        names = [name.replace("KNOB", str(value).lower()) for name in self.strategies]
+        return scenario, names, Settings(answers=False, live=bool(self.says))
 
     def probes(self, record: RunRecord) -> list[int]:
-        """The probes that this step is about. Where it has restarts, only those asked after one."""
+        """Give the numbers of the probes that this step is about."""
         return [
             number
             for number, probe in enumerate(record.scenario.probes)
-            if probe.answers
-            and (not self.kinds or probe.kind in self.kinds)
-            and (not record.restarts or record.follows_restart(probe))
+            if probe.answers and (not self.kinds or probe.kind in self.kinds)
+            if (_spans_restart(record, probe) if self.next_day else not record.follows_restart(probe))
+            if bool(probe.need) == (self.measure == "needs")
         ]
 
-    def outcome(self, record: RunRecord) -> Outcome:
-        result, probes = record.results[0], record.scenario.probes
-        if self.measure == "growth":
-            tokens = [turn.input_tokens for turn in result.turns]
-            half = len(tokens) // 2
-            first, both = sum(tokens[:half]), sum(tokens[: 2 * half])
-            nearest = min(_GROWTHS, key=lambda choice: abs(_GROWTHS[choice] - both / first))
-            return Outcome(
-                [nearest], f"{half} turns took {first:,} tokens, and {2 * half} took {both / first:.1f} times that."
-            )
-        if self.measure == "edit":
-            reply = next((found.answer for found in record.results[-1].probes if found.answer is not None), "")
-            said = 1 if mentions(reply, str(self.knob.value)) else 0 if mentions(reply, self.replace) else 2
-            return Outcome([_EDITS[said]], f"It answered “{reply}”.")
+    def mind(self, learnt: RunRecord, value: KnobValue) -> str:
+        """Give the mental model that was learnt, with `replace` changed to the words of `value`."""
+        words = " ".join("".join(letter if letter.isalnum() else " " for letter in str(value)).split())
+        return standing_at(learnt, learnt.results[0]).text.replace(self.replace, words)
 
-        def delivered(kind: str | None = None) -> Share:
-            return Share.of(result.probes[n].delivered for n in self.probes(record) if kind in (None, probes[n].kind))
-
-        if self.measure == "share":
-            share = delivered()
-            return Outcome([_SHARES[(share.hits > 0) + (share.hits == share.total)]], f"{result.id} delivered {share}.")
-        shares = {kind: delivered(kind) for kind in self.kinds}
-        weakest = [kind for kind in shares if shares[kind].value == min(share.value or 0 for share in shares.values())]
-        return Outcome(weakest, f"{result.id} delivered {listed(f'{s} ({kind})' for kind, s in shares.items())}.")
-
-    def next_day(self, learnt: RunRecord, value: str) -> tuple[Scenario, Settings]:
-        """The last session alone, starting from what was learnt with `replace` changed to `value`."""
-        versions = [event.text for event in learnt.results[0].events if event.kind == MENTAL_MODEL]
-        words = " ".join("".join(letter if letter.isalnum() else " " for letter in value).split())
-        scenario = learnt.scenario
+    def asking(self, mind: str) -> Play:
+        """Play the last session alone from this mental model, and ask what `replace` answered. No reply is marked."""
+        scenario = _probed(self.scenario)
         asked = [
-            probe.model_copy(update={"evidence": (), "after": ""})
-            for probe in scenario.probes
-            if self.replace in probe.answers
+            Probe(question=probe.question, answers=()) for probe in scenario.probes if self.replace in probe.answers
         ]
-        edited = "".join(versions[-1:]).replace(self.replace, words)
-        settings = Settings(mental_model=edited, mental_model_name=f"the tour's, with {words}")
-        return scenario.changed(sessions=scenario.sessions[-1:], probes=asked), settings
+        last_day = scenario.changed(sessions=scenario.sessions[-1:], probes=asked)
+        return last_day, self.strategies, Settings(mental_model=mind, mental_model_name="the tour's")
+
+
+def _spans_restart(record: RunRecord, probe: Probe) -> bool:
+    said = [record.positions[split_evidence(reference)[0]] for reference in probe.evidence]
+    return record.follows_restart(probe) and bool(said) and max(said) < record.restarts[0]
 
 
 @cache
@@ -128,8 +96,3 @@ def _probed(name: str) -> Scenario:
 def steps() -> list[Step]:
     listing = safe_yaml.load((ASSETS / "tour.yaml").read_text(encoding="utf-8"), "tour.yaml")
     return [Step.model_validate(step) for step in listing]
-
-
-def side_by_side(before: RunRecord, after: RunRecord) -> RunRecord:
-    results = [before.results[0].frozen_copy(name="as learnt"), after.results[0].frozen_copy(name="as edited")]
-    return after.model_copy(update={"results": results})

@@ -1,83 +1,81 @@
 """One step of the guided tour: predict, see, try."""
 
+from dataclasses import dataclass, field
+from functools import partial
+
 import streamlit as st
 
-from memlab.charts.fidelity import probe_grid
-from memlab.charts.tokens import token_growth
-from memlab.formatting import money
 from memlab.lab.record import RunRecord
-from memlab.lab.standings import standings
-from memlab.tour.steps import KnobValue, Step, side_by_side
-from memlab.ui.shared import chart, state
+from memlab.tour.outcomes import choices, outcome
+from memlab.tour.steps import KnobValue, Play, Step
+from memlab.ui.shared import state
 from memlab.ui.shared.runs import free_run
-from memlab.ui.shared.text import plain, verbatim
+from memlab.ui.shared.text import end_page, plain
+from memlab.ui.sidebar import panel as sidebar
+from memlab.ui.tour.pictures import picture
+
+
+@dataclass
+class Visit:
+    """What the visitor has chosen, by the title of the step."""
+
+    predictions: dict[str, str | None] = field(default_factory=dict)
+    knobs: dict[str, KnobValue] = field(default_factory=dict)
 
 
 def show(step: Step) -> None:
+    predictions = state.of(Visit).predictions
+    prediction = predictions.get(step.title)
     st.markdown(f"{plain(step.idea)}  \n**Predict: {plain(step.question)}**")
-    prediction = st.pills(
-        "Your prediction",
-        step.choices,
-        label_visibility="collapsed",
-        key=f"predict:{step.title}",
-        persist_state="session",
-    )
-    # It runs while the visitor thinks, and is shown only once they have chosen.
-    first = _run(step, step.knob.value, "tour")
+    binding = state.synced(f"predict:{step.title}", prediction, partial(predictions.__setitem__, step.title))
+    st.pills("Your prediction", choices(step), label_visibility="collapsed", **binding)
+    result = st.container()
+    value = step.knob.value if prediction is None else _knob(step)
+    with result:
+        if prediction is None:
+            st.caption("Choose one to see what happens.")
+        # It runs while the visitor thinks, and is shown only once they have chosen.
+        records = [_whole(step.play(value), "tour")]
+        if step.measure == "edit":
+            minds = {"tour-learnt": step.mind(records[0], step.replace), "tour-edited": step.mind(records[0], value)}
+            records = [_whole(step.asking(mind), slot) for slot, mind in minds.items()]
+        if prediction is None:
+            return
+        state.show_in_sidebar(records[-1], int(value) - 1 if step.knob.moves_turn else None)
+        as_predicted = value == step.knob.value or step.knob.moves_turn
+        if step.measure == "edit" and (own := sidebar.edited_text()) is not None:
+            records[-1], as_predicted = _whole(step.asking(own), "tour-own"), False
+        _banner(step, records, prediction if as_predicted else None)
+        picture(step, records)
+
+
+def _whole(play: Play, slot: str) -> RunRecord:
+    """Until the run is whole, the page ends at its progress bar."""
+    record = free_run(*play, slot)
+    return record if record.clean else end_page()
+
+
+def _banner(step: Step, records: list[RunRecord], prediction: str | None) -> None:
+    """A prediction is judged only beside the picture that it was about."""
+    found = outcome(step, records)
     if prediction is None:
-        st.caption("Choose one to see what happens.")
-        return
-    if first is None:
-        return
-    outcome = step.outcome(first)
-    verdict = "Yes." if prediction in outcome.right else f"No: {outcome.right[0].lower()}."
-    tell = st.success if prediction in outcome.right else st.info
-    tell(f"**{verdict}** {plain(outcome.sentence)} {plain(step.lesson)}")
-
-    picture = st.container()
-    value = _knob(step)
-    shown = first if value == step.knob.value else _run(step, value, "tour-try") or first
-    state.show_in_sidebar(shown, int(value) - 1 if step.knob.moves_turn else None)
-    with picture:
-        _picture(step, shown)
-
-
-def _run(step: Step, value: KnobValue, slot: str) -> RunRecord | None:
-    """Start the step's run, and give None until it is whole."""
-    record = free_run(step.load(), step.names(value), step.settings, slot)
-    if not record.clean or step.measure != "edit":
-        return record if record.clean else None
-    both = []
-    for name, words in (("before", step.replace), ("after", str(value))):
-        scenario, settings = step.next_day(record, words)
-        both.append(free_run(scenario, step.strategies, settings, f"{slot}-{name}"))
-        if not both[-1].clean:
-            return None
-    return side_by_side(*both)
+        verdict = "With your change:"
+    else:
+        verdict = "You were right." if prediction in found.right else f"It is “{found.right[0]}”."
+    tell = st.success if prediction in found.right else st.info
+    tell(f"**{plain(verdict)}** {plain(found.sentence)} {plain(step.lesson)}")
 
 
 def _knob(step: Step) -> KnobValue:
-    knob, key = step.knob, f"knob:{step.title}"
+    knob, knobs = step.knob, state.of(Visit).knobs
+    value = knobs.get(step.title, knob.value)
     label = f"**Try it:** {plain(knob.label)}"
-    if isinstance(knob.value, bool):
-        return st.toggle(label, knob.value, key=key)
-    if isinstance(knob.value, int):
-        return st.slider(label, knob.least, knob.most, knob.value, knob.step, key=key)
-    return st.text_input(label, knob.value, max_chars=40, key=key) or knob.value
-
-
-def _picture(step: Step, record: RunRecord) -> None:
-    if step.chart == "cumulative":
-        chart.show(token_growth(record, cumulative=True, height=250), "tour-chart", alt="Input tokens so far")
-        return
-    figure = probe_grid(record, step.probes(record), question_characters=50)
-    if step.measure == "edit":
-        chart.show(figure, "tour-chart", alt="Whether the old preference is still given")
-        verbatim("\n".join(f"{result.name}: {result.probes[0].answer}" for result in record.results))
-        return
-    costs = [
-        f"{found.result.id} {money(found.cost.total if found.cost else None)}"
-        for found in standings(record, state.price())
-    ]
-    chart.show(figure, "tour-chart", alt="What each strategy delivered")
-    st.caption(plain(f"One conversation costs: {', '.join(costs)}."))
+    binding = state.synced(f"knob:{step.title}", value, partial(knobs.__setitem__, step.title))
+    if isinstance(value, bool):
+        st.toggle(label, **binding)
+    elif isinstance(value, int):
+        st.slider(label, knob.least, knob.most, step=knob.step, **binding)
+    else:
+        st.text_input(label, max_chars=80, **binding)
+        return value.strip() or knob.value
+    return value

@@ -1,0 +1,66 @@
+"""What a step of the tour draws under its banner."""
+
+import json
+from collections.abc import Sequence
+
+import streamlit as st
+
+from memlab.charts.fidelity import fidelity_bars, probe_grid
+from memlab.charts.tokens import token_growth
+from memlab.formatting import clipped, listed, money
+from memlab.lab.record import RunRecord
+from memlab.lab.standings import standings
+from memlab.learning.document import parse
+from memlab.tour.outcomes import reply_in
+from memlab.tour.steps import Step
+from memlab.ui.shared import chart, state
+from memlab.ui.shared.text import plain, verbatim
+
+
+def picture(step: Step, records: Sequence[RunRecord]) -> None:
+    record = records[0]
+    if step.measure == "edit":
+        _replies(*records)
+    elif step.measure == "calls":
+        _calls(record)
+    elif step.measure == "growth":
+        chart.show(token_growth(record, cumulative=True, height=250), "tour-chart", alt="Input tokens so far")
+    else:
+        _delivered(step, record)
+
+
+def _delivered(step: Step, record: RunRecord) -> None:
+    numbers, price = step.probes(record), state.price()
+    probes = [record.scenario.probes[number] for number in numbers]
+    found = standings(record, price, state.caching(), only=probes.__contains__)
+    figure = fidelity_bars(found, "delivered") if step.measure == "needs" else probe_grid(record, numbers, 50)
+    chart.show(figure, "tour-chart", alt="What each strategy delivered")
+    costs = listed(f"{money(s.cost.total)} with “{s.name}”" for s in found if s.cost)
+    if price and costs:
+        how = f"On {price.model}{', with caching' * state.caching()}"
+        st.caption(plain(f"{how}, the whole conversation costs {costs}."))
+
+
+def _replies(learnt: RunRecord, edited: RunRecord) -> None:
+    """Each file's lines that the other lacks, and the reply from it."""
+    files = [[entry.text for entry in parse(r.settings.mental_model).entries] for r in (learnt, edited)]
+    sides = zip(
+        st.columns(2, border=True), ("As learnt", "As edited"), (learnt, edited), files, files[::-1], strict=True
+    )
+    for column, title, record, own, other in sides:
+        with column:
+            st.markdown(f"**{title}**")
+            verbatim("\n".join(text for text in own if text not in other) or "No line that the other lacks.", [], 90)
+            st.markdown(f":gray[{plain(record.scenario.probes[0].question)}] **{plain(reply_in(record))}**")
+
+
+def _calls(record: RunRecord) -> None:
+    for column, result in zip(st.columns(len(record.results), border=True), record.results, strict=True):
+        lines = [f"**{plain(result.name)}**"]
+        for position, day in enumerate(("Today", "The next day, after a restart")):
+            calls = record.exchange(result, position).tools
+            lines.append(f":gray[{day}:]" + " no call" * (not calls))
+            for call in calls:
+                badge = ":red-badge[✗ failed]" if call.failed else ":green-badge[✓ worked]"
+                lines.append(f"{badge} {plain(clipped(json.dumps(call.args, ensure_ascii=False), 60))}")
+        column.markdown("  \n".join(lines))
