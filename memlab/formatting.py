@@ -1,6 +1,7 @@
 """How figures are written, everywhere. What was not measured is a dash or a word, never a zero."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from math import floor, log10
 
@@ -46,3 +47,9 @@ def table(rows: list[list[str]]) -> str:
 def headed_table(rows: list[dict[str, str]]) -> str:
     """`table`, with the keys as its heading."""
     return table([list(rows[0]), *(list(row.values()) for row in rows)]) if rows else ""
+
+
+def told_apart(titles: Mapping[str, str]) -> dict[str, str]:
+    """Add the end of its key to each title that another shares. A list knows its choices only by their titles."""
+    uses = Counter(titles.values())
+    return {key: f"{title} · {key[-6:]}" if uses[title] > 1 else title for key, title in titles.items()}

@@ -3,7 +3,8 @@ import streamlit as st
 from memlab.learning import library
 from memlab.learning.library import NamedModel
 from memlab.ui.learning import improve, loop, teach, verify
-from memlab.ui.shared import review
+from memlab.ui.learning.state import chosen
+from memlab.ui.shared import review, state
 from memlab.ui.shared.text import heading, plain
 from memlab.ui.sidebar import panel as sidebar
 
@@ -22,11 +23,10 @@ part = bar.segmented_control(
     "Part", [LOOP, *PARTS], default=LOOP, required=True, key="part", bind="query-params", label_visibility="collapsed"
 )
 if part in PARTS:
-    user = library.DEFAULT_USER
-    if len(users := library.users()) > 1:
-        user = bar.selectbox(
-            "User", users, format_func="User: {}".format, key="learning:user", label_visibility="collapsed", width=150
-        )
+    users = list(dict.fromkeys([*library.users(), user := chosen().user_id]))
+    if len(users) > 1:
+        binding = state.bound(chosen(), "user_id")
+        bar.selectbox("User", users, format_func="User: {}".format, label_visibility="collapsed", width=150, **binding)
     sidebar.show_named(user)
     model = NamedModel(sidebar.active_model(user))
     bar.caption(plain(f"On “{model.name}”" + ", chosen in the sidebar" * (len(users) == 1)))

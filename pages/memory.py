@@ -6,7 +6,7 @@ from memlab.ui.memory import guide as memory_guide
 from memlab.ui.memory import health as memory_health
 from memlab.ui.memory import items
 from memlab.ui.memory import privacy as memory_privacy
-from memlab.ui.memory.choice import choose, engine, show_outcome
+from memlab.ui.memory.choice import choose, inspection, show_outcome
 from memlab.ui.shared import review
 from memlab.ui.shared.text import guarded, heading
 
@@ -16,7 +16,7 @@ show_outcome()
 
 names = ["Stored", "Conflicts", "Try a query", "Forgetting", "Consolidation", "Health", "Privacy", "Kinds of memory"]
 stored, conflicts, query, clock, consolidation, health, privacy, guide = st.tabs(
-    names, key="memory:tab", on_change="rerun"
+    names, key="view", on_change="rerun", bind="query-params"
 )
 with guide:
     memory_guide.draw()
@@ -32,7 +32,8 @@ elif choice:
         (consolidation, memory_clock.consolidation),
         (health, memory_health.draw),
     ]
+    engine = inspection().engine
     for tab, draw in parts:
         if tab.open:
-            with tab, guarded(), inspecting(choice.source, choice.strategy, choice.user_id, engine()) as inspector:
+            with tab, guarded(), inspecting(choice.source, choice.strategy, choice.user_id, engine) as inspector:
                 draw(choice, inspector)

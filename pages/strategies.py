@@ -21,7 +21,7 @@ chosen = st.pills(
     key="strategy",
     bind="query-params",
 )
-tuned = st.session_state.setdefault("tuned-strategies", {})
+tuned = state.of(parts.Study).tuned
 spec = parse_spec(tuned.get(chosen, chosen))
 
 parts.diagram(spec.strategy)
@@ -29,13 +29,13 @@ parts.guide(spec.strategy)
 
 with st.container(border=True, gap="xsmall"):
     scenario = view.scenario
-    record = free_run(scenario, [spec.name], Settings(answers=False, budget=view.settings.budget), "strategies")
+    record = free_run(scenario, [spec.name], Settings(answers=False), "strategies")
     if record.played:
-        last = len(record.exchanges) - 1
-        position = min(st.session_state.get("strategies-turn", last * 2 // 3), last)
-        state.show_in_sidebar(record, position)
-        parts.at_a_turn(record, position, partial(setattr, st.session_state, "strategies-turn"))
-    st.caption(f"{plain(scenario.title)}, the scenario chosen on Compare, on the built-in engine.")
+        parts.at_a_turn(record)
+    about = f"{plain(scenario.title)}, the scenario chosen on Compare, with the options below and the built-in engine."
+    if budget := view.settings.budget:
+        about += f" Compare's budget of {budget:,} tokens is off here; there it takes the place of default sizes."
+    st.caption(about)
 
 st.subheader("Options", anchor=False)
 options_form(spec.name, "strategies", partial(tuned.__setitem__, chosen))

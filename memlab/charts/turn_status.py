@@ -3,10 +3,10 @@
 import plotly.graph_objects as go
 
 from memlab.charts.style import GREY, figure, label
-from memlab.inspection.turn_status import DROPPED, KEPT, MEANINGS, RETRIEVED, SUMMARISED
+from memlab.inspection.turn_status import KEPT, MEANINGS, NOT_SENT, RETRIEVED, SUMMARISED
 from memlab.lab.record import RunRecord
 
-_ROWS = {KEPT: "#009E73", SUMMARISED: "#E69F00", RETRIEVED: "#2D8FDD", DROPPED: GREY}
+_ROWS = {KEPT: "#009E73", SUMMARISED: "#E69F00", RETRIEVED: "#2D8FDD", NOT_SENT: GREY}
 
 
 def status_strip(record: RunRecord, statuses: list[str]) -> go.Figure:
@@ -23,7 +23,7 @@ def status_strip(record: RunRecord, statuses: list[str]) -> go.Figure:
                 "mode": "markers",
                 "x": [position + 1 for position in shown],
                 "y": [row] * len(shown),
-                "marker": {"symbol": "square-open" if status == DROPPED else "square", "size": size, "color": colour},
+                "marker": {"symbol": "square-open" if status == NOT_SENT else "square", "size": size, "color": colour},
                 "hovertext": [f"{label(record.exchanges[n].user, 70)}<br>{MEANINGS[status]}" for n in shown],
                 "hoverinfo": "text",
             }

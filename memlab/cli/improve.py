@@ -92,7 +92,7 @@ def _text(report: "Report", outcomes: "dict[Proposal, str]") -> str:
     lines = [f"{report.headline} (upkeep: {report.upkeep})", *report.cuts]
     for found, outcome in outcomes.items():
         lines += [
-            f"[{found.confidence:.2f}, {outcome}] {found.change}",
+            f"[{found.confidence:.2f}, {outcome}] {found.change if outcome == 'applied' else found.change.proposal}",
             f"    evidence: {clipped(found.evidence, 160)}",
         ]
     lines += [f"[left alone] {passed.text} ({passed.why.lower()})" for passed in report.passed_over]

@@ -159,7 +159,7 @@ def export(sources: Sequence[Source], user_id: str, engine: Engine) -> str:
         with inspecting(source, strategy, user_id, engine) as inspector:
             items = [
                 {"store": e.store, "type": e.type, "text": e.text, "time": e.when and e.when.isoformat()}
-                | {"turns": [turn + 1 for turn in e.turns], **e.details}
+                | {"turns": [turn + 1 for turn in inspector.background.turns_of(e.turns, user_id)], **e.details}
                 for e in inspector.entries()
             ]
         stores.append({"source": source.title, "strategy": strategy.strip(), "items": items})

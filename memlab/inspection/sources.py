@@ -11,6 +11,7 @@ from memlab.chat.answering import CUT_OFF
 from memlab.context import Exchange
 from memlab.lab import archive
 from memlab.lab.record import RunRecord
+from memlab.learning.library import DEFAULT_USER
 from memlab.stores.folders import stores_folder
 from memlab.stores.users import users_in
 from memlab.strategies.parts.kit import FAILURE, Event
@@ -32,6 +33,13 @@ class Background:
     @property
     def now(self) -> datetime | None:
         return self.turns[-1].when if self.turns else None
+
+    def turns_of(self, positions: Sequence[int], user_id: str) -> list[int]:
+        """Give the turns that a store's positions lie in. One beyond those known is of the turn that is running."""
+        if user_id != self.user_id or not self.turns:
+            return list(positions)
+        running = self.turns[-1].position + 1
+        return list(dict.fromkeys(self.turns[n].position if n < len(self.turns) else running for n in positions))
 
 
 @dataclass
@@ -62,7 +70,8 @@ def saved_sources() -> list[Source]:
     found = []
     for label in chats.list_chats():
         stores = {name: folder for name, folder in label.stores.items() if folder.is_dir()}
-        found.append(Source(f"chat:{label.id}", f"Chat: {label.title}", stores, True, partial(_of_chat, label)))
+        title = f"Chat{f' of {label.user_id}' * (label.user_id != DEFAULT_USER)}: {label.title}"
+        found.append(Source(f"chat:{label.id}", title, stores, True, partial(_of_chat, label)))
     for run in archive.past_runs():
         title = f"Run: {run.title}, {run.started.day} {run.started:%b %H:%M}"
         found.append(Source(f"run:{run.key}", title, _folders(run.stores), False, partial(_of_saved_run, run.key)))

@@ -50,7 +50,15 @@ class Change:
         return "; ".join([*parts, *(f"may conflict with: {clipped(old.text, 80)}" for old, _ in self.doubts)])
 
     def __str__(self) -> str:
-        return f"{self.verb} in {self.entry.section}: {self.entry.text}" + f" ({self.effect})" * bool(self.effect)
+        return self._described(f"{self.verb} in")
+
+    @property
+    def proposal(self) -> str:
+        """The change in words, while it is not written yet."""
+        return self._described("Replace in" if self.old and self.new else "Add to" if self.new else "Remove from")
+
+    def _described(self, action: str) -> str:
+        return f"{action} {self.entry.section}: {self.entry.text}" + f" ({self.effect})" * bool(self.effect)
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, time
+from difflib import SequenceMatcher
 from itertools import count
 from typing import Any
 
@@ -48,6 +49,7 @@ def probe_rows(probes: Sequence[Probe]) -> list[Row]:
             "evidence": _list_cell(probe.evidence),
             "date": _date_cell(probe.date),
             "need": probe.need.model_dump_json() if probe.need else "",
+            "at_first": _wording(probe.question, _list_cell(probe.answers)),
         }
         for probe in probes
     ]
@@ -55,9 +57,31 @@ def probe_rows(probes: Sequence[Probe]) -> list[Row]:
 
 def with_generated(rows: Sequence[Row], made: Sequence[Probe]) -> list[Row]:
     """The probes' table with `made` in place of its generated rows. If nothing was made, they stay."""
-    kept = [row for row in rows if not (made and row.get("generated"))]
+    kept = [row for row in rows if not (made and _is_generated(row))]
     free_ids = _free_ids("p", {_text(row, "id") for row in kept})
     return kept + [{**row, "id": next(free_ids)} for row in probe_rows(made)]
+
+
+class AddedTurns:
+    """Gives each turn that is added to the table an id, which stays with it and is never used again.
+
+    The table does not say which of its new rows is which, so they are known by what they say.
+    """
+
+    def __init__(self, original: Scenario) -> None:
+        self._free = _free_ids("t", {turn.id for turn in original.turns})
+        self._said: list[tuple[str, ...]] = []
+        self._ids: list[str] = []
+
+    def named(self, rows: Sequence[Row]) -> list[Row]:
+        added = [n for n, row in enumerate(rows) if not _text(row, "id") and any(_said(row))]
+        said, known = [_said(rows[n]) for n in added], {}
+        for _, start, stop, now, end in SequenceMatcher(None, self._said, said, autojunk=False).get_opcodes():
+            if stop - start == end - now:  # unchanged, or edited in place
+                known |= dict(zip(range(now, end), self._ids[start:stop], strict=True))
+        self._said, self._ids = said, [known.get(n) or next(self._free) for n in range(len(said))]
+        ids = dict(zip(added, self._ids, strict=True))
+        return [{**row, "id": ids[n]} if n in ids else row for n, row in enumerate(rows)]
 
 
 def from_rows(original: Scenario, turns: Sequence[Row], probes: Sequence[Row], details: Mapping[str, Any]) -> Scenario:
@@ -100,7 +124,7 @@ def _sessions(rows: Sequence[Row], before: Mapping[str, Turn]) -> list[Session]:
     # A new turn must not inherit a deleted one's id, and with it its probes.
     free_ids = _free_ids("t", set(before) | {_text(row, "id") for row in rows})
     # An imported turn may be empty on both sides; only a new row that says nothing is no turn.
-    filled = [row for row in rows if any(_text(row, name) for name in ("id", "user", "assistant", "tools"))]
+    filled = [row for row in rows if _text(row, "id") or any(_said(row))]
     placed = [({**row, "id": _text(row, "id") or next(free_ids)}, row.get("place")) for row in filled]
     groups: list[tuple[str, list[Turn]]] = []
     for row, _ in sorted(placed, key=lambda pair: float("inf") if pair[1] is None else pair[1]):
@@ -164,13 +188,26 @@ def _probes(rows: Sequence[Row]) -> list[Probe]:
             "evidence": _list_of(row, "evidence"),
             "kind": _text(row, "kind") or Probe.model_fields["kind"].default,
             "after": _text(row, "after"),
-            "generated": bool(row.get("generated")),
+            "generated": _is_generated(row),
             "match": _text(row, "match") or "words",
             "date": _text(row, "date"),
             "need": json.loads(_text(row, "need") or "null"),
         }
         probes.append(_checked(Probe, f"Probe {probe_id}", **fields))
     return probes
+
+
+def _said(row: Row) -> tuple[str, ...]:
+    return tuple(_text(row, name) for name in ("user", "assistant", "tools"))
+
+
+def _wording(question: str, answers: str) -> str:
+    return f"{question}\n{answers}"
+
+
+def _is_generated(row: Row) -> bool:
+    """A probe whose question or answers were changed is the user's own."""
+    return bool(row.get("generated")) and row.get("at_first") == _wording(_text(row, "question"), _text(row, "answers"))
 
 
 def _free_ids(prefix: str, taken: set[str]) -> Iterator[str]:

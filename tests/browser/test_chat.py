@@ -114,3 +114,27 @@ def test_a_chat_resumes_after_the_app_restarts_and_a_real_model_streams_into_it(
         button(page.get_by_test_id("stMain"), "Stop").click()
         expect(column(page, 1)).to_contain_text("You stopped this reply.")
         expect(column(page, 1)).to_contain_text("What is my code?")
+
+
+def test_every_column_follows_its_newest_reply_and_the_controls_fit_a_phone(app, page):
+    open_chat(page, f"{app.url}/chat")
+    expect(page.get_by_test_id("stMultiSelect")).to_contain_text("mental-model")
+    choose(page, "Memory", "full")
+    page.keyboard.press("Escape")
+    expect(column(page, 3)).to_be_visible()
+    choose(page, "Tools", "Sales analyst")
+    expect(button(page, "holiday quarter")).to_be_visible()
+    for quarter, total in (("Q1", "6.3"), ("Q2", "7.7"), ("Q3", "8.8"), ("Q4", "10.0")):
+        say(page, f"What was {quarter} revenue?", f"${total}M in total", 3)
+    column(page, 2).hover()
+    page.mouse.wheel(0, -2000)  # a look back must not hide what comes next
+    expect(column(page, 2).get_by_text("What was Q1 revenue?")).to_be_in_viewport()
+    say(page, "Set March revenue to 2.5", "This call changes data", 3)
+    for number in (1, 2, 3):
+        expect(button(column(page, number), "Approve")).to_be_in_viewport()
+
+    expect(button(page, "New session")).to_be_in_viewport()
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.reload()
+    expect(column(page, 1)).to_contain_text("This call changes data")
+    assert page.get_by_test_id("stMultiSelect").bounding_box()["width"] > 200

@@ -34,6 +34,8 @@ def test_verify_improve_and_a_typed_lesson_reach_the_sidebar(app, page):
     choose(page, "Sessions", "support-playbook")
     settled(page)
     page.get_by_role("button", name="Read 2 sessions").click()
+    expect(main).to_contain_text("Add to ")
+    expect(main).not_to_contain_text("Added")
     main.get_by_text("Always address customers by their first name").first.click()
     page.get_by_role("button", name="Apply the ticked changes").click()
     expect(yaml).to_contain_text("wireless connection")
@@ -77,3 +79,22 @@ def test_a_conflict_a_removal_and_what_was_not_kept_each_take_one_click(app, pag
     expect(side).to_contain_text("Not kept: Our lab is in room B12")
     side.get_by_role("button", name="Keep it").click()
     expect(yaml).to_contain_text("Our lab is in room B12")
+
+
+def test_a_lesson_goes_to_the_model_that_this_tab_names(app, page):
+    main = page.get_by_test_id("stMain")
+    page.goto(f"{app.url}/learning?part=Record+a+lesson")
+    named = main.get_by_text("On “").inner_text()
+    other = page.context.new_page()
+    other.goto(f"{app.url}/learning?part=Verify")
+    if "Shop demo" in named:
+        choose(other, "Mental model", "My model")
+    else:
+        other.get_by_role("button", name="Open the demo's model").click()
+    expect(other.get_by_test_id("stMain").get_by_text("On “")).not_to_have_text(named)
+    page.get_by_role("textbox", name="Type a correction").fill("Write dates as day, month, year")
+    page.get_by_role("button", name="Record it").click()
+    expect(page.locator(".mental-model")).to_contain_text("day, month, year")
+    expect(main.get_by_text("On “")).to_have_text(named)
+    other.reload()
+    expect(other.locator(".mental-model")).not_to_contain_text("day, month, year")

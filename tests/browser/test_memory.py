@@ -3,6 +3,7 @@ import json
 from playwright.sync_api import expect
 
 from tests.browser.conftest import choose, settled
+from tests.browser.test_chat import button, open_chat, say
 from tests.long_term import files_holding
 
 
@@ -80,3 +81,27 @@ def test_a_user_looks_into_the_sample_and_takes_things_back(app, page):
     page.get_by_role("button", name="Reset").first.click()
     expect(page.get_by_text("Edit or delete one of")).to_be_visible()
     expect(page.get_by_test_id("stException")).to_have_count(0)
+
+
+def test_chats_that_begin_alike_open_their_own_stores_also_after_a_reload(app, page):
+    for code in ("4417", "9052"):
+        open_chat(page, f"{app.url}/chat")
+        button(page, "Chats").click()
+        button(page, "New chat").click()
+        expect(button(page, "New session")).to_be_disabled()
+        page.keyboard.press("Escape")
+        say(page, "Hi, twin", "Hi, twin")
+        say(page, f"My locker code is {code}.", code)
+    page.goto(f"{app.url}/memory?view=Try+a+query")
+    box = page.get_by_role("combobox", name="Run or chat")
+    for place, code in enumerate(("9052", "4417")):
+        settled(page)
+        box.fill("Hi, twin")
+        page.get_by_role("option").nth(place).click()
+        expect(page.get_by_role("combobox", name="Strategy")).to_have_value("mental-model")
+        settled(page)
+        fill(page, "Message", "What is my code?")
+        expect(page.get_by_test_id("stMain")).to_contain_text(f"My locker code is {code}")
+    page.reload()
+    fill(page, "Message", "What is my code?")
+    expect(page.get_by_test_id("stMain")).to_contain_text("My locker code is 4417")

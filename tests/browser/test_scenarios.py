@@ -4,9 +4,12 @@ from playwright.sync_api import expect
 from streamlit.testing.v1 import AppTest
 
 from memlab.importers import read_file
+from memlab.probes.generated import with_probes
 from memlab.scenarios import library
 from memlab.settings import APP_ROOT
-from memlab.ui.shared import state
+from memlab.ui.scenarios.draft import Desk
+from memlab.ui.shared import background, state
+from memlab.ui.shared.tab import Tab
 from tests.browser.conftest import choose, settled
 from tests.lab.conversations import conversation
 from tests.probes.test_probes import writer
@@ -58,6 +61,8 @@ def test_a_conversation_is_edited_warned_about_saved_and_deleted(app, page, tmp_
     expect(page.get_by_text("the answer “Oban”")).to_have_count(0)
     choose(page, "Scenario", "(not saved)")
     expect(page.get_by_text("is not in its evidence")).to_be_visible()
+    page.reload()
+    expect(page.get_by_text("is not in its evidence")).to_be_visible()
 
     type_into(page, "Probes", 2, 0, "Mallaig | the port")
     expect(page.get_by_text("is not in its evidence")).to_have_count(0)
@@ -102,9 +107,54 @@ def test_a_mistake_stops_saving_until_it_is_mended_and_probes_can_be_made_anew(a
     expect(page.get_by_text("full (2 of 2)").first).to_be_visible()
 
 
+def go(page, group, title):
+    page.get_by_role("button", name=group).click()
+    page.get_by_role("link", name=title).click()
+    expect(page.get_by_role("heading", name=title, exact=True)).to_be_visible()
+
+
+def test_a_reworded_question_outlasts_generating_and_reaches_compare_when_saved(app, page):
+    paste(page, app)
+    page.get_by_role("button", name="Compare on it").click()
+    expect(page.get_by_role("heading", name="Compare", exact=True)).to_be_visible()
+    go(page, "Your data", "Scenarios")
+    type_into(page, "Probes", 1, 0, "Whence do I sail?")
+    settled(page)
+    page.get_by_role("button", name="Generate probes").click()
+    page.get_by_role("button", name="Make them by rules").click()
+    expect(page.get_by_text("3 probes (2 generated)")).to_be_attached()
+    page.get_by_role("button", name="Save to my library").click()
+    expect(page.get_by_text("Compare shows it.")).to_be_visible()
+    go(page, "Start here", "Compare")
+    expect(page.get_by_text("Whence do I sail?").first).to_be_attached()
+    for file in (app.home / "scenarios").glob("my-ferry*"):
+        file.unlink()
+
+
+def test_a_citation_stays_with_an_added_turn_when_another_is_deleted(app, page):
+    paste(page, app)
+    page.get_by_role("tab", name="Turns").click()
+    table = page.get_by_role("tabpanel", name="Turns").get_by_test_id("stDataFrame")
+    for row, text in ((2, "I have a bicycle."), (3, "In fact it leaves from Oban at noon.")):
+        table.hover()
+        page.get_by_role("button", name="Add row").click()
+        type_into(page, "Turns", 4, row, text)
+        expect(page.get_by_text(f"{row + 1} turns")).to_be_attached()
+    type_into(page, "Probes", 3, 0, "t4")
+    go_to_cell(page, "Turns", 0, 2)
+    table.click(position={"x": 15, "y": 52 + 35 * 2})
+    page.keyboard.press("Delete")
+    expect(page.get_by_text("3 turns")).to_be_attached()
+    settled(page)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="YAML").click()
+    saved = read_file(download.value.path()).pick()
+    assert (saved.probes[0].evidence, saved.turns[2].id, saved.turns[2].user[-5:]) == (("t4",), "t4", "noon.")
+
+
 def editing(name):
     test = AppTest.from_file(APP_ROOT / "pages" / "scenarios.py", default_timeout=60)
-    test.session_state.draft_name = name
+    test.session_state.tab = Tab({Desk: Desk(selected=name)})
     return test.run()
 
 
@@ -123,8 +173,8 @@ def test_a_real_model_writes_probes_only_when_asked_and_its_calls_are_told(monke
     # AppTest cannot rerun a dialog alone, so both buttons are pressed at once.
     next(button for button in test.button if button.label == "Generate probes").click()
     press(test, "Write them")
-    draft = test.session_state.drafts["chatty"]
-    test.session_state[f"task:probes:{draft.id}"].wait()
+    draft = test.session_state.tab[Desk].drafts["chatty"]
+    test.session_state.tab[background._Tasks][f"probes:{draft.id}"][0].wait()
     press(test.run(), "Save")
     assert "Who bakes the cake?" in [probe.question for probe in library.find("chatty").probes]
     assert "That took 4 calls" in draft.note
@@ -137,3 +187,15 @@ def test_a_file_that_changed_during_the_editing_is_not_overwritten():
     library.save(chatty.changed(description="From another tab"), "chatty")
     press(test, "Save")
     assert [library.find(name).description for name in ("chatty", "chatty-2")] == ["From another tab", "Mine"]
+
+
+def test_needs_tools_steps_and_usage_outlast_an_edit_and_a_save():
+    coding = with_probes(library.find("coding-agent"))
+    log = read_file(APP_ROOT / "tests" / "samples" / "claude-code-session.jsonl").pick()
+    assert coding.tool_definitions and all(probe.need for probe in coding.probes[:5])
+    assert any(request.usage for turn in log.turns for request in turn.requests)
+    for scenario in (coding, log):
+        test = editing(name := library.save(scenario))
+        next(box for box in test.text_input if box.label == "Description").set_value("Mine").run()
+        press(test, "Save")
+        assert library.find(name) == scenario.changed(description="Mine")

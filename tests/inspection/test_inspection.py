@@ -9,8 +9,10 @@ from memlab.inspection import inspector as inspection
 from memlab.inspection import sources as store_sources
 from memlab.inspection.erasing import Erasure, erase_user
 from memlab.inspection.health import expiries, health, sudden_growth
+from memlab.inspection.turn_status import RETRIEVED, telling_turn, tokens_sent, turn_statuses
 from memlab.lab import archive
 from memlab.scenario import parse_scenario
+from memlab.scenarios import library
 from tests.helpers import played
 from tests.long_term import UNRELATED, Talk, builtin, files_holding
 
@@ -142,3 +144,26 @@ def test_consolidation_on_demand():
 def test_sudden_growth(added, flagged):
     by_day = {date(2026, 1, day): count for day, count in enumerate(added, 1)}
     assert [growth.added for growth in sudden_growth(by_day)] == flagged
+
+
+def test_a_store_of_steps_is_shown_and_exported_by_its_turns():
+    looking = [{"name": "look", "args": {"page": n}, "result": "Nothing."} for n in range(3)]
+    turns = [{"user": "Look around.", "tools": looking, "assistant": "Done."}, {"user": "My cat is called Quillon."}]
+    archive.save(
+        played(parse_scenario({"user_id": "ada", "sessions": [{"turns": turns}]}, "test"), "vector:steps=true")
+    )
+    (source,) = store_sources.saved_sources()
+    with opened(source) as inspector:
+        positions = holding(inspector, "Quillon").turns
+        assert (list(positions), inspector.background.turns_of(positions, "ada")) == ([4], [1])
+    (store,) = json.loads(inspection.export([source], "ada", builtin()))["stores"]
+    assert [item["turns"] for item in store["items"] if "Quillon" in item["text"]] == [[2]]
+
+
+def test_a_strategy_is_first_shown_at_a_turn_with_memory_and_a_search_is_counted():
+    record = played(library.find("sales-analyst"), "episodic", "search-tool")
+    episodic, searching = record.results
+    position = telling_turn(episodic)
+    assert RETRIEVED in turn_statuses(record, episodic, episodic.turns[position].sent, position)
+    said = tokens_sent(record, searching, telling_turn(searching))
+    assert "of memory" not in said and int(said.split()[-2]) > 0

@@ -7,7 +7,7 @@ from memlab.errors import MemlabError
 from memlab.importers import read_file
 from memlab.scenario import Probe
 from memlab.scenarios import library
-from memlab.scenarios.editing import from_rows, probe_rows, turn_rows, warnings, with_generated
+from memlab.scenarios.editing import AddedTurns, from_rows, probe_rows, turn_rows, warnings, with_generated
 from tests.lab.conversations import of_turns
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -99,3 +99,25 @@ def test_generating_again_replaces_only_generated_probes():
     assert with_generated(rows, []) == rows
     rows = with_generated(rows, [made[0].model_copy(update={"question": "New?"})])
     assert [(row["id"], row["question"]) for row in rows] == [("p1", "What is the rent?"), ("p2", "New?")]
+
+
+def test_added_turns_keep_their_ids_through_edits_and_deletions_and_no_id_comes_back():
+    added = AddedTurns(SCENARIO)
+
+    def ids(*said):
+        return [row.get("id") for row in added.named([{"id": "t1", "user": "Old"}, *({"user": text} for text in said)])]
+
+    assert ids("a", "b", "c", None) == ["t1", "t4", "t5", "t6", None]
+    assert ids("b", "c") == ["t1", "t5", "t6"]
+    assert ids("b, edited", "c", "d") == ["t1", "t5", "t6", "t7"]
+    assert ids("c", "d", "e") == ["t1", "t6", "t7", "t8"]
+    assert ids("which of the two?", "e") == ["t1", "t9", "t8"]
+
+
+@pytest.mark.parametrize("change", [{"question": "My own words?"}, {"answers": "my own"}])
+def test_a_reworded_probe_is_no_longer_generated(change):
+    made = [Probe(question=f"Question {n}?", answers=["Porto"], generated=True) for n in range(3)]
+    rows = probe_rows(made[:2])
+    rows[0] |= change
+    scenario = from_rows(SCENARIO, turn_rows(SCENARIO), with_generated(rows, made[2:]), {})
+    assert [(p.question, p.generated) for p in scenario.probes] == [(rows[0]["question"], False), ("Question 2?", True)]

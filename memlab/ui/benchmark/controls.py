@@ -3,7 +3,6 @@
 import time
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
@@ -31,8 +30,8 @@ _GLANCE_SECONDS, _REDRAW_SECONDS = 0.5, 3
 
 
 @dataclass
-class _Choices:
-    """Kept while the user is on other pages, which a widget's own state is not."""
+class Benchmarking:
+    """What a tab has chosen, and the benchmark that it last started."""
 
     source: str = SCENARIOS
     names: list[str] = field(default_factory=default_names)
@@ -41,6 +40,7 @@ class _Choices:
     answers: bool = False
     restarts: bool = True
     real: bool = False
+    started: tuple["Request", Bench] | None = None
 
 
 @dataclass(frozen=True)
@@ -49,17 +49,11 @@ class Request:
     names: list[str]
     settings: Settings
     connection: Connection
-    quick: bool
-    """It may start unasked."""
 
 
 def controls() -> Request | None:
-    chosen: _Choices = st.session_state.setdefault("bench:choices", _Choices())
-
-    def choice(name: str) -> dict[str, Any]:
-        return state.synced(f"bench:{name}", getattr(chosen, name), partial(setattr, chosen, name))
-
-    connection = state.connection()
+    chosen, connection = state.of(Benchmarking), state.connection()
+    choice = partial(state.bound, chosen)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         sources = [SCENARIOS, LOCOMO, OWN]
         st.segmented_control("Conversations", sources, required=True, **choice("source"))
@@ -101,9 +95,7 @@ def controls() -> Request | None:
         return None
     settings = Settings(budget=chosen.budget, answers=real or chosen.answers, restarts=chosen.restarts)
     used = connection if real or connection.builtin else Connection()
-    return Request(
-        scenarios[: chosen.first], names, settings, used, chosen.source == SCENARIOS and not settings.answers
-    )
+    return Request(scenarios[: chosen.first], names, settings, used)
 
 
 def _library() -> list[Scenario]:
@@ -135,17 +127,16 @@ def _locomo() -> list[Scenario]:
 
 def followed(request: Request) -> Results | None:
     """The results so far, below the progress bar or the button that starts it."""
-    held_for, bench = st.session_state.get(_SLOT, (None, None))
+    started, task = state.of(Benchmarking).started, background.task(_SLOT)
     with st.container():
-        if held_for != request:
-            earlier = background.task(_SLOT)
-            if earlier and not earlier.done and not (request.quick and held_for.quick):
-                st.info("A benchmark with other choices is still running. Cancelling it loses no finished result.")
-                background.follow(earlier, key=_SLOT)
-                return None
-            if not (bench := _started(request, "Start", unasked=request.quick)):
-                return None
-        task = background.task(_SLOT)
+        if started is None or started[0] != request:
+            if task and not task.done:
+                st.info("Your benchmark with other choices is still running. Cancelling it loses no finished result.")
+                background.follow(task, key=_SLOT)
+            else:
+                _offer(request, "Start")
+            return None
+        bench = started[1]
         done = task is None or task.done
         results = state.remembered("bench:results", (bench, bench.finished, done), bench.results)
         if task and not done:
@@ -154,8 +145,8 @@ def followed(request: Request) -> Results | None:
         found = list(filter(None, [*problems(results), bench.unsaved, task.error if task else ""]))
         for problem in found:
             st.warning(plain(problem), icon=":material/warning:")
-        if found and _started(request, "Go on" if results.stopped else "Run what is missing"):
-            st.rerun()
+        if found:
+            _offer(request, "Go on" if results.stopped else "Run what is missing")
         if not found and not results.answerable():
             st.info("These conversations have no probe with an answer, and none could be made. Add some on Scenarios.")
     return results
@@ -167,7 +158,9 @@ def _has_news(bench: Bench, drawn: Results, drawn_at: float) -> bool:
     return due and bench.finished > len(drawn.conversations)
 
 
-def _started(request: Request, label: str, unasked: bool = False) -> Bench | None:
+def _offer(request: Request, label: str) -> None:
+    """Draw the button that starts it. A benchmark never starts by itself."""
+
     def bench_on(engine: Engine) -> Bench:
         return Bench(request.scenarios, request.names, request.settings, engine)
 
@@ -176,16 +169,13 @@ def _started(request: Request, label: str, unasked: bool = False) -> Bench | Non
         version = (request, background.task(_SLOT))
         expected = partial(state.remembered, "bench:estimate", version, lambda: bench_on(state.new_engine()).estimate())
         engine = approved_engine(_SLOT, expected, label)
-    elif unasked or _pressed(request, label):
+    elif _pressed(request, label):
         engine = Engine(request.connection)
-    if engine is None:
-        return None
-    bench = bench_on(engine)
-    st.session_state[_SLOT] = request, bench
-    background.start(_SLOT, bench.execute, lambda: bench.progress, bench.cancel).wait(_GLANCE_SECONDS)
-    if not unasked:
+    if engine:
+        bench = bench_on(engine)
+        state.of(Benchmarking).started = request, bench
+        background.start(_SLOT, bench.execute, lambda: bench.progress, bench.cancel).wait(_GLANCE_SECONDS)
         st.rerun()
-    return bench
 
 
 def _pressed(request: Request, label: str) -> bool:

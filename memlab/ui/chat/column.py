@@ -11,6 +11,7 @@ from memlab.chat.answering import WAITING
 from memlab.chat.chats import Chat, ChatTurn, Column, Unsent
 from memlab.chat.jobs import Work
 from memlab.chat.readouts import Usage
+from memlab.files import digest
 from memlab.formatting import clipped, counted, money
 from memlab.models.prices import find_price
 from memlab.strategies.parts.catalogue import strategies
@@ -23,6 +24,14 @@ from memlab.ui.shared.text import plain, verbatim
 HEIGHT = 335
 SHOWN_TURNS = 12
 POLL_SECONDS = 0.25
+# Streamlit's autoscroll takes a change of height for the reader's scrolling, and stops for good. A reversed box is
+# held at its end by the browser. The script takes it back there, and runs whenever its text changes.
+_HELD_AT_THE_END = """<style>
+[class*=st-key-column-] {flex-direction: column-reverse !important; justify-content: flex-start !important}
+[class*=st-key-column-] > * {margin-bottom: auto; flex: none !important}
+:has(> .st-key-to-the-end) {display: none !important}
+</style>"""
+_TO_THE_END = 'document.querySelectorAll("[class*=st-key-column-]").forEach(column => column.scrollTo(0, 0))'
 
 
 Growing = list[tuple[DeltaGenerator, Work, str]]
@@ -34,12 +43,16 @@ def columns(chat: Chat) -> Growing:
     for number, (place, column) in enumerate(zip(st.columns(len(chat.columns)), chat.columns, strict=True), 1):
         with place:
             _column(chat, column, number, growing)
+    news = [(column.id, len(column.turns), len(column.unsent), bool(column.waiting)) for column in chat.columns]
+    st.html(_HELD_AT_THE_END)
+    script = f"<p hidden></p><script>{_TO_THE_END} // {digest(repr(news))}</script>"
+    st.container(key="to-the-end").html(script, unsafe_allow_javascript=True)
     return growing
 
 
 def follow(chat: Chat, growing: Growing) -> None:
     """Stream the unfinished replies, and draw the page again as each piece of work ends."""
-    if not (running := chat_state.busy()):
+    if not (running := chat_state.tab().busy):
         return
     polling = False
 
@@ -57,7 +70,7 @@ def follow(chat: Chat, growing: Growing) -> None:
 
 def _column(chat: Chat, column: Column, number: int, growing: Growing) -> None:
     _header(chat, column, number)
-    with st.container(height=HEIGHT, autoscroll=True, gap="xsmall", key=f"column-{number}"):
+    with st.container(height=HEIGHT, key=f"column-{number}"), st.container(gap="xsmall"):
         if not (column.turns or column.unsent or column.waiting):
             strategy = strategies().get(column.strategy.partition(":")[0].strip())
             if strategy:
@@ -146,7 +159,7 @@ def _badges(uses: list[ToolUse]) -> str:
 
 
 def _work_on(about: str) -> Work | None:
-    return next((work for work in chat_state.busy() if work.about == about), None)
+    return next((work for work in chat_state.tab().busy if work.about == about), None)
 
 
 def _approval(chat: Chat, column: Column, turn: ChatTurn, growing: Growing) -> None:

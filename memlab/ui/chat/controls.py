@@ -19,11 +19,14 @@ from memlab.ui.shared.state import synced
 from memlab.ui.shared.text import plain
 
 _MOST_LISTED = 30
+# Streamlit has no least width, without which the row would squeeze the picker on a phone rather than wrap.
+_ROOM_FOR_THE_PICKER = "<style>[class*=st-key-chat-strategies] {min-width: 16rem !important}</style>"
 
 
 def controls(chat: Chat) -> None:
     names = list(dict.fromkeys(column.strategy for column in chat.columns))
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    st.html(_ROOM_FOR_THE_PICKER)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.multiselect(
             "Memory",
             list(dict.fromkeys([*names, *strategies()])),
@@ -40,6 +43,14 @@ def controls(chat: Chat) -> None:
             label_visibility="collapsed",
             width=175,
             **synced("chat:toolset", chat.setup.toolset, lambda name: chat_state.begin_another(chat, toolset=name)),
+        )
+        st.button(
+            "New session",
+            icon=":material/restart_alt:",
+            help="Restart the agent in every column, and see what each memory has kept.",
+            disabled=not any(column.turns for column in chat.columns),
+            on_click=chat_state.begin,
+            args=(partial(jobs.new_session, chat),),
         )
         if st.button("Agent", icon=":material/tune:", help="Instructions, tool descriptions, deps and the handbook"):
             agent_dialog()
@@ -69,7 +80,7 @@ def input_box(chat: Chat) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         _about_the_model(len(targets or chat.columns))
         _about_learning(chat)
-        if running := chat_state.busy():
+        if running := chat_state.tab().busy:
             doing = running[0].engine.account.waiting or running[0].label
             st.caption(plain(str(next(iter(in_progress()), doing))) + "…", width="content")
             st.button("Stop", type="tertiary", icon=":material/stop_circle:", on_click=running[0].engine.cancel)
@@ -98,7 +109,7 @@ def _about_the_model(columns: int) -> None:
         about = f"{WHAT_IT_IS}\n\n{WHAT_A_MODEL_ADDS} Choose one on the Models page.\n\n{costs}"
         st.caption("Built-in engine: free, and rules rather than a chat model.", help=about)
         return
-    purse = chat_state.purse()
+    purse = chat_state.tab().purse
     st.markdown(
         f":orange[**Each message spends money** on {plain(connection.model)}: {counted(columns, 'reply', 'replies')}, "
         "and learning.]"
@@ -108,6 +119,7 @@ def _about_the_model(columns: int) -> None:
             "Stop this tab's chats at (US dollars)",
             min_value=0.0,
             step=0.5,
+            format="%g",
             **synced("chat:cap", purse.cap, lambda cap: setattr(purse, "cap", cap or 0.0)),
         )
         if connection.price() is None:

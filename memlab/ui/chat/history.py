@@ -1,4 +1,4 @@
-"""A column's experiments: the switches, forks, made-up exchanges, a new session, and taking the chat elsewhere."""
+"""A column's experiments: the switches, forks, made-up exchanges, and taking the chat elsewhere."""
 
 from collections.abc import Callable
 from functools import partial
@@ -64,15 +64,6 @@ def _switch(chat: Chat, column: Column, name: str) -> None:
 def _actions(chat: Chat, column: Column) -> None:
     said = bool(column.turns)
     with st.container(horizontal=True, gap="xsmall"):
-        st.button(
-            "New session",
-            key=f"chat:session:{column.id}",
-            icon=":material/restart_alt:",
-            help="Restart the agent in every column, and see what each memory has kept.",
-            disabled=not said,
-            on_click=chat_state.begin,
-            args=(partial(jobs.new_session, chat),),
-        )
         if st.button(
             "Inject an exchange",
             key=f"chat:inject:{column.id}",

@@ -26,8 +26,7 @@ from memlab.ui.shared.text import guarded, plain, verbatim
 @st.dialog("The agent", width="large", on_dismiss="rerun")
 def agent_dialog() -> None:
     with guarded():
-        saved = st.session_state["chat:id"]
-        chat: Chat = chats.load(saved) if saved else st.session_state["chat:draft"]
+        chat = chats.load(chat_state.tab().chat_id) if chat_state.is_saved() else chat_state.tab().draft
         parts = {"Instructions": _instructions, "Tools": _tools, "Deps and limits": _deps}
         parts |= {"Handbook": _handbook} if chat.setup.toolset == SUPPORT else {}
         for tab, draw in zip(st.tabs(list(parts)), parts.values(), strict=True):
@@ -111,7 +110,7 @@ def _handbook(chat: Chat) -> None:
             chat_state.keep(chat)
             edits.use_handbook(chat.id, data, name)
         except MemlabError as error:
-            st.session_state["chat:handbook-problem"] = str(error)
+            chat_state.tab().handbook_problem = str(error)
 
     def uploaded() -> None:
         if file := st.session_state["chat:handbook"]:
@@ -120,8 +119,9 @@ def _handbook(chat: Chat) -> None:
     left, right = st.columns(2)
     with left:
         st.file_uploader("Your own text or Markdown", key="chat:handbook", on_change=uploaded, max_upload_size=1)
-        if problem := st.session_state.pop("chat:handbook-problem", ""):
+        if problem := chat_state.tab().handbook_problem:
             st.error(plain(problem))
+            chat_state.tab().handbook_problem = ""
         st.number_input("Sections that a search returns", 1, 10, **_setting(chat, "hits"))
         if chat.handbook_name:
             st.button("Use the bundled handbook", on_click=use, args=(None,))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 
 import streamlit as st
 
@@ -18,59 +19,72 @@ from memlab.ui.shared import state
 from memlab.ui.shared.text import plain
 from memlab.ui.sidebar import panel as sidebar
 
-FIRST_STRATEGIES = ["window", "none"]
+FIRST_STRATEGIES = [MentalModel.id, "none"]
 FIRST_CAP_USD = 1.0
 
 
+@dataclass
+class Chatting:
+    chat_id: str = ""
+    """Of the saved chat that is open. Without one, the draft is."""
+    draft: Chat = field(default_factory=lambda: chats.new_chat(FIRST_STRATEGIES, SUPPORT))
+    busy: list[Work] = field(default_factory=list)
+    """The chat's unfinished work when the page was drawn, whichever tab started it."""
+    started: list[Work] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    handbook_problem: str = ""
+    menus: int = 0
+    purse: Purse = field(default_factory=lambda: Purse(FIRST_CAP_USD))
+    """What this tab's chats have spent, and may."""
+
+
+def tab() -> Chatting:
+    return state.of(Chatting)
+
+
 def current() -> Chat:
-    """The saved chat that is open, or else a draft that nothing has been said in."""
-    if "chat:id" not in st.session_state:
-        st.session_state["chat:id"] = st.query_params.get("chat", "")
+    """Give the saved chat that is open, or else a draft that nothing has been said in."""
+    own = tab()
+    if state.just_arrived() and "chat" in st.query_params:
+        own.chat_id = st.query_params["chat"]
     _collect_finished()
     # Read before the chat, so that work which ends in between still redraws the page.
-    st.session_state["chat:busy"] = jobs.unfinished(st.session_state["chat:id"])
-    chat = None
-    if chat_id := st.session_state["chat:id"]:
-        with reporting():
-            chat = chats.load(chat_id)
-    if chat is None:
-        st.session_state["chat:id"] = ""
-        if "chat:draft" not in st.session_state:
-            st.session_state["chat:draft"] = chats.new_chat(FIRST_STRATEGIES, SUPPORT)
-        chat = st.session_state["chat:draft"]
+    own.busy = jobs.unfinished(own.chat_id)
+    chat = own.draft
+    if own.chat_id:
+        try:
+            chat = chats.load(own.chat_id)
+        except (MemlabError, OSError) as error:
+            _report(explain(error))
+            own.chat_id = ""
     st.query_params.from_dict({"chat": chat.id} if is_saved() else {})
     chat.mental_model = sidebar.active_model(chat.user_id)
     unread = not any(column.strategy.startswith(MentalModel.id) for column in chat.columns)
     sidebar.show_named(
         chat.user_id, "This chat teaches it, but no column reads it. Add `mental-model` for that." * unread
     )
-    for problem in st.session_state.pop("chat:problems", []):
+    for problem in own.problems:
         st.error(plain(problem), icon=":material/error:")
+    own.problems.clear()
     return chat
 
 
 def is_saved() -> bool:
-    return bool(st.session_state["chat:id"])
-
-
-def busy() -> list[Work]:
-    found: list[Work] = st.session_state["chat:busy"]
-    return found
+    return bool(tab().chat_id)
 
 
 def menu_key(name: str) -> str:
-    return f"chat:{name}:{st.session_state.get('chat:menus', 0)}"
+    return f"chat:{name}:{tab().menus}"
 
 
 def close_menus() -> None:
-    """By giving them new keys. An open one would lie over a dialog."""
-    st.session_state["chat:menus"] = st.session_state.get("chat:menus", 0) + 1
+    """Close the menus by giving them new keys. An open one would lie over a dialog."""
+    tab().menus += 1
 
 
 def open_chat(chat_id: str) -> None:
     close_menus()
-    st.session_state["chat:id"] = chat_id
-    st.session_state.pop("chat:draft", None)
+    tab().chat_id, tab().draft = chat_id, chats.new_chat(FIRST_STRATEGIES, SUPPORT)
 
 
 def begin_another(
@@ -86,7 +100,7 @@ def begin_another(
             draft.setup = chat.setup
         if is_saved() and chat.title:
             st.toast("This is a new chat. The last one is under Chats.")
-        st.session_state["chat:id"], st.session_state["chat:draft"] = "", draft
+        tab().chat_id, tab().draft = "", draft
 
 
 def change(chat: Chat, edit: Callable[[Chat], object]) -> None:
@@ -122,14 +136,8 @@ def begin(start: Callable[[Engine], Work]) -> None:
     with reporting():
         engine = state.new_engine()
         if not engine.builtin:
-            engine.cap_spending(purse(), state.price() or find_price(DEFAULT_PRICE_MODEL))
-        st.session_state.setdefault("chat:started", []).append(start(engine))
-
-
-def purse() -> Purse:
-    """What this tab's chats have spent, and may."""
-    found: Purse = st.session_state.setdefault("chat:purse", Purse(FIRST_CAP_USD))
-    return found
+            engine.cap_spending(tab().purse, state.price() or find_price(DEFAULT_PRICE_MODEL))
+        tab().started.append(start(engine))
 
 
 def price_for(model: str) -> Price | None:
@@ -151,15 +159,15 @@ def reporting() -> Iterator[None]:
 
 
 def _report(problem: str) -> None:
-    st.session_state.setdefault("chat:problems", []).append(problem)
+    tab().problems.append(problem)
 
 
 def _collect_finished() -> None:
-    started: list[Work] = st.session_state.get("chat:started", [])
+    started = tab().started
     for work in [work for work in started if work.task.done]:
         started.remove(work)
         if work.task.error:
             _report(work.task.error)
-        elif isinstance(work.task.result, str) and work.task.result != st.session_state["chat:id"]:
+        elif isinstance(work.task.result, str) and work.task.result != tab().chat_id:
             open_chat(work.task.result)
             st.toast("All three columns were in use, so the branch is a chat of its own. The first is under Chats.")

@@ -1,13 +1,17 @@
 """Improving from past sessions: a preview of every proposed change, with a tick box each."""
 
+from functools import partial
+
 import streamlit as st
 
+from memlab.files import digest
 from memlab.formatting import clipped, counted
 from memlab.inspection.learned import improving_estimate
 from memlab.learning.improving import Report, apply_proposals, propose
 from memlab.learning.library import NamedModel
 from memlab.learning.memory_md import FILE_NAME, as_memory_md
 from memlab.ui.learning.sessions import begin, choose_sessions, engine_on_click, result_of
+from memlab.ui.learning.state import chosen
 from memlab.ui.shared import review, state
 from memlab.ui.shared.text import plain, verbatim
 from memlab.upkeep.protocol import upkeep_for
@@ -19,8 +23,9 @@ def improve(model: NamedModel) -> None:
     st.markdown("Each session is read alone. Then all that was found is weighed against the mental model.")
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         sessions = choose_sessions(model, "improve")
-        from_summaries = st.toggle("From summaries", help="In place of raw traces, to see what a summary loses")
-    slot, status = f"improve:{model.name}", ["Starting"]
+        about = "In place of raw traces, to see what a summary loses"
+        from_summaries = st.toggle("From summaries", help=about, **state.bound(chosen(), "from_summaries"))
+    slot, status, inputs = f"improve:{model.name}", ["Starting"], (sessions, from_summaries)
 
     def estimate() -> object:
         wanted = (sessions, from_summaries, state.connection(), model.name)
@@ -29,10 +34,9 @@ def improve(model: NamedModel) -> None:
         )
 
     if sessions and (engine := engine_on_click(f"Read {counted(len(sessions), 'session')}", "improve", estimate)):
-        upkeep = upkeep_for(engine)
-        st.session_state.improve_round = st.session_state.get("improve_round", 0) + 1
-        begin(slot, lambda: propose(model, sessions, upkeep, from_summaries, status.append), lambda: status[-1], engine)
-    if report := result_of(slot, Report):
+        work = partial(propose, model, sessions, upkeep_for(engine), from_summaries, status.append)
+        begin(slot, work, lambda: status[-1], engine, inputs)
+    if report := result_of(slot, Report, inputs):
         _report(model, report)
     markdown = as_memory_md(model.file.peek().document, model.start)
     st.download_button(f"Export {FILE_NAME}", markdown, FILE_NAME, "text/markdown", on_click="ignore")
@@ -54,14 +58,14 @@ def _report(model: NamedModel, report: Report) -> None:
 
 
 def _preview(model: NamedModel, report: Report) -> None:
-    least, round_ = model.settings.confidence, st.session_state.get("improve_round")
+    least, round_ = model.settings.confidence, digest(repr(report.proposals))
     with st.form(f"preview:{round_}"):
         st.caption(f"Those with a confidence of {least:.2f} or more are ticked. Nothing is written until you apply.")
         ticked = [
             proposal
             for number, proposal in enumerate(report.proposals)
             if st.checkbox(
-                f"`{proposal.confidence:.2f}` {plain(str(proposal.change))}",
+                f"`{proposal.confidence:.2f}` {plain(proposal.change.proposal)}",
                 proposal.confidence >= least,
                 key=f"proposal:{round_}:{number}",
                 help=plain(f"Evidence: {clipped(proposal.evidence, 400)}"),

@@ -15,6 +15,7 @@ from memlab.probes.result import ProbeResult
 from memlab.probes.verdicts import LOOKS, state_of
 from memlab.scenarios import library
 from memlab.strategies.mental_model import LEARNED, MentalModel, MentalModelOptions
+from memlab.ui.learning.state import chosen
 from memlab.ui.shared import chart, state
 from memlab.ui.shared.runs import free_run
 from memlab.ui.shared.text import plain, verbatim
@@ -47,22 +48,24 @@ def loop() -> None:
 
 def _chosen_run() -> RunRecord:
     titles = {start.scenario: start.title for start in starting_points().values()}
-    held = state.run_handle()
-    if held:
-        titles[_ON_COMPARE] = f"On Compare: {held.record.scenario.title}"
+    if compared := state.current_record():
+        titles[_ON_COMPARE] = f"On Compare: {compared.scenario.title}"
+    if (name := chosen().scenario) is None or name not in titles:
+        name = chosen().scenario = next(iter(titles))
     with st.container(horizontal=True, vertical_alignment="center"):
-        name = st.selectbox(
-            "Scenario", list(titles), format_func=titles.__getitem__, label_visibility="collapsed", width=260
+        binding = state.bound(chosen(), "scenario")
+        st.selectbox(
+            "Scenario", list(titles), format_func=titles.__getitem__, label_visibility="collapsed", width=260, **binding
         )
         st.caption("The agent acts, a second agent learns from it, and the next session reuses what was kept.")
     names = [MentalModelOptions().over, MentalModel.id]
-    if not held or name != _ON_COMPARE:
+    if not compared or name != _ON_COMPARE:
         return free_run(library.listed()[name].load(), names, slot="learning")
-    found = learner_in(held.record)
-    if found and held.record.finished and any(r.name == found.options["over"] for r in held.record.played):
-        return held.record
-    settings = held.record.settings.model_copy(update={"live": False})
-    return free_run(held.record.scenario, names, settings, slot="learning")
+    found = learner_in(compared)
+    if found and compared.finished and any(r.name == found.options["over"] for r in compared.played):
+        return compared
+    settings = compared.settings.model_copy(update={"live": False})
+    return free_run(compared.scenario, names, settings, slot="learning")
 
 
 def _cost(record: RunRecord, result: StrategyResult, without: StrategyResult | None) -> None:

@@ -11,6 +11,7 @@ from memlab.learning.session_log import TOOL_LOG, PastSession, sessions_in, tool
 from memlab.masking import secrets_notice
 from memlab.models.engine import Engine
 from memlab.scenarios import library
+from memlab.ui.learning.state import chosen
 from memlab.ui.shared import background, state
 from memlab.ui.shared.spending import approved_engine
 from memlab.ui.shared.text import plain
@@ -25,8 +26,10 @@ def choose_sessions(model: NamedModel, key: str) -> list[PastSession]:
     logged = model.log.sessions()
     titles = {_LOGGED: f"Its own chats ({len(logged)})"} if logged else {}
     titles |= {name: f"Scenario: {name}" for name in library.listed()} | {_UPLOADED: "Files that I upload"}
-    first = list(titles).index(_LOGGED if logged else model.start.scenario)
-    source = st.selectbox("Sessions", list(titles), first, titles.__getitem__, key=f"{key}:sessions", width=360)
+    picked = chosen().sessions
+    source = picked[key] if picked.get(key) in titles else _LOGGED if logged else model.start.scenario
+    binding = state.synced(f"{key}:sessions", source, lambda name: picked.update({key: name}))
+    st.selectbox("Sessions", list(titles), format_func=titles.__getitem__, width=360, **binding)
     if source == _LOGGED:
         return logged
     if source != _UPLOADED:
@@ -52,15 +55,16 @@ def engine_on_click(label: str, key: str, estimate: Callable[[], object]) -> Eng
     return approved_engine(key, estimate, label)
 
 
-def begin(slot: str, work: Callable[[], T], status: Callable[[], str], engine: Engine | None = None) -> None:
-    background.start(slot, work, status, engine.cancel if engine else None).wait(_GLANCE_SECONDS)
+def begin(slot: str, work: Callable[[], T], status: Callable[[], str], engine: Engine, about: object = None) -> None:
+    background.start(slot, work, status, engine.cancel, about).wait(_GLANCE_SECONDS)
 
 
-def result_of(slot: str, kind: type[T]) -> T | None:
-    """The job's result once it has one. Until then its progress shows here, or its error."""
-    task = background.task(slot)
-    if task and not task.done:
-        background.follow(task, key=slot)
-    elif task and task.error:
+def result_of(slot: str, kind: type[T], about: object = None) -> T | None:
+    """The job's result once it has one. Until then its progress shows here. That of other inputs is not shown."""
+    if (running := background.task(slot)) and not running.done:
+        background.follow(running, key=slot)
+        return None
+    task = background.task(slot, about)
+    if task and task.error:
         st.error(plain(task.error), icon=":material/error:")
-    return task.result if task and task.done and isinstance(task.result, kind) else None
+    return task.result if task and isinstance(task.result, kind) else None

@@ -12,8 +12,10 @@ from memlab.learning.library import NamedModel
 from memlab.learning.verifying import Finding, RecentSessions, Source, Verification
 from memlab.models.engine import Engine
 from memlab.ui.learning.sessions import begin, choose_sessions, engine_on_click, result_of
-from memlab.ui.shared import state
+from memlab.ui.learning.state import chosen
+from memlab.ui.shared import background, state
 from memlab.ui.shared.text import guarded, plain, verbatim
+from memlab.ui.sidebar import state as sidebar_state
 from memlab.upkeep.protocol import upkeep_for
 
 DEMO_MODEL = "Shop demo"
@@ -23,8 +25,8 @@ _COLOURS = {"contradicted": "red", "confirmed": "green", "not checked": "gray"}
 def verify(model: NamedModel) -> None:
     sources = {"Demo database": _demo, "My SQLite file": _own_database, "Key files": _files, "Last sessions": _sessions}
     about = "Check each entry against a source of truth. Nothing is written until you accept it."
-    chosen = st.radio(about, list(sources), horizontal=True)
-    sources[chosen](model, f"verify:{model.name}:{chosen}")
+    source = st.radio(about, list(sources), horizontal=True, **state.bound(chosen(), "source_of_truth"))
+    sources[source](model, f"verify:{model.name}:{source}")
 
 
 def _demo(model: NamedModel, slot: str) -> None:
@@ -33,13 +35,15 @@ def _demo(model: NamedModel, slot: str) -> None:
 
     def start_over() -> None:
         library.opened(name, user).file.start(demo_model_text(), "agent", "The demo's start")
-        library.activate(name)
-        st.session_state.demo_migrated = False
+        sidebar_state.choose(name)
+        chosen().demo_migrated = False
 
     ready = model.name == name
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         st.button("Start over" if ready else "Open the demo's model", on_click=start_over)
-        migrated = st.toggle("The orders table gains a column", key="demo_migrated", disabled=not ready)
+        migrated = st.toggle(
+            "The orders table gains a column", disabled=not ready, **state.bound(chosen(), "demo_migrated")
+        )
     if ready:
         _database(model, slot, demo_database(migrated))
 
@@ -70,21 +74,21 @@ def _files(model: NamedModel, slot: str) -> None:
         key=f"verify:files:{whole}",
     )
     if files := [(file.name, file.getvalue()) for file in uploads]:
-        _with_a_model(model, slot, lambda engine: KeyFiles(files, upkeep_for(engine)))
+        _with_a_model(model, slot, files, lambda engine: KeyFiles(files, upkeep_for(engine)))
 
 
 def _sessions(model: NamedModel, slot: str) -> None:
     if sessions := choose_sessions(model, "verify"):
         st.caption("Preferences are checked against what the user said in the last five.")
-        _with_a_model(model, slot, lambda engine: RecentSessions(sessions, upkeep_for(engine)))
+        _with_a_model(model, slot, sessions, lambda engine: RecentSessions(sessions, upkeep_for(engine)))
 
 
-def _with_a_model(model: NamedModel, slot: str, source: Callable[[Engine], Source]) -> None:
+def _with_a_model(model: NamedModel, slot: str, inputs: object, source: Callable[[Engine], Source]) -> None:
     cost = f"This is one call to {state.connection().model} with the whole source, its secrets masked."
     if engine := engine_on_click("Verify", "verify", lambda: cost):
         checked = source(engine)
-        begin(slot, lambda: verifying.verify(model, checked), lambda: "Verifying", engine)
-    if done := result_of(slot, Verification):
+        begin(slot, lambda: verifying.verify(model, checked), lambda: "Verifying", engine, inputs)
+    if done := result_of(slot, Verification, inputs):
         _report(model, done, slot)
 
 
@@ -98,7 +102,7 @@ def _report(model: NamedModel, done: Verification, slot: str) -> None:
             for passed in outcome.passed_over:
                 st.toast(plain(f"Not written: {passed.text} ({passed.why.lower()})"), duration="long")
             if outcome.changes:
-                st.session_state.pop(f"task:{slot}", None)
+                background.forget(slot)
 
     with st.form(f"findings:{slot}", border=False):
         with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):

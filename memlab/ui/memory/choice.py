@@ -3,11 +3,13 @@
 import re
 import uuid
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
+from functools import partial
 
 import streamlit as st
 
+from memlab.formatting import told_apart
 from memlab.inspection import sources as store_sources
 from memlab.inspection.sources import Source
 from memlab.lab.record import Settings
@@ -15,12 +17,34 @@ from memlab.models.engine import Engine
 from memlab.scenarios import library
 from memlab.strategies.parts.catalogue import strategies
 from memlab.strategies.parts.long_term import LongTerm
+from memlab.strategies.parts.memory_bank import Consolidation
 from memlab.ui.shared import state
 from memlab.ui.shared.runs import free_run
 from memlab.ui.shared.text import plain
 
 SAMPLE, _SAMPLE_TITLE = "personal-assistant", "Sample: Personal assistant"
 _SAMPLE_STRATEGIES = ("hybrid", "semantic", "facts", "episodic", "vector")
+
+
+@dataclass
+class Inspection:
+    """What a tab has chosen and done on the Memory page. None stands for the first that is listed."""
+
+    source: str | None = None
+    strategy: str | None = None
+    user_id: str | None = None
+    sample: str = ""
+    """After Reset, this makes the sample a run of this tab's own."""
+    changes: int = 0
+    outcome: str = ""
+    consolidated: tuple[str, Consolidation] | None = None
+    """The last consolidation, with the key of the choice that it led to."""
+    engine: Engine = field(default_factory=Engine)
+    """The built-in one, since looking into a store needs only embeddings."""
+
+
+def inspection() -> Inspection:
+    return state.of(Inspection)
 
 
 @dataclass(frozen=True)
@@ -33,59 +57,67 @@ class Choice:
     @property
     def key(self) -> str:
         """Give a key for widgets, which start afresh with another store and after every change."""
-        return f"{self.source.key}:{self.strategy}:{self.user_id}:{st.session_state.get('memory:changes', 0)}"
+        return f"{self.source.key}:{self.strategy}:{self.user_id}:{inspection().changes}"
 
 
-def engine() -> Engine:
-    """The built-in one, since looking into a store needs only embeddings."""
-    if "memory:engine" not in st.session_state:
-        st.session_state["memory:engine"] = Engine()
-    found: Engine = st.session_state["memory:engine"]
-    return found
-
-
-def changed(outcome: str) -> None:
+def changed(outcome: str, consolidated: tuple[Choice, Consolidation] | None = None) -> None:
     """Draw the page anew, without the embeddings that were cached by the text of what is gone."""
-    st.session_state.pop("memory:engine", None)
-    st.session_state["memory:changes"] = st.session_state.get("memory:changes", 0) + 1
-    st.session_state["memory:outcome"] = outcome
+    tab = inspection()
+    tab.engine, tab.changes, tab.outcome = Engine(), tab.changes + 1, outcome
+    tab.consolidated = (consolidated[0].key, consolidated[1]) if consolidated else None
     st.rerun()
 
 
 def show_outcome() -> None:
     with st.container():
-        if outcome := st.session_state.pop("memory:outcome", None):
+        if outcome := inspection().outcome:
             st.success(plain(outcome), icon=":material/check:")
+            inspection().outcome = ""
 
 
 def choose() -> Choice | None:
     """Let the user choose a store, and give None while there is nothing to show yet."""
-    record = state.current_record()
+    tab, record = inspection(), state.current_record()
     current = store_sources.of_record(record, f"On Compare: {record.scenario.title}") if record else None
     found = [current] if current and current.stores and record and record.finished else []
     sources = {source.key: source for source in [*store_sources.saved_sources(), *found]}
     first = [source.key for source in found if any(map(_is_long_term, source.stores))]
-    keys = list(dict.fromkeys([*first, SAMPLE, *(source.key for source in found), *sources]))
-    titles = {SAMPLE: _SAMPLE_TITLE} | {key: source.title for key, source in sources.items()}
+    keys = dict.fromkeys([*first, SAMPLE, *(source.key for source in found), *sources])
+    titles = told_apart({key: sources[key].title if key in sources else _SAMPLE_TITLE for key in keys})
 
     left, middle, right, end = st.columns([4, 2.6, 2, 1.6], vertical_alignment="bottom")
-    key = left.selectbox("Run or chat", keys, format_func=titles.__getitem__, key="memory:source")
+    if tab.source and tab.source not in titles:
+        st.warning("The run or chat that you had chosen is gone, so this is another.", icon=":material/warning:")
+        tab.source = None
+    with left:
+        key = _select("Run or chat", titles, "source")
     if key == SAMPLE and end.button("Reset", icon=":material/replay:", help="Fill the sample's stores anew."):
-        st.session_state["memory:sample"] = uuid.uuid4().hex
+        tab.sample = uuid.uuid4().hex
         changed("The sample starts afresh.")
     source = _sample() if key == SAMPLE else sources[key]
     if source is None:
         return None
     names = sorted(source.stores, key=lambda name: not _is_long_term(name))
-    strategy = middle.selectbox(
-        "Strategy", names, format_func=_as_chosen if source.is_chat else str, key=f"memory:strategy:{key}"
-    )
-    user_id = right.selectbox("User", source.users(strategy), key=f"memory:user:{key}")
+    with middle:
+        strategy = _select(
+            "Strategy", {name: _as_chosen(name) if source.is_chat else name for name in names}, "strategy"
+        )
+    with right:
+        user_id = _select("User", {user: user for user in source.users(strategy)}, "user_id")
     return Choice(source, strategy, user_id, [source, *sources.values()])
 
 
+def _select(label: str, titles: dict[str, str], name: str) -> str:
+    """Draw the list for one field of the tab's state."""
+    tab = inspection()
+    value: str = getattr(tab, name) if getattr(tab, name) in titles else next(iter(titles))
+    binding = state.synced(f"memory:{name}", value, partial(setattr, tab, name))
+    st.selectbox(label, list(titles), format_func=titles.__getitem__, **binding)
+    return value
+
+
 def turns_text(turns: Sequence[int]) -> str:
-    if isinstance(turns, range) and len(turns) > 1:
+    if len(turns) > 2 and list(turns) == list(range(turns[0], turns[-1] + 1)):
         return f"{turns[0] + 1}–{turns[-1] + 1}"
     return ", ".join(str(turn + 1) for turn in turns)
 
@@ -100,7 +132,7 @@ def table_height(rows: int, most: int = 8) -> int:
 
 def _sample() -> Source | None:
     scenario = library.listed()[SAMPLE].load()
-    if own := st.session_state.get("memory:sample"):  # makes it a run of this tab's own
+    if own := inspection().sample:
         scenario = scenario.model_copy(update={"description": own})
     record = free_run(scenario, _SAMPLE_STRATEGIES, Settings(answers=False), "memory", keep_stores=True)
     source = store_sources.of_record(record, _SAMPLE_TITLE)
@@ -110,8 +142,9 @@ def _sample() -> Source | None:
 
 
 def _as_chosen(name: str) -> str:
-    """A chat adds `persist` to every strategy."""
-    return re.sub(r"[:,]persist=true(?= *$)", "", name)
+    """A chat adds `persist` to every strategy, and a space for each earlier column that has the same."""
+    twins = len(name) - len(name.rstrip())
+    return re.sub(r"[:,]persist=true$", "", name.rstrip()) + f" ({twins + 1})" * bool(twins)
 
 
 def _is_long_term(name: str) -> bool:

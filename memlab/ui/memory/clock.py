@@ -9,7 +9,7 @@ from memlab.formatting import counted, day
 from memlab.inspection.health import expiries
 from memlab.inspection.inspector import Inspector, inspecting
 from memlab.strategies.parts.memory_bank import CONSOLIDATE_FROM, CONSOLIDATION, Consolidation
-from memlab.ui.memory.choice import Choice, changed, date_text, table_height
+from memlab.ui.memory.choice import Choice, changed, date_text, inspection, table_height
 from memlab.ui.shared import state
 from memlab.ui.shared.chart import show
 from memlab.ui.shared.spending import approved_engine
@@ -74,11 +74,9 @@ def consolidation(choice: Choice, inspector: Inspector) -> None:
     if engine:
         with st.spinner("Consolidating"), inspecting(choice.source, choice.strategy, choice.user_id, engine) as own:
             done = own.consolidate()
-        st.session_state["memory:consolidated"] = (st.session_state.get("memory:changes", 0) + 1, choice.strategy, done)
-        changed(f"{done} Upkeep: {own.kit.upkeep.name}.")
-    last = st.session_state.get("memory:consolidated")
-    if last and last[:2] == (st.session_state.get("memory:changes"), choice.strategy):
-        _before_and_after(last[2])
+        changed(f"{done} Upkeep: {own.kit.upkeep.name}.", (choice, done))
+    if (last := inspection().consolidated) and last[0] == choice.key:
+        _before_and_after(last[1])
     own_user = choice.user_id == inspector.background.user_id
     if earlier := [event for event in inspector.background.events if event.kind == CONSOLIDATION and own_user]:
         st.caption("During the run, as its record has it (− before, + after):")

@@ -19,7 +19,8 @@ def stored(choice: Choice, inspector: Inspector) -> None:
         st.info("Nothing is stored for this user.")
         return
     rows = [
-        {"Item": e.text, "Store": e.store, "Type": e.type, "Turn": turns_text(e.turns), "Said": date_text(e.when)}
+        {"Item": e.text, "Store": e.store, "Type": e.type}
+        | {"Turn": turns_text(inspector.background.turns_of(e.turns, choice.user_id)), "Said": date_text(e.when)}
         for e in entries
     ]
     picked = st.dataframe(
@@ -82,9 +83,10 @@ def _item(choice: Choice, inspector: Inspector, entry: Entry) -> None:
     with right:
         own = choice.user_id == inspector.background.user_id
         sources = [turns[n] for n in entry.turns[-_SOURCE_TURNS:] if own and n < len(turns)]
-        st.caption(f"From turn {turns_text(entry.turns)} of the transcript" if sources else "It names no turn.")
+        numbers = turns_text(inspector.background.turns_of(entry.turns, choice.user_id))
+        st.caption(f"From turn {numbers} of the transcript" if sources else "It names no turn.")
         if sources:
-            verbatim("".join(turn.body for turn in sources), [entry.editable], 130)
+            verbatim("".join(dict.fromkeys(turn.body for turn in sources)), [entry.editable], 130)
         if copies := inspector.copies(entry):
             st.caption("What you take out of it is also taken out of:")
             verbatim("\n".join(f"{found.store}: {clipped(found.text, 140)}" for found in copies), max_height=110)

@@ -6,12 +6,12 @@ import streamlit as st
 
 from memlab.files import safe_name
 from memlab.formatting import clipped, counted, listed
-from memlab.inspection import inspector as inspection
+from memlab.inspection import inspector
 from memlab.inspection.erasing import Erasure, erase_user, models_taught
 from memlab.inspection.sources import Source
 from memlab.learning import library
 from memlab.models.engine import Engine
-from memlab.ui.memory.choice import Choice, changed, engine
+from memlab.ui.memory.choice import Choice, changed, inspection
 from memlab.ui.shared import state
 from memlab.ui.shared.text import guarded, plain
 
@@ -38,7 +38,7 @@ def draw(choice: Choice) -> None:
         st.caption("Every item, with its type, turns and time, as JSON.")
         st.download_button(
             "Export",
-            lambda: inspection.export(sources, choice.user_id, Engine()),
+            lambda: inspector.export(sources, choice.user_id, Engine()),
             f"memory-{safe_name(choice.user_id)}.json",
             "application/json",
             icon=":material/download:",
@@ -58,7 +58,7 @@ def _forget(choice: Choice, sources: Sequence[Source], models: list[str]) -> Non
     ).strip()
     if not topic:
         return
-    erasure = Erasure(sources, choice.user_id, topic, engine(), models)
+    erasure = Erasure(sources, choice.user_id, topic, inspection().engine, models)
     # A chat may have gone on in another tab, and nothing may be erased that was not shown.
     wanted = (
         choice.key,

@@ -1,4 +1,4 @@
-"""The scenarios that a tab is editing. Edits outlive a visit to another scenario or page."""
+"""The scenarios that a tab is editing. Edits outlive a visit to another scenario or page, and a reload."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,6 +10,7 @@ from memlab.errors import MemlabError
 from memlab.scenario import Scenario
 from memlab.scenarios import editing
 from memlab.scenarios.editing import Row
+from memlab.ui.shared import state
 
 
 @dataclass
@@ -30,6 +31,7 @@ class Draft:
         self.id = uuid4().hex
         self.original, self.library_name, self.bundled = scenario, library_name, bundled
         self.turns = Table(editing.turn_rows(scenario))
+        self.added_turns = editing.AddedTurns(scenario)
         self.probes = Table(editing.probe_rows(scenario.probes))
         self.details: dict[str, Any] = {}
         """The fields besides turns and probes that were changed."""
@@ -40,6 +42,8 @@ class Draft:
         self.seed = 0
         self.note = ""
         """On how its probes were last generated."""
+        self.compared: Scenario | None = None
+        """The form in which Compare was given it."""
         self._checked = self._inputs()
 
     @property
@@ -61,17 +65,19 @@ class Draft:
         return self.turns.rows, self.probes.rows, dict(self.details)
 
 
-def drafts() -> dict[str, Draft]:
-    """Give the open drafts by library name; one that is not in the library goes by its id."""
-    found: dict[str, Draft] = st.session_state.setdefault("drafts", {})
-    return found
+@dataclass
+class Desk:
+    drafts: dict[str, Draft] = field(default_factory=dict)
+    """By library name; one that is not in the library goes by its id."""
+    selected: str = ""
+    followed: Scenario | None = None
+    """The conversation of Compare's that was last opened here."""
+    notice: str = ""
+
+    def add(self, scenario: Scenario) -> None:
+        draft = Draft(scenario)
+        self.drafts[draft.id], self.selected = draft, draft.id
 
 
-def select(name: str) -> None:
-    st.session_state.draft_name = name
-
-
-def add(scenario: Scenario) -> None:
-    draft = Draft(scenario)
-    drafts()[draft.id] = draft
-    select(draft.id)
+def desk() -> Desk:
+    return state.of(Desk)

@@ -1,14 +1,16 @@
 """Choosing the scenario to edit, and what can be done with it."""
 
+from functools import partial
+
 import streamlit as st
 
 from memlab.errors import MemlabError
-from memlab.formatting import clipped
+from memlab.formatting import clipped, told_apart
 from memlab.probes.generated import with_probes
 from memlab.scenario import Scenario, Session, Turn
 from memlab.scenarios import library
 from memlab.scenarios.library import Listed
-from memlab.ui.scenarios.draft import Draft, add, drafts, select
+from memlab.ui.scenarios.draft import Draft, desk
 from memlab.ui.shared import state
 from memlab.ui.shared.text import guarded, plain
 from memlab.ui.shared.upload import choose_conversation
@@ -26,9 +28,9 @@ def picker() -> Draft | None:
     """Let the user pick a scenario, and give None for a file in the library that cannot be read."""
     known = library.listed()
     _follow_compare()
-    titles = {name: f"{d.original.title} (not saved)" for name, d in drafts().items() if name not in known}
+    titles = {name: f"{d.original.title} (not saved)" for name, d in desk().drafts.items() if name not in known}
     titles |= {name: _title(entry) for name, entry in known.items()}
-    name = st.session_state.get("draft_name", state.view().scenario_name)
+    titles, name = told_apart(titles), desk().selected or state.view().scenario_name
     name = name if name in titles else library.DEFAULT
     with st.container(horizontal=True, vertical_alignment="center"):
         st.selectbox(
@@ -36,15 +38,16 @@ def picker() -> Draft | None:
             list(titles),
             format_func=titles.__getitem__,
             label_visibility="collapsed",
-            **state.synced("edited-scenario", name, select),
+            **state.synced("edited-scenario", name, partial(setattr, desk(), "selected")),
         )
         if st.button("Upload", icon=":material/upload:", help="A conversation that you saved, or a scenario's YAML"):
             _upload()
-        st.button("New", icon=":material/add:", on_click=add, args=(_NEW,))
-    if notice := st.session_state.pop("scenario_notice", ""):
-        st.toast(plain(notice), icon=":material/check:")
+        st.button("New", icon=":material/add:", on_click=desk().add, args=(_NEW,))
+    if desk().notice:
+        st.toast(plain(desk().notice), icon=":material/check:")
+        desk().notice = ""
     if name not in known:
-        return drafts()[name]
+        return desk().drafts[name]
     with guarded():
         return _draft_of(known[name])
     if not known[name].bundled and st.button("Delete this file", icon=":material/delete:"):
@@ -87,15 +90,15 @@ def actions(draft: Draft) -> None:
 def _follow_compare() -> None:
     """A conversation that was uploaded on Compare is opened here, once."""
     view = state.view()
-    if view.own_scenario is None or view.own_scenario is st.session_state.get("followed_scenario"):
+    if view.own_scenario is None or view.own_scenario is desk().followed:
         return
-    st.session_state.followed_scenario, shown = view.own_scenario, view.scenario
+    desk().followed, shown = view.own_scenario, view.scenario
     same = [name for name, entry in library.listed().items() if entry.holds(shown)]
-    same += [name for name, draft in drafts().items() if draft.scenario == shown]
+    same += [name for name, draft in desk().drafts.items() if draft.scenario == shown]
     if same:
-        select(same[0])
+        desk().selected = same[0]
     else:
-        add(shown)
+        desk().add(shown)
 
 
 def _title(entry: Listed) -> str:
@@ -106,18 +109,18 @@ def _title(entry: Listed) -> str:
 
 
 def _draft_of(entry: Listed) -> Draft:
-    draft = drafts().get(entry.name)
+    draft = desk().drafts.get(entry.name)
     if draft is None or not draft.changed:
         saved = entry.load()
         if draft is None or draft.original is not saved:  # the file may have been edited elsewhere
-            draft = drafts()[entry.name] = Draft(saved, entry.name, entry.bundled)
+            draft = desk().drafts[entry.name] = Draft(saved, entry.name, entry.bundled)
     return draft
 
 
 def _compare(draft: Draft) -> None:
     if draft.library_name in library.listed() and not draft.changed:
         state.compare(draft.library_name)
-    st.session_state.followed_scenario = draft.scenario
+    desk().followed = draft.compared = draft.scenario
     state.compare(draft.scenario)
 
 
@@ -126,16 +129,26 @@ def _save(draft: Draft) -> None:
     entry = library.listed().get(replacing or "")
     edited_elsewhere = entry is not None and not entry.holds(draft.original)
     name = library.save(draft.scenario, None if edited_elsewhere else replacing)
-    for key in [key for key, other in drafts().items() if other is draft]:
-        del drafts()[key]
-    select(name)
+    for key in [key for key, other in desk().drafts.items() if other is draft]:
+        del desk().drafts[key]
+    desk().selected = name
     aside = f"{replacing} was changed elsewhere meanwhile, and is kept. " if edited_elsewhere else ""
-    st.session_state.scenario_notice = f"{aside}Saved as {name}."
+    desk().notice = f"{aside}Saved as {name}."
+    if _is_on_compare(draft):
+        state.view().open(name)
+        desk().notice += " Compare shows it."
     st.rerun()
 
 
+def _is_on_compare(draft: Draft) -> bool:
+    view = state.view()
+    if view.own_scenario is None:
+        return view.scenario_name == draft.library_name
+    return view.own_scenario is draft.compared or view.scenario == draft.original
+
+
 def _discard(name: str) -> None:
-    drafts().pop(name, None)
+    desk().drafts.pop(name, None)
 
 
 @st.dialog("Edit a conversation of your own", width="medium")
@@ -143,7 +156,7 @@ def _upload() -> None:
     with guarded():
         if scenario := choose_conversation("scenarios"):
             with st.spinner("Writing probes"):
-                add(with_probes(scenario))
+                desk().add(with_probes(scenario))
             st.rerun()
 
 

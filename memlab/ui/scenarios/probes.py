@@ -20,13 +20,12 @@ MOST_PROBES = 60
 
 def collect(draft: Draft) -> None:
     """Follow a model that is writing probes, and take them in once it is done."""
-    task = background.task(f"probes:{draft.id}")
-    if task is None or task is st.session_state.get(f"collected:{draft.id}"):
+    if (task := background.task(f"probes:{draft.id}")) is None:
         return
     if not task.done:
         background.follow(task, key="probes")
         return
-    st.session_state[f"collected:{draft.id}"] = task
+    background.forget(f"probes:{draft.id}")
     if task.result:
         _take(draft, *task.result)
     else:
@@ -42,7 +41,7 @@ def generator(draft: Draft) -> None:
 
 @st.dialog("Generate probes")
 def _generate(draft: Draft) -> None:
-    st.markdown("They replace the generated ones. Probes that you wrote stay.")
+    st.markdown("They replace the generated ones. Those whose question or answers you wrote or changed stay.")
     count = st.slider("How many, at most", 6, MOST_PROBES, COUNT, 3)
     bare = draft.scenario.model_copy(update={"probes": ()})
     seed = draft.seed + 1

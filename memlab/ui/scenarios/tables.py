@@ -14,6 +14,7 @@ from memlab.ui.shared import state
 from memlab.ui.shared.text import plain
 
 _HEIGHT, _WARNINGS_SHOWN = 330, 3
+_QUESTION_WIDTH, _CHARACTERS_A_LINE, _MOST_LINES = 380, 56, 5
 _TYPES = {"place": "float64", "opens_session": "boolean", "generated": "boolean"}
 _TURNS = {
     "place": column.NumberColumn("#", width=44, format="%g", help="The order. Type 2.5 to go between 2 and 3."),
@@ -26,19 +27,22 @@ _TURNS = {
 }
 _PROBES = {
     "id": column.TextColumn("Id", width=44, disabled=True),
-    "question": column.TextColumn("Question", width=245),
+    "question": column.TextColumn("Question", width=_QUESTION_WIDTH),
     "answers": column.TextColumn("Answers", width=115, help="Any one is right. Empty: “I don't know” is right."),
     "evidence": column.TextColumn("Evidence", width=96, help="t3, or t3.user, t3.assistant or t3.tools"),
     "stale": column.TextColumn("Stale", width=70, help="Values that were once true"),
     "kind": column.TextColumn("Kind", width=90, help="Any word; the charts group by it"),
     "after": column.TextColumn("After", width=68, help="The turn after which it is asked, or `end`. Empty: the last."),
-    "generated": column.CheckboxColumn("Generated", width=102, default=False, help="Untick one that you rewrote"),
-    **dict.fromkeys(("match", "date", "need")),  # hidden, and kept as they are
+    "generated": column.CheckboxColumn(
+        "Generated", width=102, default=False, help="Generate probes replaces these, unless you have reworded them"
+    ),
+    **dict.fromkeys(("match", "date", "need", "at_first")),  # hidden, and kept as they are
 }
 
 
 def turns(draft: Draft) -> None:
-    _edit(draft.turns, _TURNS, "The turns")
+    draft.turns.on_screen()
+    draft.turns.rows = draft.added_turns.named(_edited(draft.turns, _TURNS, "The turns"))
     st.caption(
         "Double-click a cell to edit it. The last row adds a turn, whose id shows under Preview. To delete a row, "
         "tick it at the left and press Delete."
@@ -46,7 +50,11 @@ def turns(draft: Draft) -> None:
 
 
 def probes(draft: Draft) -> None:
-    _edit(draft.probes, _PROBES, "The probes")
+    draft.probes.on_screen()
+    longest = max((len(row["question"] or "") for row in draft.probes.start), default=0)
+    lines = min(longest // _CHARACTERS_A_LINE + 1, _MOST_LINES)
+    # A table wraps its text only in rows of more than 64 pixels.
+    draft.probes.rows = _edited(draft.probes, _PROBES, "The probes", max(65, 20 * lines + 10) if lines > 1 else None)
 
 
 def details(draft: Draft) -> None:
@@ -78,8 +86,7 @@ def verdict(draft: Draft) -> None:
                 st.container(height=240, border=False).markdown("\n".join(lines))
 
 
-def _edit(table: Table, columns: dict[str, Any], about: str) -> None:
-    table.on_screen()
+def _edited(table: Table, columns: dict[str, Any], about: str, row_height: int | None = None) -> list[editing.Row]:
     types = {name: _TYPES.get(name, "str") for name in columns}
     edited = st.data_editor(
         pd.DataFrame(table.start, columns=list(columns)).astype(types),
@@ -87,10 +94,10 @@ def _edit(table: Table, columns: dict[str, Any], about: str) -> None:
         num_rows="dynamic",
         hide_index=True,
         height=_HEIGHT,
+        row_height=row_height,
         placeholder="",
         key=table.key,
         alt=about,
     )
     cells = edited.astype(object).where(edited.notna(), None)
-    rows: list[editing.Row] = [dict(zip(columns, row, strict=True)) for row in cells.itertuples(index=False)]
-    table.rows = rows
+    return [dict(zip(columns, row, strict=True)) for row in cells.itertuples(index=False)]

@@ -2,19 +2,28 @@
 
 import html
 import re
-from collections.abc import Callable
+from dataclasses import dataclass, field
 
 import streamlit as st
 
 from memlab.charts.turn_status import status_strip
 from memlab.formatting import clipped
-from memlab.inspection.turn_status import turn_statuses
+from memlab.inspection.turn_status import telling_turn, tokens_sent, turn_statuses
 from memlab.lab.record import RunRecord
 from memlab.settings import ASSETS
 from memlab.strategies.parts.base import Strategy
-from memlab.ui.shared import chart
-from memlab.ui.shared.state import synced
+from memlab.ui.shared import chart, state
 from memlab.ui.shared.text import plain, verbatim
+
+
+@dataclass
+class Study:
+    """What the reader has chosen. The strategy itself is in the address."""
+
+    tuned: dict[str, str] = field(default_factory=dict)
+    """Each strategy with its options, by its id."""
+    turns: dict[str, int] = field(default_factory=dict)
+    """The turn in view, counted from 1, by the strategy's id."""
 
 
 def diagram(strategy: type[Strategy]) -> None:
@@ -45,18 +54,20 @@ def recipe(strategy: type[Strategy]) -> None:
             st.caption("`embed` is your embedding model: a text in, a list of numbers out.")
 
 
-def at_a_turn(record: RunRecord, position: int, move: Callable[[int], None], number: int = 0) -> None:
-    """A slider over the turns, and what the context of that turn holds."""
-    result, turns = record.played[number], len(record.exchanges)
+def at_a_turn(record: RunRecord) -> None:
+    """Draw a slider over the turns, and what the context of that turn holds."""
+    result, turns, chosen = record.played[0], len(record.exchanges), state.of(Study).turns
+    position = min(chosen.get(result.id) or telling_turn(result) + 1, turns) - 1
+    state.show_in_sidebar(record, position)
     if turns > 1:
-        binding = synced("statuses-turn", position + 1, lambda turn: move(turn - 1))
+        binding = state.synced("statuses-turn", position + 1, lambda turn: chosen.update({result.id: turn}))
         st.slider("Turn", 1, turns, format="turn %d", label_visibility="collapsed", **binding)
     turn = result.turns[position]
     st.markdown(
         f"**User:** {plain(clipped(record.exchanges[position].user, 110))} "
-        f":gray[· {turn.input_tokens:,} tokens: {turn.memory:,} of memory, {turn.history:,} of history]"
+        f":gray[· {tokens_sent(record, result, position)}]"
     )
     figure = status_strip(record, turn_statuses(record, result, turn.sent, position))
-    chart.show(figure, "statuses", alt="Which earlier turns are kept, summarised, retrieved or dropped")
+    chart.show(figure, "statuses", alt="Which earlier turns are kept, summarised, retrieved or not sent")
     with st.expander("The exact context"):
         verbatim(record.context(result, turn.sent).text or "(nothing but the instructions and the message)")
