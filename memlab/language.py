@@ -26,6 +26,7 @@ _BETWEEN_THOUSANDS, _DECIMAL_COMMA = (
     re.compile(r"(?<=\d),(?=\d\d?(?!\d))"),
 )
 _ENGLISH_SHARE = 0.25  # English prose has about twice as many of its stop words, and Dutch or French half as many
+_ALSO_FOREIGN = frozenset("a also am an as at d do for had in is m me no of on over s so t to was we will".split())  # noqa: SIM905
 _LEAST_BYTES, _LEAST_SHARE, _LEAST_CHANCE = 24, 1 / 3, 0.5
 
 
@@ -80,7 +81,8 @@ def _spaced(found: list[str], language: str) -> str:
 
 def _is_plain_english(text: str) -> bool:
     found = [word for word in words(text) if not word[0].isdigit()]
-    return sum(word in STOP_WORDS for word in found) >= _ENGLISH_SHARE * len(found)
+    common = [word for word in found if word in STOP_WORDS]
+    return len(common) >= _ENGLISH_SHARE * len(found) and not (found and _ALSO_FOREIGN.issuperset(common))
 
 
 @lru_cache(maxsize=1)

@@ -11,6 +11,7 @@ For Anthropic's format, set ANTHROPIC_BASE_URL to `server.anthropic_url` and nam
 import json
 import re
 import threading
+import zlib
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -124,6 +125,8 @@ class _Handler(BaseHTTPRequestHandler):
                 kind = answer.error_type or _ERROR_TYPES.get(answer.status, "api_error")
                 error = {"type": kind, "message": answer.text or f"No: {key}"}
                 self._whole(answer, {"type": "error", "error": error})
+            elif self.path.endswith("/embeddings"):
+                self._whole(answer, _embeddings(received.body, usage[0]))
             elif received.body.get("stream"):
                 events = _anthropic_events if anthropic else _openai_events
                 self._stream(answer, list(events(received.body["model"], answer.text, calls, usage, answer.finish)))
@@ -150,6 +153,16 @@ class _Handler(BaseHTTPRequestHandler):
                 return
         if answer.cut != "drop":
             self.wfile.write(b"0\r\n\r\n")
+
+
+def _embeddings(body, tokens):
+    """Each word adds to one of 64 places, so that texts which share words are near."""
+    data = []
+    for index, text in enumerate(body["input"]):
+        places = [zlib.crc32(word.strip(".?,").encode()) % 64 for word in text.lower().split()]
+        data.append({"object": "embedding", "index": index, "embedding": [float(places.count(n)) for n in range(64)]})
+    usage = {"prompt_tokens": tokens, "total_tokens": tokens}
+    return {"object": "list", "model": body["model"], "data": data, "usage": usage}
 
 
 def _pieces(text):

@@ -8,6 +8,7 @@ from memlab.bench.findings import probe_noun
 from memlab.bench.results import Results, Total
 from memlab.charts.style import FONT_SIZE, Trace, bar_axis, figure, label, named
 from memlab.charts.sweep import error_bars
+from memlab.lab.other_languages import NOT_RANKED
 
 MOST_KINDS = 6
 _SCALE = [(0, "#F3F6FA"), (1, "#6FB1E8")]  # light throughout, so that dark text reads on it in either theme
@@ -17,6 +18,7 @@ def ranking(results: Results) -> go.Figure:
     totals = results.totals()
     shares, places = [total.headline for total in totals], list(range(len(totals)))
     counts = [f"{_bound(results, total)}{total.headline.value or 0:.0%} · {total.headline}" for total in totals]
+    counts = [text + f" ({NOT_RANKED})" * (t.name in results.marked) for text, t in zip(counts, totals, strict=True)]
     unbound = [bool(results.settings.budget and total.entrant.ignores_budget) for total in totals]
     look = {"color": [t.entrant.colour for t in totals], "pattern": {"shape": ["/" * free for free in unbound]}}
     traces: list[Trace] = [

@@ -105,7 +105,7 @@ def opened(chat: Chat, column: Column, engine: Engine) -> Iterator[ColumnMemory]
     folder = chat.folder / column.id
     with _lock:
         seen, memory = _idle.pop(folder, (None, None))
-    if memory and seen != _state(chat, column):
+    if memory and (seen != _state(chat, column) or memory.kit.embedder.name != engine.embedder.name):
         memory.close()
         memory = None
     held = ColumnMemory(chat, column, engine, memory)

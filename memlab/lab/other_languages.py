@@ -48,5 +48,5 @@ def language_notice(languages: Sequence[str], settings: Settings, marked: Sequen
     if marked:
         text += f" So {listed(marked)} {'are' if marked[1:] else 'is'} {NOT_RANKED}."
     if wants_multilingual(languages, settings):
-        text += f" The English embedder also makes search by meaning miss much.{FLAG_HINT}"
+        text += f" Search by meaning also misses much with the English embedder.{FLAG_HINT}"
     return [text]

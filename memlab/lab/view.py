@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from memlab.errors import MemlabError
 from memlab.formatting import clipped, percent
 from memlab.lab.record import Settings
+from memlab.models.embeddings import BUILT_IN, ENGLISH, free_choice
 from memlab.models.prices import DEFAULT_PRICE_MODEL
 from memlab.probes.generated import with_probes
 from memlab.scenario import Scenario
@@ -14,7 +15,20 @@ from memlab.strategies.parts.catalogue import default_names, parse_spec
 
 MOST_STRATEGIES = 24
 MOST_BUDGET = 2_000_000
-ADDRESS_KEYS = ("scenario", "s", "budget", "limit", "restarts", "ask", "live", "price", "caching", "turn", "run")
+ADDRESS_KEYS = (
+    "scenario",
+    "s",
+    "budget",
+    "limit",
+    "restarts",
+    "ask",
+    "live",
+    "embedder",
+    "price",
+    "caching",
+    "turn",
+    "run",
+)
 ABOUT_BUDGET = (
     "Strategies fill up to this many tokens of memory and history, in place of their default sizes, and so meet on "
     "equal terms. `full` and `serialized` ignore it."
@@ -87,6 +101,7 @@ class View:
             "restarts": not settings.restarts and "No restarts",
             "answers": not settings.answers and "Probes not asked",
             "live": settings.live and "Live",
+            "embedder": settings.embedder != ENGLISH and f"Embedder: {settings.embedder}",
             "mental_model": settings.mental_model_name and f"Head start: {settings.mental_model_name}",
             "price_model": self.price_model != DEFAULT_PRICE_MODEL and f"Priced on {self.price_model}",
             "caching": self.caching and "Prompt caching",
@@ -111,6 +126,7 @@ class View:
             "restarts": [] if self.settings.restarts else ["off"],
             "ask": [] if self.settings.answers else ["off"],
             "live": ["on"] if self.settings.live else [],
+            "embedder": [] if self.settings.embedder == ENGLISH else [self.settings.embedder],
             "price": [] if self.price_model == DEFAULT_PRICE_MODEL else [self.price_model],
             "caching": ["on"] if self.caching else [],
             "turn": [] if self.turn is None else [str(self.turn + 1)],
@@ -141,6 +157,8 @@ def view_at(address: dict[str, list[str]]) -> tuple[View, list[str]]:
             names.append(parse_spec(text).name)
         except MemlabError as error:
             notes.append(f"A strategy of the link was left out. {clipped(str(error), 300)}")
+    if last.get("embedder", ENGLISH) not in BUILT_IN:
+        notes.append(f"The link's embedder is not {' or '.join(BUILT_IN)}, so it was left out.")
     view.names = names or view.names
     view.change(
         budget=number("budget", MOST_BUDGET),
@@ -148,6 +166,7 @@ def view_at(address: dict[str, list[str]]) -> tuple[View, list[str]]:
         restarts=last.get("restarts") != "off",
         answers=last.get("ask") != "off",
         live=last.get("live") == "on",
+        embedder=free_choice(last.get("embedder", ENGLISH)),
     )
     view.price_model = last.get("price", view.price_model)[:100]
     view.caching = last.get("caching") == "on"

@@ -22,7 +22,7 @@ class Concordance:
     def __init__(self, scenario: Scenario) -> None:
         self.scenario, self.turns = scenario, scenario.turns
         self.language = language_of(scenario.messages)
-        self._stop_words = stop_words(self.language)
+        self.stop_words = stop_words(self.language)
         # One repeat is normal, since a reply echoes its question; in a long conversation, chance adds a few.
         self.most_turns = min(max(2, len(self.turns) // 40), 10)
         self._always_sent = f"{scenario.instructions}\n{scenario.speakers.user}\n{scenario.speakers.assistant}"
@@ -45,7 +45,7 @@ class Concordance:
 
     def fitting(self, cue: str, at_most: int) -> list[int]:
         """The turns that hold every telling word of `cue`, in any order."""
-        telling = [word for word in canonical(cue).split() if word not in self._stop_words]
+        telling = [word for word in canonical(cue).split() if word not in self.stop_words]
         return self._holding(telling, telling, at_most)
 
     def with_stems(self, wanted: Iterable[str]) -> list[int]:
@@ -76,7 +76,7 @@ class Concordance:
         return (
             len(answer) <= LONGEST_ANSWER_CHARACTERS
             and len(answer.split()) <= LONGEST_ANSWER_WORDS
-            and not set(said) <= self._stop_words
+            and not set(said) <= self.stop_words
             and 0 < len(self.saying(answer, self.most_turns + 1)) <= self.most_turns
             and not gives_away(question, answer)
             and not mentions(self._always_sent, answer)

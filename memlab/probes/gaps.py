@@ -10,7 +10,7 @@ from math import inf
 from memlab.probes.fairness import Candidate, Concordance
 from memlab.probes.spans import UNSPACED, Span, spans
 from memlab.scenario import PARTS, Part, Probe, evidence_texts
-from memlab.text import canonical, keywords, sentences
+from memlab.text import canonical, keywords, sentences, words
 
 _TASK = "Complete: "
 GAP = "___"
@@ -75,8 +75,15 @@ def _worth(said: Concordance, detail: _Detail) -> float:
     sentence = detail.sentence
     prose = sum(character.isalnum() or character == " " for character in sentence) / len(sentence)
     repeats = len(said.saying(detail.answer, 3)) - 1
+    # Two characters of a script without spaces may be the end of a word and a particle.
+    is_no_word = not detail.answer.isascii() and not said.stop_words.isdisjoint(words(detail.answer))
     return (
-        detail.span.worth + _PART_WORTH[detail.part] - 0.8 * sentence.endswith(("?", "？")) + 3 * prose - 0.4 * repeats
+        detail.span.worth
+        - 2 * is_no_word
+        + _PART_WORTH[detail.part]
+        - 0.8 * sentence.endswith(("?", "？"))
+        + 3 * prose
+        - 0.4 * repeats
     )
 
 

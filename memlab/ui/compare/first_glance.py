@@ -11,14 +11,14 @@ from memlab.lab.tables import probe_groups
 from memlab.lab.verdict import verdict
 from memlab.ui.compare.state import kept, priced_standings
 from memlab.ui.shared import chart, state
+from memlab.ui.shared.notices import show_warnings
 from memlab.ui.shared.text import plain
 
 
 def notices(record: RunRecord) -> None:
     """What must be known before the figures are believed."""
     with st.container():
-        if found := kept("warnings", record, lambda: warnings(record), answers=False):
-            st.warning("\n\n".join(map(plain, found)), icon=":material/warning:")
+        show_warnings(kept("warnings", record, lambda: warnings(record), answers=False))
 
 
 def summary(record: RunRecord) -> None:

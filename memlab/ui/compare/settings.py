@@ -8,10 +8,12 @@ from memlab.errors import MemlabError
 from memlab.formatting import clipped
 from memlab.lab.view import ABOUT_BUDGET, MOST_BUDGET, MOST_STRATEGIES, View
 from memlab.models.connection import Connection
+from memlab.models.embeddings import BUILT_IN
 from memlab.models.prices import DEFAULT_PRICE_MODEL
 from memlab.strategies.parts.catalogue import parse_spec, strategies
 from memlab.ui.compare.state import page
 from memlab.ui.shared import state
+from memlab.ui.shared.notices import download_size
 from memlab.ui.shared.options_form import options_form
 from memlab.ui.shared.state import synced
 from memlab.ui.shared.text import guarded, plain
@@ -78,6 +80,14 @@ def settings_menu(view: View) -> None:
             ("context_limit", "Context limit (tokens)", "A longer prompt overflows, as it would on a small model."),
         ):
             st.number_input(title, 1, MOST_BUDGET, None, 250, placeholder="none", help=about, **setting(name))  # type: ignore[call-overload]
+    st.selectbox(
+        "Embedder",
+        list(BUILT_IN),
+        format_func=str.capitalize,
+        help=f"It searches by meaning, also in Recommend, Benchmark and Chat. The multilingual one{download_size()} "
+        "knows 50 languages, and is slower.",
+        **setting("embedder"),  # type: ignore[call-overload]
+    )
     for name, title, about in (
         ("restarts", "Restart between sessions", "Only what a strategy saved survives. Imported chats have none."),
         ("answers", "Ask the probes", "Off, only what each memory delivers is measured."),

@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from memlab.lab.view import MOST_BUDGET
+from memlab.models.engine import Engine
 from memlab.recommend import summary
 from memlab.recommend.setups import Requirements, plan
 from memlab.recommend.sweep import Goal, Sweep
@@ -14,6 +15,7 @@ from memlab.recommend.traffic import Traffic
 from memlab.strategies.parts.catalogue import default_names, strategies
 from memlab.ui.recommend.state import COMPARED, FILES, RecommendPage
 from memlab.ui.shared import background, many_files, state
+from memlab.ui.shared.notices import show_warnings
 from memlab.ui.shared.text import plain
 
 _GLANCE_SECONDS = 0.15
@@ -92,11 +94,11 @@ def finished_sweep(request: Request) -> Sweep | None:
     """It is free, so it starts by itself. Its progress and problems are shown here."""
     traffic, survive = request.traffic, request.goal.required.survives_restart
     slot, sweeps = f"sweep:{survive}", state.of(RecommendPage).sweeps
-    wanted = (traffic, request.names)
+    embedder = state.view().settings.embedder
+    wanted = (traffic, request.names, embedder)
     if not background.task(slot, wanted):
-        sweeps[survive] = Sweep(
-            traffic, plan(request.names, traffic.budgets, survive, traffic.has_tool_loops), request.goal
-        )
+        trials = plan(request.names, traffic.budgets, survive, traffic.has_tool_loops)
+        sweeps[survive] = Sweep(traffic, trials, request.goal, Engine(embedder=embedder))
     sweep = sweeps[survive]
     sweep.goal, task = request.goal, background.task(slot, wanted)
     if task is None or (task.done and not (task.error or sweep.stopped or sweep.complete)):
@@ -107,8 +109,7 @@ def finished_sweep(request: Request) -> Sweep | None:
             background.follow(task, key=slot)
             st.caption("The strategies are played at several budgets, on the built-in engine. It is free.")
             return None
-        for warning in [*summary.warnings(sweep), *filter(None, [task.error])]:
-            st.warning(plain(warning), icon=":material/warning:")
+        show_warnings([*summary.warnings(sweep), *filter(None, [task.error])])
         if (sweep.failed or sweep.stopped or task.error) and st.button("Try again", icon=":material/replay:"):
             background.forget(slot)
             st.rerun()

@@ -18,6 +18,7 @@ from memlab.lab.comparisons import RunHandle
 from memlab.lab.record import RunRecord, Settings
 from memlab.lab.view import ADDRESS_KEYS, View, view_at
 from memlab.models.connection import Connection
+from memlab.models.embeddings import free_choice
 from memlab.models.engine import Engine
 from memlab.models.prices import Price, find_price
 from memlab.scenario import Scenario
@@ -137,7 +138,7 @@ def connection() -> Connection:
 
 
 def new_engine() -> Engine:
-    return Engine(connection())
+    return Engine(connection(), embedder=view().settings.embedder)
 
 
 def go_to(page: str) -> NoReturn:
@@ -165,6 +166,7 @@ def _show(held: RunHandle) -> None:
     shown, record = view(), held.record
     shown.own_scenario, shown.names, shown.turn = record.scenario, [result.name for result in record.results], None
     shown.settings = Settings(**record.settings.model_dump(exclude={"model", "base_url"}))
+    shown.change(embedder=free_choice(record.settings.embedder))  # a page never pays for embeddings
     hold(held, request())
 
 
