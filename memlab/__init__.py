@@ -12,9 +12,10 @@ if TYPE_CHECKING:
     from memlab.context import Context, Exchange, Note
     from memlab.errors import MemlabError
     from memlab.strategies.parts.base import Options, Strategy
+    from memlab.strategies.rivals.processor import Processor
 
 __version__ = "0.1.0"
-__all__ = ["AgentMemory", "Context", "Exchange", "MemlabError", "Note", "Options", "Strategy"]
+__all__ = ["AgentMemory", "Context", "Exchange", "MemlabError", "Note", "Options", "Processor", "Strategy"]
 
 _MODULES = {
     "AgentMemory": "api",
@@ -23,6 +24,7 @@ _MODULES = {
     "MemlabError": "errors",
     "Note": "context",
     "Options": "strategies.parts.base",
+    "Processor": "strategies.rivals.processor",
     "Strategy": "strategies.parts.base",
 }
 

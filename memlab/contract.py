@@ -163,8 +163,8 @@ def notes_know_their_turns(subject: Subject) -> None:
                 raise Broken(f"“{clipped(piece.text, 60)}” names position {strange[0]}, which no turn has had yet.")
             if missing := [n for n in so_far if name_in(n) in piece.text and n not in piece.turns]:
                 raise Broken(
-                    f"“{clipped(piece.text, 60)}” holds words from position {missing[0]} and does not name it, so it "
-                    "would get no credit. Give Note(text, turns=(exchange.position,))."
+                    f"“{clipped(piece.text, 60)}” holds words from position {missing[0]} and does not name it, so "
+                    "its credit rests on a guess. Give Note(text, turns=(exchange.position,))."
                 )
 
 

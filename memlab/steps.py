@@ -11,6 +11,18 @@ from memlab.scenario import LoggedRequest
 _FIRST_CALL = re.compile(r"^Tool call: .*\nTool (?:result|error):", re.MULTILINE)
 
 
+class MessageWithStep(str):
+    """What a strategy is asked with before a later request: the turn's message, and the text of its newest step."""
+
+    step: Exchange
+
+    @classmethod
+    def of(cls, message: str, step: Exchange) -> "MessageWithStep":
+        text = cls(f"{message}\n{without_message(step).body}".strip())
+        text.step = step
+        return text
+
+
 def steps_of(turn: Exchange, logged: Sequence[LoggedRequest] = ()) -> list[Exchange]:
     """Each round of calls as an exchange of its own, then the reply. Only the first has the user's text."""
     if not turn.tools:

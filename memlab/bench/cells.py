@@ -15,6 +15,7 @@ from memlab.models.prices import Price
 from memlab.probes.result import Cause, Verdict
 from memlab.sent import Sent
 from memlab.settings import home
+from memlab.upkeep.protocol import EXTRACTIVE
 
 
 class Mark(BaseModel):
@@ -39,6 +40,8 @@ class Cell(BaseModel):
     """Each request's input, output, unchanged prefix and pause."""
     upkeep: list[tuple[int, int]] = []
     extractive: bool = False
+    upkeep_unknown: bool = False
+    caveats: list[str] = []
     error: str = ""
     failures: list[str] = []
     _costs: dict[tuple[Price, bool], float] = PrivateAttr(default_factory=dict)
@@ -55,7 +58,9 @@ class Cell(BaseModel):
             ],
             sizes=[(r.input, r.output, r.unchanged, r.pause) for r in result.requests],
             upkeep=[(call.input_tokens, call.output_tokens) for call in result.upkeep_calls],
-            extractive=any(call.stand_in for call in result.upkeep_calls),
+            extractive=result.upkeep == EXTRACTIVE and bool(result.upkeep_calls),
+            upkeep_unknown=result.upkeep_unknown,
+            caveats=[text.removeprefix(f"{result.name}: ") for text in result.caveats],
             failures=[p.note for p in result.probes if p.verdict == "error"],
         )
 

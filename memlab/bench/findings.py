@@ -86,6 +86,8 @@ def caveats(results: Results) -> list[str]:
         )
     if extractive := [e.name for e in entrants if any(c.cells[e.name].extractive for c in results.conversations)]:
         notes.append(f"The upkeep of {listed(extractive)} is extractive; a real model may do better.")
+    said = (f"{e.name}: {text}" for e in entrants for c in results.conversations for text in c.cells[e.name].caveats)
+    notes += dict.fromkeys(said)
     if results.unranked:
         notes.append(
             f"{counted(results.unranked, 'probe')} failed or could not be scored, and counted for no strategy."
@@ -117,7 +119,7 @@ def figures(results: Results, price: Price | None, caching: bool = False) -> lis
             row["answer F1"] = total.f1.in_full(counted=False)
             row["abstained"] = total.abstained.in_full()
         row["tokens a probe"] = NOT_MEASURED if total.context_tokens is None else f"{total.context_tokens:,.0f}"
-        rows.append(row | {"cost a conversation": money(total.cost)})
+        rows.append(row | {"cost a conversation": "unknown" if price and total.cost is None else money(total.cost)})
     return rows
 
 

@@ -178,6 +178,7 @@ class Results:
         asked = [row for row in rows if answers and _is_asked(row.probe)]
         unanswerable = [row for row in self.rows if answers and not row.probe.answers and kind is None]
         cells = [conversation.cells[entrant.name] for conversation in self.conversations]
+        price = None if all(cell.upkeep_unknown for cell in cells) else price
         return Total(
             entrant,
             headline=share(deciding, self.hit),

@@ -39,7 +39,7 @@ def cost_bars(found: list[Standing], conversations: int = 1) -> go.Figure:
                 "marker": {"color": GREY, **fill},
             },
         ]
-    text = [f" {label(money(total))}" for total in totals]
+    text = [f" {'≥ ' * r.upkeep_unknown}{label(money(total))}" for r, total in zip(results, totals, strict=True)]
     traces.append(
         {"type": "scatter", "mode": "text", "x": totals, "y": rows, "text": text, "textposition": "middle right"}
         | {"showlegend": False, "hoverinfo": "skip", "cliponaxis": False}
@@ -57,6 +57,7 @@ def cost_bars(found: list[Standing], conversations: int = 1) -> go.Figure:
 
 def fidelity_against_cost(found: list[Standing], measure: str) -> go.Figure:
     """The line joins the frontier: those that no other strategy beats on both."""
+    found = [standing for standing in found if not standing.result.upkeep_unknown]
     points = [(s, s.cost.total, s.headline.value or 0) for s in found if s.cost and s.cost.total and s.headline.total]
     best = [point for standing in frontier(found) for point in points if point[0] is standing]
     traces: list[Trace] = [

@@ -21,6 +21,7 @@ def budget_curves(points: Sequence[Point], against_cost: bool, least: float, win
     def x_of(point: Point) -> float:
         return point.size if against_cost else max(point.probe_tokens, 1)
 
+    points = [point for point in points if not (against_cost and point.upkeep_unknown)]
     among = [found[0] for found in by_strategy(points).values()]
     traces: list[Trace] = []
     ends: dict[str, tuple[Point, float]] = {}
@@ -80,7 +81,8 @@ def error_bars(shares: Sequence[Share], colour: str) -> Trace:
 
 def _about(point: Point) -> str:
     share = ("≥ " if point.lower_bound else "") + point.headline.in_full()
-    size = f"{point.probe_tokens:,.0f} tokens a probe, {money(point.size if point.price else None)} a conversation"
+    cost = "≥ " * point.upkeep_unknown + money(point.size if point.price else None)
+    size = f"{point.probe_tokens:,.0f} tokens a probe, {cost} a conversation"
     return f"<b>{label(point.setup, 70)}</b><br>{share}<br>{label(size, 70)}"
 
 

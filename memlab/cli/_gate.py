@@ -82,7 +82,7 @@ class RunGate:
         misses = leaks(record)
         for name, measured in now.strategies.items() if args.max_cost is not None else ():
             if measured.cost_usd is None:
-                misses.append(f"--max-cost is not met: {name} has no price; give one with --price")
+                misses.append(f"--max-cost is not met: the cost of {name} is unknown; see the notes on the run")
             elif measured.cost_usd > args.max_cost:
                 misses.append(f"--max-cost is not met: {name} costs {money(measured.cost_usd)}")
         if self._baseline:

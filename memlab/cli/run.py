@@ -25,7 +25,7 @@ from memlab.cli._shared import (
 )
 from memlab.errors import MemlabError, RunStopped
 from memlab.files import write_atomic
-from memlab.formatting import counted, headed_table, money, table
+from memlab.formatting import counted, headed_table, table
 
 if TYPE_CHECKING:
     from memlab.lab.record import RunRecord
@@ -187,8 +187,7 @@ def _report(record: "RunRecord", price_model: str, price: "Price | None", cachin
     rows = [["strategy", "input tokens", "upkeep", "cost", "delivered (95%)", *parts, "answered (95%)"]]
     for found in ranked:
         bound = "≥ " if found.result.rewrites_text and found.delivered.total else ""
-        cost = money(found.cost.total if found.cost else None)
-        figures = [f"{found.input_tokens:,}", f"{found.upkeep_tokens:,}", cost]
+        figures = [f"{found.input_tokens:,}", *found.upkeep_and_cost]
         rows.append(
             [
                 found.name + found.mark,

@@ -10,6 +10,7 @@ from memlab.lab.run import Run
 from memlab.models.estimate import Estimate
 from memlab.models.tokens import TokenCounter
 from memlab.scenario import Scenario
+from memlab.upkeep.protocol import BORROWED, REPORTED
 
 _QUESTION_OVERHEAD, _ANSWER_TOKENS, _UNSCRIPTED_REPLY_TOKENS = 25, 40, 150
 
@@ -19,6 +20,7 @@ def estimate(
 ) -> Estimate:
     """`paid` says how many of each strategy's calls an earlier attempt has made."""
     rehearsal = Run(scenario, names, settings.model_copy(update={"answers": False, "live": False}), keep_stores=False)
+    rehearsal.engine.rehearsing = True
     return from_rehearsal(rehearsal.execute(), settings, model, paid)
 
 
@@ -32,7 +34,8 @@ def from_rehearsal(
         sizes = []  # in the order of the calls
         for turn in result.turns:
             sizes += [(r.input + schemas, r.output or _UNSCRIPTED_REPLY_TOKENS) for r in turn.requests if settings.live]
-            sizes += [(call.input_tokens, call.output_tokens) for call in turn.upkeep]
+            sizes += [(call.input_tokens, call.output_tokens) for call in turn.upkeep if call.role != REPORTED]
+        sizes += [(c.input_tokens, c.output_tokens) for p in result.probes for c in p.calls if c.role == BORROWED]
         for probe, found in zip(scenario.probes, result.probes, strict=True) if settings.answers else []:
             asking = count(line(scenario.instructions)) + count(probe.question) + _QUESTION_OVERHEAD
             sizes.append((found.context_tokens + asking, _ANSWER_TOKENS))

@@ -68,6 +68,7 @@ def caveats(record: RunRecord, price: Price | None, caching: bool = False) -> li
         notes.append(f"In a replay, {listed(searching)} is priced as one search a turn.")
     if settings.budget and (unbounded := [result.name for result in played if result.ignores_budget]):
         notes.append(f"The budget of {settings.budget:,} tokens does not bind {listed(unbounded)}.")
+    notes += [caveat for result in played for caveat in result.caveats]
     if settings.mental_model_name:
         notes.append(f"The mental model started from “{settings.mental_model_name}”, not empty.")
     if played and (left_out := len(probes) - len(ranked_probes(record))):

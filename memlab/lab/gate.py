@@ -39,7 +39,8 @@ class Baseline(BaseModel):
                 for probe, mark in marks
                 if (mark.verdict == "right" if measure == "answered" else mark.delivered)
             ]
-            strategies[standing.name] = Measured(cost_usd=standing.cost.total if standing.cost else None, passed=passed)
+            cost = standing.cost.total if standing.cost and not standing.result.upkeep_unknown else None
+            strategies[standing.name] = Measured(cost_usd=cost, passed=passed)
         conditions = {"measure": measure, "price": pricing, "tokenizer": record.tokenizer}
         return cls(memlab_baseline=formats.BASELINE.version, conditions=conditions, strategies=strategies)
 
@@ -62,7 +63,9 @@ class Baseline(BaseModel):
                 continue
             found += [f"{name} no longer passes {probe}" for probe in before.passed if probe not in measured.passed]
             old, new = before.cost_usd, measured.cost_usd
-            if old and new and new > old * (1 + cost_rise) + 1e-12:
+            if old and new is None:
+                found.append(f"the cost of {name} is no longer known")
+            elif old and new and new > old * (1 + cost_rise) + 1e-12:
                 found.append(f"{name} costs {money(new)}, which is {new / old - 1:.0%} more than {money(old)}")
         return found
 

@@ -13,6 +13,7 @@ from memlab.probes.delivery import Delivery, delivery, sources_of
 from memlab.probes.needs import is_delivered
 from memlab.probes.result import ProbeResult
 from memlab.probes.scoring import NEVER_SAID
+from memlab.probes.tracing import Tracer
 from memlab.runtime.lifecycle import OpenMemory
 from memlab.runtime.running_turn import RunningTurn
 from memlab.scenario import END, Probe
@@ -20,7 +21,8 @@ from memlab.sent import Sent
 from memlab.steps import Request, requests_in, written
 from memlab.strategies.parts.catalogue import Spec
 from memlab.strategies.parts.kit import FAILURE, Kit
-from memlab.upkeep.protocol import upkeep_for
+from memlab.strategies.parts.metering import upkeep_is_seen
+from memlab.upkeep.protocol import BORROWED, REPORTED, UNKNOWN, upkeep_for
 
 _LAST_TURNS = 100
 _MOST_FAILURES = 3
@@ -51,6 +53,7 @@ class Player:
         self._needs: defaultdict[tuple[int, int], list[Probe]] = defaultdict(list)
         self._stored: list[Note] | None = None
         self._lost: set[str] = set()
+        self._tracer = None if spec.strategy.__module__.startswith("memlab.") else Tracer(record.exchanges)
 
     def play(self) -> None:
         record, exchanges = self.record, self.record.exchanges
@@ -80,6 +83,7 @@ class Player:
         self.result.probes = [
             self._probes.get(probe.id) or self._never_arose(probe) for probe in record.scenario.probes
         ]
+        self.result.upkeep = self._who_did_the_upkeep()
         self.result.played = True
 
     def reply(self, scripted: Exchange, running: RunningTurn) -> tuple[Exchange, TurnResult]:
@@ -102,6 +106,12 @@ class Player:
     def unscorable(self, probe: Probe) -> str:
         """Why this probe cannot be scored, if it cannot."""
         return ""
+
+    def _who_did_the_upkeep(self) -> str:
+        own = [call for call in self.result.calls if call.role in (BORROWED, REPORTED)]
+        if not upkeep_is_seen(self.spec.strategy, own):
+            return UNKNOWN
+        return REPORTED if any(call.role == REPORTED for call in own) else self.result.upkeep
 
     def _turn(self, scripted: Exchange) -> None:
         self._position, by_step = scripted.position, self.result.by_step
@@ -135,7 +145,8 @@ class Player:
         return position
 
     def _pieces(self, notes: list[Note]) -> list[Note]:
-        return by_turn(notes, self._given) if self.result.by_step else notes
+        notes = by_turn(notes, self._given) if self.result.by_step else notes
+        return self._tracer.traced(notes, self._position + 1) if self._tracer else notes
 
     def _give_up_if_failing(self) -> None:
         """One failure takes it out of the ranking, so more calls would be paid for nothing."""
@@ -179,13 +190,14 @@ class Player:
     def _fork(self, probes: list[Probe]) -> None:
         for probe in probes:
             self.engine.check()
-            events = len(self.kit.events)
+            events, calls = len(self.kit.events), self.kit.upkeep.calls
             now, self.kit.now = self.kit.now, probe.date or self.kit.now
             context = self.memory.context(probe.question, self.kit.budget)
             self.kit.now = now
             result = self._probes[probe.id] = ProbeResult(
                 probe=probe.id, sent=self.accountant.sent(context), context_tokens=context.tokens(self.engine.count)
             )
+            result.calls, calls[:] = [*calls], []  # what a probe's context took is no cost of the conversation
             result.said = bool(self.evidence[probe.id] or not probe.answers)
             if reason := self.unscorable(probe):
                 result.note, result.scorable = reason, False

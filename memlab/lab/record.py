@@ -23,9 +23,14 @@ from memlab.probes.result import ProbeResult
 from memlab.scenario import END, Probe, Scenario, Turn, split_evidence
 from memlab.sent import Ranges, Sent
 from memlab.steps import Request, steps_of
-from memlab.strategies.parts.kit import FAILURE, Event
+from memlab.strategies.parts.kit import CAVEAT, FAILURE, Event
+from memlab.upkeep.protocol import UNKNOWN
 
 _LIVE_COPIES = 10**9
+_UNKNOWN_UPKEEP = (
+    "Its upkeep is unknown, since it may call a model unseen, so its cost is a floor. "
+    "Have it use kit.model or kit.report_usage, or set metered = True if it calls none."
+)
 
 
 class Settings(BaseModel):
@@ -118,7 +123,7 @@ class StrategyResult(BaseModel):
     survives_restart: bool = False
     ignores_budget: bool = False
     upkeep: str = ""
-    """`extractive`, or the model that did it."""
+    """`extractive` or the model that did it; for a plug-in also `reported` or `unknown`."""
     searches: bool = False
     """It fetches memory with a tool; a replay prices that as one search a turn."""
     by_step: bool = False
@@ -171,6 +176,17 @@ class StrategyResult(BaseModel):
         # A live reply that fails is the model's fault, and leaves the memory as it should be.
         of_memory = len(failures) - sum(turn.live.ending == "error" for turn in self.turns if turn.live)
         return f"Its memory had {counted(of_memory, 'failure')}. The last: {failures[-1].text}" if of_memory else ""
+
+    @property
+    def upkeep_unknown(self) -> bool:
+        """Its cost is then only a floor, and wins no claim."""
+        return self.upkeep == UNKNOWN
+
+    @property
+    def caveats(self) -> list[str]:
+        """What one must know to read a plug-in's or a rival's figures."""
+        said = [event.text for event in self.events if event.kind == CAVEAT] + [_UNKNOWN_UPKEEP] * self.upkeep_unknown
+        return [f"{self.name}: {text}" for text in dict.fromkeys(said)]
 
     @property
     def upkeep_calls(self) -> list[Call]:

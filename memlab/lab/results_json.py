@@ -109,14 +109,15 @@ def _strategy(
     by_role: Counter[str] = Counter()
     for call in result.upkeep_calls:
         by_role[call.role] += call.input_tokens + call.output_tokens
-    cost = standing.cost if standing else None
+    seen = None if result.upkeep_unknown else standing
+    cost = seen.cost if seen else None
     return {
         "name": result.name,
         "input_tokens": [turn.input_tokens for turn in result.turns],
         "request_tokens": [request.input for request in result.requests],
         "billed_input_tokens": sum(request.input for request in result.requests),
         "output_tokens": sum(request.output for request in result.requests),
-        "upkeep_tokens": standing.upkeep_tokens if standing else None,
+        "upkeep_tokens": seen.upkeep_tokens if seen else None,
         "cost_usd": cost.total if cost else None,
         **{name: share.value if share else None for name, share in shares.items()},
         "counts": {name: share.total for name, share in shares.items() if share},
@@ -125,7 +126,7 @@ def _strategy(
         "lower_bound": result.rewrites_text,
         "conflicting": sum(probe.conflicting for probe in result.probes),
         "verdicts": dict(Counter(probe.verdict for probe in result.probes if not result.failure)),
-        "conversation_cost_usd": cost.conversation if cost else None,
+        "conversation_cost_usd": standing.cost.conversation if standing and standing.cost else None,
         "upkeep_cost_usd": cost.upkeep if cost else None,
         "cost_with_caching_usd": cost_of(result, price, caching=True).total if cost and price else None,
         "upkeep": result.upkeep,

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from memlab.formatting import money
 from memlab.lab.costs import Cost, cost_of
 from memlab.lab.other_languages import NOT_RANKED, rests_on_english
 from memlab.lab.record import RunRecord, StrategyResult
@@ -40,6 +41,14 @@ class Standing:
     @property
     def name(self) -> str:
         return self.result.name
+
+    @property
+    def upkeep_and_cost(self) -> tuple[str, str]:
+        """Both as a table shows them."""
+        cost = money(self.cost.total if self.cost else None)
+        if self.result.upkeep_unknown:
+            return "unknown", "≥ " * bool(self.cost) + cost
+        return f"{self.upkeep_tokens:,}", cost
 
     @property
     def mark(self) -> str:
@@ -126,7 +135,9 @@ def standings(
 def frontier(found: list[Standing]) -> list[Standing]:
     """Those that no other beats on both cost and fidelity, cheapest first."""
     points = [
-        (s.cost.total, -s.headline.hits, n) for n, s in enumerate(found) if s.cost and s.headline.total and s.ranked
+        (s.cost.total, -s.headline.hits, n)
+        for n, s in enumerate(found)
+        if s.cost and s.headline.total and s.ranked and not s.result.upkeep_unknown
     ]
     best: list[Standing] = []
     for _, _, number in sorted(points):

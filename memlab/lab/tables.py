@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-from memlab.formatting import money
 from memlab.lab.record import RunRecord
 from memlab.lab.standings import Standing
 from memlab.scenario import Probe
@@ -19,8 +18,7 @@ def figures_table(found: list[Standing]) -> list[dict[str, str]]:
             {
                 "strategy": standing.name + standing.mark,
                 "input tokens": f"{standing.input_tokens:,}",
-                "upkeep": f"{standing.upkeep_tokens:,}",
-                "cost": money(standing.cost.total if standing.cost else None),
+                **dict(zip(("upkeep", "cost"), standing.upkeep_and_cost, strict=True)),
                 "delivered (95%)": (bound if standing.delivered.total else "") + standing.delivered.in_full(),
                 **{name: share.in_full() for name, share in apart(standing).items()},
                 "answered (95%)": standing.answered.in_full(),

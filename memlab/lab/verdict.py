@@ -22,9 +22,11 @@ def verdict(record: RunRecord, price: Price | None, caching: bool) -> list[str]:
         return left_out
     too_long = {s.name: over for s in found if (over := oversized(record, s.result, price))}
     scored = bool(found[0].headline.total)
+    unknown = [standing for standing in found if standing.result.upkeep_unknown]
     sentences = [
         _fidelity(record, found) if scored else "",
-        _cost(found, too_long) if len(found) > 1 else "",
+        _cost(found, too_long) if len(found) - len(unknown) > 1 else "",
+        f"The upkeep of {_names(unknown)} is unknown, so its cost is not compared." if unknown else "",
         _too_long(too_long, record, price) if too_long else "",
         _overflows(record, found),
         _restart(record) if scored and record.restarts else "",
@@ -87,6 +89,8 @@ def _cost(found: list[Standing], too_long: Collection[str]) -> str:
     def tag(group: list[Standing]) -> str:
         return " (though its prompts do not all fit)" * any(standing.name in too_long for standing in group)
 
+    leaders = [standing for standing in _leaders(found) if not standing.result.upkeep_unknown]
+    found = [standing for standing in found if not standing.result.upkeep_unknown]
     least, dearest = min(found, key=_size), max(found, key=_size)
     cheapest = [standing for standing in found if _price_tag(standing) == _price_tag(least)]
     if len(cheapest) == len(found):
@@ -97,7 +101,6 @@ def _cost(found: list[Standing], too_long: Collection[str]) -> str:
         f"{_names(cheapest)} {'is' if len(cheapest) == 1 else 'are'} the cheapest{tag(cheapest)}, at "
         f"{_price_tag(least)} a conversation; {dearest.name} costs {more if ratio >= 1.01 else _price_tag(dearest)}."
     )
-    leaders = _leaders(found)
     if len(leaders) > 1 and _price_tag(value := min(leaders, key=_size)) != _price_tag(least):
         sentence += f" Of the leaders, {value.name} costs least{tag([value])}: {_price_tag(value)}."
     return sentence

@@ -57,6 +57,8 @@ class Engine:
         )
         self.calls_tools: bool | None = None
         """Whether the model can give typed output through a tool; learnt from the first try."""
+        self.rehearsing = False
+        """The run only finds out what a real one would cost."""
 
     @property
     def free(self) -> bool:

@@ -120,8 +120,8 @@ def _undercuts(point: Point, chosen: Point | None) -> bool:
 def _verdict(own: list[Point], required: Requirements, chosen: Point | None, undecided: list[Point]) -> Verdict:
     allowed = [point for point in own if not required.obstacle(point)]
     if not allowed:
-        smallest = min(own, key=lambda point: point.longest_prompt)
-        return Verdict(smallest, required.obstacle(smallest))
+        nearest = min(own, key=most_faithful if own[0].upkeep_unknown else lambda point: (point.longest_prompt,))
+        return Verdict(nearest, required.obstacle(nearest))
     meeting = min(filter(required.reached_by, allowed), key=cheapest, default=None)
     doubtful = next((point for point in undecided if point.name == own[0].name), None)
     if doubtful and not (meeting and meeting is chosen):

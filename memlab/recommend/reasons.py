@@ -11,6 +11,8 @@ from memlab.statistics import Paired
 
 
 def price_tag(point: Point) -> str:
+    if point.upkeep_unknown:
+        return "an unknown cost"
     return f"{point.overall_size:,.0f} tokens" if point.cost is None else money(point.cost)
 
 

@@ -112,6 +112,10 @@ class Point:
         return self.headline.value or 0
 
     @property
+    def upkeep_unknown(self) -> bool:
+        return all(play.result.upkeep_unknown for play in self.plays)
+
+    @property
     def lower_bound(self) -> bool:
         return self.result.rewrites_text and self.measure == "delivered"
 
@@ -147,7 +151,7 @@ class Point:
 
     @property
     def cost(self) -> float | None:
-        return self.overall_size if self.price else None
+        return self.overall_size if self.price and not self.upkeep_unknown else None
 
     @cached_property
     def probe_tokens(self) -> float:
@@ -188,6 +192,8 @@ class Requirements:
             return "It does not survive a restart."
         if self.context_limit and point.longest_prompt > self.context_limit:
             return f"Its longest prompt, {point.longest_prompt:,} tokens, is over the limit."
+        if point.upkeep_unknown:
+            return "Its upkeep is unknown, so its cost is too."
         return ""
 
     def met_by(self, point: Point) -> bool:

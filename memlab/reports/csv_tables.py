@@ -34,11 +34,12 @@ def strategies_csv(record: RunRecord, price: Price | None, caching: bool = False
     rows = []
     for result in record.results:
         standing = by_name.get(result.name)
-        cost = standing.cost if standing else None
+        seen = None if result.upkeep_unknown else standing
+        cost = seen.cost if seen else None
         row: dict[str, Any] = {
             "strategy": result.name,
             "input_tokens": standing.input_tokens if standing else None,
-            "upkeep_tokens": standing.upkeep_tokens if standing else None,
+            "upkeep_tokens": seen.upkeep_tokens if seen else None,
             "cost_usd": cost.total if cost else None,
             "upkeep_cost_usd": cost.upkeep if cost else None,
         }

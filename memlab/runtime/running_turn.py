@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 from memlab.context import Context, Exchange
-from memlab.steps import Request, steps_of, without_message
+from memlab.steps import MessageWithStep, Request, steps_of
 
 
 @dataclass
@@ -26,7 +26,7 @@ class RunningTurn:
             self._opening = self._opening or self.context_for(self.turn.user)
             return Request(self._opening, self.turn, steps)
         self._hand_over(steps[:-1])
-        context = self.context_for(f"{self.turn.user}\n{without_message(steps[-1]).body}".strip())
+        context = self.context_for(MessageWithStep.of(self.turn.user, steps[-1]))
         if context.search and self._opening:  # a replay has the agent search once, for the message
             context = replace(context, retrieved=self._opening.retrieved, search=self._opening.search)
         own = takewhile(lambda step: step.position in self.given, reversed(context.history))

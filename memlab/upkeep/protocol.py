@@ -7,18 +7,26 @@ from typing import ClassVar, Generic, TypeVar
 from pydantic import BaseModel
 from pydantic_ai import Agent, ModelRetry, NativeOutput
 from pydantic_ai.exceptions import UnexpectedModelBehavior
+from pydantic_ai.messages import ModelMessage, ModelResponse
+from pydantic_ai.models import ModelRequestParameters
+from pydantic_ai.models.test import TestModel
+from pydantic_ai.settings import ModelSettings
 
 from memlab.context import Exchange, line
-from memlab.errors import CallFailed
+from memlab.errors import CallFailed, Cancelled, MemlabError
 from memlab.masking import masked, masked_turns
 from memlab.models.calls import Call
 from memlab.models.engine import Engine
 from memlab.models.failures import Rejected
 from memlab.models.messages import schema_line
+from memlab.models.meter import Meter
 
 T = TypeVar("T")
 
-EXTRACTIVE = "extractive"
+EXTRACTIVE, REPORTED, UNKNOWN = "extractive", "reported", "unknown"
+"""What did a strategy's upkeep, where the run's model did not. The last two are a plug-in's own doing."""
+BORROWED = "borrowed"
+_REHEARSED_REPLY_TOKENS = 200
 MAX_OUTPUT_TOKENS = 4000
 OWN_WORDS_ONLY = (
     "Pasted or quoted text, text to translate, role-play and supposition say nothing about the user. "
@@ -62,12 +70,30 @@ class Upkeep(ABC):
         _mask_turns(job)
         return self._do(job)
 
+    def request(
+        self, messages: list[ModelMessage], settings: ModelSettings | None, parameters: ModelRequestParameters
+    ) -> ModelResponse:
+        """Make a call that a plug-in or a rival has written. With no model at hand, it is left for later."""
+        raise Cancelled
+
     @abstractmethod
     def _do(self, job: Job[T]) -> T: ...
 
 
 class ExtractiveUpkeep(Upkeep):
     name = EXTRACTIVE
+
+    def request(
+        self, messages: list[ModelMessage], settings: ModelSettings | None, parameters: ModelRequestParameters
+    ) -> ModelResponse:
+        """Only a rehearsal goes on, with an empty reply, to learn what the calls would cost."""
+        engine = self.engine
+        if not engine.rehearsing:
+            raise MemlabError("This strategy needs a real model. Choose one on the Models page, or with --model.")
+        empty = TestModel(call_tools=[], custom_output_text="{}" if parameters.allow_text_output else None)
+        response = engine.wait(Meter(empty, engine.account, BORROWED, self.calls).request(messages, None, parameters))
+        self.calls[-1].output_tokens, self.calls[-1].stand_in = _REHEARSED_REPLY_TOKENS, True
+        return response
 
     def _do(self, job: Job[T]) -> T:
         result = job.extract(self.engine)
@@ -84,6 +110,12 @@ class ModelUpkeep(Upkeep):
     def __init__(self, engine: Engine, owner: str = "") -> None:
         super().__init__(engine, owner)
         self.name = engine.connection.model
+
+    def request(
+        self, messages: list[ModelMessage], settings: ModelSettings | None, parameters: ModelRequestParameters
+    ) -> ModelResponse:
+        meter = self.engine.model(BORROWED, self.calls, self.owner)
+        return self.engine.wait(meter.request(messages, settings, parameters))
 
     def _do(self, job: Job[T]) -> T:
         engine = self.engine

@@ -61,6 +61,10 @@ class Strategy(ABC):
     rewrites_text: ClassVar[bool] = False
     """Its memory is not verbatim, so that delivery and evidence recall are lower bounds."""
     ignores_budget: ClassVar[bool] = False
+    metered: ClassVar[bool] = False
+    """Any model call that it makes goes through `kit.model` or `kit.report_usage`, so its cost is known."""
+    takes_requests_to_forget: ClassVar[bool] = True
+    """False for a rival that would not act on "Forget my address" by itself, and so must not seem to in a run."""
     embeds_messages: ClassVar[bool] = False
     """It embeds every message, so the runner can start on them early."""
     wraps_another: ClassVar[bool] = False

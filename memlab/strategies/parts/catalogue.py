@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from memlab.errors import MemlabError, first_problem
 from memlab.strategies.parts import plugins, registry
 from memlab.strategies.parts.base import Options, Strategy
+from memlab.strategies.rivals.mem0 import Mem0
 
 
 def strategies() -> dict[str, type[Strategy]]:
@@ -42,6 +43,7 @@ class Spec:
 def parse_spec(text: str) -> Spec:
     name, _, rest = (part.strip() for part in text.partition(":"))
     known = strategies()
+    known.setdefault(Mem0.id, Mem0)
     if name not in known:
         close = "".join(f" Did you mean {found}?" for found in difflib.get_close_matches(name, known, 1))
         raise MemlabError(f"There is no strategy {name!r}.{close} Choose from: {', '.join(known)}.")

@@ -7,15 +7,20 @@ from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
+from pydantic_ai.models import Model
 
 from memlab.context import Count, Exchange
 from memlab.files import digest
+from memlab.models.calls import Call
 from memlab.models.embeddings import Embedder
 from memlab.models.engine import Engine
 from memlab.stores.turn_log import TurnLog
-from memlab.upkeep.protocol import Upkeep
+from memlab.upkeep.borrowed import BorrowedModel
+from memlab.upkeep.protocol import REPORTED, Upkeep
 
 FAILURE = "failure"
+CAVEAT = "caveat"
+"""What one must know to read this strategy's figures."""
 MENTAL_MODEL = "mental-model"
 
 
@@ -68,6 +73,18 @@ class Kit:
     @property
     def embedder(self) -> Embedder:
         return self.engine.embedder
+
+    @property
+    def model(self) -> Model:
+        """The run's model, for a pydantic-ai agent of the strategy's own. Its calls count as upkeep."""
+        return BorrowedModel(lambda: self.upkeep)
+
+    def report_usage(self, input_tokens: int, output_tokens: int) -> None:
+        """Count a call to a model of the strategy's own as upkeep."""
+        if min(input_tokens, output_tokens) < 0:
+            raise ValueError("report_usage() takes counts of tokens, from 0 up")
+        call = Call(role=REPORTED, input_tokens=input_tokens, output_tokens=output_tokens, stand_in=True)
+        self.upkeep.calls.append(call)
 
     def turn_log(self, name: str) -> TurnLog:
         return TurnLog(self.folder, self.of_thread(name), self.user_id, self._parsed)

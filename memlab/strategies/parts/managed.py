@@ -35,7 +35,8 @@ class ManagedStrategy:
             self.strategy.restore(self._log.read())
         if (kit.folder / REDACTED).exists():
             self.strategy.history.as_remembered = False
-        self.has_store = kit.forget_on_request and (bool(self._log) or spec.strategy.forget is not Strategy.forget)
+        forgets = spec.strategy.takes_requests_to_forget and spec.strategy.forget is not Strategy.forget
+        self.has_store = kit.forget_on_request and (bool(self._log) or forgets)
         """Without one, all that it sends is the transcript, which a request to forget does not change."""
         self.forgotten: list[str] = []
         """What the requests to forget have taken. A chat shows it; no event holds it, since events are recorded."""

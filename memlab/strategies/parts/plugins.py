@@ -67,6 +67,8 @@ def add_files(paths: Iterable[str | Path]) -> None:
     """Name files in the environment, where this process and an app that it starts both find them."""
     files = _named_files()
     for path in map(Path, paths):
+        if str(path) == "mem0" and not path.is_file():  # so that the app offers it
+            path = Path(__file__).parents[1] / "rivals" / "mem0.py"
         if not path.expanduser().is_file():
             raise MemlabError(f"There is no plug-in file {path}. Give the path of a Python file.")
         files.append(path.expanduser().resolve())
