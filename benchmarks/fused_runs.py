@@ -9,16 +9,20 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict, dataclass
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 from memlab.files import write_atomic
+from memlab.lab.costs import cost_of
 from memlab.lab.record import Settings
 from memlab.lab.run import Run
 from memlab.models.engine import Engine
+from memlab.models.prices import find_price
 from memlab.scenario import Scenario
 from memlab.settings import home
 from memlab.strategies.parts.catalogue import parse_spec
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+PRICED_AS = "claude-sonnet-4-5"
 SEED = 0
 
 
@@ -31,6 +35,8 @@ class Mark:
     delivered: bool | None
     f1: float | None
     tokens: int
+    quotes_answer: bool
+    """The context holds the first answer, letter for letter."""
 
 
 class Runs:
@@ -42,6 +48,15 @@ class Runs:
 
     def marks(self, name: str, scenarios: Sequence[Scenario], budget: int, answers: bool = False) -> list[Mark] | None:
         """None if the strategy failed on any of them, so that a failure never reads as a low score."""
+        results = self._results(name, scenarios, budget, answers)
+        return None if results is None else [Mark(**saved) for result in results for saved in result["marks"]]
+
+    def cost(self, name: str, scenarios: Sequence[Scenario], budget: int) -> float | None:
+        """In dollars, with prompt caching."""
+        results = self._results(name, scenarios, budget, answers=False)
+        return None if results is None else sum(result["usd"] for result in results)
+
+    def _results(self, name: str, scenarios: Sequence[Scenario], budget: int, answers: bool) -> list[Any] | None:
         settings = Settings(budget=None if parse_spec(name).strategy.ignores_budget else budget, answers=answers)
         keys = [Run(scenario, [name], settings, self.engine).record.results[0].key for scenario in scenarios]
         paths = [self._folder / f"{key}.json" for key in keys]
@@ -54,7 +69,7 @@ class Runs:
             if any(failures):
                 self.failures[name] = next(filter(None, failures))
                 return None
-        return [Mark(**saved) for path in paths for saved in json.loads(path.read_bytes())]
+        return [json.loads(path.read_bytes()) for path in paths]
 
 
 _workers_engine = cache(Engine)
@@ -62,16 +77,25 @@ _workers_engine = cache(Engine)
 
 def _execute(name: str, settings: Settings, path: Path, scenario: Scenario, engine: Engine | None = None) -> str:
     """Saves the marks at `path`, or returns why there are none."""
-    record = Run(scenario, [name], settings, engine or _workers_engine()).execute()
+    record = Run(scenario, [name], settings, engine or _workers_engine(), keep_stores=False).execute()
     result = record.results[0]
     if not record.clean:
         reasons = [record.stopped, result.error, *(e.text for e in result.failures), *(p.note for p in result.probes)]
         return next(filter(None, reasons), "No reason was given.")
     marks = [
-        Mark(probe.kind, found.evidence_recall, found.delivered, found.f1, found.context_tokens)
+        Mark(
+            probe.kind,
+            found.evidence_recall,
+            found.delivered,
+            found.f1,
+            found.context_tokens,
+            not probe.need and any(answer in record.context(result, found.sent).text for answer in probe.answers[:1]),
+        )
         for probe, found in zip(scenario.probes, result.probes, strict=True)
     ]
-    write_atomic(path, json.dumps([asdict(mark) for mark in marks]))
+    price = find_price(PRICED_AS)
+    assert price
+    write_atomic(path, json.dumps({"marks": list(map(asdict, marks)), "usd": cost_of(result, price, True).total}))
     return ""
 
 

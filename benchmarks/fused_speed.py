@@ -33,10 +33,10 @@ def milliseconds(name: str, scenarios: Sequence[Scenario], budget: int, engine: 
             memory.context("Warm up.", budget)
             for exchange, question in zip(turns[-CONTEXTS:], cycle(questions)):
                 memory.remember(exchange)
-                start = time.perf_counter()
+                start = time.process_time()
                 # Numbered, so that no question has been embedded before.
                 memory.context(f"{question} ({name} {exchange.position})", budget)
-                times.append(1000 * (time.perf_counter() - start))
+                times.append(1000 * (time.process_time() - start))
     return times
 
 

@@ -1,4 +1,4 @@
-"""Print the tables of docs/benchmarks.md: every strategy on LoCoMo, the ablation of `fused`, and its speed.
+"""Print the tables of docs/benchmarks.md: the strategies on LoCoMo, BEAM and agents' logs, and `fused` in detail.
 
 Stop it at any time; it carries on where it stopped, as long as memlab's code is the same.
 """
@@ -9,129 +9,175 @@ import platform
 import re
 import statistics
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import get_args
 
 import fused_speed
-from fused_runs import Mark, Runs, answerable, sampled
+import real_speed
+from fused_runs import PRICED_AS, Runs, answerable, sampled
+from real_logs import Beam, Coding, Support
+from table_text import average, bound, label, markdown, mean, share, size, verdict
 
 from memlab.errors import MemlabError
 from memlab.files import write_atomic
 from memlab.formatting import NOT_MEASURED, counted
 from memlab.importers import read_file
-from memlab.scenario import Scenario
 from memlab.settings import ASSETS, THREADS
-from memlab.statistics import Share
-from memlab.strategies.parts.catalogue import parse_spec, strategies
+from memlab.strategies.parts.catalogue import strategies
 from memlab.strategies.parts.fused_ranking import Signal
 
 TUNED_ON = ("(conv-26)", "(conv-30)")
-BUDGETS, MAIN_BUDGET = (500, 1000, 2000), 1000
-CHAT_BUDGETS, MAIN_CHAT_BUDGET = (150, 300, 600), 300
-RIVALS = ("window", "vector", "vector:unit=message", "fused")
-TABLES = ("recall", "kinds", "chats", "ablation", "latency", "answers")
+BUDGET, CHAT_BUDGET, CODING_BUDGET = 1000, 300, 8000
+BY_TURN = ("window", "vector", "vector:unit=message")
+BY_STEP = ("window:steps=true", "vector:steps=true", "clear")
+"""With `BY_TURN`, the strategies that keep text word for word within a budget. The overview names the best."""
+AT_WORK = "fused:steps=true"
+ANSWERING = ("window", "vector", "semantic", "fused")
+TABLES = {
+    "speed": ("beam", "coding"),  # first, since a new process's peak memory starts from this one's
+    "overview": ("beam", "support", "coding"),
+    "beam": ("beam",),
+    "cost": ("beam", "coding"),
+    "bill": ("coding",),
+    "ablation": ("beam", "support"),
+    "recall": (),
+    "answers": (),
+    "growth": (),
+    "latency": (),
+}
+"""Each with the data that it needs besides LoCoMo."""
 
 
 class Tables:
     """A method for each of `TABLES`, which returns its Markdown."""
 
-    def __init__(self, file: Path, names: Sequence[str], sample: int, jobs: int) -> None:
-        self.runs, self.names = Runs(jobs), names
-        self.conversations = answerable(read_file(file).scenarios)
-        if not self.conversations:
-            raise MemlabError(f"{file} has no questions with evidence. Give LoCoMo's locomo10.json, or a part of it.")
-        self.tuned = [scenario for scenario in self.conversations if scenario.title.endswith(TUNED_ON)]
-        self.held_out = [scenario for scenario in self.conversations if scenario not in self.tuned]
-        self.asked = sampled(self.held_out, sample)
+    def __init__(self, given: argparse.Namespace) -> None:
+        self.given, self.runs = given, Runs(given.jobs)
+        self.long_chats = given.beam and Beam(given.beam, self.runs)
+        self.support = given.support and Support(given.support, self.runs)
+        self.coding = given.coding and Coding(given.coding, self.runs)
+        self.conversations = answerable(read_file(given.file).scenarios)
+        self.held_out = [scenario for scenario in self.conversations if not scenario.title.endswith(TUNED_ON)]
+        if not self.held_out:
+            raise MemlabError(f"{given.file} has no held-out questions with evidence. Give LoCoMo's locomo10.json.")
         files = [*(ASSETS / "scenarios").glob("*.yaml"), *(Path(__file__).parent / "fused_scenarios").glob("*.yaml")]
-        self.chatted = answerable([read_file(path).pick() for path in sorted(files)])
+        self.chats = answerable([read_file(path).pick() for path in sorted(files)])
 
-    def recall(self) -> str:
-        groups = (("Held out", self.held_out), ("Tuned on", self.tuned))
-        columns = [(label, group, budget) for label, group in groups for budget in BUDGETS]
-        rows = [["Strategy", *(f"{label}, {budget:,}" for label, _, budget in columns)]]
-        rows += [[_label(n), *(self._recall(n, group, budget) for _, group, budget in columns)] for n in self.names]
-        return _markdown(rows, f"Held out: {_size(self.held_out)}. Tuned on: {_size(self.tuned)}.")
+    def overview(self) -> str:
+        beam, support, coding = self.long_chats, self.support, self.coding
+        twice = coding.lines(BY_STEP[0], 2 * CODING_BUDGET)
+        kinds = [
+            ("Two people (LoCoMo): evidence", self._locomo, BUDGET, BY_TURN, 0.90),
+            ("Long replies (BEAM): the user's evidence", beam.users, BUDGET, BY_TURN, 0.80),
+            ("Long replies (BEAM): passages of replies", beam.replies, BUDGET, BY_TURN, None),
+            ("Support: needs", support.needs, 250, BY_TURN, 0.80),
+            ("Support: needs", support.needs, 500, BY_TURN, 0.92),
+            ("Support, by step: needs", support.needs, 250, BY_STEP, 0.80),
+            ("Support, by step: needs", support.needs, 500, BY_STEP, 0.92),
+            ("Coding, by step: old lines of edits", coding.lines, CODING_BUDGET, BY_STEP, twice),
+            ("Coding, by step: values", coding.values, CODING_BUDGET, BY_STEP, None),
+            ("Short chats (tuned on): delivered", self._chats, CHAT_BUDGET, BY_TURN, None),
+        ]
+        rows = [["Conversation and measure", "Budget", "`fused`", "Best other", "Target"]]
+        for title, measure, budget, others, target in kinds:
+            found = measure(AT_WORK if others is BY_STEP else "fused", budget)
+            theirs = {name.removesuffix(":steps=true"): measure(name, budget) for name in others}
+            best = max(theirs, key=lambda name: theirs[name] or 0)
+            other = "error" if None in theirs.values() else f"{share(theirs[best])} `{best}`"
+            aim = NOT_MEASURED if None in (found, target) else verdict(share(target), found >= target)
+            rows.append([title, f"{budget:,}", share(found), other, aim])
+        return markdown(rows, f"LoCoMo: {size(self.held_out)}. Support: {support.size}. Coding: {coding.size}.")
 
-    def kinds(self) -> str:
-        kinds = sorted({probe.kind for scenario in self.held_out for probe in scenario.probes})
-        marks = [self.runs.marks(name, self.held_out, MAIN_BUDGET) for name in RIVALS[1:]]
-        rows = [["Kind", "Questions", *map(_label, RIVALS[1:])]]
-        for kind in [*kinds, "all"]:
-            count = sum(kind in (probe.kind, "all") for scenario in self.held_out for probe in scenario.probes)
-            chosen = [found and [mark for mark in found if kind in (mark.kind, "all")] for found in marks]
-            rows.append([kind, f"{count:,}", *(_mean(found, lambda m: m.recall, interval=True) for found in chosen)])
-        return _markdown(rows, f"Held out, at {MAIN_BUDGET:,} tokens, with 95% intervals.")
+    def beam(self) -> str:
+        return self.long_chats.table(BUDGET)
 
-    def answers(self) -> str:
-        rows = [["Strategy", "Answer F1", "Mean tokens sent"]]
-        for name in self.names:
-            marks = self.runs.marks(name, self.asked, MAIN_BUDGET, answers=True)
-            tokens = f"{statistics.mean(mark.tokens for mark in marks):,.0f}" if marks else NOT_MEASURED
-            rows.append([_label(name), _mean(marks, lambda mark: mark.f1, interval=True), tokens])
-        return _markdown(rows, f"Held out, at {MAIN_BUDGET:,} tokens, with 95% intervals: {_size(self.asked)}.")
+    def cost(self) -> str:
+        usual = [("full", 0), ("clear", 30_000), ("compact", 30_000)]
+        at_work = [("clear", 2 * CODING_BUDGET), (AT_WORK, CODING_BUDGET)]
+        at_work += [(f"{AT_WORK},without=checkpoints", CODING_BUDGET), ("none:steps=true", 0)]
+        rows = [["Conversation", "Strategy", "Budget", "Delivered", "Cost"]]
+        for title, log, measure, runs in (
+            ("Coding", self.coding, self.coding.lines, usual + at_work),
+            ("BEAM", self.long_chats, self.long_chats.users, [*usual, ("fused", BUDGET), ("none", 0)]),
+        ):
+            for name, budget in runs:
+                usd = self.runs.cost(name, log.scenarios, budget or BUDGET)
+                cost = "error" if usd is None else f"${usd / len(log.scenarios):.2f}"
+                found = bound(name) + share(measure(name, budget or BUDGET))
+                rows.append([title, f"`{name}`", f"{budget:,}" if budget else NOT_MEASURED, found, cost])
+        return markdown(rows, f"One whole conversation on `{PRICED_AS}` with caching, output and upkeep included.")
 
-    def chats(self) -> str:
-        rows = [["Strategy", *(f"{measure}, {n}" for measure in ("Recall", "Delivered") for n in CHAT_BUDGETS)]]
-        for name in RIVALS:
-            marks = [self.runs.marks(name, self.chatted, budget) for budget in CHAT_BUDGETS]
-            recall, delivered = ([_mean(m, of) for m in marks] for of in (lambda m: m.recall, lambda m: m.delivered))
-            rows.append([_label(name), *recall, *delivered])
-        return _markdown(rows, f"{_size(self.chatted)}.")
+    def bill(self) -> str:
+        return self.coding.bill()
 
     def ablation(self) -> str:
-        columns = (
-            ("Held out", self.held_out, MAIN_BUDGET),
-            ("Tuned on", self.tuned, MAIN_BUDGET),
-            ("Chats", self.chatted, MAIN_CHAT_BUDGET),
-        )
-        rows = [["Strategy", *(f"{label}, {budget:,}" for label, _, budget in columns)]]
-        for name in ["fused", *(f"fused:without={signal}" for signal in get_args(Signal))]:
-            rows.append([_label(name), *(self._recall(name, group, budget, 3) for _, group, budget in columns)])
-        return _markdown(rows, "Evidence recall, on the same questions as above.")
+        rows = [["Without", "LoCoMo", "BEAM", "Support, 250", "Short chats"]]
+        for signal in ("nothing", *(signal for signal in get_args(Signal) if signal != "checkpoints")):
+            name = "fused" if signal == "nothing" else f"fused:without={signal}"
+            found = [self._locomo(name, BUDGET), self.long_chats.users(name, BUDGET), self.support.needs(name, 250)]
+            rows.append([f"`{signal}`", *map(share, [*found, self._chats(name, CHAT_BUDGET)])])
+        return markdown(rows, "The measures and budgets are those of the first table.")
+
+    def recall(self) -> str:
+        kinds = sorted({probe.kind for scenario in self.held_out for probe in scenario.probes})
+        rows = [["Strategy", "All", *kinds]]
+        for name in self.given.strategy or _every_strategy():
+            marks = self.runs.marks(name, self.held_out, BUDGET)
+            by_kind = [marks, *(marks and [mark for mark in marks if mark.kind == kind] for kind in kinds)]
+            overall, *cells = (mean(found, lambda mark: mark.recall) for found in by_kind)
+            rows.append([label(name), bound(name) * bool(marks) + overall, *cells])
+        return markdown(rows, f"Evidence recall at {BUDGET:,} tokens.")
+
+    def answers(self) -> str:
+        asked, names = sampled(self.held_out, self.given.sample), self.given.strategy or ANSWERING
+        marks = (self.runs.marks(name, asked, BUDGET, answers=True) for name in names)
+        rows = [["Strategy", *map(label, names)], ["F1", *(mean(m, lambda mark: mark.f1, True) for m in marks)]]
+        return markdown(rows, f"At {BUDGET:,} tokens, with 95% intervals: {size(asked)}.")
+
+    def speed(self) -> str:
+        chart, whole, peak = real_speed.alone(real_speed.session, self.given.coding)
+        ratio = real_speed.alone(real_speed.against_embedding, self.long_chats.folders[0])
+        rows = [
+            ["The default strategies", "Measured", "Target"],
+            ["Coding session: start to first chart", f"{chart:.1f} s", verdict("10 s", chart <= 10)],
+            ["Coding session: start to end", f"{whole:.0f} s", verdict("60 s", whole <= 60)],
+            ["Coding session: peak memory", f"{peak:.2f} GB", verdict("1.5 GB", peak <= 1.5)],
+            ["BEAM, against embedding its messages once", f"{ratio:.2f} times", verdict("1.5", ratio <= 1.5)],
+        ]
+        return markdown(rows, f"CPU time, without a browser or answers, on {_machine()}.")
+
+    def growth(self) -> str:
+        seconds = real_speed.alone(real_speed.growth)
+        short, long = map(sum, zip(*seconds.values(), strict=True))
+        steepest = sorted(seconds, key=lambda name: 10 * seconds[name][0] - seconds[name][1])[:3]
+        rows = [["Strategy", f"{real_speed.SHORT} turns", f"{real_speed.LONG:,} turns", "Ratio"]]
+        for title, (less, more) in [
+            ("All, with embedding", (short, long)),
+            *((f"`{n}`", seconds[n]) for n in steepest),
+        ]:
+            rows.append([title, f"{less:.1f} s", f"{more:.1f} s", f"{more / less:.1f}"])
+        aim = verdict("12", long <= 12 * short)
+        return markdown(rows, f"CPU time, with the three that add most beyond ten times. The limit for all: {aim}.")
 
     def latency(self) -> str:
         rows = [["Strategy", "Median, ms", "95th percentile, ms"]]
-        for name in RIVALS[2:]:
+        for name in (BY_TURN[-1], "fused"):
             print(f"{name}: timing", file=sys.stderr)
-            times = fused_speed.milliseconds(name, self.conversations, MAIN_BUDGET, self.runs.engine)
+            times = fused_speed.milliseconds(name, self.conversations, BUDGET, self.runs.engine)
             high = statistics.quantiles(times, n=20)[-1]
-            rows.append([_label(name), f"{statistics.median(times):.1f}", f"{high:.1f}"])
-        return _markdown(
-            rows,
-            f"{fused_speed.CONTEXTS} contexts of {MAIN_BUDGET:,} tokens from {fused_speed.MESSAGES:,} messages, on "
-            f"{counted(os.cpu_count() or 1, 'core')} ({platform.machine()}, {platform.system()}).",
-        )
+            rows.append([label(name), f"{statistics.median(times):.1f}", f"{high:.1f}"])
+        return markdown(rows, f"CPU time for a context of {BUDGET:,} tokens from {fused_speed.MESSAGES:,} messages.")
 
-    def _recall(self, name: str, scenarios: Sequence[Scenario], budget: int, digits: int = 2) -> str:
-        marks = self.runs.marks(name, scenarios, budget)
-        bound = "≥ " if marks and parse_spec(name).strategy.rewrites_text else ""
-        return bound + _mean(marks, lambda mark: mark.recall, digits)
+    def _locomo(self, name: str, budget: int) -> float | None:
+        return average(self.runs.marks(name, self.held_out, budget), lambda mark: mark.recall)
+
+    def _chats(self, name: str, budget: int) -> float | None:
+        return average(self.runs.marks(name, self.chats, budget), lambda mark: mark.delivered)
 
 
-def _mean(marks: list[Mark] | None, of: Callable[[Mark], float | None], digits: int = 2, interval: bool = False) -> str:
-    if marks is None:
-        return "error"
-    share = Share.of(map(of, marks))
-    if not share.interval:
-        return NOT_MEASURED
-    low, high = share.interval
-    return f"{share.value:.{digits}f}" + f" ({low:.2f}–{high:.2f})" * interval
-
-
-def _label(name: str) -> str:
-    return f"`{name}`" + " (no budget)" * parse_spec(name).strategy.ignores_budget
-
-
-def _size(scenarios: Sequence[Scenario]) -> str:
-    questions = sum(len(scenario.probes) for scenario in scenarios)
-    return f"{counted(questions, 'question')} on {counted(len(scenarios), 'conversation')}"
-
-
-def _markdown(rows: list[list[str]], caption: str) -> str:
-    rule = ["---", *["---:"] * (len(rows[0]) - 1)]
-    return "".join(f"| {' | '.join(row)} |\n" for row in [rows[0], rule, *rows[1:]]) + f"\n{caption}\n"
+def _machine() -> str:
+    return f"{counted(os.cpu_count() or 1, 'core')} ({platform.machine()}, {platform.system()})"
 
 
 def _every_strategy() -> Iterator[str]:
@@ -150,17 +196,24 @@ def put_table(page: Path, name: str, table: str) -> None:
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path, help="LoCoMo's locomo10.json, or a part of it")
-    parser.add_argument("-s", "--strategy", action="append", help="for recall and answers; default: every strategy")
-    parser.add_argument("--table", action="append", choices=TABLES, help="default: every table")
+    parser.add_argument("--beam", type=Path, metavar="FOLDER", help="BEAM's conversations, a folder for each")
+    parser.add_argument("--support", type=Path, metavar="FILE", help="tau-bench's airline log")
+    parser.add_argument("--coding", type=Path, metavar="FILE", help="a coding agent's session")
+    parser.add_argument("-s", "--strategy", action="append", help="for the tables recall and answers")
+    parser.add_argument("--table", action="append", choices=TABLES, help="default: every table whose data is given")
     parser.add_argument("--sample", type=int, default=50, help="how many held-out questions the reader answers")
     parser.add_argument("--jobs", type=int, default=THREADS, help="how many conversations to replay at once")
     parser.add_argument("--write", type=Path, metavar="PAGE", help="also replace the tables in this Markdown page")
     given = parser.parse_args(arguments)
     if given.sample < 0:
         parser.error("--sample must be 0 or more")
+    lacking = {name: [f"--{data}" for data in TABLES[name] if not getattr(given, data)] for name in TABLES}
+    for name in given.table or ():
+        if lacking[name]:
+            parser.error(f"the table {name} needs {' and '.join(lacking[name])}")
     try:
-        tables = Tables(given.file, given.strategy or list(_every_strategy()), given.sample, given.jobs)
-        for name in given.table or TABLES:
+        tables = Tables(given)
+        for name in given.table or [name for name in TABLES if not lacking[name]]:
             table = getattr(tables, name)()
             print(f"## {name}\n\n{table}", flush=True)
             if given.write:

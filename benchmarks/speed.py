@@ -1,9 +1,8 @@
-"""How fast a run is, as ratios measured in one go: python benchmarks/speed.py [baseline] [growth] [memory]"""
+"""How fast a run is, as ratios measured in one go: python benchmarks/speed.py [baseline] [memory]"""
 
 import asyncio
 import os
 import random
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -22,6 +21,7 @@ from memlab.english.commands import forget_requests
 from memlab.lab import archive
 from memlab.lab.record import RunRecord, Settings
 from memlab.lab.run import Run
+from memlab.models import kept_vectors
 from memlab.models.downloads import models_folder
 from memlab.models.embeddings import Embedder, unit
 from memlab.models.messages import message_lines
@@ -96,6 +96,7 @@ async def notebook_loop(scenario: Scenario) -> dict[str, list[int]]:
 
 
 def timed(scenario: Scenario, names: list[str]) -> tuple[float, RunRecord]:
+    kept_vectors.discard_all()  # every run pays for its own embedding
     started = time.perf_counter()
     record = Run(scenario, names, Settings(answers=False)).execute()
     if not record.clean:
@@ -116,45 +117,37 @@ def against_baseline() -> None:
     print(f"The same token count on {same:,} of 3,000 prompts.")
 
 
-def growth() -> None:
-    others = [name for name in strategies() if name != "fused"]
-    for restarts in (False, True):
-        for title, names in (("All but fused", others), ("fused", ["fused"])):
-            # As many turns on each side, and the long run in the middle, so that a machine's drift cancels out.
-            times = [timed(conversation(turns, restarts), names)[0] for turns in [*[200] * 5, 2000, *[200] * 5]]
-            long, short = times.pop(5), statistics.mean(times)
-            how = f"a restart every {TURNS_PER_SESSION} turns" if restarts else "no restarts"
-            print(f"{title}, {how}: 200 turns {short:.1f} s, 2,000 turns {long:.1f} s, {long / short:.1f} times.")
-
-
 def memory() -> None:
     """In a process of its own, so that the peak is this run's."""
     subprocess.run([sys.executable, __file__, "ten-thousand"], check=True)
 
 
 def ten_thousand() -> None:
-    import resource
-
     seconds, record = timed(conversation(10_000), list(strategies()))
     archive.save(record)
     started = time.perf_counter()
     chart = token_growth(record).to_json()
     drawn = time.perf_counter() - started
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6)
-    print(f"10,000 turns, every strategy: {seconds:.0f} s, peak {peak:.2f} GB.")
+    print(f"10,000 turns, every strategy: {seconds:.0f} s, peak {peak_gigabytes():.2f} GB.")
     print(f"Its token chart: {drawn:.2f} s to build, {len(chart) / 1e3:.0f} kB.")
 
 
+def peak_gigabytes() -> float:
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6)
+
+
 def main() -> None:
-    parts = {"baseline": against_baseline, "growth": growth, "memory": memory, "ten-thousand": ten_thousand}
+    parts = {"baseline": against_baseline, "memory": memory, "ten-thousand": ten_thousand}
     with tempfile.TemporaryDirectory() as scratch:
-        _use_scratch_home(Path(scratch))
+        use_scratch_home(Path(scratch))
         timed(conversation(TURNS_PER_SESSION), list(strategies()))  # loads the models, which neither side pays for
-        for name in sys.argv[1:] or ("baseline", "growth", "memory"):
+        for name in sys.argv[1:] or ("baseline", "memory"):
             parts[name]()
 
 
-def _use_scratch_home(folder: Path) -> None:
+def use_scratch_home(folder: Path) -> None:
     """Keeps the benchmark's runs and stores out of the user's data folder."""
     models_folder().mkdir(parents=True, exist_ok=True)
     (folder / "models").symlink_to(models_folder(), target_is_directory=True)

@@ -22,9 +22,9 @@ def test_the_speed_command_prints_each_part(monkeypatch, capsys):
     toy = speed.conversation(25)
     monkeypatch.setattr(speed, "conversation", lambda *size: toy)
     monkeypatch.setattr(speed, "strategies", lambda: ["window", "fused"])
-    monkeypatch.setattr(sys, "argv", ["speed.py", "growth", "ten-thousand"])
+    monkeypatch.setattr(sys, "argv", ["speed.py", "ten-thousand"])
     speed.main()
-    assert len(capsys.readouterr().out.splitlines()) == 6
+    assert len(capsys.readouterr().out.splitlines()) == 2
 
 
 def test_the_locomo_command_rewrites_its_table(tmp_path):

@@ -23,7 +23,7 @@ def test_it_rewrites_its_table_and_resumes_without_running(benchmark, tmp_path, 
     arguments = [SAMPLE, "--table", "recall", "-s", "none", "-s", "fused", "-s", "summary", "--write", str(page)]
     assert benchmark.main(arguments) == 0
     printed, text = capsys.readouterr().out, page.read_text(encoding="utf-8")
-    assert "| `none` | 0.00 | 0.00 | 0.00 | – | – | – |\n| `fused` | 1.00 | 1.00 | 1.00 |" in text
+    assert "| `none` | 0.00 | 0.00 |" in text and "| `fused` | 1.00 | 1.00 |" in text
     assert "| `summary` | ≥ " in text
     assert text.startswith("Before\n") and text.endswith("<!-- end -->\nAfter\n") and "old" not in text
     monkeypatch.setattr(Run, "execute", lambda run: pytest.fail("It ran again."))
@@ -34,7 +34,7 @@ def test_it_rewrites_its_table_and_resumes_without_running(benchmark, tmp_path, 
 def test_a_strategy_that_fails_is_an_error_and_not_a_zero(benchmark, capsys, monkeypatch):
     monkeypatch.setattr(Fused, "context", lambda *_: 1 / 0)
     assert benchmark.main([SAMPLE, "--table", "recall", "-s", "fused", "--jobs", "1"]) == 1
-    assert "| `fused` | error | error | error |" in capsys.readouterr().out
+    assert "| `fused` | error | error |" in capsys.readouterr().out
 
 
 def test_the_page_has_a_place_for_every_table(benchmark):
