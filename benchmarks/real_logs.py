@@ -9,7 +9,7 @@ from math import log
 from pathlib import Path
 
 from fused_runs import Mark, Runs
-from table_text import average, markdown, share
+from table_text import average, markdown, share, verdict
 
 from memlab.context import exchanges_of
 from memlab.errors import MemlabError
