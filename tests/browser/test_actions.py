@@ -113,6 +113,8 @@ def test_a_model_and_an_uploads_run_outlast_a_reload_and_recommend_follows_the_p
         dialog.get_by_role("button", name="Read it").click()
         dialog.get_by_role("button", name="Compare on it").click()
         page.get_by_role("button", name="Make them by rules").click()
+        expect(page.get_by_role("button", name="Run it")).to_be_visible()
+        settled(page)
         cap = page.get_by_role("spinbutton", name="Stop at")
         cap.fill("0.125")
         cap.blur()
