@@ -13,7 +13,6 @@ from memlab.errors import MemlabError
 from memlab.importers import read_file
 from memlab.lab.record import RunRecord, Settings
 from memlab.lab.run import Run
-from memlab.models.connection import Connection
 from memlab.models.engine import Engine
 from memlab.probes.delivery import evidence_for
 from memlab.probes.generated import questions
@@ -88,11 +87,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("file", type=Path, help="LoCoMo's locomo10.json, or a part of it")
     parser.add_argument("-s", "--strategy", action="append", help="for questions")
     parser.add_argument("--sample", type=int, default=60, help="how many questions of each conversation are read")
-    parser.add_argument("--model", default="builtin", choices=("builtin", "builtin-base"))
     given = parser.parse_args(arguments)
     try:
         held_out = [scenario for scenario in read_file(given.file).scenarios if not scenario.title.endswith(TUNED_ON)]
-        engine = Engine(Connection(given.model))
+        engine = Engine()
         chats = [read_file(path).pick() for path in sorted(CHATS.glob("*.yaml"))]
         if given.table == "reader":
             rows = reader({"Chats": chats, "LoCoMo": [sampled(one, given.sample) for one in held_out]}, engine)

@@ -31,7 +31,7 @@ def dollars(text: str) -> float:
 
 
 def add_model_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--model", metavar="NAME", help="builtin (default), builtin-base, or a pydantic-ai model name")
+    parser.add_argument("--model", metavar="NAME", help="builtin (default), or a pydantic-ai model name")
     parser.add_argument("--base-url", metavar="URL", help="an OpenAI-compatible server that has the model")
     _add_spending_arguments(parser)
 

@@ -9,19 +9,17 @@ from memlab.cli._shared import showing_progress
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--to", type=Path, metavar="FILE", help="also pack them, converted, for other machines")
     parser.add_argument("--from", type=Path, metavar="FILE", dest="source", help="take them from such a file")
-    parser.add_argument("--base", action="store_true", help="also fetch the larger reader, builtin-base (498 MB)")
+    parser.add_argument("--base", action="store_true", help="has no effect: builtin-base is the built-in reader")
     parser.add_argument("--embedder", choices=["multilingual"], help="also fetch this embedder (480 MB)")
 
 
 def execute(args: argparse.Namespace) -> int:
-    from memlab.models.embeddings import BUILT_IN, MULTILINGUAL
     from memlab.models.model_files import built_in_models, pack, unpack
 
     if args.source:
         unpack(args.source)
     for number, model in enumerate(built_in_models()):
-        asked_for = args.embedder if model.name == BUILT_IN[MULTILINGUAL] else args.base
-        if (model.needed or asked_for) and (model.loads or not (args.source and model.present)):
+        if (model.needed or args.embedder) and (model.loads or not (args.source and model.present)):
             with showing_progress():
                 model.fetch()
         if (found := built_in_models()[number]).present:

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from memlab.errors import MemlabError
 from memlab.models.prices import Price, find_price
-from memlab.models.reader import READERS
+from memlab.models.reader import READERS, REPOSITORY
 from memlab.settings import env
 
 if TYPE_CHECKING:
@@ -19,10 +19,15 @@ if TYPE_CHECKING:
 BUILTIN = "builtin"
 _OLLAMA_PORT = 11434
 _VARIABLES = ("MEMLAB_MODEL", "MEMLAB_BASE_URL", "MEMLAB_API_KEY")
-_ALIASES = {name: short for short, full in READERS.items() for name in (full, full.partition("/")[2])}
-# Earlier readers went by these names, which scripts may still give.
-_ALIASES |= {
-    f"{by}flan-t5-{size}": name for size, name in zip(("small", "base"), READERS, strict=True) for by in ("", "google/")
+# Scripts may give the name of the reader's model, or of an earlier reader's.
+_ALIASES = {
+    name: short
+    for full, short in (
+        ("google/flan-t5-small", BUILTIN),
+        ("google/flan-t5-base", "builtin-base"),
+        (REPOSITORY, BUILTIN),
+    )
+    for name in (full, full.partition("/")[2])
 }
 
 

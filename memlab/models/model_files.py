@@ -11,10 +11,9 @@ from pathlib import Path
 from memlab import formats
 from memlab.errors import MemlabError
 from memlab.files import cannot_save, write_atomic
-from memlab.models import embeddings, tokens
+from memlab.models import embeddings, reader, tokens
 from memlab.models.downloads import DownloadFailed, hub_path, models_folder
 from memlab.models.encoder_conversion import CONVERTED_FILES, converted_folder
-from memlab.models.reader import READERS, load_reader
 
 _MARK = "memlab-models-"
 _LARGEST_FILE = 2 * 10**9
@@ -38,21 +37,16 @@ class BuiltInModel:
 
 
 def built_in_models() -> list[BuiltInModel]:
-    def reader(name: str, megabytes: int, needed: bool) -> BuiltInModel:
-        repository = READERS[name]
-        files = tuple(converted_folder(repository) / file for file in CONVERTED_FILES)
-        return BuiltInModel(repository, f"answers ({name})", megabytes, files, lambda: load_reader(repository), needed)
-
     vocabulary = tokens.cached_o200k() or (tokens.gpt2_path() if tokens.gpt2_path().is_file() else tokens.o200k_path())
     counted_with = tokens.GPT2 if vocabulary == tokens.gpt2_path() else tokens.O200K
     embedding_files = tuple(hub_path(embeddings.REPOSITORY, name) for name in embeddings.FILES)
+    reader_files = tuple(converted_folder(reader.REPOSITORY) / file for file in CONVERTED_FILES)
     return [
         BuiltInModel(counted_with, "counts tokens", 4, (vocabulary,), _fetch_vocabulary, loads=False),
         BuiltInModel(
             embeddings.REPOSITORY, "finds by meaning", 24, embedding_files, lambda: embeddings.Embedder().load()
         ),
-        reader("builtin", 328, needed=True),
-        reader("builtin-base", 498, needed=False),
+        BuiltInModel(reader.REPOSITORY, "answers", 498, reader_files, lambda: reader.load_reader(reader.REPOSITORY)),
         multilingual_embedder(),
     ]
 

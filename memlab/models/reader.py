@@ -7,23 +7,28 @@ from functools import lru_cache
 
 import numpy as np
 
-from memlab.english.answering import FIRST_PERSON, asks_a_time, is_of_the_kind_asked
+from memlab.english.answering import FIRST_PERSON, SECOND_PERSON, asks_a_time, is_of_the_kind_asked
 from memlab.english.dates import times_meant
 from memlab.models.embeddings import Embedder
 from memlab.models.encoder_conversion import HEAD_FILE, converted, converted_folder
 from memlab.models.loading import load_once, load_tokenizer
 from memlab.models.passages import Passage, best_passages, forget_passages
+from memlab.scenario import Speakers
 from memlab.settings import THREADS
 from memlab.text import keywords, sentences, words
 
-READERS = {"builtin": "deepset/tinyroberta-squad2", "builtin-base": "deepset/roberta-base-squad2"}
+REPOSITORY, VOCABULARY_OF = "deepset/roberta-base-squad2", "FacebookAI/roberta-base"
+READERS = dict.fromkeys(("builtin", "builtin-base"), REPOSITORY)
+"""Scripts and stored runs may give either name."""
 DONT_KNOW = "I don't know."
 
 PASSAGES = 4
 QUESTION_TOKENS, LEAD_TOKENS, TEXT_TOKENS, ANSWER_TOKENS = 90, 90, 320, 24
-SURE, WRONG_KIND = 0.25, -2.5
-"""What the model's margin, and an answer that is not the time, figure or name asked for, add to the relevance."""
-LEAST_SCORE = 1.5
+AT_EASE = 0.5
+"""The weight of the logits for "no answer". They sink on a text that puzzles the model, so they count for an answer."""
+WRONG_KIND, BY_ASSISTANT = -1, -4
+"""For an answer that is not the time, figure or name asked for, and for the assistant's words where none are asked."""
+LEAST_SCORE = 8.0
 _START, _SEPARATOR = 0, 2
 _SPANS_TRIED = 20
 
@@ -31,13 +36,8 @@ _SPANS_TRIED = 20
 @dataclass(frozen=True)
 class Reading:
     answer: str
-    margin: float
-    """How much the model prefers it to giving no answer, in logits."""
-    right_kind: bool
-
-    @property
-    def score(self) -> float:
-        return SURE * self.margin + WRONG_KIND * (not self.right_kind)
+    score: float
+    """In logits, like a passage's relevance."""
 
 
 def load_reader(repository: str, check: Callable[[], None] = lambda: None) -> "Reader":
@@ -46,7 +46,7 @@ def load_reader(repository: str, check: Callable[[], None] = lambda: None) -> "R
 
 class Reader:
     def __init__(self, repository: str, check: Callable[[], None]) -> None:
-        folder = converted(repository, READERS["builtin"], check)  # both have RoBERTa's vocabulary
+        folder = converted(repository, VOCABULARY_OF, check)
         Embedder(check).load()
         import ctranslate2
 
@@ -61,7 +61,8 @@ class Reader:
         for passage in best_passages(question, lines, PASSAGES):
             check()
             reading = _reading(self, question, passage.lead, passage.text)
-            if reading and (score := passage.relevance + reading.score) > best_score:
+            unasked = passage.line.speaker == Speakers().assistant and not SECOND_PERSON.search(question)
+            if reading and (score := passage.relevance + reading.score + BY_ASSISTANT * unasked) > best_score:
                 best, best_score = _reply(question, reading.answer, passage), score
         return best
 
@@ -72,15 +73,16 @@ class Reader:
         states = np.array(self._model.forward_batch([[*before, *ids, _SEPARATOR]]).last_hidden_state)[0]
         logits = states @ self._start_and_end
         starts, ends = logits[len(before) : -1].T
-        margins = starts[:, None] + ends[None, :] - logits[0].sum()
+        spans = starts[:, None] + ends[None, :] + AT_EASE * logits[0].sum()
         lengths = np.arange(len(ids))[None, :] - np.arange(len(ids))[:, None]
-        margins[(lengths < 0) | (lengths >= ANSWER_TOKENS)] = -np.inf
+        spans[(lengths < 0) | (lengths >= ANSWER_TOKENS)] = -np.inf
         readings = []
-        for flat in np.argsort(-margins, axis=None)[: min(_SPANS_TRIED, len(ids))]:
+        for flat in np.argsort(-spans, axis=None)[: min(_SPANS_TRIED, len(ids))]:
             first, last = divmod(int(flat), len(ids))
             answer = _whole_words(f" {text}", *(len(self._tokenizer.decode(ids[:n])) for n in (first, last + 1)))
             if set(keywords(answer)) - {*keywords(question), *words(question)}:
-                readings.append(Reading(answer, float(margins[first, last]), is_of_the_kind_asked(question, answer)))
+                misfit = WRONG_KIND * (not is_of_the_kind_asked(question, answer))
+                readings.append(Reading(answer, float(spans[first, last]) + misfit))
         return max(readings, key=lambda reading: reading.score, default=None)
 
     def _ids(self, text: str) -> list[int]:

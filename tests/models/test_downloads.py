@@ -102,7 +102,7 @@ def test_with_no_network_the_figures_that_need_no_model_still_come(nothing_downl
     ]
     assert "estimated from the length" in caveats(record, None)[0]
     reader, embeddings = problems(record)
-    assert "Could not download deepset/tinyroberta-squad2" in reader
+    assert "Could not download deepset/roberta-base-squad2" in reader
     assert embeddings.startswith("vector and fused could not be played. Could not download")
 
 

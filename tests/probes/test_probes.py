@@ -64,7 +64,7 @@ def test_on_forty_turns_memlab_run_finds_that_full_delivers_all_and_window_far_f
 
 
 def test_the_built_in_reader_answers_most_of_them_from_their_turn():
-    scenario, reader = with_probes(conversation("chatty")), load_reader("deepset/tinyroberta-squad2")
+    scenario, reader = with_probes(conversation("chatty")), load_reader("deepset/roberta-base-squad2")
     said = {f"{turn.id}.user": turn.user for turn in scenario.turns}
     right = [mentions(reader.answer(p.question, [said[p.evidence[0]]]), p.answers[0]) for p in scenario.probes]
     assert sum(right) > len(right) / 2

@@ -11,10 +11,9 @@ from memlab.ui.shared import background, state
 from memlab.ui.shared.text import guarded, plain
 
 _REAL = "real"
-_KINDS = {"builtin": "Built-in", "builtin-base": "Built-in, larger", _REAL: "A real model"}
+_KINDS = {"builtin": "Built-in", _REAL: "A real model"}
 _ABOUT = [
     "No key, no cost, nothing leaves this machine",
-    "Reads a little better, three times slower",
     "Writes real summaries; is sent your conversation",
 ]
 
@@ -29,14 +28,14 @@ def choice() -> None:
     kind = st.radio(
         f"This tab uses **{plain(current.model)}**",
         kinds,
-        kinds.index(current.model if current.builtin else _REAL),
+        kinds.index("builtin" if current.builtin else _REAL),
         format_func=_KINDS.__getitem__,
         captions=_ABOUT,
         horizontal=True,
     )
     if kind == _REAL:
         _real_model(current)
-    elif kind != current.model:
+    elif not current.builtin:
         state.of(state.ChosenModel).connection = Connection(kind)
         st.rerun()
 
