@@ -7,7 +7,7 @@ from typing import Any
 
 from memlab.text import STOP_WORDS, canonical, keywords, paired, stems, words
 
-ENGLISH = "en"
+ENGLISH, UNDETERMINED = "en", "und"
 MOST_SAMPLED, SAMPLED_CHARACTERS = 64, 300
 
 _NAMES = dict(
@@ -41,7 +41,7 @@ def language_of(messages: Sequence[str]) -> str:
 
 
 def language_name(language: str) -> str:
-    return _NAMES.get(language, f"a language other than English ({language})")
+    return _NAMES.get(language, "a language other than English" + f" ({language})" * (language != UNDETERMINED))
 
 
 def keywords_in(language: str, text: str) -> list[str]:
@@ -98,4 +98,6 @@ def _detected(text: str) -> str:
         language = _TAKEN_FOR.get(language, language)
         chances[language] = chances.get(language, 0) + chance
     best = max(chances, key=chances.__getitem__)
-    return best if chances[best] >= _LEAST_CHANCE else ENGLISH
+    if chances[best] >= _LEAST_CHANCE:
+        return best
+    return ENGLISH if re.search("[A-Za-z]", text) else UNDETERMINED

@@ -70,7 +70,7 @@ def load(text: str, name: str) -> Any:
         _check_shape(text)
         return yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
-        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        line = f", line {min(error.problem_mark.line + 1, len(text.splitlines()))}" if error.problem_mark else ""
         cause = _unseen_cause(text, error) or " ".join(filter(None, [error.context, error.problem]))
         raise MemlabError(f"{name}{line}: the YAML is not valid ({cause}). Mend that line and try again.") from None
     except (yaml.YAMLError, UnicodeError) as error:

@@ -46,7 +46,7 @@ class Spy:
 
 
 def test_the_public_names_are_few_and_all_there():
-    assert memlab.__all__ == ["AgentMemory", "Context", "Exchange", "MemlabError", "Note", "Options", "Strategy"]
+    assert " ".join(memlab.__all__) == "AgentMemory Context Exchange MemlabError Note Options Processor Strategy"
     assert [getattr(memlab, name).__name__ for name in memlab.__all__] == memlab.__all__
     with pytest.raises(AttributeError, match="AgentMemory"):
         memlab.attach  # noqa: B018

@@ -74,7 +74,7 @@ def test_the_marking_key(submission, earned, monkeypatch, capsys):
     assert [mark for mark, _ in marks(str(DOCS / "assignment" / submission))] == earned
 
 
-def test_a_submission_that_does_not_load_is_not_marked(tmp_path):
+def test_a_submission_that_does_not_load_earns_nothing(tmp_path):
     (tmp_path / "mine.py").write_text("class Mine(")
     done = subprocess.run([sys.executable, DOCS / "assignment" / "mark.py", tmp_path / "mine.py"], capture_output=True)
-    assert done.returncode == 1 and b"It cannot be marked" in done.stderr and b"mine.py" in done.stderr
+    assert done.returncode == 1 and b"0 of 4" in done.stdout and b"SyntaxError" in done.stderr

@@ -20,6 +20,8 @@ def delivered(submission, conversation):
     done = memlab("run", conversation, "--plugin", submission, "-s", "mine", "-s", "window", "-s", "vector", *terms)
     if not done.stdout:
         sys.exit(f"It cannot be marked. {done.stderr.strip()}")
+    if done.returncode:
+        print(done.stderr, file=sys.stderr)
     return {found["name"]: found["delivered"] for found in json.loads(done.stdout)["strategies"]}
 
 

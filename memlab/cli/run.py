@@ -97,7 +97,7 @@ def execute(args: argparse.Namespace) -> int:
     price = price and price.missing(miss_rate)
 
     def expected() -> str:
-        unpaid = Engine(engine.connection)  # it gives back what an unfinished attempt wrote, and calls nothing
+        unpaid = Engine(engine.connection, engine.bare_model)  # it calls nothing: an unfinished attempt wrote these
         unpaid.account.stop(RunStopped())
         written = generate(scenario, unpaid, live=args.live)
         draft = Run(written.scenario, names, settings, engine)

@@ -132,6 +132,13 @@ def is_standing(sentence: str) -> bool:
     )
 
 
+def is_instruction(sentence: str) -> bool:
+    """Whether it plainly tells the listener what to do from now on. This is narrower than `is_standing`."""
+    text = without_filler(sentence)
+    lasting = has("onward", text) or has("outright", text) or (has("whenever", text) and has("command", text))
+    return lasting and not is_request(sentence)
+
+
 def is_request(sentence: str) -> bool:
     """Whether it asks for an answer or one piece of work, and so tells nothing."""
     return is_question(sentence) or (has("task", sentence) and not (is_standing(sentence) or has("manner", sentence)))

@@ -66,12 +66,14 @@ def requests_in(message: str) -> list[str]:
             continue
         asks = is_question(said) or _NEEDS.search(said)
         if asks or not (_SUBJECT.match(said) or _VERB.search(" ".join(said.split()[1:4]))):
-            found += re.split(r",? (?:and )?then (?=\w)", said)
+            link = _CONTINUES.match(sentence) if not _CONTINUES.match(said) else None  # it marks a follow-up
+            found += re.split(r",? (?:and )?then (?=\w)", f"{link[0]} {said}" if link else said)
     return found
 
 
 def is_follow_up(request: str) -> bool:
-    return bool(_CONTINUES.match(request) or (_POINTS_BACK.search(request) and len(subject_words(request)) <= 3))
+    main_clause = re.split(r"(?<=\w) (?:if|unless|because) ", request)[0]  # a later "it" may point into this one
+    return bool(_CONTINUES.match(request) or (_POINTS_BACK.search(main_clause) and len(subject_words(request)) <= 3))
 
 
 def dangling(request: str) -> str:

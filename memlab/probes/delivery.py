@@ -107,7 +107,8 @@ class _Credit:
             covers = not turns or any(position in turns for position in self.positions)
             if not (covers or gives(line.text, value)):
                 continue
-            only_evidence = 0 < len(turns) <= len(self.positions) and self.positions.issuperset(turns)
+            # One turn besides the evidence, as in a value with the one before it, leaves little room for chance.
+            only_evidence = covers and 0 < len(turns) <= len(self.positions) + 1 and len({*turns} - self.positions) <= 1
             for sentence in sentences(line.text):
                 rest = set(stems_of(sentence)) - own
                 shared = len(rest & (telling | self.topic))

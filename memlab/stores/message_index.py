@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memlab.context import Count, Exchange, Note, line
+from memlab.english.cues import is_instruction
 from memlab.english.times import tells_when
 from memlab.labels import labelled
 from memlab.language import ENGLISH, keywords_in
@@ -16,6 +17,7 @@ from memlab.scenario import Speakers
 from memlab.stores.keyword_index import KeywordIndex
 from memlab.stores.passages import passages
 from memlab.stores.work_log import WorkLog
+from memlab.text import sentences
 
 LONGEST_WHOLE, PASSAGE_LENGTH = 600, 300
 """In characters. A longer message is searched passage by passage."""
@@ -102,6 +104,8 @@ class MessageIndex:
         self.new_words = Column(np.float32)
         """How many of its keywords no earlier message has."""
         self.tells_when = Column(np.bool_)
+        self.instructs = Column(np.bool_)
+        """It is the user's, is short, and says how things are to be done from now on."""
 
     def __len__(self) -> int:
         return len(self.messages)
@@ -135,6 +139,7 @@ class MessageIndex:
             self.days.append(day)
             self.tokens.append(self._count(line(message.note().text)))
             self.tells_when.append(tells_when(message.text))
+            self.instructs.append(by_user and len(said) == 1 and any(map(is_instruction, sentences(message.text))))
             self.messages.append(message)
 
     def work(self) -> WorkLog:

@@ -29,7 +29,7 @@ def test_scenarios_a_download_and_an_upload(tmp_path, page):
         assert not (app.home / "data").exists()
         page.get_by_role("button", name="Download LoCoMo").click()
         start.click()
-        expect(page.get_by_role("heading", name="2 conversations, 7 probes with an answer")).to_be_visible()
+        expect(page.get_by_role("heading", name="2 conversations, 6 probes with an answer")).to_be_visible()
         expect(page.get_by_text("Too close to call").first).to_be_visible()
         settled(page)
         with page.expect_download() as download:

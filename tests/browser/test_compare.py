@@ -100,7 +100,7 @@ def test_a_paid_run_asks_first_can_be_cancelled_and_resumes(tmp_path, page):
         assert len(server.requests) == 1
         page.get_by_role("button", name="Run it").click()
         expect(page.get_by_text("Answering probes: 2 of 12")).to_be_visible()
-        page.get_by_role("button", name="Cancel").click()
+        page.locator("[data-stale=false]").get_by_role("button", name="Cancel").click()
         expect(page.get_by_text("The run was cancelled.")).to_be_visible()
 
         server.default, before = "I don't know.", len(server.requests)

@@ -15,7 +15,7 @@ def test_the_page_warns_and_offers_the_multilingual_embedder_in_one_click(app, p
     dialog.get_by_role("button", name="Compare on it").click()
     notice = page.get_by_role("alert").filter(has_text="This conversation is in Chinese")
     expect(notice).to_contain_text("summary is not ranked")
-    expect(page.locator(".st-key-fidelity")).to_contain_text("not ranked")
+    expect(page.locator(".st-key-fidelity[data-stale=false]")).to_contain_text("not ranked")
     settled(page)
     page.get_by_role("button", name="Use the multilingual embedder").click()
     expect(page.get_by_role("button", name="Embedder: multilingual")).to_be_visible()

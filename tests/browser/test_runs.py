@@ -44,6 +44,8 @@ def test_a_run_is_downloaded_deleted_and_reopened_from_its_record(home, page, tm
         expect(cost).to_be_visible()
 
         page.goto(f"{app.url}/runs")
+        page.get_by_label("Search the runs").fill("")  # a search outlasts a reload
+        page.keyboard.press("Enter")
         rows.filter(has_text="german").get_by_role("button", name="Open").click()
         expect(cost).to_be_visible()
 

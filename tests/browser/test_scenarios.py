@@ -1,9 +1,10 @@
+import json
 from contextlib import suppress
 
 from playwright.sync_api import expect
 from streamlit.testing.v1 import AppTest
 
-from memlab.importers import read_file
+from memlab.importers import read_bytes, read_file
 from memlab.probes.generated import with_probes
 from memlab.scenarios import library
 from memlab.settings import APP_ROOT
@@ -11,10 +12,11 @@ from memlab.ui.scenarios.draft import Desk
 from memlab.ui.shared import background, state
 from memlab.ui.shared.tab import Tab
 from tests.browser.conftest import choose, settled
+from tests.importers.agent_logs import PI
 from tests.lab.conversations import conversation
 from tests.probes.test_probes import writer
 
-TRANSCRIPT = "User: My ferry leaves from Oban.\nAssistant: Good.\nUser: The ticket cost 47 pounds.\nAssistant: Fair."
+TRANSCRIPT = "User: My ferry leaves from Oban.\nAssistant: Good.\nUser: I paid 47 pounds.\nAssistant: Fair."
 
 
 def paste(page, app):
@@ -191,7 +193,7 @@ def test_a_file_that_changed_during_the_editing_is_not_overwritten():
 
 def test_needs_tools_steps_and_usage_outlast_an_edit_and_a_save():
     coding = with_probes(library.find("coding-agent"))
-    log = read_file(APP_ROOT / "tests" / "samples" / "claude-code-session.jsonl").pick()
+    log = read_bytes("\n".join(map(json.dumps, PI)).encode(), "session.jsonl").pick()
     assert coding.tool_definitions and all(probe.need for probe in coding.probes[:5])
     assert any(request.usage for turn in log.turns for request in turn.requests)
     for scenario in (coding, log):

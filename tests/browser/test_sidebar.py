@@ -36,6 +36,7 @@ def press(place, name):
 
 def type_yaml(sidebar, change):
     editor = sidebar.get_by_role("textbox", name="Mental model YAML")
+    expect(editor).not_to_be_empty()
     editor.fill(change(editor.input_value()))
     return editor
 

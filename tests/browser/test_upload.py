@@ -81,7 +81,7 @@ def test_a_chatgpt_zip_reaches_the_charts_and_the_report_with_its_markup_as_type
     expect(page.locator("h1")).to_have_text(TITLE)
     expect(page.locator(".chart.js-plotly-plot")).to_have_count(5)
     expect(page.locator("blockquote").first).to_have_text(MARKUP)
-    expect(page.locator(".chart").last).to_contain_text("I paid Quillon $12 and")
+    expect(page.locator(".chart").last).to_contain_text("How many degrees does the kiln reach?")
     expect(page.get_by_text("flatters retrieval")).to_be_visible()
     assert (fetched, complaints, page.locator("img").count()) == ([report.as_uri()], [], 0)
 
@@ -125,7 +125,8 @@ def test_a_home_made_file_is_corrected_with_the_pickers_and_reaches_the_charts(a
     dialog.get_by_role("button", name="Compare on it").click()
     for chart in ("tokens", "cost", "fidelity"):
         expect(page.locator(f".st-key-{chart} .main-svg").first).to_be_visible()
-    expect(page.get_by_text(said[1]).first).to_be_visible()
+    page.get_by_role("button", name="Conversation", exact=True).click()
+    expect(page.get_by_role("dialog").get_by_text(said[3]).first).to_be_visible()
 
 
 def test_a_pasted_transcript_is_read_once_however_often_the_page_reruns(monkeypatch):

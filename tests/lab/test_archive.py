@@ -14,7 +14,7 @@ from memlab.lab.record import Settings
 from memlab.lab.results_json import probe_rows, summary
 from memlab.lab.run import Run
 from memlab.models.prices import find_price
-from memlab.reports import html_report
+from memlab.reports import html_parts, html_report
 from memlab.reports.csv_tables import probes_csv, strategies_csv, turns_csv
 from memlab.scenarios import library
 from memlab.stores import folders
@@ -85,7 +85,7 @@ def places(value, path=()):
 @given(st.data(), st.sampled_from([None, True, -1, 0, 3, 99, 10**400, 0.5, "", "end", "<b>", [], {}, [[0, 7]], [1]]))
 def test_whatever_is_accepted_can_be_shown(data, value):
     content = damaged(data.draw(st.sampled_from(places(json.loads(saved())))), value)
-    with suppress(MemlabError), patch.object(html_report, "get_plotlyjs", str):
+    with suppress(MemlabError), patch.object(html_parts, "get_plotlyjs", str):
         opened, price = archive.from_json(content, "run.json"), find_price("1/5")
         for export in (html_report.html_report, strategies_csv, turns_csv):
             assert export(opened, price)

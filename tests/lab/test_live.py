@@ -153,4 +153,4 @@ def test_the_bundled_support_scenario_live_from_the_command_line(capsys):
     assert main(["run", "product-support", "--live", "--no-answers", "-s", "window", "-s", "none", "--json"]) == 0
     window, none = (strategy["live"] for strategy in json.loads(capsys.readouterr().out)["strategies"])
     assert window["scored"] == len(library.find("product-support").turns)
-    assert window["tool_choice"] > none["tool_choice"] > 0.5
+    assert 1 == window["tool_choice"] > none["tool_choice"] > 0.5

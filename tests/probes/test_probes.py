@@ -150,7 +150,7 @@ def test_another_language_gets_gaps_and_the_verdict_says_what_its_probes_are():
     record = Run(with_probes(of_turns([{"user": "Die Miete beträgt 980 Euro."}])), ["full"], Settings(answers=False))
     record = record.execute()
     assert record.scenario.probes[0].question.startswith("Complete: ")
-    assert "memlab generated 1 question for this." in findings(record, None)[0]
+    assert "memlab generated 1 question for this." in " ".join(findings(record, None))
     assert any("quote the conversation" in note for note in caveats(record, None))
 
 

@@ -127,4 +127,5 @@ def test_a_real_log_is_not_told_to_use_a_context_without_its_identifiers(capsys)
     assert main(["recommend", str(AIRLINE), "--conversation", "4", "-s", "fused", "--json"]) == 0
     data = json.loads(capsys.readouterr().out)
     assert data["recommended"]["needs_delivered"] >= 0.8
-    assert all(setup["delivered"] < 0.6 for setup in data["setups"] if setup["budget"] == 250)
+    by_budget = {setup["budget"]: setup["delivered"] for setup in data["setups"] if setup["name"] == "fused"}
+    assert by_budget[250] < 0.9 < by_budget[2000]

@@ -20,6 +20,7 @@ from tests.lab.conversations import CHATTY, TECHNICAL
 SAMPLES = Path(__file__).parents[1] / "samples"
 MARCH = datetime(2026, 3, 2)
 SMALL_TALK = [(line, "I see. Tell me more.") for line in CHATTY.split("\n")]
+BAKES = ("sponge", "loaf", "muffin", "brioche", "bagel", "crumpet", "teacake", "flapjack")
 
 
 @pytest.fixture(scope="module")
@@ -206,3 +207,12 @@ def test_the_reply_of_the_one_turn_that_fits_is_searched_though_nobody_says_you(
     memory = told(opened(), turns)
     memory.end_session()
     assert "235 degrees" in memory.context("How hot is the oven for the rye bread?", 500).text
+
+
+@pytest.mark.parametrize(("spec", "is_sent"), [("fused", True), ("fused:without=standing", False)])
+def test_a_standing_instruction_comes_with_a_request_that_shares_no_word_with_it(opened, spec, is_sent):
+    rule = "Always give amounts in metric units."
+    baking = [(f"My {bake} sank in the oven. How much flour should a {bake} have?", "Less.") for bake in BAKES]
+    memory = opened(spec)
+    told(memory, [(rule, "I will."), *SMALL_TALK, *baking], SMALL_TALK[:2])
+    assert (rule in memory.context("How much flour goes into a scone?", 120).text) == is_sent

@@ -186,4 +186,5 @@ def test_the_bundled_scenario_tells_the_strategies_apart():
 
     assert "Edinburgh" in sent("lapsed")["vector"] and "Edinburgh" not in sent("lapsed")["hybrid"]
     assert "Leeds" in sent("changed")["vector"] and "Leeds" not in sent("changed")["hybrid"]
+    assert delivered[-2][2], "the profile's earlier value answers a question about the past"
     assert not any("47,300" in text for text in sent("forgotten").values())

@@ -17,7 +17,7 @@ PER_TOKEN = 0.5
 """What a message loses for being e times as long. Less than 1, since a longer one also says more."""
 COMPANION_TOKENS = 16
 """So short a message comes with the rest of its turn: "Yes, do." is cheap, and may be what settles it."""
-FIRST_OF_REPLY, MORE = 120, 0.5
+FIRST_OF_REPLY, MORE = 120, 1.5
 """A long reply is offered as an excerpt of so many tokens. Each time that its size doubles, it loses so much."""
 TOO_LONG = 1.5
 """What a message loses if it does not fit, and is offered again as an excerpt."""

@@ -17,14 +17,15 @@ from memlab.stores.message_index import MessageIndex
 from memlab.text import words
 
 Signal = Literal[
-    "words", "meaning", "neighbours", "session", "speaker", "dates", "novelty", "recency", "own", "work", "checkpoints"
-]
+    "words", "meaning", "neighbours", "session", "speaker", "dates", "novelty", "recency", "own", "standing",
+    "work", "checkpoints",
+]  # fmt: skip
 Scores = NDArray[Any]
 
 NEIGHBOURS = {1: 0.9, 2: 0.75, -1: 0.75, -2: 0.5}
 """The share of a word's match that reaches the message so many places later. An answer follows its question."""
-TURN, SESSION = 10, 3
-"""For a cosine of 1 with the message's turn, and with the nearest message of its session."""
+MESSAGE, TURN, SESSION = 3.6, 8.4, 3
+"""For a cosine of 1 with the message, with its turn, and with the nearest message of its session."""
 SPEAKER, DATE = 3, 3
 """For being said by someone whom the question names, and at a time that it names."""
 DAYS_UNTIL_TOLD = 7
@@ -39,6 +40,8 @@ GENERAL, GENERAL_WORDS = 4, 0.6
 """What a long reply loses, in points and as a share of its matches: any model could give such advice again."""
 GENERAL_TOKENS = (120, 400)
 """The lengths between which it comes to lose that much."""
+STANDING, STANDING_SENT = 8, 2
+"""For so many of the user's standing instructions, the likeliest to apply. They seldom share words with a request."""
 
 _OF_REPLY = cue(
     r"(?:did|had) you|you(?:'ve| have| had)?(?: \w+ly| just| once| first)? (?:said|told|gave|given|wrote|written|made|"
@@ -88,16 +91,22 @@ def relevance(
     general = np.interp(index.tokens(), GENERAL_TOKENS, (0, 1)) * index.long_replies()
     general *= not query.of_reply and without != "own"
     score = -GENERAL * general
+    own = np.zeros(len(index))  # what a message matches by itself, without those around it
     if without != "words" and query.keywords:
         matches = _by_message(index.keywords.scores(query.keywords), index.first_passages())
         matches *= 1 - GENERAL_WORDS * general
+        own += matches.sum(axis=0)
         score += (matches if without == "neighbours" else _spread(matches, index.sittings())).sum(axis=0)
     if without != "meaning":
         near = index.nearness(embedder(query.text))
+        own += (MESSAGE + TURN) * near
         turn = np.bincount(index.turns(), near)[index.turns()] / index.turn_lengths()
-        score += TURN * (near if without == "neighbours" else turn)
+        score += MESSAGE * near + TURN * (near if without == "neighbours" else turn)
         if without != "session":
             score += SESSION * _best_in_sitting(near, index.sittings())
+    if without != "standing":
+        rules = np.flatnonzero(index.instructs())
+        score[rules[np.argsort(-own[rules], kind="stable")[:STANDING_SENT]]] += STANDING
     if query.speakers:
         score += SPEAKER * np.isin(index.speakers(), query.speakers)
     if without != "dates":
