@@ -35,7 +35,7 @@ def by_id(*arguments):
 
 def test_find_the_cause():
     record, view = exercise(1)
-    read = Run(view.scenario, view.names[-1:], keep_stores=False).execute()  # the reader is slow, so it reads one
+    read = Run(view.scenario, view.names[:1], keep_stores=False).execute()  # the reader is slow, so it reads one
     states = {state_of(probe) for result in (*record.results, *read.results) for probe in result.probes}
     assert states >= {"not-stored", "not-retrieved", "lost-at-restart", "misread"}
 

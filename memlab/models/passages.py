@@ -48,6 +48,8 @@ class Passage:
     relevance: float
     by_another: bool
     """The question names a speaker, and someone else said this."""
+    updates: bool
+    """It announces a new value, and the question is about the present."""
 
 
 def best_passages(question: str, texts: Sequence[str], count: int) -> list[Passage]:
@@ -68,7 +70,8 @@ def best_passages(question: str, texts: Sequence[str], count: int) -> list[Passa
         if n and (lines[n - 1].text.endswith("?") or signals["words before"][n]):
             lead = _label(lines[n - 1], " ") + sentences(lines[n - 1].text)[-1][-LEAD_CHARACTERS:] + "\n"
         other = bool(named and line.speaker) and line.speaker not in named
-        found.append(Passage(line, lead + _label(line), _as_asked(line, named), float(scores[n]), other))
+        text, updates = _as_asked(line, named), bool(signals["changes"][n])
+        found.append(Passage(line, lead + _label(line), text, float(scores[n]), other, updates))
     return found
 
 

@@ -28,7 +28,9 @@ AT_EASE = 0.5
 """The weight of the logits for "no answer". They sink on a text that puzzles the model, so they count for an answer."""
 WRONG_KIND, BY_ASSISTANT = -1, -4
 """For an answer that is not the time, figure or name asked for, and for the assistant's words where none are asked."""
-LEAST_SCORE = 8.0
+UPDATE = 4
+"""For a new value, since the model is surer of "I live in Leeds" than of "I moved to Bristol"."""
+LEAST_SCORE = 8.3
 _START, _SEPARATOR = 0, 2
 _SPANS_TRIED = 20
 
@@ -62,7 +64,8 @@ class Reader:
             check()
             reading = _reading(self, question, passage.lead, passage.text)
             unasked = passage.line.speaker == Speakers().assistant and not SECOND_PERSON.search(question)
-            if reading and (score := passage.relevance + reading.score + BY_ASSISTANT * unasked) > best_score:
+            worth = passage.relevance + BY_ASSISTANT * unasked + UPDATE * passage.updates
+            if reading and (score := worth + reading.score) > best_score:
                 best, best_score = _reply(question, reading.answer, passage), score
         return best
 

@@ -111,7 +111,7 @@ def test_a_mistake_stops_saving_until_it_is_mended_and_probes_can_be_made_anew(a
 
 def go(page, group, title):
     page.get_by_role("button", name=group).click()
-    page.get_by_role("link", name=title).click()
+    page.get_by_role("menuitem", name=title).click()
     expect(page.get_by_role("heading", name=title, exact=True)).to_be_visible()
 
 

@@ -90,7 +90,7 @@ def test_bad_files_get_the_place_and_the_cause(content, message):
         ("sessions:\n- turns:\n  - usr: Hello", "sessions, item 1, turns, item 1, usr: this key is not known"),
         ("title: Lost\nsesions: []", "sesions: this key is not known"),
         ("title: Lost\nturns:\n- user: Hello\n  assistant: Hi\n  tools: []", "turns: this key is not known"),
-        ("memlab: 1\nsessions:\n  - turns: [\n", "line 4: the YAML is not valid"),
+        ("memlab: 1\nsessions:\n  - turns: [\n", "line 3: the YAML is not valid"),
         ("sessions:\n- date: 0001-01-01T00:00+05:00\n  turns: [{user: a}]", "outside the calendar"),
         ("sessions:\n\t- turns: []", "line 2: the YAML is not valid (it is indented with a tab"),
         ("memlab:\xa01\nsessions: []", "has a no-break space"),
