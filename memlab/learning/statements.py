@@ -114,7 +114,7 @@ def _parts(message: str, playing: bool) -> list[str]:
 def _weighed(said: str, turn: Exchange, embedder: Embedder) -> _Statement:
     whole = without_filler(said)
     text = without_filler(without_one_time(whole))
-    plain_question = is_question(whole) and has("question", text)
+    plain_question = is_question(whole) and any(has("question", part) for part in re.split("[:,;] ", text))
     if is_request(text) and re.search(r"(?i)^(?:\w+ ){1,4}an? ", text) and not has("general", text):
         return _Statement(text, said, {})  # it asks for one thing, as in "write a short poem"
     if not text or (plain_question and not is_standing(text)) or (len(words(text)) < 2 and not is_standing(text)):

@@ -32,6 +32,7 @@ _NOTHING = re.compile(
 _PASSING = re.compile(
     r"time[d ]*out|rate.?limit|too many requests|unavailable|try again|temporar|\b(?:429|50[234])\b", re.I
 )
+_LONGEST_ERROR = 160
 _GUIDES = re.compile(
     r"\b(?:must|needs?|needed|requires?|required|expects?|expected|only|use|wants?|takes?|accepts?|instead|ha[sd] to|"
     r"turns out|(?:is|are) (?:called|named|listed|filed|stored|indexed|under)|limit\w*|max\w*|deprecated|"
@@ -158,14 +159,15 @@ def _without_ids(text: str, failed: ToolCall, fix: ToolCall) -> str:
 
 def _error(step: _Step, fix: ToolCall | None) -> str:
     """Its message, without the ids that belong to this one call."""
-    text = step.call.result
-    if text.lstrip().startswith("Traceback"):
-        text = text.strip().splitlines()[-1]
+    text = step.call.result.strip()
+    if text.startswith("Traceback") or (len(text) > _LONGEST_ERROR and "\n" in text and text[0] not in "{["):
+        lines = text.splitlines()  # a program's output ends on its error, or on a tally after it
+        text = next((row for row in reversed(lines) if re.search(r"(?i)(?:error|exception)\b:? ", row)), lines[-1])
     text = re.sub(r'^\W*error\W+|[{}"]', "", text, flags=re.IGNORECASE)
     for name, value in step.call.args.items():
         if (fix is None or fix.args.get(name) == value) and without_references(str(value)) != str(value):
             text = text.replace(str(value), "…")
-    return clipped(text, 160).rstrip(".").replace(": ", ", ")
+    return clipped(text, _LONGEST_ERROR).rstrip(".").replace(": ", ", ")
 
 
 def _differences(old: dict[str, Any], new: dict[str, Any], masked: bool) -> tuple[str, str]:

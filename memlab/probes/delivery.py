@@ -62,7 +62,9 @@ def sources_of(probe: Probe, scenario: Scenario, positions: dict[str, int]) -> l
 def lacks_answer(evidence: list[Evidence], probe: Probe) -> bool:
     """Tell whether named evidence is without the answer. One that joins several turns stands in none of them whole."""
     said = "\n".join(text for item in evidence for text in item.texts)
-    if not (evidence and probe.answers) or probe.generated or probe.match == "rubric" or gives_answer(said, probe):
+    if not (evidence and probe.answers) or probe.match == "rubric" or gives_answer(said, probe):
+        return False
+    if probe.generated and any(_times(said, date(2000, 1, 1))):  # its answer is the date that "yesterday" meant
         return False
     return not (evidence[1:] and any(set() < set(keywords(answer)) <= set(keywords(said)) for answer in probe.answers))
 

@@ -106,7 +106,7 @@ def test_a_mistake_stops_saving_until_it_is_mended_and_probes_can_be_made_anew(a
     page.get_by_role("button", name="Make them by rules").click()
     expect(page.get_by_text("Rules made 2 probes.")).to_be_visible()
     page.get_by_role("button", name="Compare on it").click()
-    expect(page.get_by_text("full (2 of 2)").first).to_be_visible()
+    expect(page.get_by_text("the fact it needed 2 of 2 times").first).to_be_visible()
 
 
 def go(page, group, title):
