@@ -86,8 +86,8 @@ class Fused(Strategy):
             if room > ANSWER_TOKENS or not asks:
                 return self._at_work(index, message, query, asks, room)
         history = () if without == "recency" else self._last_turn(query, budget)
-        scores = self._scores(index, query, len(history) if self._history_is_stored(index) else 0)
         room = self._room(less(budget, history_tokens(history, self.kit.count)))
+        scores = self._scores(index, query, len(history) if self._history_is_stored(index) else 0, room)
         return Context(history=history, retrieved=pack(index, scores, query, room, self.kit.count))
 
     def _room(self, left: int | None) -> int:
@@ -101,10 +101,10 @@ class Fused(Strategy):
         held, stored = self.history, index.exchanges
         return 0 < len(held) <= len(stored) and all(held[n].text == stored[n].text for n in (-1, -len(held)))
 
-    def _scores(self, index: MessageIndex, query: Query, passed_over: int) -> Scores:
+    def _scores(self, index: MessageIndex, query: Query, passed_over: int, room: int) -> Scores:
         """The messages of the last `passed_over` exchanges are out of the running."""
         kit = self.kit
-        scores = relevance(query, index, kit.embedder, kit.now, self._mid_session, self.options.without)
+        scores = relevance(query, index, kit.embedder, kit.now, self._mid_session, self.options.without, room)
         scores[index.first_rows[-1 - passed_over] :] = -np.inf
         return scores
 
@@ -123,9 +123,8 @@ class Fused(Strategy):
             context.history = self.history.last(1, int(FOLLOW_UP_SHARE * room))
         room -= context.tokens(count)
         if asks:
-            found = pack(
-                index, self._scores(index, query, len(context.history)), query, min(room, ANSWER_TOKENS), count
-            )
+            part = min(room, ANSWER_TOKENS)
+            found = pack(index, self._scores(index, query, len(context.history), part), query, part, count)
         else:
             found = self._aside(index, query, len(context.history), min(int(room * ASIDE_SHARE), ASIDE_TOKENS))
         known = known.with_text(f"{message}\n{notes_text(found)}")
@@ -142,7 +141,7 @@ class Fused(Strategy):
         older = max(index.first_rows[out_of_view], np.searchsorted(index.sittings(), index.sittings()[-1]))
         if not older:
             return []
-        scores = self._scores(index, query, sent)
+        scores = self._scores(index, query, sent, room)
         by_others = index.speakers() != index.names.get(index.exchanges[-1].speakers.user)
         scores[(scores < STANDS_OUT) | by_others | (np.arange(len(index)) >= older)] = -np.inf
         return pack(index, scores, query, room, self.kit.count)

@@ -17,7 +17,7 @@ PER_TOKEN = 0.5
 """What a message loses for being e times as long. Less than 1, since a longer one also says more."""
 COMPANION_TOKENS = 16
 """So short a message comes with the rest of its turn: "Yes, do." is cheap, and may be what settles it."""
-FIRST_OF_REPLY, MORE = 120, 1.5
+FIRST_OF_REPLY, MORE, MORE_IF_ASKED = 120, 1.5, 0.5
 """A long reply is offered as an excerpt of so many tokens. Each time that its size doubles, it loses so much."""
 TOO_LONG = 1.5
 """What a message loses if it does not fit, and is offered again as an excerpt."""
@@ -32,7 +32,7 @@ def pack(index: MessageIndex, scores: Scores, query: Query, budget: int, count: 
     if room <= 0:
         return []
     rarity = {word: index.keywords.rarity(word) for word in query.keywords}
-    sizes, spare = _shares(index, scores, room, count)
+    sizes, spare = _shares(index, scores, room, count, MORE_IF_ASKED if query.of_reply else MORE)
     chosen: dict[int, Note] = {}
     for row, size in reversed(sizes.items()):  # what an excerpt leaves over goes to the next better one
         message, size = index.messages[row], size + spare
@@ -42,7 +42,7 @@ def pack(index: MessageIndex, scores: Scores, query: Query, budget: int, count: 
     return _in_order(index, chosen)
 
 
-def _shares(index: MessageIndex, scores: Scores, room: int, count: Count) -> tuple[dict[int, int], int]:
+def _shares(index: MessageIndex, scores: Scores, room: int, count: Count, more: float) -> tuple[dict[int, int], int]:
     """How many tokens each chosen message gets, best first, and how many are left."""
     tokens, days = index.tokens(), index.days()
     first = np.where(index.long_replies(), np.minimum(tokens, FIRST_OF_REPLY), tokens)
@@ -62,7 +62,7 @@ def _shares(index: MessageIndex, scores: Scores, room: int, count: Count) -> tup
         elif size > sizes.get(row, 0):
             sizes[row], room, dates[today] = size, free - size, 0
             if size < tokens[row]:
-                heapq.heappush(offers, (loss + MORE, -row, min(2 * size, int(tokens[row]))))
+                heapq.heappush(offers, (loss + more, -row, min(2 * size, int(tokens[row]))))
             for other in (other for other in index.turn_of(row) if tokens[other] <= COMPANION_TOKENS):
                 heapq.heappush(offers, (loss, -other, int(tokens[other])))
     return sizes, room

@@ -40,12 +40,13 @@ GENERAL, GENERAL_WORDS = 4, 0.6
 """What a long reply loses, in points and as a share of its matches: any model could give such advice again."""
 GENERAL_TOKENS = (120, 400)
 """The lengths between which it comes to lose that much."""
-STANDING, STANDING_SENT = 8, 2
-"""For so many of the user's standing instructions, the likeliest to apply. They seldom share words with a request."""
+STANDING, ROOM_FOR_STANDING = 8, 200
+"""For the standing instructions that fit best, one for so many tokens. They seldom share words with a request."""
 
 _OF_REPLY = cue(
     r"(?:did|had) you|you(?:'ve| have| had)?(?: \w+ly| just| once| first)? (?:said|told|gave|given|wrote|written|made|"
-    r"came up|\w+[^e]ed)|your (?:\w+ )?(?:advice|answer|reply|suggestion|recommendation|example|list|draft)s?"
+    r"came up|\w+[^e]ed)|your (?:\w+ )?(?:advice|answer|reply|suggestion|recommendation|example|list|draft)s?|"
+    r"(?:the|that) (?:advice|suggestion|recommendation)s?"
 )
 _MOST_KEYWORDS = 24
 _FOLLOW_UP_KEYWORDS = 4
@@ -85,7 +86,13 @@ class Query:
 
 
 def relevance(
-    query: Query, index: MessageIndex, embedder: Embedder, now: datetime | None, mid_session: bool, without: str
+    query: Query,
+    index: MessageIndex,
+    embedder: Embedder,
+    now: datetime | None,
+    mid_session: bool,
+    without: str,
+    room: int,
 ) -> Scores:
     """A score for each message. `without` names a signal to leave out."""
     general = np.interp(index.tokens(), GENERAL_TOKENS, (0, 1)) * index.long_replies()
@@ -106,7 +113,7 @@ def relevance(
             score += SESSION * _best_in_sitting(near, index.sittings())
     if without != "standing":
         rules = np.flatnonzero(index.instructs())
-        score[rules[np.argsort(-own[rules], kind="stable")[:STANDING_SENT]]] += STANDING
+        score[rules[np.argsort(-own[rules], kind="stable")[: max(room // ROOM_FOR_STANDING, 1)]]] += STANDING
     if query.speakers:
         score += SPEAKER * np.isin(index.speakers(), query.speakers)
     if without != "dates":
