@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from memlab.english.cues import cue, has, plain, without_filler
 from memlab.english.sentences import LONGEST_PIECE
@@ -82,32 +82,32 @@ class Wording:
     """It is hedged, or holds only at some times."""
     directs: bool
 
-    @property
+    @cached_property
     def denied(self) -> bool:
         return self.words.count("not") % 2 == 1
 
-    @property
+    @cached_property
     def past(self) -> bool:
         return has("past", without_filler(self.text))
 
-    @property
+    @cached_property
     def affirmed(self) -> tuple[str, ...]:
         return tuple(word for word in self.words if word != "not")
 
-    @property
+    @cached_property
     def content(self) -> tuple[str, ...]:
         return tuple(word for word in self.words if word not in _STOP_STEMS)
 
-    @property
+    @cached_property
     def values(self) -> tuple[str, ...]:
         return tuple(word for word in self.words if kind_of_value(word))
 
-    @property
+    @cached_property
     def topic(self) -> tuple[str, ...]:
         """Its content without its values."""
         return tuple(word for word in self.content if not kind_of_value(word))
 
-    @property
+    @cached_property
     def frame(self) -> tuple[str, ...]:
         """Equal for two statements that differ in nothing but their values."""
         kinds = [kind_of_value(word) or word for word in self.words if word not in _LINKS]

@@ -1,5 +1,6 @@
 """A running summary made of the conversation's own sentences."""
 
+import heapq
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,11 +9,13 @@ from memlab.context import Exchange, line
 from memlab.english.cues import CUES, has
 from memlab.english.sentences import pieces
 from memlab.english.voice import by_voice
+from memlab.models.embeddings import Vector
 from memlab.models.engine import Engine
 from memlab.stores.review import dated
 from memlab.text import keywords
 
 _CANDIDATES_PER_MESSAGE = 8
+_SAME = 0.95
 _AGE_PENALTY = 0.2  # what the oldest line loses to the newest, so that a summary moves on
 
 
@@ -25,21 +28,22 @@ def summary_of(summary: str, exchanges: Sequence[Exchange], room: int, engine: E
             found = [f"{speaker}: {dated(text, turn.when)}" for text in said]
             best = set(sorted(found, key=_information, reverse=True)[:_CANDIDATES_PER_MESSAGE])
             lines += [text for text in found if text in best and _information(text)]
-    if not lines:
-        return ""
-    vectors = engine.embedder.english.many([_said(text) for text in lines])
-    worth = np.array([_information(text) for text in lines]) * np.linspace(1 - _AGE_PENALTY, 1, len(lines))
-    overlap = np.zeros(len(lines))
-    chosen = []
-    for _ in lines:
-        best_line = int(np.argmax(worth * (1 - overlap**2)))
-        size = engine.count(line(lines[best_line]))
-        if size <= room and worth[best_line] > 0 and overlap[best_line] < 0.95:
-            room -= size
-            chosen.append(best_line)
-            overlap = np.maximum(overlap, (vectors @ vectors[best_line]).clip(0, 1))
-        worth[best_line] = -1e9
-        overlap[best_line] = 0
+    worth = [_information(text) for text in lines] * np.linspace(1 - _AGE_PENALTY, 1, len(lines))
+    waiting = sorted((-value, n) for n, value in enumerate(worth) if value)
+    chosen: dict[int, Vector] = {}
+    while waiting:  # best first, so that only the lines which come into question are embedded
+        n = heapq.heappop(waiting)[1]
+        if (size := engine.count(line(lines[n]))) > room:
+            continue
+        vector = engine.embedder.english(_said(lines[n]))
+        overlap = max([0, *(float(vector @ other) for other in chosen.values())])
+        offer = (-worth[n] * (1 - overlap**2), n)
+        if overlap >= _SAME:
+            continue
+        if waiting and offer > waiting[0]:
+            heapq.heappush(waiting, offer)
+        else:
+            chosen[n], room = vector, room - size
     return "\n".join(lines[n] for n in sorted(chosen))
 
 
