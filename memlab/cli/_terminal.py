@@ -24,5 +24,5 @@ class _Inert:
 
 @contextmanager
 def inert_output() -> Iterator[None]:
-    with redirect_stdout(_Inert(sys.stdout)), redirect_stderr(_Inert(sys.stderr)):  # type: ignore[type-var]
+    with redirect_stdout(_Inert(sys.stdout)), redirect_stderr(_Inert(sys.stderr)):
         yield

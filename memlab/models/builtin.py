@@ -1,19 +1,18 @@
 """The built-in reader as a pydantic-ai model. Like any other, it sees only the prompt."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable
-from contextlib import asynccontextmanager
-from typing import Any
+from collections.abc import Callable
 
 from pydantic_ai.messages import ModelMessage, ModelResponse, TextPart, UserPromptPart
-from pydantic_ai.models import CompletedStreamedResponse, Model, ModelRequestParameters, StreamedResponse
+from pydantic_ai.models import ModelRequestParameters
 from pydantic_ai.settings import ModelSettings
 
 from memlab.models.messages import instructions_of, message_lines, prompt_texts
+from memlab.models.own_model import OwnModel
 from memlab.models.reader import load_reader
 
 
-class BuiltinModel(Model):
+class BuiltinModel(OwnModel):
     def __init__(self, repository: str, check: Callable[[], None] = lambda: None) -> None:
         super().__init__()
         self._repository = repository
@@ -22,10 +21,6 @@ class BuiltinModel(Model):
     @property
     def model_name(self) -> str:
         return self._repository
-
-    @property
-    def system(self) -> str:
-        return "memlab"
 
     async def request(
         self,
@@ -39,17 +34,6 @@ class BuiltinModel(Model):
 
     def read(self, question: str, lines: list[str]) -> str:
         return load_reader(self._repository, self.check).answer(question, lines, self.check)
-
-    @asynccontextmanager
-    async def request_stream(
-        self,
-        messages: list[ModelMessage],
-        model_settings: ModelSettings | None,
-        model_request_parameters: ModelRequestParameters,
-        run_context: Any = None,
-    ) -> AsyncGenerator[StreamedResponse]:
-        response = await self.request(messages, model_settings, model_request_parameters)
-        yield CompletedStreamedResponse(response, model_request_parameters=model_request_parameters, replay_events=True)
 
 
 def question_and_rest(messages: list[ModelMessage], parameters: ModelRequestParameters) -> tuple[str, list[str]]:

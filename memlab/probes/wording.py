@@ -72,7 +72,8 @@ class Questioner:
 
     def lists(self, chance: random.Random) -> list[Probe]:
         """Questions that take several sessions to answer, as people's often do."""
-        total, found = len(self.sessions), defaultdict(dict[int, tuple[int, Part, str]])
+        total = len(self.sessions)
+        found: defaultdict[str, dict[int, tuple[int, Part, str]]] = defaultdict(dict)
         for position in sorted(chance.sample(range(total), min(total, _TURNS_FOR_LISTS))):
             for part, _, statement in self._statements(position):
                 item = list_item(statement, self.voices[part])

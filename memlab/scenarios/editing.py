@@ -75,7 +75,7 @@ class AddedTurns:
 
     def named(self, rows: Sequence[Row]) -> list[Row]:
         added = [n for n, row in enumerate(rows) if not _text(row, "id") and any(_said(row))]
-        said, known = [_said(rows[n]) for n in added], {}
+        said, known = [_said(rows[n]) for n in added], dict[int, str]()
         for _, start, stop, now, end in SequenceMatcher(None, self._said, said, autojunk=False).get_opcodes():
             if stop - start == end - now:  # unchanged, or edited in place
                 known |= dict(zip(range(now, end), self._ids[start:stop], strict=True))

@@ -1,18 +1,17 @@
 """The run's model, lent to code that is not memlab's. Its calls are metered and booked as upkeep."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable
-from contextlib import asynccontextmanager
-from typing import Any
+from collections.abc import Callable
 
 from pydantic_ai.messages import ModelMessage, ModelResponse
-from pydantic_ai.models import CompletedStreamedResponse, Model, ModelRequestParameters, StreamedResponse
+from pydantic_ai.models import ModelRequestParameters
 from pydantic_ai.settings import ModelSettings
 
+from memlab.models.own_model import OwnModel
 from memlab.upkeep.protocol import Upkeep
 
 
-class BorrowedModel(Model):
+class BorrowedModel(OwnModel):
     """It works on any thread and loop. It is no WrapperModel, whose other methods would go round the meter."""
 
     def __init__(self, upkeep: Callable[[], Upkeep]) -> None:
@@ -24,10 +23,6 @@ class BorrowedModel(Model):
     def model_name(self) -> str:
         return self._upkeep().engine.connection.model
 
-    @property
-    def system(self) -> str:
-        return "memlab"
-
     async def request(
         self,
         messages: list[ModelMessage],
@@ -35,14 +30,3 @@ class BorrowedModel(Model):
         model_request_parameters: ModelRequestParameters,
     ) -> ModelResponse:
         return await asyncio.to_thread(self._upkeep().request, messages, model_settings, model_request_parameters)
-
-    @asynccontextmanager
-    async def request_stream(
-        self,
-        messages: list[ModelMessage],
-        model_settings: ModelSettings | None,
-        model_request_parameters: ModelRequestParameters,
-        run_context: Any = None,
-    ) -> AsyncGenerator[StreamedResponse]:
-        response = await self.request(messages, model_settings, model_request_parameters)
-        yield CompletedStreamedResponse(response, model_request_parameters=model_request_parameters, replay_events=True)

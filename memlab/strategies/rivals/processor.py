@@ -4,7 +4,7 @@ import json
 from abc import abstractmethod
 from collections.abc import Sequence
 from copy import deepcopy
-from typing import Any
+from typing import Any, cast
 
 from pydantic_ai import Agent, RunContext
 from pydantic_ai.capabilities import AbstractCapability, NativeCompaction, ProcessHistory
@@ -73,10 +73,8 @@ class Processor(Strategy):
         if self._path.exists():
             saved = formats.PROCESSED.upgraded(json.loads(self._path.read_bytes()), self._path)
             if saved["turns"] == self._digest_of(saved["taken"]):
-                self._taken, self._messages = (
-                    saved["taken"],
-                    ModelMessagesTypeAdapter.validate_python(saved["messages"]),
-                )
+                self._taken = saved["taken"]
+                self._messages: Messages = ModelMessagesTypeAdapter.validate_python(saved["messages"])
 
     def forget(self, topic: str) -> None:
         """A summary may hold the topic in other words, so all is processed anew from the turns that are left."""
@@ -85,7 +83,7 @@ class Processor(Strategy):
 
     def _start_again(self) -> None:
         self._source, self._taken = self.history, 0
-        self._messages: Messages = []
+        self._messages = []
         self._processed: dict[tuple[str, ...], tuple[Messages, Messages]] = {}
 
     def _catch_up(self) -> None:
@@ -117,7 +115,7 @@ class Processor(Strategy):
 
     def _process(self, messages: Messages) -> tuple[Messages, Messages]:
         model, calls = _Listener(lambda: self.kit.upkeep), self.kit.upkeep.calls
-        booked, settings = len(calls), {_AGENTS_OWN: True}
+        booked, settings = len(calls), cast(ModelSettings, {_AGENTS_OWN: True})
         # Copies, since a processor may change messages in place, and a probe must leave no trace.
         run = self._agent.run_sync(message_history=deepcopy(messages), model=model, model_settings=settings)
         if run.usage.requests > 1 and len(calls) == booked:  # it called a model of its own, and counted that

@@ -58,9 +58,9 @@ def _scenario_picker(view: View) -> None:
     st.selectbox(
         "Scenario",
         list(titles),
-        format_func=titles.__getitem__,
+        format_func=lambda name: titles[name],
         label_visibility="collapsed",
-        **state.synced("scenario", shown, lambda name: name == _OWN or view.open(name)),
+        **state.synced("scenario", shown, lambda name: None if name == _OWN else view.open(name)),
     )
 
 
