@@ -16,7 +16,18 @@ _SHEET_EPOCH = datetime(1899, 12, 30)
 _DAYS = re.compile(r"[3-5]\d{4}(?:[.,]\d+)?", re.ASCII)
 _DAY_AND_MONTH = re.compile(r"^(\d\d?)[/.-](\d\d?)[/.-](\d{4})")
 _LONGEST_DATE, _TIMES_COMPARED = 80, 50
-_TIME_KEYS = ("timestamp", "createdat", "createtime", "created", "datetime", "date", "time", "sentat", "ts")
+_TIME_KEYS: tuple[str, ...] = (
+    "timestamp",
+    "createdat",
+    "createtime",
+    "created",
+    "datetime",
+    "date",
+    "time",
+    "sentat",
+    "ts",
+)
+_TIME_KEYS += ("insertedat", "createdon", "datecreated", "createddate", "loggedat", "postedat")
 
 
 def time_in(record: Record) -> Any:
@@ -70,6 +81,8 @@ def in_zone(moment: datetime, zone: tzinfo | None) -> datetime:
 
 def parse_local(value: Any) -> datetime | None:
     """The moment with its own offset. None for no whole date, and for one that reads two ways, as 01/02/2024 does."""
+    while isinstance(value, dict):  # as MongoDB and Firestore export a time
+        value = first(value, "$date", "$numberLong", "_seconds", "seconds")
     try:
         if isinstance(value, datetime):
             moment: datetime | None = value

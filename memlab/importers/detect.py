@@ -158,7 +158,8 @@ class Findings:
             if replies := messages.reply_beside(beside, value):
                 self._requests.append(request_logs.Logged(value, replies, beside))
             else:
-                self.add(partial(messages.read_list, value, beside, self.layout), beside.get("title"))
+                for thread in messages.by_thread(value) if value == dicts(value) else [value]:
+                    self.add(partial(messages.read_list, thread, beside, self.layout), beside.get("title"))
         elif rows := [row for row in dicts(value) if llm_logs.is_row(row)]:
             self._read_rows(rows, [])
         else:
@@ -184,6 +185,8 @@ class Findings:
         if isinstance(record.get("input"), str) and _is_message_list(record.get("output")):
             return self._search([{"role": "user", "content": record["input"]}], beside, depth)
         for key in _LIST_KEYS:
+            if sent := messages.with_question(record, record.get(key)):
+                return self._search(sent, beside, depth)
             if _is_message_list(listed := parsed(record.get(key))):  # tables keep the list as a string
                 return self._search(listed, beside, depth)
         if "request" in record and "response" in record and depth:

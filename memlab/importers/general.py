@@ -15,7 +15,6 @@ from memlab.importers.values import Record, as_text, prose_size, squeezed
 
 FORMAT = "a table of messages"
 
-_THREAD = re.compile(r"(?:conversation|conv|thread|chat|dialog|dialogue|session)(?:id)?")
 _PERSON = ("user", "username", "userid", "name", "speaker", "author")
 _CARRIED = ("id", "tool_calls", "tool_call_id", "usage")
 _COUNTER = re.compile(r"turn(?:id|no|number)?|no|nr|n|num|number|step|order|idx|index|seq|id|")  # `#` squeezes to ""
@@ -62,7 +61,7 @@ def _is_like(table: Table, main: Table, fields: set[str], asked: Layout) -> bool
 
 def _threads(rows: list[Record], layout: Layout) -> list[list[Record]]:
     used = (layout.speaker, layout.text, *layout.sides)
-    key = next((key for key in fields_of(rows) if key not in used and _THREAD.fullmatch(squeezed(key))), "")
+    key = next((key for key in fields_of(rows) if key not in used and messages.THREAD.fullmatch(squeezed(key))), "")
     threads: dict[str, list[Record]] = {}
     name = ""
     for row in rows:
@@ -93,9 +92,10 @@ def _read(rows: list[Record], beside: Record, layout: Layout, choices: Choices) 
         message = {
             key: row[key] for key in _CARRIED if key in row and not (layout.sides and name == "user" and key != "id")
         }
-        who = name if name in people["user"] else row.get(person)
+        # Beside people with names, "Me" needs one too.
+        who = name if people["user"] and sides.get(name) == "user" else row.get(person)
         place = {"timestamp": row.get(layout.time), "seq": row.get(counter)}
-        listed.append(message | place | {"role": sides.get(name), "content": text, "name": who})
+        listed.append(message | place | {"role": sides.get(name, name), "content": text, "name": who})
     draft = messages.read_list(listed, beside, Layout() if layout.sides else layout)
     draft.format = FORMAT
     draft.fields["speakers"] = {side: found[0] for side, found in people.items() if len(found) == 1}
@@ -137,7 +137,10 @@ def _sides(names: list[str], layout: Layout) -> tuple[dict[str, str], bool]:
     if layout.user and wanted and sides[wanted] == "assistant":
         sides = {name: "" if side in ("user", "assistant") else side for name, side in sides.items()}
     if "assistant" in sides.values():
-        return {name: side or "user" for name, side in sides.items()}, False
+        # Where the user has a role, a word such as `debug` or `ERROR` is a further role and not a person.
+        has_roles = not wanted and "user" in map(speakers.side_of, sides)
+        roles = {name for name in sides if has_roles and (name.islower() or name.isupper())}
+        return {name: side or "user" for name, side in sides.items() if side or name not in roles}, False
     is_guess = not wanted and "user" not in sides.values()
     user = wanted or next((name for name in sides if not sides[name] and is_guess), "")
     return {name: "user" if name == user else side or "assistant" for name, side in sides.items()}, is_guess and bool(

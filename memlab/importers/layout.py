@@ -22,7 +22,7 @@ _TIME = re.compile(
     r"time|date|created|^sent|^when$|^ts$|^at$|^(?:datum|zeit|fecha|hora|heure|дата|время|时间|日期|日時)$"
 )
 _NOT_SPOKEN = re.compile(r"system(?:prompt)?|.*name|title|description|address|summary|subject")
-_SENTENCE = re.compile(r"[.?!。？！]\W*$")
+_SENTENCE = re.compile(r"[.?!。？！।؟]\W*$")
 _MOST_SPEAKERS, _LONGEST_NAME = 12, 40
 
 
@@ -127,7 +127,7 @@ def _by_speaker(
 def _by_sides(columns: dict[str, list[str]], texts: list[str], asked: Layout) -> tuple[Layout, bool] | None:
     spoken = [key for key in columns if _are_words(columns[key]) and not _NOT_SPOKEN.fullmatch(squeezed(key))]
     sentences = [key for key in spoken if _are_sentences(columns[key])]
-    named = {side: [key for key in texts if _side_of_field(key) == side] for side in ("user", "assistant")}
+    named = {side: [key for key in texts if side_of_field(key) == side] for side in ("user", "assistant")}
     assistant = next(iter(named["assistant"]), "")
     others = [key for key in texts if key in spoken and key != assistant]
     # Beside a field of words, one called `user` that has none holds a name.
@@ -144,7 +144,7 @@ def _by_sides(columns: dict[str, list[str]], texts: list[str], asked: Layout) ->
     return None
 
 
-def _side_of_field(key: str) -> str:
+def side_of_field(key: str) -> str:
     """The side that a word of the name stands for, as in `bot_reply` or `userMessage`."""
     words = re.findall(r"[A-Z]?[a-zß-ÿ]+|[A-Z]+|[^\W\d_]+", key)
     if squeezed(words[-1] if words else "") in ("id", "name", "tokens", "time", "ms") or squeezed(key) == "model":
@@ -173,6 +173,10 @@ def _are_words(values: list[str]) -> bool:
     return sum(map(bool, map(prose_size, values))) * 3 >= len(values) or _are_sentences(values)
 
 
+def ends_sentence(text: str) -> bool:
+    return len(text) > 4 and bool(_SENTENCE.search(text[-20:]))
+
+
 def _are_sentences(values: list[str]) -> bool:
-    ended = (value for value in values if _SENTENCE.search(value[-20:]) and len(value) > 4)
+    ended = filter(ends_sentence, values)
     return sum(not value.startswith("[{") for value in ended) * 2 >= len(values)  # a list of parts is no sentence

@@ -1,6 +1,8 @@
 """Lists of messages, alone or inside a request or a saved chat. Each message is read in its own dialect."""
 
+import re
 from collections.abc import Iterator
+from itertools import groupby
 from types import ModuleType
 from typing import Any
 
@@ -8,13 +10,19 @@ from memlab.importers import blocks, gemini, langchain, left_out, openai, order,
 from memlab.importers.dates import time_in
 from memlab.importers.draft import Draft
 from memlab.importers.layout import Layout
-from memlab.importers.values import Record, as_dict, as_list, as_text, dicts, first, prose_size
+from memlab.importers.speakers import likely_side, side_of
+from memlab.importers.values import Record, as_dict, as_list, as_text, dicts, first, prose_size, squeezed
 
 _DIALECTS = (pydantic_ai, gemini, sharegpt, langchain, openai)
 _NOT_SAID = ("name", "timestamp", "created_at", "date", "errorMessage", "error", "model")
 _SYSTEM_KEYS = ("system", "system_prompt", "systemPrompt", "instructions", "systemInstruction", "system_instruction")
-_BILL_KEYS = ("usage", "usageMetadata", "usage_metadata", "model", "modelVersion", "created")
+BILL_KEYS = ("usage", "usageMetadata", "usage_metadata", "model", "modelVersion", "created")
 _THREAD_KEYS = ("conversation_id", "conversationId", "thread_id", "chat_id")
+THREAD = re.compile(r"(?:conversation|conv|thread|chat|dialog|dialogue|session)(?:id)?|(?:ticket|case|room|channel)id")
+_ASKED = re.compile(r"(?:user|human|new)?(?:question|query|input|prompt|message)|instruction")
+_ANSWERED = re.compile(
+    r"(?:assistant|bot|ai|model|llm)?(?:response|reply|answer|output|completion)(?:text)?|(?:assistant|bot|ai)message"
+)
 
 
 def is_message(value: Any) -> bool:
@@ -58,13 +66,22 @@ def read_into(draft: Draft, messages: list[Any]) -> set[ModuleType]:
 def by_thread(rows: list[Record]) -> list[list[Record]]:
     """Rows of a log or a table, one list for each conversation that they name."""
     threads: dict[str, list[Record]] = {}
-    thread = next((as_text(name) for row in rows if (name := first(row, *_THREAD_KEYS))), "")
+    keys = (*_THREAD_KEYS, *_interleaved(rows))
+    thread = next((as_text(name) for row in rows if (name := first(row, *keys))), "")
     for row in rows:
         # pydantic-ai names a conversation for each run, and a saved history may span several.
         if not pydantic_ai.is_message(row):
-            thread = as_text(first(row, *_THREAD_KEYS)) or thread
+            thread = as_text(first(row, *keys)) or thread
         threads.setdefault(thread, []).append(row)
     return list(threads.values())
+
+
+def _interleaved(rows: list[Record]) -> Iterator[str]:
+    """Sessions that follow each other may be one person's history. Those that overlap are not."""
+    for key in filter(lambda key: THREAD.fullmatch(squeezed(key)), rows[-1] if rows else ()):
+        runs = [name for name, _ in groupby(as_text(row[key]) for row in rows if row.get(key) is not None)]
+        if len(set(runs)) < len(runs):
+            yield key
 
 
 def _recognised(value: Any) -> tuple[ModuleType, Record] | None:
@@ -97,7 +114,7 @@ def choice_in(response: Record) -> list[Record]:
 
 
 def _billed(reply: Any, response: Record) -> Any:
-    beside = {key: response[key] for key in _BILL_KEYS if key in response}
+    beside = {key: response[key] for key in BILL_KEYS if key in response}
     return beside | reply if isinstance(reply, dict) else reply
 
 
@@ -108,4 +125,31 @@ def reply_beside(beside: Record, messages: list[Any]) -> list[Any]:
     if not replies and response is not beside:
         replies = [response]
     replies = [] if replies is messages else [reply for reply in replies if is_message(reply)]
+    if not replies and side_of(as_dict(messages[-1]).get("role")) in ("user", "tool"):
+        texts = _texts(beside, _ANSWERED) or _texts(as_dict(beside.get("response")), re.compile("text|content"))
+        replies = [{"role": "assistant", "content": text} for text in texts[:1]]
     return replies[:-1] + [_billed(reply, response) for reply in replies[-1:]]
+
+
+def with_question(record: Record, history: Any) -> list[Any]:
+    """What was sent, where a record keeps the newest question and its reply apart from the history. Else nothing."""
+    if not isinstance(history, list) or not ((asked := _texts(record, _ASKED)) and _texts(record, _ANSWERED)):
+        return []
+    if all(isinstance(pair, list) and len(pair) == 2 and isinstance(pair[0], str) for pair in history):
+        is_labelled = all(likely_side(name) for name, _ in history)
+        said = (
+            history
+            if is_labelled
+            else [each for pair in history for each in zip(("user", "assistant"), pair, strict=True)]
+        )
+        history = [{"role": likely_side(name), "content": text} for name, text in said]
+    known = [as_dict(message).get("content") for message in history]
+    if not all(side_of(as_dict(message).get("role")) for message in history):
+        return []
+    is_summary = asked[0] in known and _texts(record, _ANSWERED)[0] in known[-1:]  # it only repeats what the list holds
+    is_open = bool(history) and side_of(history[-1]["role"]) in ("user", "tool")
+    return [] if is_summary or is_open else [*history, {"role": "user", "content": "\n\n".join(asked)}]
+
+
+def _texts(record: Record, named: re.Pattern[str]) -> list[str]:
+    return [text for key, text in record.items() if isinstance(text, str) and text and named.fullmatch(squeezed(key))]

@@ -30,7 +30,8 @@ def without_repeats(messages: list[Any], draft: Draft) -> list[Any]:
 
 
 def in_order(messages: list[Any], draft: Draft) -> list[Any]:
-    keys = _keys([as_dict(message) for message in messages])
+    times = _times([as_dict(message) for message in messages])
+    keys = times or _numbers([as_dict(message) for message in messages])
     if keys is None:
         sides = [_side(message) for message in messages]
         is_greeting = bool(messages) and "?" in as_text(first(as_dict(messages[0]), "content", "text"))
@@ -43,14 +44,14 @@ def in_order(messages: list[Any], draft: Draft) -> list[Any]:
     places = range(len(messages))
     # Messages of one moment may run either way. Of the orders, the one in which replies follow questions is right.
     orders = [[messages[n] for n in sorted(way, key=keys.__getitem__)] for way in (places, reversed(places))]
-    is_skew = max(steps) > 0 and min(steps) > -_CLOCKS_DIFFER_SECONDS
+    is_skew = times and max(steps) > 0 and min(steps) > -_CLOCKS_DIFFER_SECONDS
     best = max([messages, *orders] if is_skew else [*orders, messages], key=_exchanges)
     draft.left_out.remarks += [] if best is messages else [_REORDERED]
     return best
 
 
-def _keys(messages: list[Record]) -> list[float] | None:
-    """Times, or else numbers that only fall. A message with no time stays beside the one before it."""
+def _times(messages: list[Record]) -> list[float] | None:
+    """A message with no time stays beside the one before it."""
     times = [parse_date(time_in(message)) for message in messages]
     if len(known := [time for time in times if time]) > 1 and len(set(known)) > 1:
         keys, last = [], known[0]
@@ -58,10 +59,18 @@ def _keys(messages: list[Record]) -> list[float] | None:
             last = time or last
             keys.append(((last if time or _side(message) != "system" else min(known)) - datetime.min).total_seconds())
         return keys
-    numbers = [as_text(first(message, "seq", "id", "index")) for message in messages]
+    return None
+
+
+def _numbers(messages: list[Record]) -> list[float] | None:
+    """Numbers that only rise or only fall, or that count without a gap and never start again."""
+    numbers = [as_text(first(message, "seq", "id", "index", "turn")) for message in messages]
     keys = [float(number) for number in numbers if number.isdecimal() and len(number) < 16]
-    is_numbered = len(keys) == len(numbers) and len(set(keys)) > 1
-    return keys if is_numbered and keys in (sorted(keys), sorted(keys, reverse=True)) else None
+    if len(keys) < len(numbers) or len(set(keys)) < 2:
+        return None
+    is_once = len(set(zip(keys, map(_side, messages), strict=True))) == len(keys)
+    is_count = is_once and max(keys) - min(keys) < len(set(keys))
+    return keys if is_count or keys in (sorted(keys), sorted(keys, reverse=True)) else None
 
 
 def _side(message: Any) -> str:

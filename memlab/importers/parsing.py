@@ -109,7 +109,7 @@ def _read_plain(text: str, is_yaml: bool, found: Findings) -> Findings:
     if is_sheet and (table := _or_table(found, lambda: sheets.rows_of(text, found.name))).scenarios:
         return table
     if not (is_list or (has_yaml and (opens_as_yaml or is_yaml))) and (
-        draft := transcript.read(text, found.layout.user)
+        draft := transcript.read(sheets.unquoted(text) if is_sheet else text, found.layout.user)
     ):
         found.add(lambda: draft)
     elif is_yaml or has_yaml:

@@ -14,6 +14,7 @@ from memlab.importers.parsing import NoConversation, checked, read_text
 from memlab.scenario import clean_text
 
 _OTHER_FILES = left_out.Kind("Other files", "they hold no conversations")
+_SINGLE_TURNS = "Every conversation has one turn. If they are the turns of one, choose them all to join them."
 
 
 def read_file(path: str | Path, layout: Layout | None = None) -> Imported:
@@ -48,6 +49,8 @@ def _imported(found: Findings) -> Imported:
         warnings += [loss] if len(found.scenarios) > 1 or not any("could be read" in each for each in warnings) else []
     if len(account.broken) * 10 > len(found.scenarios):
         warnings.append(f"{counted(len(account.broken), 'part')} of {found.name} could not be read at all.")
+    if len(found.scenarios) > 2 and all(len(each.turns) == 1 and not each.turns[0].tools for each in found.scenarios):
+        account.remarks.append(_SINGLE_TURNS)
     skipped, warnings = ([clean_text(line) for line in lines] for lines in (account.lines(), warnings))
     return Imported(
         found.name, ", ".join(found.formats), found.scenarios, skipped, warnings, account.used, found.choices

@@ -3,6 +3,7 @@
 import json
 from typing import Any, NamedTuple
 
+from memlab.importers.messages import BILL_KEYS
 from memlab.importers.speakers import side_of
 from memlab.importers.values import Record, as_dict, as_list, as_text, dicts, first, keyword, parsed
 
@@ -63,7 +64,25 @@ def conversations(requests: list[Logged]) -> list[tuple[list[Any], Record]]:
         messages += new + replies
         about |= {"tools": beside["tools"]} if beside.get("tools") else {}
     found = sorted((thread for threads in openings.values() for thread in threads), key=lambda thread: thread[0])
-    return [(messages, beside) for _, _, messages, beside in found]
+    joined: list[tuple[list[Any], Record]] = []
+    for _, _, messages, beside in found:
+        if joined and (rest := _after_overlap(joined[-1][0], messages)):
+            joined[-1][0].extend(rest)
+        else:
+            joined.append((messages, beside))
+    return joined
+
+
+def _after_overlap(earlier: list[Any], later: list[Any]) -> list[Any]:
+    """What is new in a request that was sent only the last messages. Its bill is not that of the whole history."""
+    later = [as_dict(each) for each in later if _role(each) != "system"]
+    before, after = ([(_role(m), as_dict(m).get("content")) for m in each] for each in (earlier[-len(later) :], later))
+    # A history that starts at the same message is another run of it, not its continuation.
+    longest = min(len(after), sum(_role(each) != "system" for each in earlier[-len(later) - 1 :])) - 1
+    shared = next((n for n in range(longest, 1, -1) if before[-n] == after[0] and before[-n:] == after[:n]), 0)
+    if not any(role == "user" and content for role, content in after[:shared]):
+        return []
+    return [{key: value for key, value in each.items() if key not in BILL_KEYS} for each in later[shared:]]
 
 
 def _role(message: Any) -> str:

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from contextlib import suppress
 from typing import Any
 
 from memlab.errors import MemlabError
@@ -45,6 +46,14 @@ def rows_of(text: str, name: str) -> list[Record]:
     return [dict(zip(names, cells, strict=False)) for _, cells in body if cells != header]
 
 
+def unquoted(text: str) -> str:
+    """The lines of a sheet with one column, which quotes those that hold a comma. Any other text stays as it is."""
+    with suppress(csv.Error):
+        if all(len(row) <= 1 for row in _reader(text, ",", strict=True)):
+            return "\n".join("".join(row) for row in _reader(text, ","))
+    return text
+
+
 def _reader(text: str, delimiter: str, strict: bool = False) -> Any:
     return csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict)
 
@@ -70,4 +79,7 @@ def _is_header(lines: list[tuple[int, list[str]]], at: int, width: int) -> bool:
     is_first = (
         all(len(row) < len(cells) or row[0].endswith(":") for _, row in lines[:at]) or lines[at - 1][0] < number - 1
     )
-    return is_first and len(cells) >= max(2, width - 1) and all(map(_HEADING.fullmatch, cells)) and not is_value
+    below = [row[0][:1] for _, row in lines[at + 1 : at + 30]]
+    heads_figures = cells[0][:1].isalpha() and len(below) > 1 and all(map(str.isdigit, below))  # a form asks questions
+    are_names = all(map(_HEADING.fullmatch, cells)) or (heads_figures and len(cells) == width)
+    return is_first and len(cells) >= max(2, width - 1) and are_names and not is_value

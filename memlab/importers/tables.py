@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 from itertools import zip_longest
+from string import digits
 from typing import Any, NamedTuple
 
 from memlab.importers import messages
-from memlab.importers.layout import Layout, guess, is_field_name
+from memlab.importers.layout import Layout, guess, is_field_name, side_of_field
 from memlab.importers.values import Record, as_dict, as_text, dicts, parsed, prose_size, squeezed
 
 _LABELLED = re.compile(r"([^\W\d][\w .-]{0,19}):\s(.*)", re.DOTALL)
@@ -50,6 +51,10 @@ def _tables(value: Any, key: str, beside: Record, depth: int) -> Iterator[Table]
 def _is_surely_talk(rows: list[Record]) -> bool:
     """A message may repeat its text in a list of its own, such as its formatted pieces."""
     found = guess(rows, Layout())
+    if found and found[0].sides:  # or hold the documents that were retrieved for it
+        return side_of_field(found[0].sides[0]) == "user" and all(
+            isinstance(rows[0].get(key), str) for key in found[0].sides
+        )
     return bool(found and found[1] and any(isinstance(row.get(found[0].text), str) for row in rows))
 
 
@@ -66,7 +71,10 @@ def _records_in(holder: Record) -> list[Any]:
     are_alike = len(holder) > 1 and len(dicts(list(holder.values()))) == len(holder)
     if not (are_alike and set.intersection(*map(set, holder.values()))):
         return []
-    return [record if str(key).isdecimal() else record | {_KEY: str(key)} for key, record in holder.items()]
+    keys = list(holder)
+    if len({str(key).rstrip(digits) for key in keys}) == 1:  # saved with sorted keys, turn_10 stands before turn_2
+        keys.sort(key=lambda key: (len(str(key)), str(key)))
+    return [holder[key] if str(key).isdecimal() else holder[key] | {_KEY: str(key)} for key in keys]
 
 
 def _is_flat(cells: list[Any]) -> bool:

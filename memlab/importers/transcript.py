@@ -7,10 +7,12 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
+from memlab.formatting import listed
 from memlab.importers import left_out
 from memlab.importers.dates import parse_date
 from memlab.importers.draft import Draft
-from memlab.importers.speakers import IN_OTHER_LANGUAGES, likely_side
+from memlab.importers.layout import ends_sentence
+from memlab.importers.speakers import IN_OTHER_LANGUAGES, likely_side, quoted, side_of
 from memlab.importers.values import keyword
 
 FORMAT = "Transcript"
@@ -30,21 +32,26 @@ _VAGUE = {side: names | set(IN_OTHER_LANGUAGES[side].split()) for side, names in
 _STAMP = r"[\[(][^\[\]()]{0,40}?\d[:./-]\d[^\[\]()]{0,40}[\])]|\d{4}-\d\d-\d\d[ T][\d:.,]{4,15}Z?"
 _STAMP += r"|\d\d?[./]\d\d?[./]\d{2,4},? [\d:]{4,8}(?:\s[APap][Mm])?"
 _LOG_LEVEL = r"(?:[\w.]{1,30} - )?\[?(?:INFO|DEBUG)\]?(?::[\w.]{1,30}:|[\s:-]{1,4})"  # as Python's logging writes it
+_LETTER = r"(?:[^\W_]|[\u0300-\u036f\u064b-\u065f\u0900-\u0eff])"  # with the vowel signs of Arabic, Indic and Thai
 _BOLD = r"[*_]{0,3}"
 _LABEL = re.compile(
-    rf"(?P<indent>\s{{0,16}})(?P<lead>#{{1,6}}\s{{0,3}}|>\s?|[-*]\s)?(?:(?P<before>{_STAMP})[\s:-]{{0,3}})?"
+    rf"(?P<indent>\s{{0,16}})(?P<lead>#{{1,6}}\s{{0,3}}|>\s?|[-*]\s|\d{{1,3}}[.)]\s)?(?:(?P<before>{_STAMP})[\s:-]{{0,3}})?"
     rf"(?:{_LOG_LEVEL})?"
     rf"(?P<bold>{_BOLD})(?:[^\w\s\"'`>*#|+\[(-]{{1,4}}\s?)?"  # an emoji
-    rf"(?P<bracket>\[)?(?P<name>[^\W\d_][^\W_]{{0,19}}(?:[ .'-][^\W_]{{1,20}}){{0,2}})(?(bracket)\]){_BOLD}"
+    rf"(?P<bracket>\[)?(?P<name>[^\W\d_]{_LETTER}{{0,19}}(?:[ .'-]{_LETTER}{{1,20}}){{0,2}})(?(bracket)\]){_BOLD}"
     rf"(?:\s?(?P<after>{_STAMP}|\([^()]{{1,40}}\)))?{_BOLD}\s?(?:(?P<colon>[:：]|(?<=\w)>(?= ))(?P=bold)?|$)"
 )
 _TERMINAL_CODES = re.compile(
     r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[ -/]+[0-~]|[78=>M])?|[\x00\x07]"
 )
 _FENCE = re.compile(r"(?:^|[:：*]\s?)\s{0,8}```[^`]*$")
-_RULE = re.compile(r"-{3,}|\*{3,}|_{3,}|={3,}")
+_RULE = re.compile(r"-{3,}|\*{3,}|_{3,}|={3,}|\W{0,20}(?i:turn|round|exchange) #?\d+\W{0,20}")
+_SAME_ROLE = re.compile(r"(q|a|question|answer) ?\d+|(user|human|assistant|ai|bot) (?:input|message|response|reply)")
+_LOG_LINE = re.compile(rf"(?:{_STAMP})[\s:-]{{0,3}}(?:[\w.]{{1,30}} - )?\[?(?:INFO|DEBUG|WARNING|ERROR)\b")
+_ALSO_IN_PROSE = {"q", "a", "question", "answer", "prompt", "response", "model", "client", "function"}
 _LONGEST_HEADING = 300
 _PREAMBLE = left_out.Kind("Lines before the first speaker", "nobody says them")
+_LOGGED = left_out.Kind("Other lines of the log", "nobody says them")
 
 
 class _Label(NamedTuple):
@@ -67,7 +74,10 @@ def read(text: str, user: str = "") -> Draft | None:
     people = [key for key in sides if not _is_role(key)]
     humans = [label.key for label in labels if label.key in people and likely_side(label.name) != "assistant"]
     known = keyword(user) if keyword(user) in people else humans[0] if len(set(humans)) == 1 else ""
-    if len(sides) == len(people) == 2 and known:
+    # People with no assistant among them: the user's memory is of what all the others say.
+    are_peers = len(sides) == len(people) and "assistant" in sides.values()
+    are_peers = are_peers and (len(sides) == 2 or list(sides.values()).count("user") == 1)
+    if are_peers and known:
         sides = {key: "user" if key == known else "assistant" for key in sides}
     opening = next(label.line for label in labels if label.key in sides)
     spoken = [label for label in labels if label.key in sides or (label.key == "system" and label.line < opening)]
@@ -80,19 +90,41 @@ def read(text: str, user: str = "") -> Draft | None:
     else:
         draft.left_out.add(_PREAMBLE, len(preamble))
     names: dict[str, str] = {}
+    repliers = [key for key in sides if sides[key] == "assistant"]
     for label, end in zip(spoken, [label.line for label in spoken[1:]] + [len(lines)], strict=True):
         body = [label.text, *lines[label.line + 1 : end]]
+        if _LOG_LINE.match(lines[label.line]):
+            body = body[: next((n for n, line in enumerate(body) if n and _LOG_LINE.match(line)), None)]
+            draft.left_out.add(_LOGGED, end - label.line - len(body))
         while body and (not body[-1] or _RULE.fullmatch(body[-1])):
             body.pop()
         if re.search(r"\d{4}|\d+[./]\d+[./]\d+", label.stamp):  # a time of day alone says nothing of the date
             draft.at(parse_date(label.stamp) or label.stamp)
-        draft.say(sides.get(label.key, "system"), "\n".join(body), names.setdefault(label.key, label.name))
+        side, said = sides.get(label.key, "system"), "\n".join(body)
+        is_quoted = len(repliers) > 1 and label.key in repliers and not (likely_side(label.name) or _is_role(label.key))
+        name = names.setdefault(label.key, label.name)
+        draft.say(side, quoted(name, said.strip()) if is_quoted else said, name)
+    if missed := _missed(
+        [label for label in labels if label.line > opening and not _LOG_LINE.match(lines[label.line])], sides
+    ):
+        draft.warn(
+            f"Lines that start with {listed(map(repr, missed[:4]))} were read as part of the message before them. "
+            "If they are messages, give each side one name throughout."
+        )
     named = [label for label in reversed(spoken) if label.key in sides and not _is_role(label.key)]
     draft.fields = {"speakers": {sides[label.key]: label.name for label in named}}
-    if len(sides) == len(people) == 2:
+    if len(repliers) > 1:
+        draft.fields["speakers"].pop("assistant", None)
+    if are_peers:
         draft.people, draft.user = [names[key] for key in people], draft.fields["speakers"]["user"]
         draft.warn("" if known else left_out.first_is_user(draft.user))
     return draft
+
+
+def _missed(labels: list[_Label], sides: dict[str, str]) -> list[str]:
+    """The names that were not taken for speakers, though they recur and name a role."""
+    counts = Counter(label.name for label in labels if label.key not in (*sides, *_ALSO_IN_PROSE, "system"))
+    return [name for name, count in counts.items() if count > 1 and (side_of(name) or _is_role(keyword(name)))]
 
 
 def _is_role(key: str) -> bool:
@@ -108,9 +140,11 @@ def _labels(lines: list[str]) -> list[_Label]:
         lead = (found["lead"] or "").strip() if found else ""
         if found and (found["colon"] or found["bold"] or found["bracket"] or lead.startswith("#")):
             indented = len(found["indent"].expandtabs()) > 1
-            style = lead or ("indented" if indented else "colon" if found["colon"] else "alone")
+            style = lead.lstrip("0123456789") or ("indented" if indented else "colon" if found["colon"] else "alone")
             stamp = (found["before"] or found["after"] or "").strip("[]()")
-            label = _Label(number, found["name"], stamp, line[found.end() :].strip(), style, keyword(found["name"]))
+            key = keyword(found["name"])
+            key = role[1] or role[2] if (role := _SAME_ROLE.fullmatch(key)) else key
+            label = _Label(number, found["name"], stamp, line[found.end() :].strip(), style, key)
             (labels if in_code is None else in_code).append(label)
         if "```" in line and _FENCE.search(line):
             # Only a bare fence closes a block; one that opens another shows that the last was never closed.
@@ -142,11 +176,42 @@ def _sides(labels: list[_Label]) -> dict[str, str]:
         if names := names or [key for key, _ in counts.most_common() if key in _VAGUE[side] and key in plausible]:
             known[names[0]] = side
     if len(known) == 2:
-        return known
-    if people := _group(labels, known) or _two_people(labels, counts, known):
+        return known | _other_models(labels, known)
+    if people := _group(labels, known) or _peers(labels, counts, known) or _two_people(labels, counts, known):
         return people
     alone = {key: side for key, side in known.items() if key in _CLEAR["user"]}
     return alone if labels and {label.key for label in labels} <= {*alone, "system"} else {}
+
+
+def _other_models(labels: list[_Label], known: dict[str, str]) -> dict[str, str]:
+    """Further names of the assistant: each is the only reply between two of the user's messages, or to the last."""
+    spoken = [label for label in labels if label.key in known or likely_side(label.name) == "assistant"]
+    sides = [None, *(known.get(label.key) for label in spoken), "user"]
+    replies = zip(spoken, sides, sides[2:], strict=False)
+    return {
+        label.key: "assistant" for label, *around in replies if around == ["user", "user"] and label.key not in known
+    }
+
+
+def _peers(labels: list[_Label], counts: Counter[str], known: dict[str, str]) -> dict[str, str]:
+    """Three or more people and no assistant. Unlike a form's fields, each says whole sentences or has a time."""
+    said: dict[str, list[_Label]] = {key: [] for key in counts if key != "system"}
+    for label in labels:
+        said.get(label.key, []).append(label)
+    people = [
+        key
+        for key, own in said.items()
+        if all(label.stamp for label in own)
+        or (not own[0].name[0].islower() and 2 * sum(ends_sentence(label.text) for label in own) >= len(own))
+    ]
+    if (
+        "assistant" in known.values()
+        or len(people) < 3
+        or len(people) < len(said)
+        or sum(counts[key] > 1 for key in people) < 2
+    ):
+        return {}
+    return {key: "user" if key == next(iter(known), people[0]) else "assistant" for key in people}
 
 
 def _group(labels: list[_Label], known: dict[str, str]) -> dict[str, str]:
@@ -154,8 +219,14 @@ def _group(labels: list[_Label], known: dict[str, str]) -> dict[str, str]:
     sides = ["assistant", *(known.get(label.key) for label in labels), None]
     answered: Counter[str] = Counter()
     for label, before, after in zip(labels, sides, sides[2:], strict=False):
-        if after == "assistant" and not label.name[0].islower() and label.key not in (*known, "system"):
+        if label.name[0].islower() or label.key in (*known, "system"):
+            continue
+        if label.stamp and "assistant" in known.values():
+            answered[label.key] += 2
+        elif after == "assistant":
             answered[label.key] += 2 if before == "assistant" else 1
+        elif label is labels[0] and "assistant" in known.values() and sum(each.key == label.key for each in labels) > 1:
+            answered[label.key] += 2
     people = {key: "user" for key, count in answered.items() if count > 1}
     return known | people if len(people) > 1 else {}
 

@@ -29,7 +29,37 @@ def sheet(header, names=("user", "bot"), delimiter=","):
     return header + "".join(f'{names[side]}{delimiter}"{text}"\r\n' for side, text in SAID)
 
 
+LISTED = rows("role", ("user", "assistant"), "content")
 SURE = {
+    "each request with its reply": lines({"messages": LISTED[: 2 * n + 1], "reply": TURNS[n][1]} for n in range(3)),
+    "requests with a window of the history": lines(
+        {"messages": LISTED[max(2 * n - 2, 0) : 2 * n + 1], "response": TURNS[n][1]} for n in range(3)
+    ),
+    "each question beside its history": lines(
+        {"history": LISTED[: 2 * n], "question": one, "answer": other} for n, (one, other) in enumerate(TURNS)
+    ),
+    "the last exchange beside pairs": {"history": [*map(list, TURNS[:2])], "query": "thanks", "response": "Any time!"},
+    "an exchange repeated beside the list": {"prompt": TURNS[0][0], "response": TURNS[2][1], "messages": LISTED},
+    "retrieved documents": [
+        {"question": one, "answer": other, "sources": [{"page": "A long page on the gym and its lockers."}] * 2}
+        for one, other in TURNS
+    ],
+    "sorted keys": dict(sorted((f"turn_{n}", {"user": one, "bot": other}) for n, (one, other) in enumerate(TURNS, 9))),
+    "MongoDB's times": [row | {"createdAt": {"$date": f"2026-03-02T09:0{n}Z"}} for n, row in enumerate(LISTED)][::-1],
+    "Firestore's times": [row | {"createdAt": {"_seconds": 2e9 + n}} for n, row in enumerate(LISTED)][::-1],
+    "a sheet sorted by role": "turn,role,text\n"
+    + "".join(f'{n},{("user", "bot")[s]},"{turn[s]}"\n' for s in (1, 0) for n, turn in enumerate(TURNS)),
+    "numbered questions": "".join(f"-- Turn {n} --\nQ{n}: {q}\nA{n}: {a}\n" for n, (q, a) in enumerate(TURNS)),
+    "a numbered list": "".join(f"{n}. User: {one}\n   Bot: {other}\n" for n, (one, other) in enumerate(TURNS)),
+    "a change of model": "".join(
+        f"User: {one}\n{name}: {other}\n"
+        for name, (one, other) in zip(("GPT-4", "Claude", "Llama 3"), TURNS, strict=True)
+    ),
+    "a log with other lines": "".join(
+        f"2026-03-02 09:00:00 - INFO - {('User input', 'Bot response')[s]}: {t}\n"
+        "2026-03-02 09:00:00 - INFO - HTTP Request: POST /chat\n"
+        for s, t in SAID
+    ),
     "capitalised keys": rows("Who", ("Me", "Bot"), "Said"),
     "a name as the role": rows("role", ("Dana", "assistant"), "content"),
     "a named bot": rows("sender", ("user", "Pip"), "message"),
@@ -145,6 +175,37 @@ def test_text_that_was_passed_over_is_named():
     assert "not sure" in pasted.warnings[0] and pasted.skipped == ["Other fields with text: 'input'."]
     unlabelled = read("<ann> my locker is 48, and I forget it each week\n" * 8 + "User: Hello\nBot: Hi", "a.txt")
     assert "could be read" in unlabelled.warnings[0]
+
+
+def test_what_no_side_says_is_not_passed_off_as_a_message():
+    noisy = read(
+        [row for said in rows("type", ("user", "bot")) for row in (said, {"type": "debug", "text": "It ran."})]
+    )
+    assert texts(noisy) == TURNS and "'debug' (6)" in noisy.skipped[0]
+    renamed = read("User: Hello\nAssistant: Hi\n" + "You: More\nBot: Yes\n" * 2, "a.txt")
+    assert renamed.warnings[0].startswith("Lines that start with 'You' and 'Bot' were read as part of")
+
+
+def test_sheets_with_one_column_or_with_questions_for_headings():
+    one_column = "log\n" + "".join(f'"{("User", "Bot")[side]}: {text}"\n' for side, text in SAID)
+    form = "Time,What did you ask?,What did the bot say?\n" + "".join(f'2026-03-02,{q},"{a}"\n' for q, a in TURNS)
+    assert texts(read(one_column, "a.csv")) == texts(read(form, "a.csv")) == TURNS
+
+
+def test_only_sessions_that_overlap_are_conversations_of_their_own():
+    assert texts(read([row | {"session_id": name} for row in LISTED for name in "ab"]), 2) == TURNS
+    assert texts(read([row | {"session_id": name} for name in "ab" for row in LISTED])) == TURNS * 2
+
+
+@pytest.mark.parametrize("first", ["Ana", "Me", "अनीता"])
+def test_a_transcript_of_three_people_keeps_their_names(first):
+    text = (
+        f"{first}: I live in Porto.\nBen: I live in Graz.\nCy: I keep bees.\n{first}: Shall we meet?\nBen: On Friday."
+    )
+    assert texts(read(text, "a.txt")) == [
+        ("I live in Porto.", "Ben said: “I live in Graz.”\n\nCy said: “I keep bees.”"),
+        ("Shall we meet?", "Ben said: “On Friday.”"),
+    ]
 
 
 def test_bedrock_s_cited_and_guarded_texts_are_read():
