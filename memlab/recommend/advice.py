@@ -35,6 +35,11 @@ class Recommendation:
     """Cheaper than the winner, and short of the fidelity with extractive upkeep. A real model may lift them."""
 
     @property
+    def is_confirmed(self) -> bool:
+        """There is a winner, and it did not fall short on held-out conversations."""
+        return self.winner is not None and not _falls_short(self.winner, self.required)
+
+    @property
     def retrials(self) -> list[Point]:
         """The winner goes too, so that all are measured with the same model."""
         return [*self.undecided, *filter(None, [self.winner])] if self.undecided else []
@@ -61,7 +66,8 @@ def recommend(points: Sequence[Point], required: Requirements) -> Recommendation
         headline = f"No recommendation: {chosen.setup} did not hold up."
         reasons = why.held_out(chosen, shown_points, required)
     else:
-        headline, winner = f"Use {chosen.setup}.", chosen
+        doubt = f"Not confirmed: {chosen.setup} fell short on the held-out conversations."
+        headline, winner = doubt if _falls_short(chosen, required) else f"Use {chosen.setup}.", chosen
         reasons = why.in_favour(chosen, points, shown_points, required)
     if undecided:
         reasons.append(
@@ -102,6 +108,10 @@ def _refuted(point: Point, required: Requirements) -> bool:
     return bool(rest and (required.obstacle(rest) or (interval and interval[1] < required.fidelity - 1e-9)))
 
 
+def _falls_short(point: Point, required: Requirements) -> bool:
+    return bool(point.held_out and not required.reached_by(point.held_out))
+
+
 def _place(point: Point, required: Requirements) -> tuple[float, ...]:
     """Put first those that meet the requirements, by cost; then the nearest misses; then those ruled out."""
     if required.obstacle(point):
@@ -129,6 +139,8 @@ def _verdict(own: list[Point], required: Requirements, chosen: Point | None, und
     if meeting and chosen:
         if _refuted(meeting, required):
             return Verdict(meeting, "Did not hold up on the rest.")
+        if _falls_short(meeting, required):
+            return Verdict(meeting, f"{'Chosen, but short' if meeting is chosen else 'Short'} on the rest.")
         return Verdict(meeting, "Recommended." if meeting is chosen else f"Will do, for {why.times(meeting, chosen)}.")
     best = min(allowed, key=most_faithful)
     short = f"Short of {percent(required.fidelity)}"

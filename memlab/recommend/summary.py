@@ -123,6 +123,7 @@ def as_data(sweep: Sweep, advice: Recommendation, monthly: int) -> dict[str, Any
     return {
         "headline": advice.headline,
         "recommended": advice.winner and _setup(advice.winner, monthly),
+        "confirmed": advice.is_confirmed,
         "reasons": [*advice.reasons, *monthly_cost(advice, monthly)],
         "warnings": warnings(sweep),
         "scope": scope(sweep),

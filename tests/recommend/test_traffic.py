@@ -59,6 +59,13 @@ def test_a_choice_that_fails_on_the_rest_is_taken_back():
     assert "full met your requirements on both parts" in advice.reasons[1]
 
 
+def test_a_choice_that_falls_short_within_chance_is_not_called_good():
+    advice = swept([orders(n, back=6 if n in (1, 3) else 2) for n in range(8)]).advice()
+    assert advice.winner.held_out.fidelity < 0.8 and not advice.is_confirmed
+    assert advice.headline.startswith("Not confirmed: window:steps=true")
+    assert [verdict.why[:7] for verdict in advice.verdicts] == ["Chosen,", "Will do"]
+
+
 def test_generated_questions_decide_nothing_beside_enough_needs():
     chat = lockers(30).changed(probes=[])
     traffic = Traffic([orders(0), orders(1), chat])

@@ -21,7 +21,7 @@ _RERUN = "recommend:rerun"
 
 def recommendation(advice: Recommendation, sweep: Sweep, monthly: int, key: str = "free") -> None:
     with st.container(border=True):
-        icon = ":green[:material/check_circle:]" if advice.winner else ":orange[:material/error:]"
+        icon = ":green[:material/check_circle:]" if advice.is_confirmed else ":orange[:material/error:]"
         st.subheader(f"{icon} {plain(advice.headline)}", anchor=False)
         reasons = [*advice.reasons, *summary.monthly_cost(advice, monthly)]
         st.markdown("\n".join(f"- {plain(reason)}" for reason in reasons))
