@@ -9,7 +9,7 @@ from memlab.importers.values import Record, as_dict, as_list, as_text, first, is
 _TEXT = {"text", "inputtext", "outputtext", "refusal", "voicenote", "textcontent", "structuredcontent"}
 _CALLS = ("tooluse", "toolcall", "functioncall")
 _RESULTS = ("toolresult", "toolcallresponse", "toolreturn", "functionresponse", "codeexecutionresult")
-_REASONING = ("thinking", "reasoning", "thought")
+REASONING = ("thinking", "reasoning", "thought")
 _PICTURES = ("image", "screenshot", "audio", "video", "binary", "media", "blob", "inlinedata")
 _MEDIA = (*_PICTURES, "file", "document", "upload", "uri", "speech")
 _MARKERS = {"cachepoint", "cache", "cachecontrol", "sourceurl", "source", "tokenbudget"}
@@ -39,7 +39,7 @@ def read_content(content: Any, side: str, draft: Draft, with_calls: bool = True,
             draft.call("code_execution", {"code": as_text(part.get("code"))})
         elif kind == "stepstart":
             draft.new_request()
-        elif any(word in kind for word in _REASONING):
+        elif any(word in kind for word in REASONING):
             draft.left_out.add(left_out.REASONING)
         elif is_media(kind):
             draft.left_out.add(left_out.MEDIA)

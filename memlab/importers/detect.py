@@ -31,7 +31,7 @@ from memlab.importers.draft import Draft
 from memlab.importers.json_stream import BrokenLine
 from memlab.importers.layout import Choices, Layout
 from memlab.importers.limits import MAX_STRAY_ENTRIES
-from memlab.importers.values import Record, dicts, first, parsed
+from memlab.importers.values import Record, as_dict, as_list, dicts, first, parsed
 from memlab.scenario import Scenario, parse_scenario
 
 SCENARIO = "memlab scenario"
@@ -184,6 +184,13 @@ class Findings:
         beside = {key: outer[key] for key in ("title", "response", "created_at") if key in outer} | record
         if isinstance(record.get("input"), str) and _is_message_list(record.get("output")):
             return self._search([{"role": "user", "content": record["input"]}], beside, depth)
+        sent, got = (as_dict(first(record, key, f"{key}s")).get("messages") for key in ("input", "output"))
+        if _is_message_list(sent) and _is_message_list(got):  # a traced graph gives back its whole state
+            sent, got = as_list(sent), as_list(got)
+            self._requests.append(
+                request_logs.Logged(sent, got[len(sent) :] if got[: len(sent)] == sent else got, beside)
+            )
+            return True
         for key in _LIST_KEYS:
             if sent := messages.with_question(record, record.get(key)):
                 return self._search(sent, beside, depth)

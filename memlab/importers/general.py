@@ -2,22 +2,26 @@
 
 import re
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any
 from unicodedata import normalize
 
 from memlab.errors import MemlabError
-from memlab.importers import left_out, messages, speakers
+from memlab.importers import left_out, messages, speakers, transcript
 from memlab.importers.dates import falls, parse_date, settled
 from memlab.importers.draft import Draft
 from memlab.importers.layout import Choices, Layout, fields_of, guess
 from memlab.importers.tables import Table, tables_in
-from memlab.importers.values import Record, as_text, prose_size, squeezed
+from memlab.importers.values import Record, as_text, first, prose_size, squeezed
 
 FORMAT = "a table of messages"
 
 _PERSON = ("user", "username", "userid", "name", "speaker", "author")
 _CARRIED = ("id", "tool_calls", "tool_call_id", "usage")
 _COUNTER = re.compile(r"turn(?:id|no|number)?|no|nr|n|num|number|step|order|idx|index|seq|id|")  # `#` squeezes to ""
+_LABEL = re.compile(r"^[#* ]{0,6}(\w{1,20})[:：]", re.MULTILINE)
+_ARGUMENT = re.compile(r"(?:args|arguments|input|parameters)\.(.+)")
+_HISTORY = "Each prompt repeats the history, so only its newest message was read."
 _FALLING = (
     "The times fall from row to row, so the list may be newest first. "
     "If it is, tick Newest first when you upload it, or add --newest-first."
@@ -37,7 +41,10 @@ def drafts(document: Any, asked: Layout, choices: Choices) -> list[Draft]:
     choices.fields, choices.taken = fields_of(main.rows), replace(asked, records=main.key)
     # Lists with the same fields are further conversations.
     alike = [t for t in in_order if _is_like(t, main, set(choices.fields), asked)]
-    if (guessed := guess([row for table in alike for row in table.rows], asked)) is None:
+    guessed = guess(every_row := [row for table in alike for row in table.rows], asked)
+    if not (asked.names_fields or (guessed and guessed[1])) and (whole := _transcripts(every_row, asked)):
+        return whole
+    if guessed is None:
         return []
     layout, sure = guessed
     choices.taken = replace(layout, records=main.key)
@@ -52,6 +59,30 @@ def drafts(document: Any, asked: Layout, choices: Choices) -> list[Draft]:
         elif unread * 2 > prose_size(main.rows) and not asked.records:
             draft.warn(f"The file has other lists of text, and only {main.key!r} was read. {left_out.CORRECT_IT}")
     return found
+
+
+def _transcripts(rows: list[Record], asked: Layout) -> list[Draft]:
+    """The conversations of a field in which each row holds a whole one, as lines with the speakers' names."""
+    for key in fields_of(rows):
+        cells = [cell for row in rows if isinstance(cell := row.get(key), str) and cell]
+        found = list(takewhile(bool, (transcript.read(cell, asked.user) if "\n" in cell else None for cell in cells)))
+        if cells and len(found) == len(cells):
+            return list(filter(None, found))
+    return []
+
+
+def _without_history(rows: list[Record], layout: Layout) -> bool:
+    """Cut prompts that repeat the history down to their newest message. False if they do not repeat it."""
+    asks, answers = ([as_text(row.get(key)).strip() for row in rows] for key in layout.sides)
+    if len(rows) < 3 or not all(answer and answer in ask for answer, ask in zip(answers, asks[1:], strict=False)):
+        return False
+    labels = [[found for found in _LABEL.finditer(ask) if speakers.likely_side(found[1])] for ask in asks]
+    starts = [[found.end() for found in own if speakers.likely_side(found[1]) == "user"] for own in labels]
+    if not all(starts):
+        return False
+    for row, ask, own, (*_, start) in zip(rows, asks, labels, starts, strict=True):
+        row[layout.sides[0]] = ask[start : next((found.start() for found in own if found.start() > start), None)]
+    return True
 
 
 def _is_like(table: Table, main: Table, fields: set[str], asked: Layout) -> bool:
@@ -71,6 +102,7 @@ def _threads(rows: list[Record], layout: Layout) -> list[list[Record]]:
 
 
 def _read(rows: list[Record], beside: Record, layout: Layout, choices: Choices) -> Draft:
+    is_cut = bool(layout.sides) and _without_history(rows, layout)
     said = (
         _exchanges(rows, layout)
         if layout.sides
@@ -89,6 +121,9 @@ def _read(rows: list[Record], beside: Record, layout: Layout, choices: Choices) 
     for name, text, row in said:
         if name in people["assistant"] and len(people["assistant"]) > 1 and not speakers.likely_side(name):
             text = speakers.quoted(name, as_text(text).strip())
+        if squeezed(name) in ("toolcall", "functioncall") and (tool := first(row, "tool", "name", "tool_name")):
+            arguments = {found[1]: cell for key, cell in row.items() if (found := _ARGUMENT.fullmatch(key))}
+            name, text = "tool_call", {"name": tool, "arguments": arguments or first(row, "args", "arguments") or text}
         message = {
             key: row[key] for key in _CARRIED if key in row and not (layout.sides and name == "user" and key != "id")
         }
@@ -107,6 +142,7 @@ def _read(rows: list[Record], beside: Record, layout: Layout, choices: Choices) 
         draft.left_out.remarks.append(f"Other fields with text: {', '.join(map(repr, others))[:200]}.")
     if is_falling and not (is_dated or layout.newest_first):
         draft.warn(_FALLING)
+    draft.left_out.remarks += [_HISTORY] * is_cut
     if is_guess:
         draft.warn(left_out.first_is_user(next(iter(sides))))
     return draft
@@ -133,6 +169,8 @@ def _sides(names: list[str], layout: Layout) -> tuple[dict[str, str], bool]:
     sides = {name: speakers.likely_side(name, layout.speaker) for name in dict.fromkeys(names)}
     if {name.casefold() for name in sides} >= {"a", "b"}:  # letters, not "answer"
         sides = dict.fromkeys(sides, "")
+    if set(sides.values()) == {"user", "system"} and sides[names[0]] == "user":  # as dialogue corpora call it
+        sides = {name: side.replace("system", "assistant") for name, side in sides.items()}
     wanted = next((name for name in sides if name.casefold() == layout.user.strip().casefold()), "")
     if layout.user and wanted and sides[wanted] == "assistant":
         sides = {name: "" if side in ("user", "assistant") else side for name, side in sides.items()}

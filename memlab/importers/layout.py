@@ -94,7 +94,8 @@ def _by_speaker(
 ) -> tuple[Layout, bool] | None:
     def evidence(key: str) -> tuple[int, bool, float]:
         values = columns[key]
-        roles = len({likely_side(value, key) for value in set(values)} & {"user", "assistant"})
+        flag = key if len({value.casefold() for value in values}) == 2 else ""  # a user may also just say yes and no
+        roles = len({likely_side(value, flag) for value in set(values)} & {"user", "assistant"})
         changes = sum(one != other for one, other in pairwise(values)) / len(values)
         return roles, bool(_SPEAKER.search(squeezed(key))), changes
 

@@ -11,7 +11,7 @@ from memlab.importers.dates import time_in
 from memlab.importers.draft import Draft
 from memlab.importers.layout import Layout
 from memlab.importers.speakers import likely_side, side_of
-from memlab.importers.values import Record, as_dict, as_list, as_text, dicts, first, prose_size, squeezed
+from memlab.importers.values import Record, as_dict, as_list, as_text, dicts, first, parsed, prose_size, squeezed
 
 _DIALECTS = (pydantic_ai, gemini, sharegpt, langchain, openai)
 _NOT_SAID = ("name", "timestamp", "created_at", "date", "errorMessage", "error", "model")
@@ -53,6 +53,8 @@ def read_into(draft: Draft, messages: list[Any]) -> set[ModuleType]:
             draft.at(time_in(message))
             progress = draft.left_out.progress
             dialect.read_message(message, draft)
+            if dialect is openai and side_of(message.get("role")) == "user":  # a row may hold its reply too
+                draft.say("assistant", next(iter(_texts(message, _ANSWERED)), ""))
             if draft.left_out.progress == progress and prose_size(
                 [v for k, v in message.items() if k not in _NOT_SAID]
             ):
@@ -98,7 +100,7 @@ def _spellings(record: Record) -> Iterator[Record]:
     """A message as it is, inside a log entry or an API response, or with capitalised keys."""
     inner = as_dict(record.get("message"))
     if "role" in inner:
-        yield {"timestamp": time_in(record)} | inner
+        yield {"timestamp": time_in(record), "done": record.get("done")} | inner
     yield record
     if "messages" not in record and "contents" not in record:
         yield from choice_in(record)
@@ -120,7 +122,8 @@ def _billed(reply: Any, response: Record) -> Any:
 
 def reply_beside(beside: Record, messages: list[Any]) -> list[Any]:
     """The reply that a log keeps next to its request."""
-    response = as_dict(beside.get("response")) or beside
+    logged = parsed(beside.get("response"))  # a table keeps it as a string
+    response = as_dict(beside.get("response")) or (logged if choice_in(as_dict(logged)) else beside)
     replies = choice_in(response) or as_list(response.get("output"))
     if not replies and response is not beside:
         replies = [response]

@@ -1,15 +1,17 @@
 """Messages with a role and content (OpenAI chat, Anthropic and their many relatives), and Responses items."""
 
+import re
 from typing import Any
 
 from memlab.importers import blocks, left_out
 from memlab.importers.draft import Draft
 from memlab.importers.speakers import side_of
-from memlab.importers.values import Record, as_dict, as_text, dicts, first, keyword
+from memlab.importers.values import Record, as_dict, as_text, dicts, first, keyword, squeezed
 
 _ROLE_KEYS = ("role", "sender", "speaker", "author")
 _PERSON_KEYS = ("name", "username", "user_name", "user_id")
 _CONTENT_KEYS = ("content", "text", "message", "parts", "blocks")
+_TOOL_USE = re.compile(r"tools(?:used|called)?|tool(?:results|outputs)|(?:intermediate)?steps|actions")
 _ITEM_BOOKKEEPING = ("id", "type", "status", "call_id", "output", "result", "results", "outputs", "error")
 
 
@@ -31,6 +33,10 @@ def read_message(message: Record, draft: Draft) -> None:
         draft.unknown_role(role, message)
     elif side == "tool" and not blocks.holds_results(content):
         blocks.read_result(message | {"role": role, "content": content}, draft)
+    elif side == "assistant" and keyword(message.get("type")) in blocks.REASONING:
+        draft.left_out.add(left_out.REASONING)
+    elif side == "assistant" and message.get("done") is False and isinstance(content, str) and content:
+        draft.say_chunk(content)  # Ollama streams a reply
     else:
         draft.new_request()
         listed = bool(message.get("tool_calls"))
@@ -43,12 +49,16 @@ def read_message(message: Record, draft: Draft) -> None:
             draft.say(side, as_text(message.get("refusal") or as_dict(message.get("audio")).get("transcript")))
             read_calls(message, draft)
             blocks.read_content(None if parts else message.get("toolInvocations"), side, draft)
+            for key in (key for key in message if _TOOL_USE.fullmatch(squeezed(key)) and message[key]):
+                draft.left_out.lose(left_out.unknown("Tool use in the field", key), message[key])
 
 
 def read_calls(message: Record, draft: Draft) -> None:
     for call in dicts(message.get("tool_calls") or message.get("function_call")):
         function = as_dict(first(call, "function", "custom")) or call
-        draft.call(function.get("name"), first(function, "arguments", "args", "input"), call.get("id"))
+        made = draft.call(function.get("name"), first(function, "arguments", "args", "input"), call.get("id"))
+        if (result := first(call, "result", "output")) is not None:
+            made.results.append(blocks.result_text(result, draft))
 
 
 def format_of(messages: list[Any], beside: Record) -> str:

@@ -6,7 +6,7 @@ from datetime import datetime
 import pytest
 
 from memlab.cli import main
-from tests.importers.helpers import HELLO, assistant, lines, read, refusal, texts, user
+from tests.importers.helpers import HELLO, assistant, calls, lines, read, refusal, texts, user
 from tests.importers.test_command import run
 
 TURNS = [
@@ -40,6 +40,25 @@ SURE = {
     ),
     "the last exchange beside pairs": {"history": [*map(list, TURNS[:2])], "query": "thanks", "response": "Any time!"},
     "an exchange repeated beside the list": {"prompt": TURNS[0][0], "response": TURNS[2][1], "messages": LISTED},
+    "responses in strings": lines(
+        {"messages": LISTED[: 2 * n + 1], "response": json.dumps({"choices": [{"message": LISTED[2 * n + 1]}]})}
+        for n in range(3)
+    ),
+    "a traced graph": lines(
+        {"input": {"messages": LISTED[:n]}, "output": {"messages": LISTED[: n + 1]}} for n in (1, 3, 5)
+    ),
+    "prompts that repeat the history": [
+        {
+            "prompt": "".join(f"{('User', 'AI')[s]}: {t}\n" for s, t in SAID[: 2 * n + 1]) + "AI:",
+            "response": TURNS[n][1],
+        }
+        for n in range(3)
+    ],
+    "a transcript in a field": {"history": "\n".join(f"{('Human', 'AI')[s]}: {t}" for s, t in SAID)},
+    "the system replies": rows("speaker", ("USER", "SYSTEM"), "utterance"),
+    "some replies inside their messages": [*(user(one, answer=other) for one, other in TURNS[:2]), *LISTED[4:]],
+    "thoughts as messages": [*LISTED[:5], assistant("Be polite.", type="thought"), LISTED[5]],
+    "a streamed reply": [*LISTED[:5], *({"message": assistant(t), "done": False} for t in ("Any", " ti", "me", "!"))],
     "retrieved documents": [
         {"question": one, "answer": other, "sources": [{"page": "A long page on the gym and its lockers."}] * 2}
         for one, other in TURNS
@@ -186,10 +205,25 @@ def test_what_no_side_says_is_not_passed_off_as_a_message():
     assert renamed.warnings[0].startswith("Lines that start with 'You' and 'Bot' were read as part of")
 
 
-def test_sheets_with_one_column_or_with_questions_for_headings():
+def test_a_user_who_says_yes_and_no_is_no_flag():
+    turns = [("book it", "For Friday?"), ("yes", "With a locker?"), ("no", "It is booked.")]
+    assert texts(read([{"user": one, "bot": other} for one, other in turns])) == turns
+
+
+def test_home_made_tool_calls_are_read_or_count_as_lost():
+    call = {"name": "find", "args": {"id": 4}}
+    inline = [{"user": "Find my row.", "bot": "It is here.", "tool_calls": [call | {"result": "Row 4"}]}]
+    events = [{"type": "user", "text": "Hello"}, {"type": "tool_call"} | call, {"type": "tool_result", "text": "Row 4"}]
+    for content in (inline, [*events, {"type": "assistant", "text": "Hi"}]):
+        assert calls(read(content)) == [("find", {"id": 4}, "Row 4", False, False)]
+    assert "could be read" in read([HELLO[0], assistant("Hi", tools_used=[call | {"gave": "Row 4"}])]).warnings[0]
+
+
+def test_sheets_of_transcripts_or_with_questions_for_headings():
     one_column = "log\n" + "".join(f'"{("User", "Bot")[side]}: {text}"\n' for side, text in SAID)
     form = "Time,What did you ask?,What did the bot say?\n" + "".join(f'2026-03-02,{q},"{a}"\n' for q, a in TURNS)
-    assert texts(read(one_column, "a.csv")) == texts(read(form, "a.csv")) == TURNS
+    cells = "id,chat\n" + f'7,"{SURE["a transcript in a field"]["history"]}"\n' * 2
+    assert texts(read(cells, "a.csv"), 2) == texts(read(one_column, "a.csv")) == texts(read(form, "a.csv")) == TURNS
 
 
 def test_only_sessions_that_overlap_are_conversations_of_their_own():
