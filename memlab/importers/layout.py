@@ -155,7 +155,9 @@ def side_of_field(key: str) -> str:
 
 def _is_time(key: str, values: list[str]) -> bool:
     sample = values[:20]
-    if _TIME.search(squeezed(key)) and not any(_SENTENCE.search(value) and " " in value for value in sample):
+    if any(_TIME.search(squeezed(part)) for part in key.split(".")) and not any(
+        _SENTENCE.search(value) and " " in value for value in sample
+    ):
         return any(parse_date(value) or re.search(r"\d[/.-]\d+[/.-]\d|\d:\d\d", value) for value in settled(sample))
     return bool(sample) and all(re.match(r"\d{4}-\d\d-\d\d", value) and parse_date(value) for value in sample)
 

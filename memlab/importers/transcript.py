@@ -50,6 +50,7 @@ _SAME_ROLE = re.compile(r"(q|a|question|answer) ?\d+|(user|human|assistant|ai|bo
 _LOG_LINE = re.compile(rf"(?:{_STAMP})[\s:-]{{0,3}}(?:[\w.]{{1,30}} - )?\[?(?:INFO|DEBUG|WARNING|ERROR)\b")
 _ALSO_IN_PROSE = {"q", "a", "question", "answer", "prompt", "response", "model", "client", "function"}
 _LONGEST_HEADING = 300
+_TYPED = str.maketrans("\xa0\u202f–—", "  --")  # as a word processor or a phone writes them
 _PREAMBLE = left_out.Kind("Lines before the first speaker", "nobody says them")
 _LOGGED = left_out.Kind("Other lines of the log", "nobody says them")
 
@@ -84,7 +85,8 @@ def read(text: str, user: str = "") -> Draft | None:
     preamble = [line for line in lines[: spoken[0].line] if line]
     title = preamble.pop(0).lstrip("# ") if preamble and preamble[0].startswith("#") else None
     draft = Draft(FORMAT, title)
-    if len("".join(preamble)) > _LONGEST_HEADING:  # it may be messages, labelled in another way
+    if len("".join(preamble)) > _LONGEST_HEADING or sides.get(spoken[0].key) == "assistant":
+        # It may be messages, labelled in another way.
         for line in preamble:
             draft.left_out.lose(_PREAMBLE, line)
     else:
@@ -136,7 +138,7 @@ def _labels(lines: list[str]) -> list[_Label]:
     labels: list[_Label] = []
     in_code: list[_Label] | None = None
     for number, line in enumerate(lines):
-        found = _LABEL.match(line)
+        found = _LABEL.match(line[:_LONGEST_HEADING].translate(_TYPED) + line[_LONGEST_HEADING:])
         lead = (found["lead"] or "").strip() if found else ""
         if found and (found["colon"] or found["bold"] or found["bracket"] or lead.startswith("#")):
             indented = len(found["indent"].expandtabs()) > 1

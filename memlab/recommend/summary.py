@@ -89,7 +89,7 @@ def scope(sweep: Sweep) -> list[str]:
     budgets = [f"{budget:,}" for budget in sorted({trial.budget for trial in trials if trial.budget})]
     tried = f"It tried {counted(len({trial.label for trial in trials}), 'strategy', 'strategies')}"
     tried += f", with their own options and at budgets of {listed(budgets)} tokens" if budgets else ""
-    tried += ", each also with steps=true, since the log has tool loops." if _adds_steps(sweep) else "."
+    tried += ", and with steps=true where it applies, since the log has tool loops." if _adds_steps(sweep) else "."
     if missing := left_out(sweep):
         tried += f" Not tried: {listed(missing)}."
     if sweep.pruned and (played := len(sweep.points())) < len(trials):

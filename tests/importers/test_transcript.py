@@ -18,6 +18,7 @@ from tests.importers.helpers import left_out, read, refusal, texts
         "[User]: Hello\n[Assistant]: Hi",
         "> User: Hello\n> Assistant: Hi",
         "- User: Hello\n- Assistant: Hi",
+        "2026-03-02 09:30 – You\xa0said: Hello\n2026-03-02 09:31 – Assistant: Hi",
         "Q: Hello\nA: Hi",
         "User：Hello\nAssistant：Hi",
         "Dana: Hello\nAssistant: Hi",
@@ -56,6 +57,10 @@ def test_title_system_prompt_and_dates():
     assert (scenario.title, scenario.instructions) == ("Moving", "Be brief.")
     assert [session.date for session in scenario.sessions] == [datetime(2026, 3, 2, 9, 30), datetime(2026, 3, 5, 10)]
     assert "Lines before the first speaker (1)" in left_out(imported)
+
+
+def test_a_first_message_with_no_known_label_counts_as_lost():
+    assert "could be read" in read("<ann> My locker is 48.\nBot: Noted.\nUser: Thanks\nBot: Bye", "a.txt").warnings[0]
 
 
 def test_two_people_become_the_speakers():
