@@ -29,14 +29,15 @@ _DIGITS = re.compile(r"(?<![\w.-])(?:\d{13,19}|\d{4}([ -])\d{4,6}\1\d{4,5}(?:\1\
 _ISSUED = re.compile(r"(?:4\d|5[1-5]|2[2-7]|35|6[025])\d{14}|3[47]\d{13}|3[068]\d{12}")
 _CARD_WORD = re.compile(r"\b(?:card|visa|mastercard|amex)", re.IGNORECASE)
 _NAME = (
-    r"(?:(?P<password>pass(?:word|wd|phrase|code)|pwd?|(?:card|bank) pin|cv[vc]2?)"
+    r"(?:(?P<password>pass(?:word|wd|phrase|code)|pwd?|(?:card|bank) pin|cv[vc]2?|(?<=fi )pass)"
     r"|(?:api|access|secret|private|licen[cs]e)[ _-]?key|(?-i:[A-Z]{1,30}_KEY)|(?:my|our) \w{2,20} key"
     r"|(?<!page)(?<!page_)(?<!next)(?<!next_)token|secret)"
 )
 _QUOTED = r"""\\?["'`“‘](?P<quoted>[^"'`”’\n\\]{3,200})\\?["'`”’]"""
+_WHICH = r"(?: (?:for|to|of|on|at|in|that|i|we)(?: [\w@.'’-]{1,40}){1,5}?)?"
 _NAMED = re.compile(
     rf"(?<![a-z]){_NAME}(?![a-z])(?=(?P<link>\\?[\"'*]{{0,2}} ?[:=]\*{{0,2}}\s{{0,3}}"
-    r"|(?: (?:for|to|of|on|at|in)(?: [\w@.'’-]{1,40}){1,5}?)?(?:(?: is| was|['’]s| to)(?: now| still| set to)?:?|:| -) "
+    rf"|{_WHICH}(?:(?: is| was|['’]s| to)(?: now| still| set to)?:?|:| -) "
     rf"| )(?:{_QUOTED}|(?P<bare>\S{{3,200}})(?P<rest>(?: [a-z]{{2,20}}){{0,7}})(?P<end>[.,;!]|[ \t]{{0,3}}(?:\n|$))?))",
     re.IGNORECASE,
 )
@@ -45,7 +46,22 @@ _NAMED_AFTER = re.compile(
     rf"(?:[\w-]{{1,20}} ){{0,2}}{_NAME}\b(?! [a-z]{{5}})",
     re.IGNORECASE,
 )
-_ASKS_FOR_ONE = re.compile(rf"\b{_NAME}\b[^.?!\n]{{0,40}}[?:]$", re.IGNORECASE)
+_CODE_NAME = r"pin(?: (?:number|code))?|otp|(?:2fa|backup|recovery|one.time|verification|security) code"
+_CODE = re.compile(
+    rf"\b(?:{_CODE_NAME})(?:{_WHICH}(?: is| was|['’]s| to)(?: now| still)?:?| ?[:=])? ?"
+    r"(\d{4,8}(?:[ -]\d{4})?|\d{3}[ -]\d{3})(?![\w-]|[.,]\d)",
+    re.IGNORECASE,
+)
+_SEED = re.compile(r"(?i:\b(?:recovery|seed) phrase(?: is)?:?) ((?:[a-z]{3,8} ){11,23}[a-z]{3,8})\b")
+# Letters, digits and a sign in one word: a password when it stands alone, or soon after a word for signing in.
+_SCRAMBLED = re.compile(
+    r"(?<![^\s\"'`])(?=\S{0,40}\d)(?=[a-z\d]{1,40}[!@#$%^&*])(?=\S{0,40}[a-z]{2})"
+    r"[a-z\d!@#$%^&*]{8,40}(?=[\"'`.,;]{0,2}(?:\s|$))",
+    re.IGNORECASE,
+)
+_SIGNING_IN = re.compile(r"(?i)\b(?:pass(?:word)?s?|(?:log|sign)(?:g?ed)? ?in|credentials)\b[^.?\n]*$")
+_CHANGES = re.compile(r"\b(?:changed?|(?:re)?set|updated?) (?:\w+ ){1,3}$", re.IGNORECASE)
+_ASKS_FOR_ONE = re.compile(rf"\b(?:{_NAME}|(?P<code>{_CODE_NAME}))\b[^.?!\n]{{0,40}}[?:]$", re.IGNORECASE)
 # What is said about a password, or stands for one in code, and is not one.
 _STATE = re.compile(
     r"\w+(?:ed|ing|ly|less|able)|wrong|(?:in)?correct|(?:in)?valid|weak|strong|short|long|empty|blank|missing|safe|fine"
@@ -64,6 +80,11 @@ def secrets_in(text: str) -> Mapping[str, str]:
     found |= {key: KEY for key in _KEY_SHAPE.findall(text) if re.search(r"\d|[a-z][A-Z]|^A[KS]IA", key)}
     found |= dict.fromkeys(_PRIVATE_KEY.findall(text), KEY)
     found |= {value: PASSWORD for value in _IN_ADDRESS.findall(text) if not _stands_in(value)}
+    found |= dict.fromkeys(_CODE.findall(text) + _SEED.findall(text), PASSWORD)
+    for word in _SCRAMBLED.finditer(text):
+        alone = len(text) < 50 and word[0] == text.strip() and not re.fullmatch(r"\w+(?:#\d+|!+)", word[0])
+        if alone or _SIGNING_IN.search(text, max(word.start() - 70, 0), word.start()):
+            found[word[0]] = PASSWORD
     for number in _DIGITS.finditer(text):
         digits = re.sub(r"\D", "", number[0])
         called_one = _CARD_WORD.search(text, max(number.start() - 30, 0), number.start())
@@ -124,7 +145,9 @@ def _secrets_of(turns: Sequence[Exchange] | Sequence[Turn]) -> dict[str, str]:
             found |= secrets_in(text)
         if (name := _ASKS_FOR_ONE.search(asked[-200:])) and len(turn.user) < 300:
             answer = re.sub(r"(?i)^(?:\w+, )?it(?: is|['’]s) ", "", turn.user).rstrip(".")
-            if " " not in answer and _looks_made_up(answer, bool(name["password"])):
+            if (name["password"] or name["code"]) and re.fullmatch(r"\d{4,8}", answer):
+                found[answer] = PASSWORD
+            elif " " not in answer and _looks_made_up(answer, bool(name["password"])):
                 found[answer] = PASSWORD if name["password"] else KEY
         asked = turn.assistant
     return found
@@ -136,17 +159,19 @@ def _named(text: str) -> Iterator[tuple[str, str]]:
         parts, password = found.groupdict(), bool(found["password"])
         value = found["quoted"] or found["bare"].strip("\"'`*").rstrip(".,;)}\"'`")
         stated = password and (parts.get("link") or "").strip()
+        changed = stated == "to" and _CHANGES.search(text, max(found.start() - 50, 0), found.start())
         if _stands_in(value) or (found["bare"] or "").endswith("?"):
             continue
         if _looks_made_up(value, password) or (stated and found["quoted"]):
             yield value, PASSWORD if password else KEY
-        elif stated and found["bare"] and not stated.endswith(("to", "-")):
+        elif stated and found["bare"] and (changed or not stated.endswith(("to", "-"))):
             # Plain words are a password only if they end their clause, and say nothing about one.
             rest = [] if found["bare"] != value else re.split(r" (?:and|but|so|if)\b", found["rest"])[0].split()
             ends = found["end"] is not None or found["bare"] != value or len(rest) < len(found["rest"].split())
             words = [value, *rest]
             if ends and not STOP_WORDS & {word.lower() for word in words}:
-                if len(words) > 2 or (len(words) == 1 and not _STATE.fullmatch(value)):
+                plain = not any(map(_STATE.fullmatch, words))
+                if len(words) > 2 or (plain and (len(words) == 1 or stated.endswith("is:"))):
                     yield " ".join(words), PASSWORD
             elif value.isdigit() and len(value) > 3:
                 yield value, PASSWORD

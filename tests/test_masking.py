@@ -24,6 +24,13 @@ KEY = "sk-" + "ant-api03-Zx81kQw7Lm2Pv9Rt4Yb6"
         ("{} is my email password.", "Maple2024!"),
         ('{{"password": "{}"}}', "open sesame"),
         ("MAPS_KEY={}", "abc123def456ghi789"),
+        ("the pin for my debit card is {}", "9912"),
+        ("My backup code is {}.", "8841-2290"),
+        ("I changed my password to {}", "bluebird"),
+        ("The password I use everywhere is {}", "maple22"),
+        ("my login is jdoe / {}", "Xk9!mP2q"),
+        ("{}", "Xk9!mP2qz7"),
+        ("my recovery phrase is {}", "witch collapse practice feed shame open despair creek road again ice least"),
         ("DB_PASSWORD={}", "letmein"),
         ("The passcode is {} for now", "482913"),
         ("Use postgres://app:{}@db.example.com/shop", "pw4prod"),
@@ -44,6 +51,8 @@ def test_a_secret_is_masked_and_nothing_else(said, secret):
     [
         "My password is expired. The password is too short. My password is wrong.",
         "To reset a password, choose Forgot password on the sign-in page.",
+        "Pin 13 is the LED. The pin is 30 cm long. Our ski pass is 1200 euros. My order number is A7#kq21Z.",
+        "Ticket#48213",
         "Our password policy is strict, and I use a password manager.",
         "Send the password to Maria. The password is stored in the vault.",
         "password = os.environ['DB_PASSWORD']\napi_key=settings.api_key\npassword: ${PASSWORD}\npassword: str",
@@ -60,6 +69,7 @@ def test_talk_about_secrets_is_left_alone(said):
 def test_a_secret_is_masked_where_it_is_repeated_or_answers_a_question():
     asked = [Exchange(0, "I am locked out.", "What is your password?"), Exchange(1, "Kite77x", "I tried Kite77x.")]
     assert masked_turns(asked)[1].body == f"User: {MASK}\nAssistant: I tried {MASK}.\n"
+    assert masked_turns([Exchange(0, "Hi.", "What is your PIN?"), Exchange(1, "4821", "Thanks.")])[1].user == MASK
     assert without_secrets("I live in Lyon and my password is hunter2. I row.") == "I live in Lyon. I row."
 
 

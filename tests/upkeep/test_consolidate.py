@@ -18,7 +18,7 @@ def consolidated(folder, *messages):
         (["I live in Leeds.", "I moved to Bristol."], ["I moved to Bristol."]),
         (["I live in Leeds.", "I live in Paris.", "I live in Leeds."], ["I live in Leeds."]),
         (["I live in Leeds.", "I'm based in Leeds."], ["I'm based in Leeds."]),
-        (["My PIN is 1234.", "My PIN is now 9876."], ["My PIN is now 9876."]),
+        (["My locker code is 1234.", "My locker code is now 9876."], ["My locker code is now 9876."]),
         (["I'm training for a marathon.", "I've given up on the marathon."], ["I've given up on the marathon."]),
         (["I live in Leeds and I have two cats.", "I moved to Rome."], ["I have two cats.", "I moved to Rome."]),
         (["I work as a nurse at Mercy.", "I work at Bupa now."], ["I work as a nurse.", "I work at Bupa now."]),
@@ -59,7 +59,7 @@ def test_it_starts_at_five_memories_and_shows_before_and_after(tmp_path):
 
 
 def test_a_failure_half_way_leaves_the_store_as_it_was(tmp_path, monkeypatch):
-    said = ["I live in Leeds.", "I moved to Bristol.", "My PIN is 1234.", "My PIN is 9876."]
+    said = ["I live in Leeds.", "I moved to Bristol.", "My locker code is 1234.", "My locker code is 9876."]
     talk = Talk("semantic", tmp_path).say(*UNRELATED, *said)
     before, merge, applied = talk.stored, MemoryBank._retire, []
 
