@@ -15,6 +15,7 @@ LITERAL = r"""-?\d+(?:[._]\d+|,\d{3}(?!\d))*|"[^"\n]*"|'[^'\n]*'|(?i:true|false|
 _SETTING = re.compile(
     r"""^[ \t]*(?:\w+ ){0,4}["']?(\w+)["']?[ \t]*(?::[ \t]*\w+[ \t]*=|:?=|:)[ \t]*(.*)""", re.MULTILINE
 )
+_BLOCK_COMMENT = re.compile(r"^[ \t]*/\*(?=[\s*]).*?(?:\*/|\Z)", re.MULTILINE | re.DOTALL)
 _ONLY_A_LITERAL = re.compile(rf"({LITERAL})[;,]?(?:\s+(?:#|//).*)?\s*")
 _DEFINITION = re.compile(r"\b(?:def|class|function|func|fn|struct|type|interface)\s+([A-Za-z_]\w*)")
 _ARITHMETIC: dict[type, Callable[[Any, Any], Any]] = {
@@ -42,7 +43,7 @@ def read_code(text: str, path: str) -> Code:
     if path.endswith((".py", ".pyi")):
         return _python(ast.parse(text))
     settings = defaultdict(list)
-    for name, rest in _SETTING.findall(text):
+    for name, rest in _SETTING.findall(_BLOCK_COMMENT.sub("", text)):
         settings[name].append(value_of(found[1]) if (found := _ONLY_A_LITERAL.fullmatch(rest)) else UNKNOWN)
     return Code(settings, {*_DEFINITION.findall(text), *settings}, set(re.findall(r"\w+", text)))
 

@@ -25,7 +25,7 @@ _LISTED = re.compile(r"(?P<table>[\w.]+)\s*(?P<opening>\(|:\s*)(?P<columns>.*?)(
 _TYPE = (
     r"(?i:(?:big|small)?int(?:eger)?|text|real|float|double|numeric|decimal|(?:var)?char|bool(?:ean)?|date|time|blob)"
 )
-_COLUMN = re.compile(rf"(\w+)(?::| ?\(.*\)|:? {_TYPE}(?:time|stamp)?\b(?:[ A-Z]|\(.*\))*|(?: [A-Z]{{2,}})+)?")
+_COLUMN = re.compile(rf"(?!etc$)(\w+)(?::| ?\(.*\)|:? {_TYPE}(?:time|stamp)?\b(?:[ A-Z]|\(.*\))*|(?: [A-Z]{{2,}})+)?")
 _QUALIFIED = re.compile(
     r"(?<![\w./@])(\w+)\.(?!(?:csv|json|sql|py|md|txt|db|xlsx?|ya?ml|com|org)\b)"
     r"(?![A-Z][a-z]+ [a-z])([a-zA-Z_]\w*)(?![(\w])"

@@ -22,7 +22,8 @@ MAX_CHARACTERS = 100_000
 _PATH = re.compile(r"(?<![\w./\\-])(?:[\w.-]+[/\\])*[\w.-]*\.[A-Za-z]\w*(?![\w(])")
 _STATED = re.compile(
     rf"(?<![\w.])(?P<name>[A-Za-z_]\w*)`?(?: ?[=:] ?| (?:is set to|defaults to|is|to) )`?"
-    rf"(?P<value>(?:{LITERAL})(?: ?[*+/]\*? ?\d+(?:\.\d+)?)*)(?P<more>\w|%| ?- ?\d| (?!and\b|in\b|by\b|for\b)[a-zA-Z])?"
+    rf"(?P<value>(?:{LITERAL})(?: ?[*+/]\*? ?\d+(?:\.\d+)?)*)"
+    r"(?P<more>,?\w|%| ?- ?\d| (?!and\b|in\b|by\b|for\b)[a-zA-Z])?"
 )
 _SYMBOL = r"(?:`[A-Za-z_]\w*(?:\(\))?`|(?<![\w.])[A-Za-z_]\w*\(\))"
 _AND = r"(?:,? and |, )"
@@ -140,7 +141,7 @@ class _Reading:
         shown = json.dumps(value, ensure_ascii=False) if isinstance(value, str) else str(value)
         if UNKNOWN in values or any(other != value for other in values):
             self._claims.append((None, f"{name} has no one fixed value"))
-        elif said == value or str(said) == str(value):
+        elif said == value or str(value) in (str(said), written):
             self._claims.append((True, f"{name} is {shown}"))
         else:
             sure = sure and (bool(self._path) or name.isupper() or "_" in name)

@@ -68,6 +68,7 @@ def test_a_database_is_the_judge_of_queries_columns_and_tables(tmp_path):
         ("orders: {note: big, columns: [id]}", "orders: note: big; columns: id, total, discount"),
         ("- orders(id, total)", "orders(id, total, discount)"),
         ("- ORDERS: ID, total", "ORDERS: ID, total, discount"),
+        ("orders: id, total, etc", "orders: id, total, discount, etc"),
         ("orders: large, slow", "orders: large, slow"),
         ("conventions: snake_case, plural", "conventions: snake_case, plural"),
         ("orders: one row for each sale", "orders: one row for each sale"),
@@ -119,6 +120,12 @@ def test_an_uploaded_database_is_read_for_its_schema_or_refused(tmp_path):
     ):
         with pytest.raises(MemlabError, match=cause):
             read_database(data, "a.db")
+
+
+def test_no_value_comes_from_a_comment_or_half_a_figure():
+    notes = {"key_files": ["web.js: TIMEOUT = 30", "conf.py"], "notes": ["VERSION is 1.10", "SPAN = 1,5"]}
+    files = [("web.js", "/*\nconst TIMEOUT = 10;\n*/"), ("conf.py", 'VERSION = "1.10"\nSPAN = 1.5')]
+    assert not verify(model_with(dump(notes)), key_files(files)).changes
 
 
 def test_a_folder_is_read_by_path_and_no_name_is_invented():
