@@ -13,7 +13,7 @@ from memlab.text import words
 _OPENING = (
     r"(?:^|[,;:—–]\s*|\s-\s|\s(?=please\b))"
     r"(?:(?:please|pls|kindly|just|ok|okay|oh|and|but|also|now|so|actually|hey|then|do|always|btw)[,\s]+)*"
-    r"(?P<ask>(?:(?:can|could|would|will) you|i(?: want| need|'d like| would like) you to"
+    r"(?P<ask>(?:(?:can|could|would|will) (?:you|u)|i(?: want| need|'d like| would like) you to"
     r"|you (?:can|should|must|need to))\s+(?:(?:please|just|also|now)\s+)*)?"
 )
 _REMEMBER = re.compile(
@@ -43,15 +43,17 @@ _TOPIC_END = re.compile(r"[,;:—–(]|\s-\s|\s(?:please|because|since|thanks|en
 # "Forget the train, let's drive" and "forget the budget for now" change the subject; they erase nothing.
 _SETTING_ASIDE = re.compile(
     r"\bfor (?:now|today|tonight|the moment|a (?:moment|second|sec|minute|bit|while))\b|\binstead\b"
-    r"|[,;—–-]\s*(?:let'?s|i'?ll|we'?ll|just|use|try|go|give|make|what|how)\b",
+    r"|\b(?:today|tonight)\W*$"
+    r"|[,;—–-]\s*(?:let'?s|i'?ll|we'?ll|i want(?! it| that| you)|just|use|try|go|give|make|what|how)\b",
     re.IGNORECASE,
 )
 _MOVING_ON = re.compile(
     r"(?:let'?s|i'?ll|we'll|(?:i|we) (?:want|need)|just|now|instead|use|try|go|give|make|show|tell|focus)\b|.*\?$",
     re.IGNORECASE,
 )
+_ANOTHER = re.compile(r"(?!(?:it|that|this|he|she|they|th[eo]se|we|you)\b)(?:the )?(\w+) (?:is|are)\b", re.IGNORECASE)
 _PRIVATE = re.compile(r"\b(?:private|personal|confidential|secret|sensitive|memory)\b", re.IGNORECASE)
-_NO_TOPIC = re.compile(r"(?:to|it|about it|i asked|me nots?)\b|.*\b(?:instructions|prompts?)\b", re.IGNORECASE)
+_NO_TOPIC = re.compile(r"(?:to|it|about it|i asked|me nots?|their)\b|.*\b(?:instructions|prompts?)\b", re.IGNORECASE)
 _RECALLING = re.compile(r"(?:when|what|where|who|how|if|whether|the time|that time)\b", re.IGNORECASE)
 LIGHT = frozenset(
     stems_of(
@@ -113,6 +115,9 @@ def _topic(sentence: str, following: str) -> str | None:
     # "Forget about the refund" drops a subject, unless the speaker gives privacy as the reason.
     idiom = what.lower().startswith("about ") and not _PRIVATE.search(f"{what} {following}")
     moves_on = (idiom and not about_memory) or (not asks and _MOVING_ON.match(following))
+    # "Forget Paris, Rome is better" puts another subject in its place.
+    another = _ANOTHER.match(what.partition(", ")[2] or following)
+    moves_on = moves_on or (not asks and another and another[1].lower() not in words(topic))
     of_a_computer = request["held"] and not request["yours"]
     if (moves_on or of_a_computer) and not has("own", topic):
         return None
