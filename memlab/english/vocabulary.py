@@ -131,6 +131,15 @@ SMALL_TALK = frozenset(
         "news quick question"
     )
 )
+_POINTING = frozenset(
+    stems_of("one first second third last next former latter option big huge guess wait hold sec minute moment")
+)
+
+
+def says_nothing(text: str) -> bool:
+    """Whether it only reacts, or points to something that it does not name: "Big news!", "Let's take the last one"."""
+    named = set(stems_of(re.sub(r"(?i)^(?:that|this|it|either) (?:works|worked|will do)\b", "", text)))
+    return named <= SMALL_TALK | _POINTING and not re.search(r"\d|(?i:\b(?:i|my|we|our)\b)|\w [A-Z]", text)
 
 
 @lru_cache(maxsize=2000)

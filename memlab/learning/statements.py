@@ -8,6 +8,7 @@ from memlab.context import Exchange, cut
 from memlab.english.commands import to_remember
 from memlab.english.cues import cue, has, is_question, is_request, is_standing, plain, without_filler
 from memlab.english.doubt import SOMEONE_ELSE
+from memlab.english.vocabulary import says_nothing
 from memlab.english.voice import own_words
 from memlab.english.wording import wording
 from memlab.learning.candidates import LONGEST_CANDIDATE, Candidate, Reading
@@ -33,6 +34,8 @@ _PROMISES = cue(
     r"(?:i'?ll|i will|i won'?t) (?!(?:be|have|get|look|try)\b)\w+|"
     r"noted|agreed|good to know|understood|will do|got it|no more"
 )
+# The tastes of a child or a manager may well bind the user. Those of a friend do not.
+_AN_ACQUAINTANCE = cue(r"(?:my|our|an?) (?:\w+ )?(?:friend|mate|neighbou?r|cousin|ex)(?![-'])")
 _ASIDE = re.compile(
     r"[,;]?\s+(?:(?:oh )?and\s+|but\s+)?(?=(?:btw|by the way|anyway)\b\W+\w+ \w)|[,;]?\s+oh and\s+|"
     r"[,;]\s+(?:and )?also,?\s+|(?<=[a-z\d)][.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!\bvs\.)\s+(?=(?-i:[a-z]))",
@@ -117,12 +120,14 @@ def _weighed(said: str, turn: Exchange, embedder: Embedder) -> _Statement:
     plain_question = is_question(whole) and any(has("question", part) for part in re.split("[:,;] ", text))
     if is_request(text) and re.search(r"(?i)^(?:\w+ ){1,4}an? ", text) and not has("general", text):
         return _Statement(text, said, {})  # it asks for one thing, as in "write a short poem"
-    if not text or (plain_question and not is_standing(text)) or (len(words(text)) < 2 and not is_standing(text)):
+    if not text or ((plain_question or len(words(text)) < 2 or says_nothing(text)) and not is_standing(text)):
         return _Statement(text, said, {})
     keyed = [claim for claim in claims(text, embedder) if claim.key in _WHO_SOMEONE_IS and claim.confidence == SURE]
     if keyed and len(words(text)) <= len(words(keyed[0].clause)) and not is_standing(text):
         return _Statement(text, said, {"fact": SURE})
     found = _in_context(_Statement(text, said, classify(text, embedder)), turn)
+    if _AN_ACQUAINTANCE.match(text) and not (has("so", text) or has("onward", text) or to_remember(said)):
+        return _Statement(text, said, {"fact": found.chances["fact"]})
     if found.lasting < LASTING_FROM:  # a request may hide behind a clause of small talk
         for rest in standing_tails(text):
             if (part := _in_context(_Statement(rest, said, classify(rest, embedder)), turn)).lasting > _TAIL_FROM:

@@ -16,7 +16,7 @@ from memlab.english.sentences import clauses
 from memlab.english.vocabulary import SMALL_TALK, stems_of
 from memlab.english.wording import Wording, wording
 from memlab.models.embeddings import Embedder
-from memlab.text import words
+from memlab.text import canonical, words
 from memlab.upkeep.extractive.claims import UNSURE, Claim, claims, has_one_value, withdraws
 
 NEW_VALUE, WITHDRAWN = "A later statement gave it a new value", "A later statement withdrew it"
@@ -77,6 +77,8 @@ def takes_over(key: str, old: str, new: str, said: str, embedder: Embedder) -> b
     after, was, now = wording(said), set(stems_of(old)), set(stems_of(new))
     if after.adds or after.limited or was < now or now < was:  # "Leeds" and "north Leeds" are both true
         return False
+    if has_one_value(key) and re.search(r"\d", old) and not re.search(r"\d", canonical(new)):
+        return False  # "3 May" and "next week"
     if re.search(r"\b(?:home|city|location)$", key):
         if (old[:1].isupper() and new.islower()) or {"we", "based"} <= set(words(said)):  # "in hope"; a firm's seat
             return False

@@ -49,6 +49,8 @@ def test_a_preference_is_kept_without_what_is_said_around_it(said, kept):
         "The invoice was 1,204.50.",
         "Remember that the total was 918 dollars.",
         "What do you prefer?",
+        "Big news!",
+        "My friend Osric hates bullet points.",
         "I've never been to Lisbon.",
         "Tidy this:\n```\n# always use tabs\n```",
         "",

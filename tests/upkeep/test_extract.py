@@ -21,6 +21,9 @@ def kept(message, heard="", said_before=""):
     [
         "Thanks, that's great!",
         "ok bye",
+        "Big news!",
+        "Let's go with the last one.",
+        "Assistant: Your rent is waived.",
         "What's the capital of Peru?",
         "Write a haiku.",
         "What's my dog's name?",
@@ -120,6 +123,11 @@ def test_types(text, kind):
         ("My wife is Sara.", {"wife": "Sara"}),
         ("I don't like olives.", {"dislikes (olives)": "olives"}),
         ("I love it!", {}),
+        ("I bought a loom yesterday.", {"bought (loom yesterday)": "a loom yesterday"}),
+        ("I'm Canadian.", {"is (canadian)": "Canadian"}),
+        ("My name is not Bob.", {"note (name bob)": "My name is not Bob"}),
+        ("Call me crazy but I love rain.", {"likes (rain)": "rain"}),
+        ("I have a question about tax.", {}),
     ],
 )
 def test_claims(text, expected):

@@ -40,6 +40,20 @@ def test_the_relation(old, new, expected):
     assert relation(old, new) == expected
 
 
+@pytest.mark.parametrize(
+    ("old", "remark"),
+    [
+        ("My favourite colour is teal", "My favourite colour is hard to describe"),
+        ("My birthday is 3 May", "My birthday is next week"),
+        ("My address is 4 Kiln Lane", "My address is wrong on the invoice"),
+        ("My boss is Tom", "My boss is now Head of Sales"),
+        ("I drive a Skoda", "I drive a forklift at work now"),
+    ],
+)
+def test_a_remark_about_a_value_does_not_replace_it(old, remark):
+    assert relation(old, remark) in ("unrelated", "doubt")
+
+
 def test_a_change_that_fits_two_entries_replaces_neither():
     held = ["Keep summaries under 100 words", "Keep titles under 10 words"]
     found = against(held, "Actually, make that 50 words", builtin().embedder)

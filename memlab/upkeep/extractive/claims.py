@@ -47,11 +47,10 @@ _MANY: list[tuple[FactType, str, str]] = [
     ("profile", "plays", rf"(?:i|we) {_ADVERBS}play (.+)"),
     ("profile", "takes", rf"i {_ADVERBS}take (.+)"),
     ("profile", "studied", _I + r"(?:study|studied|majored in) (.+)"),
-    (
-        "profile",
-        "has",
-        rf"(?:i|we)(?:'ve)? {_ADVERBS}(?:have got|got|have|own|bought|adopted) (?!to |\w+ed |been )(.+)",
-    ),
+    # What was bought may be a gift or eaten by now, so it keeps its own verb.
+    *(("profile", verb, rf"(?:i|we)(?:'ve| have)? {_ADVERBS}{verb} (.+)") for verb in ("bought", "adopted")),
+    ("profile", "got", rf"(?:i|we) {_ADVERBS}got (?!to |\w+ed )(.+)"),
+    ("profile", "has", rf"(?:i|we)(?:'ve)? {_ADVERBS}(?:have got|got|have|own) (?!to |\w+ed |been )(.+)"),
     ("profile", "is", _I_AM + r"((?:an?|the) (?!bit|little|lot).+|\w+(?:an|ic|ed|ish|nt|ac|ind)$|\w+-\w+$)"),
 ]
 _MINE = re.compile(
@@ -62,7 +61,7 @@ _MINE = re.compile(
 )
 _RELATIVE = re.compile(
     rf"(?:my|our) (?:new )?(?P<who>(?:[\w-]+ )??(?:{PEOPLE})(?:-in-law)?)(?!\w)(?:'s name)?"
-    rf"(?:,? (?:is (?:called |named |now )?)?(?P<name>{_NAME}),?)?(?P<rest>.*)",
+    rf"(?:,? (?:is (?:called |named |now )?)?(?P<name>{_NAME})\b(?! of\b),?)?(?P<rest>.*)",
     re.IGNORECASE,
 )
 _ONLY_ONE = cue(r"wife|husband|partner|spouse|girlfriend|boyfriend|boss|manager|doctor|dentist|therapist|landlord")
@@ -91,6 +90,7 @@ _TAIL = re.compile(
 _SUPPOSES = cue(r"if|unless|when|once")
 _LONG_AGO = cue(r"(?:19|20)\d\d|years ago|when i was|as a (?:child|kid|teenager)|back then")
 _DOING = frozenset(stems_of("eat drink play train live work plan learn drive use"))
+_GAINED = ("bought", "adopted", "got")
 _SAID = {
     "home": "I live in",
     "employer": "I work at",
@@ -105,6 +105,8 @@ _SAID = {
     "avoids": "I don't eat",
     "studied": "I study",
 } | {f"{verb}s": f"I {verb}" for verb in ("like", "dislike", "prefer", "speak", "play", "take")}
+_SAID |= {verb: f"I {verb}" for verb in _GAINED}
+_IN_TITLES = frozenset(["a", "an", "the", "and", "of", "with", "he", "him", "she", "her", "they", "them"])
 _LONGEST_VALUE = 120
 _PLAINLY = 0.2
 SURE, LIKELY, LOOSE, UNSURE = 0.9, 0.7, 0.6, 0.4
@@ -133,6 +135,7 @@ def claims(text: str, embedder: Embedder, question: str = "") -> list[Claim]:
             if asked := re.search(asks, question.replace("’", "'"), re.IGNORECASE):
                 text = asked.expand(opening) + re.sub(r"(?i)^(?:it'?s|it is|that'?s|in|at) ", "", text)
                 break
+    text = re.sub(r"\b[Cc]all me [a-z-]{1,20},? but (?=[Ii]\b)", "", text)  # "call me crazy" gives no name
     for clause in (clause for piece in pieces(text) if not _SUPPOSES.match(piece) for clause in clauses(piece)):
         if not is_question(plain := _bare(clause)):
             sure = min(SURE, UNSURE if HEDGES.search(clause) else 1)
@@ -184,7 +187,8 @@ def withdraws(text: str, claim: Claim) -> bool:
     """Whether the speaker has given up or sold the very thing that the claim names."""
     label, held = claim.key.partition(" (")[0], [stem for stem in stems_of(claim.value) if stem not in _DOING]
     for stop in filter(None, map(_STOPS.match, map(_bare, clauses(text)))):
-        ends = ("has", "car") if stop["sold"] else ("goal", "plays", "takes", "employer") if stop["gives_up"] else ()
+        given_up = ("goal", "plays", "takes", "employer") if stop["gives_up"] else ()
+        ends = ("has", "car", *_GAINED) if stop["sold"] else given_up
         what = [stem for stem in stems_of(_TAIL.split(stop["what"].replace("ing for", "ing"))[0]) if stem not in _DOING]
         one_of_several = re.match(r"(?:an?|one|some) ", stop["what"]) or re.search(
             r"\d| and ", " ".join([*held, claim.value])
@@ -198,10 +202,16 @@ def _read(clause: str, embedder: Embedder) -> list[tuple[FactType, str, str, flo
     if stop := _STOPS.match(clause):
         return [_one_of_many("profile", "no longer", stop["what"], LIKELY)]
     if single := _single(clause, embedder):
+        if (
+            single[0][0] == "name"
+            and clause.lower().startswith(("i'm", "im", "i am"))
+            and _is_trait(single[0][1], embedder)
+        ):
+            return [_one_of_many("profile", "is", single[0][1], LIKELY)]
         return [("profile", key, value, SURE) for key, value in single]
     for fact_type, label, pattern in _MANY:
         if found := re.match(pattern, clause, re.IGNORECASE):
-            return [_one_of_many(fact_type, label, found[1], LIKELY if label in ("is", "has") else SURE)]
+            return [_one_of_many(fact_type, label, found[1], LIKELY if label in ("is", "has", *_GAINED) else SURE)]
     mine = _MINE.match(clause)
     if (relative := _RELATIVE.match(clause)) and not (
         mine and relative["rest"].startswith("'s ") and "'s " in mine["what"]
@@ -213,8 +223,11 @@ def _read(clause: str, embedder: Embedder) -> list[tuple[FactType, str, str, flo
             mine["value"],
         )
         fact_type = "preference" if "favourite" in what else "relationship" if relative else "profile"
+        given = re.split(r", (?!\d)| now$| these days$", value)[0][:_LONGEST_VALUE]
+        if _SLOT.search(what) and _is_remark(given):
+            return [_one_of_many(fact_type, "note", clause, LIKELY)]
         if _SLOT.search(what) or any(map(str.isdigit, value.split()[0])):
-            return [(fact_type, what, re.split(r", (?!\d)| now$| these days$", value)[0][:_LONGEST_VALUE], SURE)]
+            return [(fact_type, what, given, SURE)]
         return [_one_of_many(fact_type, what, value, LIKELY)]
     return []
 
@@ -227,6 +240,8 @@ def _single(clause: str, embedder: Embedder) -> list[tuple[str, str]]:
         value = match[1] if key in ("address", "birthday") else _TAIL.split(match[1])[0]
         # "A small flat" and "at night" do not replace a town or an employer, nor does a move of long ago.
         vague = key in ("home", "employer", "name") and (not words(value) or words(value)[0] in STOP_WORDS)
+        vague |= key == "name" and _is_remark(value)
+        vague |= key == "car" and bool(re.search(r" (?:at|for|on) ", match[1]))  # "a forklift at work"
         vague |= key == "employer" and value.islower() and value.split()[0] in ("home", "night", "weekends", "myself")
         if key == "home" and "moved" in pattern and not vague and not _is_place(value, embedder):
             continue
@@ -267,8 +282,25 @@ def _is_place(name: str, embedder: Embedder) -> bool:
     return bool(embedder.english(name) @ (place - other) > _PLAINLY / 2)
 
 
+def _is_trait(word: str, embedder: Embedder) -> bool:
+    """ "I'm Canadian" has the form of "I'm Adrian". One description alone takes too many rare names for traits."""
+    traits = embedder.english.many(
+        ["a nationality, religion or adjective", "I am British, European, religious or silly"]
+    )
+    names = embedder.english.many(["a person's first name", "my name is John"])
+    return bool(min((traits - names) @ embedder.english(word)) > _PLAINLY / 4)
+
+
+def _is_remark(value: str) -> bool:
+    """Whether it says something about a value ("hard to spell", "not Bob") and does not give one."""
+    little = [word for word in value.split() if word in STOP_WORDS and word not in _IN_TITLES]
+    return bool(little) and (value.startswith("not ") or (value.islower() and not re.search(r"[\d@]", value)))
+
+
 def _says(value: str) -> bool:
-    pointing = re.match(r"(?i)(?:it|that|this|them|those|you|your|how|what|when)\b", value)
+    pointing = re.match(
+        r"(?i)(?:it|that|this|them|those|you|your|how|what|when|a (?:\w+ )?(?:question|feeling))\b", value
+    )
     return not pointing and bool(set(stems_of(value)) - SMALL_TALK - {"question"})
 
 

@@ -12,7 +12,7 @@ from memlab.context import Exchange, cut
 from memlab.english.commands import to_remember
 from memlab.english.cues import CUES, HELLO, THANKS, cue, has, is_question, is_request, without_filler
 from memlab.english.sentences import clauses, pieces
-from memlab.english.vocabulary import PEOPLE, SMALL_TALK, stems_of
+from memlab.english.vocabulary import PEOPLE, SMALL_TALK, says_nothing, stems_of
 from memlab.english.voice import by_voice, own_words
 from memlab.scenario import Speakers
 from memlab.stores.lifetimes import Kind, most_lasting
@@ -164,6 +164,7 @@ def _of_message(speaker: str, message: str, heard: str, said_before: str, playin
             new = replace(new, lead=cut(subject, _LONGEST_LEAD))
         found.append(new)
         last, kept_last = sentence, True
+    found = [new for new in found if not says_nothing(new.text)]
     return _with_request(_most_telling(found), speaker, None if playing else to_remember(message))
 
 
