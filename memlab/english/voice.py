@@ -11,7 +11,8 @@ PLAY_TURNS = 10
 
 _DOCUMENTS = (
     "e-?mails?|messages?|letters?|texts?|notes? from|reviews?|posts?|tweets?|quot\\w+|transcripts?|sentences?|lines?|"
-    "paragraphs?|passages?|essays?|story|poem|lyrics|cv|bio|application|complaint|voicemail|dialogue|example"
+    "paragraphs?|passages?|essays?|story|poem|lyrics|cv|bio|application|complaint|voicemail|dialogue|example|"
+    "(?:his|her|their) words"
 )
 # Code, a quoted reply, and a line of a pasted chat with its time and speaker.
 _NOT_SAID = re.compile(

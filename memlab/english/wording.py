@@ -26,7 +26,8 @@ HEDGES = cue(r"maybe|might|perhaps|probably|possibly|i (?:think|guess)|not sure"
 _LIMITS = cue(
     r"if|unless|except|when|while|during|some\w*|often|"
     r"occasionally|usually|mostly|not always|weekends?|\w{3,6}days(?<!owadays)|summers?|winters?|part.time|on the side|"
-    r"for (?:now|an? \w+)|temporar\w+|this (?:once|time)"
+    r"for (?:now|an? \w+)|temporar\w+|this (?:once|time)|right now|(?<=\w )once(?=\W*$)|"
+    rf"for (?:the|\w+) (?:day|week|month|term)s?|(?:until|till) (?:next|{'|'.join(CALENDAR_WORDS)})"
 )
 _REFUSES = re.compile(r"(?:, not|\binstead of|\brather than) ([^,;.]+)|\bfrom (?!now|here|today)(.+?)(?= to )", re.I)
 _SPELLINGS = [

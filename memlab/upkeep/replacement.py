@@ -22,6 +22,7 @@ from memlab.upkeep.extractive.claims import UNSURE, Claim, claims, has_one_value
 NEW_VALUE, WITHDRAWN = "A later statement gave it a new value", "A later statement withdrew it"
 PROPOSED = "The model takes the later one to replace the earlier, but they do not plainly clash"
 _LISTS = ("likes", "dislikes", "allergic to", "speaks", "plays")
+_SETTING = re.compile(r"^(?:in |on (?!\d|the \d))| (?:in|on|for|to) (?:the|this|my|an?) ")
 _LIGHT = frozenset(stems_of("own use user say")) | SMALL_TALK
 
 
@@ -76,6 +77,8 @@ def takes_over(key: str, old: str, new: str, said: str, embedder: Embedder) -> b
     """Whether a key's new value, given in the words `said`, plainly leaves no room for its old one."""
     after, was, now = wording(said), set(stems_of(old)), set(stems_of(new))
     if after.adds or after.limited or was < now or now < was:  # "Leeds" and "north Leeds" are both true
+        return False
+    if _SETTING.search(new) and not _SETTING.search(old):  # "8 in the UK", "on Netflix"
         return False
     if has_one_value(key) and re.search(r"\d", old) and not re.search(r"\d", canonical(new)):
         return False  # "3 May" and "next week"

@@ -46,11 +46,14 @@ def test_the_relation(old, new, expected):
         ("My favourite colour is teal", "My favourite colour is hard to describe"),
         ("My birthday is 3 May", "My birthday is next week"),
         ("My address is 4 Kiln Lane", "My address is wrong on the invoice"),
+        ("I live in Leeds", "My parents sold up and live in York now"),
+        ("I live in Leeds", "I'm living in London until June"),
+        ("My shoe size is 41", "My shoe size is 8 in the UK"),
         ("My boss is Tom", "My boss is now Head of Sales"),
         ("I drive a Skoda", "I drive a forklift at work now"),
     ],
 )
-def test_a_remark_about_a_value_does_not_replace_it(old, remark):
+def test_what_can_be_true_beside_a_value_does_not_replace_it(old, remark):
     assert relation(old, remark) in ("unrelated", "doubt")
 
 

@@ -28,7 +28,7 @@ _SINGLE: list[tuple[str, str]] = [
     ("employer", _I + r"(?:works?|working)(?: as an? [\w -]+?)? (?:at|for) (.+)"),
     ("employer", _I + r"(?:started|got|took|accepted|have) (?:a |my )?(?:new )?(?:job|role)(?: as [\w -]+?)? at (.+)"),
     ("job", _I + r"(?:works?|working|(?:job|role)|(?:started|got) (?:a |my )?(?:new )?job) as (.+?)(?: at .*)?$"),
-    ("age", rf"(?:{_I_AM}|{_I}turned )(\d\d)(?: years old)?(?: now| today| last \w+)?$"),
+    ("age", rf"(?!we)(?:{_I_AM}|{_I}turned )(\d\d)(?: years old)?(?: now| today| last \w+)?$"),
     ("birthday", _I + r"(?:was )?born on (.+)"),
     ("car", _I + r"drives? (an? .+)"),
 ]
@@ -87,6 +87,7 @@ _TAIL = re.compile(
     r"|any ?more|too|in (?-i:[A-Z]\w+(?:ary|ber|ch|il|ay|ne|ly|ust)))\b",
     re.IGNORECASE,
 )
+_THE_SPEAKER = cue(r"i|im|ive|we|me|my name|^(?:just|got|finally|recently)")
 _SUPPOSES = cue(r"if|unless|when|once")
 _LONG_AGO = cue(r"(?:19|20)\d\d|years ago|when i was|as a (?:child|kid|teenager)|back then")
 _DOING = frozenset(stems_of("eat drink play train live work plan learn drive use"))
@@ -136,7 +137,7 @@ def claims(text: str, embedder: Embedder, question: str = "") -> list[Claim]:
                 text = asked.expand(opening) + re.sub(r"(?i)^(?:it'?s|it is|that'?s|in|at) ", "", text)
                 break
     text = re.sub(r"\b[Cc]all me [a-z-]{1,20},? but (?=[Ii]\b)", "", text)  # "call me crazy" gives no name
-    for clause in (clause for piece in pieces(text) if not _SUPPOSES.match(piece) for clause in clauses(piece)):
+    for clause in (clause for piece in pieces(text) if not _SUPPOSES.match(piece) for clause in _own_clauses(piece)):
         if not is_question(plain := _bare(clause)):
             sure = min(SURE, UNSURE if HEDGES.search(clause) else 1)
             found += [Claim(*new[:3], min(new[3], sure), clause) for new in _read(plain, embedder) if _says(new[2])]
@@ -196,6 +197,18 @@ def withdraws(text: str, claim: Claim) -> bool:
         if label in ends and what and held[-len(what) :] == what and not one_of_several and not _LONG_AGO.search(text):
             return True
     return False
+
+
+def _own_clauses(piece: str) -> list[str]:
+    """Without those that go on about someone else: "My parents retired and live in York"."""
+    kept, of_another = [], False
+    for number, clause in enumerate(clauses(piece)):
+        goes_on = number > 0 and f": {clause}" not in piece and not CUES["own"].match(_bare(clause))
+        if not (goes_on and of_another):
+            kept.append(clause)
+        if not goes_on:
+            of_another = not _THE_SPEAKER.search(clause) and len(words(clause)) > 2
+    return kept
 
 
 def _read(clause: str, embedder: Embedder) -> list[tuple[FactType, str, str, float]]:
