@@ -36,6 +36,7 @@ _PROMISES = cue(
 )
 # The tastes of a child or a manager may well bind the user. Those of a friend do not.
 _AN_ACQUAINTANCE = cue(r"(?:my|our|an?) (?:\w+ )?(?:friend|mate|neighbou?r|cousin|ex)(?![-'])")
+_ENDS_ASKING = re.compile(r"(?i)[:,;] (?:is|are|was|were|do|does|did|wh\w+|how) [^:,;]*\?$")
 _ASIDE = re.compile(
     r"[,;]?\s+(?:(?:oh )?and\s+|but\s+)?(?=(?:btw|by the way|anyway)\b\W+\w+ \w)|[,;]?\s+oh and\s+|"
     r"[,;]\s+(?:and )?also,?\s+|(?<=[a-z\d)][.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!\bvs\.)\s+(?=(?-i:[a-z]))",
@@ -117,7 +118,7 @@ def _parts(message: str, playing: bool) -> list[str]:
 def _weighed(said: str, turn: Exchange, embedder: Embedder) -> _Statement:
     whole = without_filler(said)
     text = without_filler(without_one_time(whole))
-    plain_question = is_question(whole) and any(has("question", part) for part in re.split("[:,;] ", text))
+    plain_question = is_question(whole) and (has("question", text) or bool(_ENDS_ASKING.search(text)))
     if is_request(text) and re.search(r"(?i)^(?:\w+ ){1,4}an? ", text) and not has("general", text):
         return _Statement(text, said, {})  # it asks for one thing, as in "write a short poem"
     if not text or ((plain_question or len(words(text)) < 2 or says_nothing(text)) and not is_standing(text)):

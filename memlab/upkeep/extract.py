@@ -7,11 +7,13 @@ from typing import Any
 from pydantic import BaseModel, Field, field_validator
 
 from memlab.context import Exchange, cut
+from memlab.english.vocabulary import stems_of
 from memlab.formatting import day
 from memlab.models.engine import Engine
 from memlab.scenario import clean_text
 from memlab.stores.facts import Fact, FactType
 from memlab.stores.lifetimes import Kind
+from memlab.text import canonical, words
 from memlab.upkeep.extractive.claims import claims, filed_by_subject
 from memlab.upkeep.extractive.statements import Statement, statements, two_people
 from memlab.upkeep.protocol import OWN_WORDS_ONLY, Job, quoted
@@ -118,10 +120,17 @@ class Extract(Job[Any]):
         if isinstance(result, Facts):
             for fact in result.facts:
                 fact.value = cut(" ".join(clean_text(fact.value).split()), _LONGEST_MEMORY)
-            result.facts = [fact for fact in result.facts if fact.key and fact.value]
+            result.facts = [fact for fact in result.facts if fact.key and self._has_ground(fact)]
             known = {fact.key.lower() for fact in self.known}
             result.ended = [key for key in result.ended if key.lower() in known]
         return result
+
+    def _has_ground(self, fact: NewFact) -> bool:
+        """A small model fills the form with made-up figures. Words are let pass, since they may be a paraphrase."""
+        if any(letter.isalpha() for letter in fact.value):
+            return True
+        said = set(stems_of(canonical(f"{self.previous.assistant if self.previous else ''} {self.exchange.body}")))
+        return bool(words(fact.value)) and not said.isdisjoint(stems_of(canonical(f"{fact.key} {fact.value}")))
 
     def _facts(self, statement: Statement, engine: Engine) -> list[NewFact]:
         whose = self._label(statement, ", ")

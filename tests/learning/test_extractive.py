@@ -136,3 +136,10 @@ def test_the_same_mistake_with_another_error_is_one_lesson():
 
     turns = mended(0, "North", "Unknown site."), mended(1, "north", "There is no such site; use its code.")
     assert len(learned(*turns, section="lessons_learned")) == 1
+
+
+@pytest.mark.parametrize(
+    "said", ["Before you rename it: does anything else import that module?", "Before you book, is the hall free?"]
+)
+def test_a_question_after_a_lead_in_is_no_lesson(said):
+    assert learned(turn(said)) == []

@@ -179,3 +179,10 @@ def test_any_text_is_taken(said):
     assert all(fact.key and fact.value for fact in Extract(turn, None, Facts).extract(builtin()).facts)
     assert builtin().count(Describe([turn], 20).extract(builtin()).summary) <= 30
     assert all(forget_requests(turn.user)[0])
+
+
+def test_a_models_figures_that_nobody_said_are_not_kept():
+    proposed = {"p1": "100", "p2": "),", "age": "34", "birthday": "2026-03-03", "diet": "vegetarian"}
+    facts = [{"type": "profile", "key": key, "value": value, "confidence": 1} for key, value in proposed.items()]
+    job = Extract(Exchange(0, "I'm thirty-four, my birthday is tomorrow, and I eat no meat."), None, Facts)
+    assert [fact.key for fact in job.check(Facts(facts=facts)).facts] == ["age", "birthday", "diet"]
