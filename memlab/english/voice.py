@@ -5,10 +5,14 @@ from collections.abc import Iterable
 
 from memlab.english.cues import cue, has, is_request, is_standing, without_filler
 from memlab.english.sentences import pieces
+from memlab.scenario import Speakers
 
 PLAY_TURNS = 10
 """How long a role-play that nobody ends is taken to last."""
 
+_MACHINE = cue(
+    r"assistant|ai|a\.i|(?:chat|ro)?bot|(?-i:\w+Bot)|model|agent|system|\w*gpt[\w.-]*|claude|gemini|copilot|llm|llama"
+)
 _DOCUMENTS = (
     "e-?mails?|messages?|letters?|texts?|notes? from|reviews?|posts?|tweets?|quot\\w+|transcripts?|sentences?|lines?|"
     "paragraphs?|passages?|essays?|story|poem|lyrics|cv|bio|application|complaint|voicemail|dialogue|example|"
@@ -58,6 +62,10 @@ _ENDS_PLAY = cue(
 )
 _RESUMES = cue(r"^(?:by the way|btw|anyway|unrelated|separately)")
 _LONGEST_NAME = 3  # words; a longer quotation in the first person is someone speaking
+
+
+def two_people(speakers: Speakers) -> bool:
+    return not _MACHINE.search(speakers.assistant)
 
 
 def by_voice(message: str, playing: bool = False) -> list[tuple[str, bool]]:

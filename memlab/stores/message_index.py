@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from memlab.context import Count, Exchange, Note, line
 from memlab.english.cues import is_instruction
 from memlab.english.times import tells_when
+from memlab.english.voice import two_people
 from memlab.labels import labelled
 from memlab.language import ENGLISH, keywords_in
 from memlab.models.embeddings import Vector
@@ -105,7 +106,7 @@ class MessageIndex:
         """How many of its keywords no earlier message has."""
         self.tells_when = Column(np.bool_)
         self.instructs = Column(np.bool_)
-        """It is the user's, is short, and says how things are to be done from now on."""
+        """It is the user's, is short, and tells an assistant how things are to be done from now on."""
 
     def __len__(self) -> int:
         return len(self.messages)
@@ -139,7 +140,8 @@ class MessageIndex:
             self.days.append(day)
             self.tokens.append(self._count(line(message.note().text)))
             self.tells_when.append(tells_when(message.text))
-            self.instructs.append(by_user and len(said) == 1 and any(map(is_instruction, sentences(message.text))))
+            may_instruct = by_user and len(said) == 1 and not two_people(exchange.speakers)
+            self.instructs.append(may_instruct and any(map(is_instruction, sentences(message.text))))
             self.messages.append(message)
 
     def work(self) -> WorkLog:

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field, field_validator
 
 from memlab.context import Exchange, cut
 from memlab.english.vocabulary import stems_of
+from memlab.english.voice import two_people
 from memlab.formatting import day
 from memlab.models.engine import Engine
 from memlab.scenario import clean_text
@@ -15,7 +16,7 @@ from memlab.stores.facts import Fact, FactType
 from memlab.stores.lifetimes import Kind
 from memlab.text import canonical, words
 from memlab.upkeep.extractive.claims import claims, filed_by_subject
-from memlab.upkeep.extractive.statements import Statement, statements, two_people
+from memlab.upkeep.extractive.statements import Statement, statements
 from memlab.upkeep.protocol import OWN_WORDS_ONLY, Job, quoted
 
 _LONGEST_REPLY, _LONGEST_MESSAGE, _LONGEST_MEMORY = 600, 8000, 600  # characters

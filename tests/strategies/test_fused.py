@@ -209,10 +209,13 @@ def test_the_reply_of_the_one_turn_that_fits_is_searched_though_nobody_says_you(
     assert "235 degrees" in memory.context("How hot is the oven for the rye bread?", 500).text
 
 
-@pytest.mark.parametrize(("spec", "is_sent"), [("fused", True), ("fused:without=standing", False)])
-def test_a_standing_instruction_comes_with_a_request_that_shares_no_word_with_it(opened, spec, is_sent):
+@pytest.mark.parametrize(
+    ("spec", "said_to", "is_sent"),
+    [("fused", "Assistant", True), ("fused:without=standing", "Assistant", False), ("fused", "Ben", False)],
+)
+def test_an_assistants_standing_instruction_comes_with_a_request_that_shares_no_word(opened, spec, said_to, is_sent):
     rule = "Always give amounts in metric units."
     baking = [(f"My {bake} sank in the oven. How much flour should a {bake} have?", "Less.") for bake in BAKES]
     memory = opened(spec)
-    told(memory, [(rule, "I will."), *SMALL_TALK, *baking], SMALL_TALK[:2])
+    told(memory, [(rule, "I will."), *SMALL_TALK, *baking], SMALL_TALK[:2], speakers=Speakers(assistant=said_to))
     assert (rule in memory.context("How much flour goes into a scone?", 120).text) == is_sent

@@ -4,11 +4,12 @@ from hypothesis import strategies as st
 
 from memlab.context import Exchange
 from memlab.english.commands import forget_requests
+from memlab.english.voice import two_people
 from memlab.scenario import Speakers
 from memlab.upkeep.describe import Describe
 from memlab.upkeep.extract import Both, Extract, Facts
 from memlab.upkeep.extractive.claims import claims
-from memlab.upkeep.extractive.statements import MOST_PER_MESSAGE, kind_of, statements, two_people
+from memlab.upkeep.extractive.statements import MOST_PER_MESSAGE, kind_of, statements
 from tests.long_term import builtin
 
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field, replace
 
 from memlab.english.cues import has, is_request, without_filler
 from memlab.english.vocabulary import stems_of
-from memlab.english.voice import own_words
+from memlab.english.voice import own_words, two_people
 from memlab.english.wording import wording
 from memlab.stores.facts import Fact, FactStore
 from memlab.strategies.parts.kit import Kit
 from memlab.text import mentions
 from memlab.upkeep.extract import Extract, Facts
 from memlab.upkeep.extractive.claims import as_sentence, whole
-from memlab.upkeep.extractive.statements import MOST_PER_MESSAGE, told_in, two_people
+from memlab.upkeep.extractive.statements import MOST_PER_MESSAGE, told_in
 from memlab.upkeep.replacement import NEW_VALUE, PROPOSED, against, compare, takes_over
 
 _SAME_KEY = "They give different values for the same thing, and both might be true"

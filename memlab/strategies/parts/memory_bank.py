@@ -7,6 +7,7 @@ from datetime import datetime
 from memlab.context import Exchange, Note
 from memlab.english.commands import to_remember
 from memlab.english.vocabulary import stems_of, terms
+from memlab.english.voice import two_people
 from memlab.english.wording import wording
 from memlab.files import digest
 from memlab.formatting import counted
@@ -21,7 +22,6 @@ from memlab.text import sentences
 from memlab.upkeep.consolidate import Consolidate, Finding, Merge, parted
 from memlab.upkeep.extract import NewMemory
 from memlab.upkeep.extractive.claims import claims
-from memlab.upkeep.extractive.statements import two_people
 from memlab.upkeep.redact import Unwanted, spared, text_without
 
 HEADING = "Remembered from earlier:"

@@ -9,13 +9,13 @@ from memlab.context import Exchange, cut
 from memlab.english.cues import CUES, cue, is_question, is_request
 from memlab.english.sentences import pieces
 from memlab.english.vocabulary import SMALL_TALK, stems_of
-from memlab.english.voice import in_role_play, own_words
+from memlab.english.voice import in_role_play, own_words, two_people
 from memlab.models.embeddings import unit
 from memlab.models.engine import Engine
 from memlab.stores.lifetimes import most_lasting
 from memlab.text import STOP_WORDS
 from memlab.upkeep.extractive.classifier import classify
-from memlab.upkeep.extractive.statements import Statement, statements, two_people
+from memlab.upkeep.extractive.statements import Statement, statements
 
 TOPICS, ACTIONS = 4, 3
 _DECIDED_FROM = 0.4

@@ -13,17 +13,13 @@ from memlab.english.commands import to_remember
 from memlab.english.cues import CUES, HELLO, THANKS, cue, has, is_question, is_request, without_filler
 from memlab.english.sentences import clauses, pieces
 from memlab.english.vocabulary import PEOPLE, SMALL_TALK, says_nothing, stems_of
-from memlab.english.voice import by_voice, own_words
-from memlab.scenario import Speakers
+from memlab.english.voice import by_voice, own_words, two_people
 from memlab.stores.lifetimes import Kind, most_lasting
 from memlab.text import STOP_WORDS, sentences, words
 
 MOST_PER_MESSAGE = 12
 _LONGEST_MEMORY, _LONGEST_LEAD = 240, 130  # characters
 
-_MACHINE = cue(
-    r"assistant|ai|a\.i|(?:chat|ro)?bot|(?-i:\w+Bot)|model|agent|system|\w*gpt[\w.-]*|claude|gemini|copilot|llm|llama"
-)
 _POINTS_BACK = re.compile(
     r"^\W*(?:[\w']+\W+){0,3}?(?:it|its|they|their|mine|ours|both)\b|^(?:that|thats|those|these|this one|same)\b"
     r"|\b(?:he|she|hes|shes|him|her|his|them|there(?! is| are|'s| was| were))\b|\b(?:it|that one)\W*$",
@@ -77,10 +73,6 @@ class Statement:
     @property
     def text(self) -> str:
         return f"{self.lead} {self.said}".strip()
-
-
-def two_people(speakers: Speakers) -> bool:
-    return not _MACHINE.search(speakers.assistant)
 
 
 def statements(exchange: Exchange, previous: Exchange | None = None, playing: bool = False) -> list[Statement]:
