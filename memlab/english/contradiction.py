@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from itertools import groupby
 
 from memlab.english.cues import cue, without_filler
 from memlab.english.sentences import clauses
@@ -67,16 +66,12 @@ def _refuses(before: Wording, after: Wording) -> bool:
 
 def _changed_value(before: Wording, after: Wording) -> str:
     """The first word of the one value that differs, if just one does."""
-    old, new = _slots(before), _slots(after)
+    old, new = before.slots, after.slots
     differing = [(was, now) for was, now in zip(old, new, strict=False) if was != now]
     if len(old) != len(new) or len(differing) != 1 or before.denied or after.denied:
         return ""
     was, now = differing[0]
     return now[0] if kind_of_value(was[0]) == kind_of_value(now[0]) else ""
-
-
-def _slots(said: Wording) -> list[tuple[str, ...]]:
-    return [tuple(run) for is_value, run in groupby(said.words, lambda word: bool(kind_of_value(word))) if is_value]
 
 
 def _is_set(value: str, after: Wording, signalled: bool) -> bool:
@@ -94,7 +89,7 @@ def _shortens(before: Wording, after: Wording) -> bool:
     """Whether the later one gives a new value to the same thing, named in fewer words."""
     if not (after.hints_change and set(after.topic) <= set(before.topic)) or after.limited:
         return False
-    if len(_slots(before)) > 1 or len(clauses(without_filler(before.text))) > 1 or "and" in before.words:
+    if len(before.slots) > 1 or len(clauses(without_filler(before.text))) > 1 or "and" in before.words:
         return False
     if is_elliptical(after.text):
         return bool(after.topic) or kind_of_value(after.values[0]) != FIGURE

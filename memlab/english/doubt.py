@@ -23,8 +23,13 @@ _NUMBERED = re.compile(r"(?i)(?:the )?([a-z]+) (\d+) [a-z]")
 
 def doubt(before: Wording, after: Wording, nearness: float) -> str:
     """Why the two may clash; empty if nothing suggests it."""
+    why = _sign_of_a_clash(before, after, nearness)
+    return "" if why and _two_things(before, after) else why
+
+
+def _sign_of_a_clash(before: Wording, after: Wording, nearness: float) -> str:
     old, new = set(before.topic), set(after.topic)
-    if (after.adds and not after.denied) or not (before.content and after.words) or _two_things(before, after):
+    if (after.adds and not after.denied) or not (before.content and after.words):
         return ""
     if is_elliptical(after.text) and new and new <= old:
         return WHICH

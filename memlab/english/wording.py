@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import groupby
 
 from memlab.english.cues import cue, has, plain, without_filler
 from memlab.english.sentences import LONGEST_PIECE
@@ -102,6 +103,11 @@ class Wording:
     @cached_property
     def values(self) -> tuple[str, ...]:
         return tuple(word for word in self.words if kind_of_value(word))
+
+    @cached_property
+    def slots(self) -> list[tuple[str, ...]]:
+        """Its values, with those that stand side by side as one."""
+        return [tuple(run) for is_value, run in groupby(self.words, self.values.__contains__) if is_value]
 
     @cached_property
     def topic(self) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 import json
 import re
 import sqlite3
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -105,10 +105,11 @@ class FactStore:
         """Note that the two may conflict. With no reason, they no longer do."""
         self.database.execute("INSERT OR REPLACE INTO conflicts VALUES (?, ?, ?)", *sorted([one.id, other.id]), why)
 
-    def conflicts(self) -> list[tuple[Fact, Fact, str]]:
+    def conflicts(self, involving: Container[int] | None = None) -> list[tuple[Fact, Fact, str]]:
         """Each pair that may conflict, the earlier first, with the reason."""
         sql = "SELECT earlier, later, why FROM conflicts JOIN facts ON id = later WHERE +user = ? AND why != ''"
         pairs = self.database.execute(f"{sql} ORDER BY later", self.user_id)
+        pairs = [pair for pair in pairs if involving is None or pair[0] in involving or pair[1] in involving]
         ids = json.dumps([number for pair in pairs for number in pair[:2]])
         facts = {fact.id: fact for fact in self._select("facts", f"AND id {_AMONG}", ids)} if pairs else {}
         found = []

@@ -8,6 +8,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
+from weakref import WeakKeyDictionary
 
 from memlab.english.contradiction import contradiction
 from memlab.english.cues import has, without_filler
@@ -24,6 +25,8 @@ PROPOSED = "The model takes the later one to replace the earlier, but they do no
 _LISTS = ("likes", "dislikes", "allergic to", "speaks", "plays")
 _SETTING = re.compile(r"^(?:in |on (?!\d|the \d))| (?:in|on|for|to) (?:the|this|my|an?) ")
 _LIGHT = frozenset(stems_of("own use user say")) | SMALL_TALK
+_CLAIMS: WeakKeyDictionary[Wording, list[Claim]] = WeakKeyDictionary()
+"""An entry is compared with every new statement, but read once."""
 
 
 @dataclass(frozen=True)
@@ -96,8 +99,8 @@ def takes_over(key: str, old: str, new: str, said: str, embedder: Embedder) -> b
 
 def _by_claims(before: Wording, after: Wording, embedder: Embedder) -> Verdict | None:
     """What follows from the keys that the two give values to, such as where the speaker lives."""
-    later = [claim for claim in claims(after.text, embedder) if claim.confidence > UNSURE]
-    earlier = [claim for claim in claims(before.text, embedder) if claim.confidence > UNSURE] if later else []
+    later = _sure_claims(after, embedder)
+    earlier = _sure_claims(before, embedder) if later else []
     if not earlier:
         return None
     same = {(claim.key, tuple(stems_of(claim.value))) for claim in earlier}
@@ -119,6 +122,12 @@ def _by_claims(before: Wording, after: Wording, embedder: Embedder) -> Verdict |
     if lists and not shared and not after.may_change:
         return Verdict("unrelated")
     return None
+
+
+def _sure_claims(said: Wording, embedder: Embedder) -> list[Claim]:
+    if (sure := _CLAIMS.get(said)) is None:
+        sure = _CLAIMS[said] = [claim for claim in claims(said.text, embedder) if claim.confidence > UNSURE]
+    return sure
 
 
 def _rest(text: str, gone: Sequence[Claim]) -> str:

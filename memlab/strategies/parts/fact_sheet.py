@@ -56,11 +56,11 @@ class FactSheet:
         hits = self.store.search(terms(query, asking=True), k, self.kit.now)
         return [hit for hit in hits if hit.item.confidence >= self.min_confidence]
 
-    def notes(self, hits: Iterable[Ranked[Fact]], query: str) -> list[tuple[Fact, Note]]:
+    def notes(self, hits: Sequence[Ranked[Fact]], query: str) -> list[tuple[Fact, Note]]:
         """A fact's last value goes with it only when the message asks about the past."""
         found, looks_back = [], _ASKS_THE_PAST.search(query)
         sides: dict[int, Doubt] = {}
-        for earlier, later, _ in self.store.conflicts():
+        for earlier, later, _ in self.store.conflicts({hit.item.id for hit in hits}):
             sides.setdefault(later.id, "later")
             sides[earlier.id] = "earlier"
         for hit in hits:
