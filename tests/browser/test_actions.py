@@ -104,7 +104,7 @@ def test_a_model_and_an_uploads_run_outlast_a_reload_and_recommend_follows_the_p
         other = page.context.new_page()
         other.goto(page.url)
         expect(other.locator(".st-key-verdict")).to_contain_text("full")
-        expect(other.locator(".st-key-chips")).not_to_contain_text("gpt-4o")
+        expect(other.get_by_text("Model: gpt-4o")).to_have_count(0)
         other.close()
 
         dialog = open_upload(page, f"{app.url}/{SMALL}")

@@ -37,6 +37,7 @@ def test_a_banner_follows_its_knob_a_reload_and_an_edit_in_the_sidebar(app, page
     page.goto(f"{app.url}/tour?step=8")
     predict(main, "The new one")
     expect(banner).to_contain_text("You were right")
+    expect(page.locator(".mental-model")).to_contain_text("line charts")  # Edit opens what is on screen
     side.get_by_role("button", name="Edit").click()
     editor = side.get_by_role("textbox", name="Mental model YAML")
     editor.fill(editor.input_value().replace("line charts", "radar charts"))

@@ -10,6 +10,7 @@ from memlab.context import Exchange
 from memlab.models.engine import Engine
 from memlab.scenario import ToolCall
 from memlab.stores.passages import passages
+from memlab.strategies.fused import LATEST_SHARE
 from memlab.strategies.parts.catalogue import parse_spec
 from memlab.strategies.parts.kit import Kit
 from memlab.strategies.parts.managed import ManagedStrategy
@@ -86,7 +87,7 @@ def test_a_large_budget_holds_the_start_of_the_prompt_still_between_checkpoints(
         assert context.tokens(engine.count) <= 4000
         starts.append("".join(piece.text for piece in [*context.stable, *context.history]))
     broken = sum(not after.startswith(before) for before, after in pairwise(starts))
-    assert context.stable and 1 <= broken <= 8
+    assert context.stable and 1 <= broken <= memory.strategy.history.tokens // (LATEST_SHARE * 4000) < len(starts) / 3
 
 
 def test_a_question_and_an_earlier_session_are_still_searched(memory):
