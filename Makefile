@@ -1,5 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Most installed modules are never imported, so each is compiled on first use, and kept.
+INSTALL := $(BIN)/pip install --quiet --no-compile
+unexport PYTHONDONTWRITEBYTECODE
 # What `make quick` leaves out: the browser and the wheel, and the tests that play many whole conversations.
 SLOW := browser bench cli recommend strategies test_api.py test_benchmarks.py test_docs.py
 
@@ -8,8 +11,9 @@ SLOW := browser bench cli recommend strategies test_api.py test_benchmarks.py te
 run: install
 	$(BIN)/memlab app $(ARGS)
 
-test: lint browser
-	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+test:
+	$(MAKE) --jobs=2 lint browser
+	$(BIN)/pytest -n 3 --dist loadfile $(ARGS)
 
 quick: lint
 	$(BIN)/pytest -n 2 --dist loadfile $(addprefix --ignore=tests/,$(SLOW)) $(ARGS)
@@ -27,9 +31,9 @@ install: .venv/.installed
 .venv/.installed: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "memlab needs Python 3.11 or later: make run PYTHON=python3.12")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet -r requirements.txt -e .
+	$(INSTALL) -r requirements.txt -e .
 	touch $@
 
 .venv/.dev: .venv/.installed requirements-dev.txt
-	$(BIN)/pip install --quiet -r requirements-dev.txt
+	$(INSTALL) -r requirements-dev.txt
 	touch $@
