@@ -163,3 +163,15 @@ def test_a_paste_outlasts_a_run_and_the_conversation_outlasts_a_reload(app, page
     page.reload()
     expect(picker).to_have_value(re.compile("yours"))
     assert "kiln" not in page.url
+
+
+def test_the_page_holds_still_behind_the_upload_dialog_and_catches_up_after(app, page):
+    dialog = open_upload(page, f"{app.url}/?s=full&s=summary&s=vector&budget=941")
+    settled(page)
+    record = page.locator("button", has_text="Record (JSON)").and_(page.locator(":enabled"))
+    before = record.count()  # none, unless the run was quicker than the click
+    expect(page.get_by_test_id("stProgress")).to_have_count(0)
+    settled(page)
+    assert record.count() == before
+    dialog.get_by_role("button", name="Close").click()
+    expect(record).to_have_count(1)

@@ -36,6 +36,7 @@ def controls(view: View) -> None:
                 st.warning(plain("\n".join(notes)))
                 st.button("OK", on_click=notes.clear)
     if page().dialog == "upload":
+        state.of(state.Offer).awaits_file = True
         _upload(view)
     elif page().dialog == "conversation":
         conversation(view.scenario)

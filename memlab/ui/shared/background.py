@@ -55,7 +55,10 @@ def follow(running: Task[Any] | RunHandle, stage: Callable[[], object] = lambda:
     @st.fragment(run_every=POLL_SECONDS)
     def bar() -> None:
         if polling and (running.done or stage() != drawn_at):
-            st.rerun()
+            if not state.of(state.Offer).awaits_file:
+                st.rerun()
+            if running.done:
+                return
         status = next(iter(in_progress()), None) or running.status()
         share = getattr(status, "done", 0) / (getattr(status, "total", 0) or 1)
         with st.container(horizontal=True, vertical_alignment="center"):

@@ -65,6 +65,8 @@ class Offer:
     note: str = ""
     uses_model: bool = False
     """The page is drawn from the model in the sidebar, and so again when that changes."""
+    awaits_file: bool = False
+    """The page is not to be drawn again unasked: Streamlit can lose an upload that begins just as a rerun does."""
 
 
 class _Remembered(dict[str, tuple[object, Any]]):
