@@ -33,6 +33,7 @@ EVIDENCE = Kind("Evidence ids", "they name no message; their questions are kept"
 QUESTIONS = Kind("Questions", "they lack their text or their answer")
 EMPTY = Kind("Empty conversations", "they hold no message")
 UNREAD = Kind("Messages", "their text is in a field that memlab does not know")
+APART = Kind("Questions or prompts beside the list of messages", "memlab cannot tell where they belong; put them in it")
 STRAY = Kind("Other entries", "they are neither a message nor a conversation")
 
 

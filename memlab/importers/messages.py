@@ -1,5 +1,6 @@
 """Lists of messages, alone or inside a request or a saved chat. Each message is read in its own dialect."""
 
+import json
 import re
 from collections.abc import Iterator
 from itertools import groupby
@@ -38,6 +39,9 @@ def read_list(messages: list[Any], beside: Record, layout: Layout) -> Draft:
     draft.offer_tools(beside)
     listed = order.without_repeats(messages, draft)
     dialects = read_into(draft, listed[::-1] if layout.newest_first else order.in_order(listed, draft))
+    for text in _texts(beside, _ASKED):
+        if parsed(text) == text and json.dumps(text.strip())[1:-1] not in json.dumps(messages, default=str):
+            draft.left_out.lose(left_out.APART, text)
     named = [dialect.FORMAT for dialect in _DIALECTS if dialect in dialects and dialect is not openai]
     draft.format = named[0] if named else openai.format_of(messages, beside)
     return draft
@@ -129,14 +133,13 @@ def reply_beside(beside: Record, messages: list[Any]) -> list[Any]:
         replies = [response]
     replies = [] if replies is messages else [reply for reply in replies if is_message(reply)]
     if not replies and side_of(as_dict(messages[-1]).get("role")) in ("user", "tool"):
-        texts = _texts(beside, _ANSWERED) or _texts(as_dict(beside.get("response")), re.compile("text|content"))
-        replies = [{"role": "assistant", "content": text} for text in texts[:1]]
+        replies = [{"role": "assistant", "content": text} for text in _answers(beside)[:1]]
     return replies[:-1] + [_billed(reply, response) for reply in replies[-1:]]
 
 
 def with_question(record: Record, history: Any) -> list[Any]:
     """What was sent, where a record keeps the newest question and its reply apart from the history. Else nothing."""
-    if not isinstance(history, list) or not ((asked := _texts(record, _ASKED)) and _texts(record, _ANSWERED)):
+    if not isinstance(history, list) or not ((asked := _texts(record, _ASKED)) and _answers(record)):
         return []
     if all(isinstance(pair, list) and len(pair) == 2 and isinstance(pair[0], str) for pair in history):
         is_labelled = all(likely_side(name) for name, _ in history)
@@ -149,9 +152,13 @@ def with_question(record: Record, history: Any) -> list[Any]:
     known = [as_dict(message).get("content") for message in history]
     if not all(side_of(as_dict(message).get("role")) for message in history):
         return []
-    is_summary = asked[0] in known and _texts(record, _ANSWERED)[0] in known[-1:]  # it only repeats what the list holds
+    is_summary = asked[0] in known and _answers(record)[0] in known[-1:]  # it only repeats what the list holds
     is_open = bool(history) and side_of(history[-1]["role"]) in ("user", "tool")
     return [] if is_summary or is_open else [*history, {"role": "user", "content": "\n\n".join(asked)}]
+
+
+def _answers(record: Record) -> list[str]:
+    return _texts(record, _ANSWERED) or _texts(as_dict(record.get("response")), re.compile("text|content"))
 
 
 def _texts(record: Record, named: re.Pattern[str]) -> list[str]:

@@ -226,6 +226,15 @@ def test_sheets_of_transcripts_or_with_questions_for_headings():
     assert texts(read(cells, "a.csv"), 2) == texts(read(one_column, "a.csv")) == texts(read(form, "a.csv")) == TURNS
 
 
+def test_a_question_beside_the_history_is_read_with_its_reply_or_named_as_lost():
+    history = [user(TURNS[0][0]), assistant(TURNS[0][1])]
+    request = {"chat_history": history, "message": TURNS[1][0]}
+    assert texts(read(request | {"response": {"text": TURNS[1][1]}})) == TURNS[:2]
+    unanswered = read(request)
+    assert "could be read" in unanswered.warnings[0] and "beside the list" in unanswered.skipped[0]
+    assert read({"messages": history, "prompt": TURNS[0][0]}).skipped == []
+
+
 def test_only_sessions_that_overlap_are_conversations_of_their_own():
     assert texts(read([row | {"session_id": name} for row in LISTED for name in "ab"]), 2) == TURNS
     assert texts(read([row | {"session_id": name} for name in "ab" for row in LISTED])) == TURNS * 2
