@@ -13,7 +13,7 @@ _SMALL = {"size": 13}
 
 
 def tokens(record: RunRecord, cumulative: bool) -> go.Figure:
-    return token_growth(record, cumulative, height=_height(record), narrow=True)
+    return token_growth(record, cumulative, height=_height(record), narrow=True).update_layout(yaxis_title_standoff=18)
 
 
 def cost(record: RunRecord, found: list[Standing], conversations: int) -> go.Figure:
