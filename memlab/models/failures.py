@@ -107,6 +107,9 @@ def plain_error(error: Exception, connection: Connection) -> MemlabError:
             f"{server} keeps limiting the rate of this request, though it takes a small one: {said}. "
             "It may be larger than the limit per minute."
         )
+    if isinstance(error, ai.OutputRetriesExceeded):
+        fault = f": {words_of(error.__cause__, connection)}" if isinstance(error.__cause__, ai.ModelRetry) else ""
+        return CallFailed(f"{model} gave no usable reply, even when corrected{fault}. Try a stronger model.")
     return CallFailed(f"The call to {model} failed{f' with status {status}' if status else ''}: {said}.")
 
 

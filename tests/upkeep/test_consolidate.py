@@ -112,7 +112,8 @@ def test_a_models_plan_is_applied_except_for_what_nothing_rules_out(tmp_path):
 def test_a_bad_plan_is_sent_back_once_and_then_rejected_whole(tmp_path, plan, complaint):
     talk, before, prompts = by_model(tmp_path, plan)
     assert talk.later().stored == before
-    assert len(prompts) == 2 and complaint in prompts[1] and talk.failures
+    assert len(prompts) == 2 and complaint in prompts[1]
+    assert "no usable reply" in talk.failures[0] and complaint in talk.failures[0]
 
 
 def test_another_users_id_is_made_up_too(tmp_path):
