@@ -36,9 +36,9 @@ def serving(home, command=(sys.executable, "-m", "memlab"), **environment):
         yield App(url, home, process, log)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def app(tmp_path_factory):
-    """One server for all the tests that need no fresh one; `serving` starts another."""
+    """A server for each file, since the files reach a worker in any order; `serving` starts another."""
     with serving(make_home(tmp_path_factory.mktemp("app") / "home")) as served:
         yield served
 

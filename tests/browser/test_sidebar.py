@@ -85,7 +85,7 @@ def test_the_yaml_follows_the_turn_and_an_edited_preference_changes_the_answer(a
 
     sidebar.get_by_role("button", name="More").click()
     press(page, "Compare starting from it")
-    expect(page.get_by_test_id("stMain")).to_contain_text("started from “Sales analyst, edited")  # may be numbered
+    expect(page.get_by_test_id("stMain")).to_contain_text("started from “Sales analyst, edited”")
     expect(sidebar.get_by_role("combobox", name="Mental model")).to_have_value("This run's")
 
 
