@@ -68,6 +68,8 @@ def test_playing_advances_the_conversation_and_the_sidebar_together(app, page):
 def test_a_bad_upload_gets_one_message_and_a_good_one_its_charts(app, page):
     page.goto(f"{app.url}/{SMALL}")
     page.get_by_role("button", name="Upload").click()
+    expect(page.get_by_role("dialog")).to_be_visible()
+    settled(page)
     upload = page.get_by_role("dialog").locator("input[type=file]")
     upload.set_input_files(SAMPLES / "refuse-cut-short.json")
     expect(page.get_by_test_id("stAlertContentError")).to_contain_text("refuse-cut-short.json")

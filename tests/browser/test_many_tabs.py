@@ -21,6 +21,7 @@ def test_ten_tabs_run_chat_and_edit_without_mixing(tmp_path, browser, monkeypatc
             tab.goto(f"{app.url}/models")
             tab.get_by_role("button", name="Edit").click()
             editor = tab.get_by_label("Mental model YAML")
+            expect(editor).not_to_be_empty()
             editor.fill(f"{editor.input_value()}notes_of_tab_{number}:\n  - line {number}\n")
             editor.blur()
             settled(tab)

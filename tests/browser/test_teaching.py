@@ -40,6 +40,7 @@ def test_a_banner_follows_its_knob_a_reload_and_an_edit_in_the_sidebar(app, page
     expect(page.locator(".mental-model")).to_contain_text("line charts")  # Edit opens what is on screen
     side.get_by_role("button", name="Edit").click()
     editor = side.get_by_role("textbox", name="Mental model YAML")
+    expect(editor).not_to_be_empty()  # the box is drawn a moment before its text
     editor.fill(editor.input_value().replace("line charts", "radar charts"))
     editor.press("Control+Enter")
     side.get_by_role("button", name="Save").click()

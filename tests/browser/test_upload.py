@@ -37,6 +37,7 @@ def open_upload(page, url):
     page.goto(url)
     page.get_by_role("button", name="Upload").click()
     expect(page.get_by_role("dialog")).to_contain_text("Nothing leaves this machine unless you choose a real model")
+    settled(page)  # on a busy machine, what is done while the dialog is first drawn is now and then lost
     return page.get_by_role("dialog")
 
 
@@ -167,7 +168,6 @@ def test_a_paste_outlasts_a_run_and_the_conversation_outlasts_a_reload(app, page
 
 def test_the_page_holds_still_behind_the_upload_dialog_and_catches_up_after(app, page):
     dialog = open_upload(page, f"{app.url}/?s=full&s=summary&s=vector&budget=941")
-    settled(page)
     record = page.locator("button", has_text="Record (JSON)").and_(page.locator(":enabled"))
     before = record.count()  # none, unless the run was quicker than the click
     expect(page.get_by_test_id("stProgress")).to_have_count(0)
