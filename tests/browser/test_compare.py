@@ -91,6 +91,7 @@ def use_model(page, app, server, key):
     expect(page.get_by_text("This tab uses gpt-4o")).to_be_visible()
     page.get_by_text("Start here").click()
     page.get_by_role("menuitem", name="Compare").click()
+    expect(page.get_by_role("heading", name="Compare")).to_be_visible()
 
 
 def test_a_paid_run_asks_first_can_be_cancelled_and_resumes(tmp_path, page):

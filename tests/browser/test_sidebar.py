@@ -8,9 +8,26 @@ from playwright.sync_api import expect
 from memlab.files import write_atomic
 from memlab.learning import library
 from memlab.scenario import Scenario
-from tests.browser.conftest import choose, settled
+from tests.browser.conftest import choose, serving, settled
+from tests.conftest import make_home
 
 EUROS = "user_preferences:\n  - Show amounts in euros\nlessons_learned: []\n"
+GATED = """\
+import time
+from pathlib import Path
+
+from memlab import Context, Strategy
+
+class Gated(Strategy):
+    id = "gated"
+
+    def remember(self, exchange):
+        while len(self.history) > 3 and not Path("go-on").exists():
+            time.sleep(0.1)
+
+    def context(self, message, budget):
+        return Context()
+"""
 
 
 @pytest.fixture
@@ -41,16 +58,18 @@ def type_yaml(sidebar, change):
     return editor
 
 
-def test_the_yaml_changes_while_a_run_is_still_going(app, page):
-    chatter = [f"The van for route {n} left late. Its driver rang about stop {n}. So did shop {n}." for n in range(400)]
-    said = ["Always show distances in miles.", *chatter, "From now on, answer in French."]
-    saved = app.home / "scenarios" / "long-day.yaml"
-    write_atomic(saved, Scenario(sessions=[{"turns": [{"user": text} for text in said]}]).to_yaml())
-    page.goto(f"{app.url}/?scenario=long-day&s=mental-model")
-    shown = "document.querySelector('.mental-model')?.innerText"
-    page.wait_for_function(f"() => /miles/.test({shown}) && !/French/.test({shown})")
-    expect(page.locator(".mental-model mark")).to_contain_text("French")
-    saved.unlink()
+def test_the_yaml_changes_while_a_run_is_still_going(tmp_path, page):
+    home, plug_in = make_home(tmp_path / "home"), tmp_path / "gated.py"
+    plug_in.write_text(GATED)
+    said = ["Always show distances in miles.", "The van left late.", "Its driver rang.", "Always answer in French."]
+    scenario = Scenario(sessions=[{"turns": [{"user": text} for text in said]}])
+    write_atomic(home / "scenarios" / "van.yaml", scenario.to_yaml())
+    with serving(home, MEMLAB_PLUGINS=str(plug_in)) as app:
+        page.goto(f"{app.url}/?scenario=van&s=mental-model:over=gated")
+        expect(page.locator(".mental-model")).to_contain_text("miles")
+        expect(page.locator(".mental-model")).not_to_contain_text("French")
+        (tmp_path / "go-on").touch()
+        expect(page.locator(".mental-model mark")).to_contain_text("French")
 
 
 def test_the_yaml_follows_the_turn_and_an_edited_preference_changes_the_answer(app, page, sidebar):
