@@ -9,6 +9,7 @@ import streamlit as st
 
 from memlab.errors import MemlabError, explain
 from memlab.settings import APP_ROOT, load_env_file
+from memlab.ui.handover import deliver_finished_scripts
 from memlab.ui.shared import tab
 from memlab.ui.shared.text import PageDone, guarded, plain
 
@@ -46,6 +47,7 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     """Start on the slow imports while the browser is still opening."""
     with suppress(MemlabError):  # the first page shows it
         load_env_file()
+    deliver_finished_scripts()
     threading.Thread(target=_import_core, daemon=True).start()
     yield
 

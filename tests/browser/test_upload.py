@@ -37,7 +37,7 @@ def open_upload(page, url):
     page.goto(url)
     page.get_by_role("button", name="Upload").click()
     expect(page.get_by_role("dialog")).to_contain_text("Nothing leaves this machine unless you choose a real model")
-    settled(page)  # on a busy machine, what is done while the dialog is first drawn is now and then lost
+    settled(page)
     return page.get_by_role("dialog")
 
 
