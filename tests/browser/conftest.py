@@ -48,7 +48,7 @@ def browser():
     # Per module, because Playwright keeps an event loop running, which other tests must not inherit.
     with sync_playwright() as playwright:
         found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-        chromium = playwright.chromium.launch(executable_path=found)
+        chromium = playwright.chromium.launch(executable_path=found, args=["--disable-gpu"])  # emulating one is slow
         yield chromium
         chromium.close()
 
@@ -65,6 +65,12 @@ def settled(page):
     """Wait until the script has run to its end."""
     page.wait_for_timeout(150)
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+
+def unfold(page, title):
+    """Open an expander and let it come to rest: a click on a button that is still moving goes astray."""
+    page.get_by_text(title).click()
+    page.wait_for_function("() => document.querySelector('details[open]')?.getAnimations().length === 0")
 
 
 def choose(page, label, option):

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from memlab.learning import library
-from tests.browser.conftest import choose, settled
+from tests.browser.conftest import choose, settled, unfold
 from tests.browser.test_compare import SMALL, use_model
 from tests.browser.test_sidebar import press, type_yaml
 from tests.browser.test_upload import open_upload
@@ -52,7 +52,7 @@ def test_each_tab_teaches_the_model_that_it_names(app, page, monkeypatch):
         tab.goto(f"{app.url}/learning?part=Record+a+lesson")
         expect(tab.get_by_text(f"On “{first.name}”")).to_be_visible()
     other.get_by_role("button", name="More").click()
-    other.get_by_text("New model, or upload one").click()
+    unfold(other, "New model, or upload one")
     other.get_by_role("textbox", name="Name", exact=True).fill("Second of two")
     press(other, "Create")
     other.keyboard.press("Escape")

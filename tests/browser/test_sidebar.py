@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from memlab.files import write_atomic
 from memlab.learning import library
 from memlab.scenario import Scenario
-from tests.browser.conftest import choose, serving, settled
+from tests.browser.conftest import choose, serving, settled, unfold
 from tests.conftest import make_home
 
 EUROS = "user_preferences:\n  - Show amounts in euros\nlessons_learned: []\n"
@@ -136,7 +136,7 @@ def test_an_outside_edit_shows_by_itself_and_can_be_reverted(own_model, page, si
 
 def test_upload_download_and_reset(own_model, page, sidebar):
     sidebar.get_by_role("button", name="More").click()
-    page.get_by_text("New model, or upload one").click()
+    unfold(page, "New model, or upload one")
     uploaded = {"name": "notes.yaml", "mimeType": "text/yaml", "buffer": "tone:\r\n  - Dry\r\n".encode("utf-16")}
     page.locator(".st-key-sidebar-upload input[type=file]").set_input_files(uploaded)
     expect(page.get_by_text("notes.yaml")).to_be_visible()
