@@ -24,7 +24,7 @@ from tests.helpers import played, scenario_of
 
 
 def page(n):
-    return f"Page p{n}x: " + "lorem ipsum dolor " * 30
+    return f"Page p{n}x: " + "red green blue " * 30  # a token a word, in either vocabulary
 
 
 def loop(calls, user="Read the book."):
