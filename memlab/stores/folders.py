@@ -64,7 +64,9 @@ def erase(folder: Path, user_id: str) -> None:
         _note_for_dropping(folder, _collections(folder.rglob(f"*{SUFFIX}"), user_id))
         for path in folder.iterdir():
             if path.name != _TO_DROP:
-                shutil.rmtree(path) if path.is_dir() else path.unlink()
+                shutil.rmtree(path, ignore_errors=True)  # a store that closes meanwhile removes its own side files
+                if path.exists():
+                    shutil.rmtree(path) if path.is_dir() else path.unlink()
         for note in folder.glob(f"{_TO_DROP}/*"):
             if not env("MEMLAB_CHROMA_URL"):
                 raise StoreDown("MEMLAB_CHROMA_URL no longer names the server that has them. Set it.")
