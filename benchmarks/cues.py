@@ -5,7 +5,7 @@ import time
 from memlab.base.formatting import table
 from memlab.builtin.english.commands import forget_requests
 from memlab.builtin.english.messages import requests_in
-from memlab.builtin.extraction.entries import candidates_in
+from memlab.builtin.reading import candidates_in
 from memlab.conversation.context import Exchange
 from memlab.engine.engine import Engine
 from memlab.memory.upkeep.describe import Describe

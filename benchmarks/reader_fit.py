@@ -20,7 +20,7 @@ from memlab.base.text import mentions
 from memlab.builtin.classifier import KINDS, SORTS, WEIGHTS, chances, features, meaning
 from memlab.builtin.english.cues import is_instruction, without_filler
 from memlab.builtin.english.voice import own_words
-from memlab.builtin.reading import LASTING, MOST_SENTENCES
+from memlab.builtin.extraction.statements import LASTING, MOST_SENTENCES
 from memlab.models.embeddings import Embedder, Vector
 
 EXAMPLES = WEIGHTS.with_name("examples.yaml")

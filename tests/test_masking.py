@@ -2,9 +2,9 @@ import pytest
 
 from memlab.base.errors import MemlabError
 from memlab.base.settings import home
+from memlab.builtin.masking import MASK, masked, masked_scenario, masked_turns, secrets_notice, without_secrets
 from memlab.cli import main
 from memlab.conversation.context import Exchange
-from memlab.conversation.masking import MASK, masked, masked_scenario, masked_turns, secrets_notice, without_secrets
 from memlab.conversation.scenario import parse_scenario
 from tests.learning.helpers import EUROS, Script, call, entries, model_with, taught, turn
 from tests.long_term import Talk

@@ -1,196 +1,103 @@
-"""The built-in engine's one reader: what the user says in a message, and how sure it is that each part lasts.
-
-The mental model, facts, memories, episodes and summaries all start from `read`.
-"""
+"""The built-in learner. No model writes anything, so a mental model's entries are picked from the turns themselves."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
-from itertools import pairwise
+from collections.abc import Sequence
+from dataclasses import replace
 
-from memlab.base.text import words
-from memlab.builtin.classifier import KINDS, Kind, classify
-from memlab.builtin.english.cues import (
-    cue,
-    is_instruction,
-    is_question,
-    is_request,
-    normal,
-    speaks_of_self,
-    without_filler,
-)
-from memlab.builtin.english.sentences import clause_spans
-from memlab.builtin.english.vocabulary import PEOPLE
-from memlab.builtin.english.voice import own_words
+from memlab.builtin.english.assertions import JOINING_WORDS, asserted
+from memlab.builtin.english.cues import is_instruction, is_request
+from memlab.builtin.english.directions import directions
+from memlab.builtin.english.vocabulary import content_of
+from memlab.builtin.english.voice import PLAY_TURNS, in_role_play, own_words, two_people
 from memlab.builtin.english.wording import is_elliptical
+from memlab.builtin.extraction.candidates import Candidate, EntryKind
+from memlab.builtin.extraction.figures import figures_in
+from memlab.builtin.extraction.remedies import confirmed_remedy
+from memlab.builtin.extraction.statements import SURE, UNSURE, Statement, points_back, read, statement_of, telling_reply
+from memlab.builtin.extraction.tool_lessons import SQL, lessons_from_calls
 from memlab.conversation.context import Exchange
 from memlab.models.embeddings import Embedder
 
-LASTING: tuple[Kind, ...] = ("preference", "lesson", "fact", "goal")
-SURE, UNSURE = 0.5, 0.25
-"""From the first certainty a statement is kept. From the second it is worth asking the user about."""
-MOST_SENTENCES = 24
+__all__ = [
+    "EARLIER_TURNS",
+    "JOINING_WORDS",
+    "UNSURE",
+    "Candidate",
+    "EntryKind",
+    "asserted",
+    "candidates_in",
+    "directions",
+    "figures_in",
+    "own_words",
+    "two_people",
+    "typed_lesson",
+]
 
-_SHORT_MESSAGE = 3  # sentences
-_SHORTEST_STATEMENT = 5  # words, unless it speaks of the user
-_SHORT_REPLY = 200  # characters
-_PLAIN_SIGN, _WEAK_SIGN, _IMPERSONAL_ODDS = 3, 1.5, 0.1
-_PROMISES = cue(
-    r"(?:ill|i will|i wont) (?!be\b|have\b|get\b|look\b|try\b)\w+|will do|good to know|from now on|"
-    r"^(?:understood|got it|agreed|noted|fair enough)"
+EARLIER_TURNS = 3
+NOT_SURE = "It may or may not be meant to last"
+
+_KINDS: dict[str, EntryKind] = {"preference": "preference", "lesson": "lesson", "fact": "fact", "goal": "fact"}
+_ONLY_SIGNALS = content_of("ever future reference forward every remember note rule general standing default lesson")
+_ASKING = re.compile(
+    r"(?i)^(?:(?:can|could|would|will) (?:you|u) (?!mind)(?:please |pls )?|(?:remember|note|keep in mind) that )"
 )
-_ASKS_A_FAVOUR = cue(r"(?:can|could|would|will) (?:you|u)|is (?:there any way|it possible)")
-_TO_THE_ASSISTANT = cue(r"your?|ur?|please|pls|^(?:always|never|dont|do not|stop|use|keep|avoid|no)")
-_PRONOUN = re.compile(
-    r"^\W*(?:\w+\W+){0,3}?(?:it|its|they|theyre|their|mine|ours|both)\b|^(?:that|thats|those|these|this one|same)\b"
-    r"|\b(?:he|she|hes|shes|him|her|his|them|there(?! is| are| was| were))\b|\b(?:it|that one)\W*$"
-)
-# The tastes of a child or a manager may well bind the user. Those of a friend do not.
-_AN_ACQUAINTANCE = cue(r"(?:my|our|an?) (?:\w+ )?(?:friend|mate|neighbou?r|cousin|ex)(?!.*\bso\b)")
-_ONCE = cue(
-    r"(?:just|only)(?: for)? (?:this (?:once|time|one)|today|now)|this (?:once|time)|for (?:now|today|this one)|"
-    r"for the (?:moment|time being)|one.off|as an exception"
-)
+_CLOSING = re.compile(r"(?i)(?:,? (?:please|pls|thanks|thx|though|okay|lol|btw|by the way))?[\s.!?,;]*$")
 
 
-@dataclass(frozen=True)
-class Statement:
-    """A sentence of the user's, or the part of one that can stand alone."""
-
-    said: str
-    """As it was typed. An opening such as "also" or "actually" bears on what it replaces."""
-    chances: Mapping[Kind, float]
-
-    @property
-    def text(self) -> str:
-        return without_filler(self.said)
-
-    @property
-    def certainty(self) -> float:
-        """The chance that it will still matter in a later session."""
-        return sum(self.chances[kind] for kind in LASTING)
-
-    @property
-    def lasting_kind(self) -> Kind:
-        """What it is, supposing that it lasts."""
-        return max(LASTING, key=self.chances.__getitem__)
-
-    @property
-    def kind(self) -> Kind:
-        if self.certainty >= SURE:
-            return self.lasting_kind
-        return max((kind for kind in KINDS if kind not in LASTING), key=self.chances.__getitem__)
-
-    @property
-    def asks(self) -> bool:
-        """Whether it wants an answer or a piece of work. "Can you stop using emojis?" tells a preference instead."""
-        return self.certainty < SURE and is_request(self.said)
-
-    @property
-    def may_correct(self) -> bool:
-        """Whether it may change what a memory holds, as "the limit is 20 now" may without lasting by itself."""
-        idle = self.asks or self.kind in ("request", "chatter", "material")
-        return self.certainty >= UNSURE or (self.certainty > 0 and (not idle or is_elliptical(self.said)))
+def candidates_in(turns: Sequence[Exchange], earlier: Sequence[Exchange], embedder: Embedder) -> list[Candidate]:
+    """All that the turns may teach, oldest first. `earlier` are the turns just before them."""
+    found = lessons_from_calls(turns, earlier)
+    every = [*earlier, *turns]
+    for place, turn in enumerate(turns, len(earlier)):
+        before = every[max(place - EARLIER_TURNS, 0) : place]
+        playing = in_role_play(old.user for old in every[max(place - PLAY_TURNS, 0) : place])
+        found += _told_in(turn, before, embedder, playing) + confirmed_remedy(turn, before, embedder)
+    days = {turn.position: turn.when for turn in turns}
+    return sorted((replace(new, when=days[new.turns[-1]]) for new in found), key=lambda new: new.turns[-1])
 
 
-def read(message: str, embedder: Embedder, reply: str = "", playing: bool = False) -> list[Statement]:
-    """The user's own statements and requests, in order.
+def typed_lesson(text: str, embedder: Embedder) -> Candidate:
+    """What the user typed in order to have it kept. Only its kind is left to decide."""
+    kind = "query" if SQL.match(text) else _KINDS[statement_of(text, embedder).lasting_kind]
+    return Candidate(kind, text, (), 1, text, told=True)
 
-    `reply` is what the message got, and `playing` means that a role-play is under way.
-    """
-    sentences = [sentence for sentence in own_words(message, playing) if words(sentence)]
-    only_once = any(_ONCE.search(normal(sentence)) and len(words(sentence)) <= 6 for sentence in sentences)
+
+def _told_in(turn: Exchange, before: Sequence[Exchange], embedder: Embedder, playing: bool) -> list[Candidate]:
+    statements = read(turn.user, embedder, telling_reply(turn, before[-1] if before else None), playing)
+    follows_a_request = bool(before) and any(map(is_request, own_words(before[-1].user)))
     found = []
-    for sentence in _worth_reading(sentences):
-        for part in _parts(sentence, embedder):
-            odds = _odds_by_wording(part, only_once) * _odds_by_setting(part, len(sentences), reply)
-            found.append(statement_of(part, embedder, odds))
+    for previous, statement in zip([None, *statements], statements, strict=False):
+        text = _as_an_entry(statement.text)
+        if previous and _needs(statement, previous):
+            text = f"{_as_an_entry(previous.text)}. {text}"
+        if not content_of(text) - _ONLY_SIGNALS or (follows_a_request and is_elliptical(statement.text)):
+            continue  # after a request, "make that three" is about that request
+        kind, certainty = _KINDS[statement.lasting_kind], statement.certainty
+        if statement.kind == "feedback" and before:
+            kind, certainty = "feedback", statement.chances["feedback"]
+        if certainty >= SURE:
+            found.append(Candidate(kind, text, (turn.position,), certainty, statement.said, told=True))
+        elif statement.may_correct or not (statement.asks or statement.kind == "chatter"):
+            candidate = Candidate(kind, text, (turn.position,), certainty, statement.said, told=statement.may_correct)
+            found.append(replace(candidate, why_not=_why_not(statement)))
     return found
 
 
-def telling_reply(turn: Exchange, previous: Exchange | None) -> str:
-    """The turn's reply, unless the last turn got the same. An assistant that says "Noted." to all shows nothing."""
-    return turn.assistant if previous is None or turn.assistant != previous.assistant else ""
+def _needs(statement: Statement, previous: Statement) -> bool:
+    """Whether a rule says too little without the sentence before, as "Do it that way every time" does."""
+    says_little = len(content_of(statement.text) - _ONLY_SIGNALS) < 2 and is_instruction(statement.text)
+    points = points_back(statement.text) or "that" in statement.text
+    return says_little and points and not (previous.asks or figures_in(previous.text))
 
 
-def statement_of(said: str, embedder: Embedder, odds: float = 1) -> Statement:
-    """One sentence, read alone. `odds` multiplies the odds that it lasts."""
-    chances = classify(without_filler(said), embedder)
-    if _AN_ACQUAINTANCE.match(without_filler(said)):
-        chances |= {"fact": chances["fact"] + chances["preference"], "preference": 0}
-    weighed = {kind: chance * odds if kind in LASTING else chance for kind, chance in chances.items()}
-    total = sum(weighed.values())
-    return Statement(said, {kind: weight / total for kind, weight in weighed.items()})
+def _why_not(statement: Statement) -> str:
+    if statement.certainty >= UNSURE:
+        return NOT_SURE
+    return "It reads as a one-time fact or request" if statement.certainty else "It holds for this time only"
 
 
-def points_back(sentence: str) -> bool:
-    """Whether it has a pronoun for something that an earlier sentence named."""
-    text = normal(sentence)
-    pronoun = _PRONOUN.search(text)
-    return bool(pronoun) and not re.search(rf"\b(?:{PEOPLE})\b", text[: pronoun.end() if pronoun else 0])
-
-
-def _worth_reading(sentences: list[str]) -> list[str]:
-    """Of a very long message, the sentences about the user and those nearest to its two ends."""
-
-    def priority(place: int) -> tuple[bool, int]:
-        return not is_personal(sentences[place]), min(place, len(sentences) - 1 - place)
-
-    return [sentences[place] for place in sorted(sorted(range(len(sentences)), key=priority)[:MOST_SENTENCES])]
-
-
-def _odds_by_wording(said: str, only_once: bool) -> float:
-    """A question never lasts, nor does what is said to hold just this once, and a request for work seldom does."""
-    if is_instruction(said):
-        return _PLAIN_SIGN
-    text = normal(without_filler(said))
-    if only_once or _ONCE.search(text):
-        return 0
-    if is_request(said) and not _ASKS_A_FAVOUR.match(text):
-        return 0 if is_question(said) else 1 / _PLAIN_SIGN
-    return 1
-
-
-def _odds_by_setting(said: str, sentences: int, reply: str) -> float:
-    """A long message is more often a paste or the brief for one task. A task gets an answer, a rule only a nod."""
-    odds = 1.0
-    if sentences > _SHORT_MESSAGE:
-        odds = _SHORT_MESSAGE / sentences * (1 if is_personal(said) else _IMPERSONAL_ODDS)
-    if len(reply) > _SHORT_REPLY:
-        return odds if speaks_of_self(said) or is_instruction(said) else odds / _PLAIN_SIGN
-    if _PROMISES.search(normal(reply)):
-        return odds * _PLAIN_SIGN
-    return odds * _WEAK_SIGN if reply else odds
-
-
-def is_personal(text: str) -> bool:
-    """Whether it speaks of the user, or to the assistant."""
-    return speaks_of_self(text) or is_instruction(text) or bool(_TO_THE_ASSISTANT.search(normal(text)))
-
-
-def _parts(sentence: str, embedder: Embedder) -> list[str]:
-    """The sentence, cut in two where it tells and then asks, or sets a rule beside something that holds only once."""
-    spans = clause_spans(sentence)
-    for (_, end), (start, _) in pairwise(spans):
-        first, second = sentence[:end], sentence[start:]
-        has_a_subject = speaks_of_self(second.partition(" ")[0]) or is_instruction(second)
-        if _stand_apart(first, second, embedder) or (has_a_subject and _stand_apart(second, first, embedder)):
-            if is_request(first) and not is_request(second.rstrip("?")):  # the question mark is the first part's
-                first, second = first + second[len(second.rstrip("?")) :], second.rstrip("?")
-            return [first, *_parts(second, embedder)]
-    return [sentence]
-
-
-def _stand_apart(told: str, other: str, embedder: Embedder) -> bool:
-    """Whether `told` says something that `other`, the rest of its sentence, should not be kept with."""
-    told, other = without_filler(told), without_filler(other)
-    if len(words(told)) < 2 or is_request(told.rstrip("?")) or re.match(r"(?i)(?:if|when\w*|unless|once)\b", told):
-        return False
-    if is_request(other):
-        supposes = not {"if", "whether", "right"}.isdisjoint(words(other)[-2:] + words(other)[:1])
-        has_substance = speaks_of_self(told) or len(words(told)) >= _SHORTEST_STATEMENT
-        return has_substance and not supposes and statement_of(other, embedder).certainty < SURE
-    if not (_ONCE.search(normal(other)) or re.search(r"\d", other)) or len(words(other)) < 4:
-        return False
-    one_time = _ONCE.search(normal(other)) or statement_of(other, embedder).certainty < SURE
-    return bool(one_time) and statement_of(told, embedder).kind in ("preference", "lesson")
+def _as_an_entry(text: str) -> str:
+    """ "can you not use emojis pls" becomes "Do not use emojis"."""
+    text = re.sub(r"(?i)^not\b(?= \w+ )", "do not", rest) if (rest := _ASKING.sub("", text)) != text else text
+    text = _CLOSING.sub("", text)
+    return text[:1].upper() + text[1:] if text.split(" ")[0].replace("'", "").isalpha() else text

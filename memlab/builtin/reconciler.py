@@ -136,6 +136,16 @@ def covers(text: str, original: str) -> bool:
     return same_sign and content_of(" ".join(old.content)) - _LIGHT <= content_of(" ".join(kept.content))
 
 
+def gist(lesson: str) -> str:
+    """Give what a tool call's lesson teaches. Its figures, and the error that the mistake got, make no difference."""
+    lesson = re.sub(r"^([\w.-]+ with .+? failed) \(.*\)(; .+ worked)", r"\1\2", lesson)
+    return re.sub(r"\d{2,}", "0", lesson.casefold())
+
+
+def is_from_a_call(entry: str) -> bool:
+    return bool(re.match(r"[\w.-]+(?: with .*)? (?:failed \(|found nothing)", entry))
+
+
 def _by_wording(before: Wording, after: Wording, proposed: bool) -> Verdict | None:
     if after.adds or after.limited or not before.content or before.words[0] in ("it", "he", "she", "they", "this"):
         return None

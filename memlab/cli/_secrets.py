@@ -20,7 +20,7 @@ def add_mask_argument(parser: argparse.ArgumentParser, default: bool = True) -> 
 
 def screened(args: argparse.Namespace, scenarios: "list[Scenario]") -> "list[Scenario]":
     """Say what secrets the conversations hold, and mask them unless the user said not to."""
-    from memlab.conversation.masking import masked_scenario, secrets_notice
+    from memlab.builtin.masking import masked_scenario, secrets_notice
 
     notice = secrets_notice(scenarios)
     if not notice:

@@ -13,8 +13,8 @@ from pydantic_ai.models.test import TestModel
 from pydantic_ai.settings import ModelSettings
 
 from memlab.base.errors import CallFailed, Cancelled, MemlabError
+from memlab.builtin.masking import masked, masked_turns
 from memlab.conversation.context import Exchange, line
-from memlab.conversation.masking import masked, masked_turns
 from memlab.engine.engine import Engine
 from memlab.models.calls import Call
 from memlab.models.failures import Rejected

@@ -11,7 +11,7 @@ from typing import Any
 
 from memlab.base.errors import MemlabError
 from memlab.base.formatting import listed
-from memlab.builtin.english.assertions import asserted
+from memlab.builtin.reading import asserted
 from memlab.mental_model.changes import Change
 from memlab.mental_model.document import Document, Entry, one_line
 from memlab.mental_model.library import NamedModel

@@ -10,7 +10,7 @@ from pydantic_ai import ModelRetry
 from memlab.base.errors import MemlabError
 from memlab.base.formatting import clipped
 from memlab.base.text import canonical
-from memlab.builtin.extraction.figures import figures_in
+from memlab.builtin.reading import figures_in
 from memlab.conversation.context import Exchange
 from memlab.engine.jobs import OWN_WORDS_ONLY
 from memlab.mental_model.changes import Change, changed

@@ -10,7 +10,7 @@ from memlab.base.errors import MemlabError
 from memlab.base.files import decode
 from memlab.base.formatting import listed
 from memlab.base.text import words
-from memlab.builtin.english.assertions import JOINING_WORDS, asserted
+from memlab.builtin.reading import JOINING_WORDS, asserted
 from memlab.engine.jobs import Upkeep
 from memlab.mental_model.code_facts import LITERAL, UNKNOWN, Code, read_code, value_of
 from memlab.mental_model.document import Document, Entry, one_line

@@ -6,8 +6,8 @@ from datetime import datetime
 from pydantic import BaseModel, Field
 
 from memlab.base.errors import MemlabError
-from memlab.builtin.extraction.entries import typed_lesson
-from memlab.conversation.masking import holds_secret
+from memlab.builtin.masking import holds_secret
+from memlab.builtin.reading import typed_lesson
 from memlab.conversation.scenario import clean_text
 from memlab.engine.engine import Engine
 from memlab.engine.jobs import Job, Upkeep, quoted

@@ -6,9 +6,8 @@ from typing import Literal
 from pydantic import BaseModel, Field, PrivateAttr
 
 from memlab.base.formatting import clipped
-from memlab.builtin.extraction.candidates import Candidate
-from memlab.builtin.extraction.entries import candidates_in
-from memlab.builtin.extraction.summaries import summary_of
+from memlab.builtin.reading import Candidate, candidates_in
+from memlab.builtin.summaries import summary_of
 from memlab.conversation.context import Exchange
 from memlab.engine.engine import Engine
 from memlab.engine.jobs import OWN_WORDS_ONLY, Job, Upkeep, quoted

@@ -9,7 +9,7 @@ from pydantic_ai.usage import UsageLimits
 
 from memlab.base.errors import CallFailed, MemlabError
 from memlab.base.text import keywords
-from memlab.builtin.extraction.entries import candidates_in
+from memlab.builtin.reading import candidates_in
 from memlab.conversation.context import Exchange
 from memlab.engine.engine import Engine
 from memlab.engine.jobs import MAX_OUTPUT_TOKENS, Job, Upkeep, quoted

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from memlab.base.errors import MemlabError
 from memlab.base.files import decode, locked, write_atomic
-from memlab.conversation.masking import holds_secret, masked, secrets_in
+from memlab.builtin.masking import holds_secret, masked, secrets_in
 from memlab.mental_model.changes import Change, Outcome, PassedOver, changed, changes_between, without_empty_sections
 from memlab.mental_model.document import DEFAULT_LINE_LIMIT, MAX_CHARACTERS, Document, Entry, parse, tidy
 from memlab.mental_model.ledger import Author, Ledger, Noticed, Version, text_of

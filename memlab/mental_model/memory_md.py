@@ -3,7 +3,7 @@
 import re
 
 from memlab.base.text import without_controls
-from memlab.builtin.english.times import dated
+from memlab.builtin.search import dated
 from memlab.mental_model.document import Document
 from memlab.mental_model.ledger import Ledger
 from memlab.mental_model.library import NamedModel

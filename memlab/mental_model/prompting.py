@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from memlab.builtin.english.times import dated
+from memlab.builtin.masking import masked
+from memlab.builtin.search import dated
 from memlab.conversation.context import Count, Note, line
-from memlab.conversation.masking import masked
 from memlab.mental_model.document import Document, Entry
 from memlab.mental_model.ledger import Ledger
 

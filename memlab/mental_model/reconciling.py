@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from memlab.builtin.english.voice import own_words
-from memlab.builtin.extraction.candidates import Candidate
-from memlab.builtin.extraction.tool_lessons import gist, is_from_a_call
-from memlab.builtin.reconciler import NEW_VALUE, Said, Verdict, compare, covers, reconcile
+from memlab.builtin.reading import Candidate, own_words
+from memlab.builtin.reconciler import NEW_VALUE, Said, Verdict, compare, covers, gist, is_from_a_call, reconcile
 from memlab.mental_model.changes import Change, Outcome, PassedOver
 from memlab.mental_model.document import Entry
 from memlab.mental_model.memory_file import Snapshot

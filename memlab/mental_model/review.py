@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from memlab.builtin.english.vocabulary import content_of
-from memlab.builtin.extraction.entries import candidates_in
-from memlab.builtin.reading import UNSURE
-from memlab.conversation.masking import MASK
+from memlab.builtin.masking import MASK
+from memlab.builtin.reading import UNSURE, candidates_in
+from memlab.builtin.search import content_of
 from memlab.conversation.review import SETTLED, Conflict, Held, Keep, Removal
 from memlab.mental_model.changes import Change
 from memlab.mental_model.learner import Learning

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from memlab.base import safe_yaml
 from memlab.base.errors import MemlabError
 from memlab.base.settings import ASSETS
-from memlab.builtin.extraction.candidates import EntryKind
+from memlab.builtin.reading import EntryKind
 from memlab.models.embeddings import Embedder
 
 DEFAULT = "data-analyst"

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from memlab.builtin.masking import MASK, masked_turns
 from memlab.conversation.context import Exchange, cut
-from memlab.conversation.masking import MASK, masked_turns
 
 MAX_TOOL_LOG_CHARACTERS = 20_000
 MAX_SAID_CHARACTERS = 40_000

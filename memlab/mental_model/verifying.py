@@ -10,10 +10,9 @@ from pydantic import BaseModel, Field
 from memlab.base.errors import MemlabError
 from memlab.base.formatting import clipped, counted, listed
 from memlab.base.text import keywords, mentions, stems, words
-from memlab.builtin.english.assertions import JOINING_WORDS
-from memlab.builtin.extraction.entries import candidates_in
+from memlab.builtin.masking import masked
+from memlab.builtin.reading import JOINING_WORDS, candidates_in
 from memlab.conversation.context import Exchange
-from memlab.conversation.masking import masked
 from memlab.engine.engine import Engine
 from memlab.engine.jobs import Job, Upkeep, quoted
 from memlab.mental_model.changes import Change, Outcome, PassedOver

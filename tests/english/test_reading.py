@@ -4,8 +4,8 @@ import pytest
 
 from memlab.builtin.english.directions import directions
 from memlab.builtin.english.sentences import clauses, pieces
-from memlab.builtin.extraction.summaries import summary_of
-from memlab.builtin.reading import MOST_SENTENCES, read
+from memlab.builtin.extraction.statements import MOST_SENTENCES, read
+from memlab.builtin.summaries import summary_of
 from memlab.conversation.context import Exchange
 from tests.long_term import Talk, builtin
 

@@ -8,7 +8,7 @@ from datetime import datetime
 
 from memlab.base import ordered_jobs
 from memlab.base.errors import CallFailed, explain
-from memlab.builtin.extraction.entries import EARLIER_TURNS
+from memlab.builtin.reading import EARLIER_TURNS
 from memlab.builtin.redact import text_without, topics_asked_for
 from memlab.conversation.context import Exchange
 from memlab.engine.engine import Engine

@@ -12,8 +12,8 @@ from memlab.builtin.english.sentences import pieces
 from memlab.builtin.english.vocabulary import SMALL_TALK, content_of, stems_of
 from memlab.builtin.english.voice import PLAY_TURNS, in_role_play, own_words, two_people
 from memlab.builtin.extraction.memories import Memory, memories_in
-from memlab.builtin.extraction.summaries import most_telling, worth
-from memlab.builtin.reading import statement_of
+from memlab.builtin.extraction.statements import statement_of
+from memlab.builtin.summaries import most_telling, worth
 from memlab.conversation.context import Count, Exchange, cut
 from memlab.conversation.lifetimes import most_lasting
 from memlab.models.embeddings import Embedder, unit

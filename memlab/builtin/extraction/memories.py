@@ -16,7 +16,16 @@ from memlab.builtin.english.vocabulary import PEOPLE, content_of, says_nothing
 from memlab.builtin.english.voice import own_words, two_people
 from memlab.builtin.english.wording import HEDGES
 from memlab.builtin.extraction.claims import Claim, claims, people_named, whole
-from memlab.builtin.reading import SURE, UNSURE, Statement, is_personal, points_back, read, statement_of, telling_reply
+from memlab.builtin.extraction.statements import (
+    SURE,
+    UNSURE,
+    Statement,
+    is_personal,
+    points_back,
+    read,
+    statement_of,
+    telling_reply,
+)
 from memlab.conversation.context import Exchange, cut
 from memlab.conversation.lifetimes import FactType, Kind, most_lasting
 from memlab.models.embeddings import Embedder

@@ -10,7 +10,7 @@ from memlab.builtin.english.sentences import pieces
 from memlab.builtin.english.vocabulary import content_of
 from memlab.builtin.extraction.candidates import Candidate
 from memlab.builtin.extraction.figures import without_references
-from memlab.builtin.reading import read
+from memlab.builtin.extraction.statements import read
 from memlab.conversation.context import Exchange
 from memlab.models.embeddings import Embedder
 

@@ -90,16 +90,6 @@ def lessons_from_calls(turns: Sequence[Exchange], earlier: Sequence[Exchange]) -
     return [candidate for candidate in found if candidate.turns[-1] in fresh]
 
 
-def gist(entry: str) -> str:
-    """Two failures that differ only in their figures, or in the error that the same mistake got, teach the same."""
-    entry = re.sub(r"^([\w.-]+ with .+? failed) \(.*\)(; .+ worked)", r"\1\2", entry)
-    return re.sub(r"\d{2,}", "0", entry.casefold())
-
-
-def is_from_a_call(entry: str) -> bool:
-    return bool(re.match(r"[\w.-]+(?: with .*)? (?:failed \(|found nothing)", entry))
-
-
 def _is_nothing(result: str) -> bool:
     try:
         data = json.loads(result) if len(result) < 400 else None

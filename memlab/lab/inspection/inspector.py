@@ -14,8 +14,8 @@ from memlab.base.errors import MemlabError, StoreDown
 from memlab.base.files import locked, remove_leftovers
 from memlab.base.text import mentions, sentences
 from memlab.builtin.answering.reader import forget_readings
-from memlab.builtin.english.vocabulary import SMALL_TALK, stems_of
 from memlab.builtin.redact import Unwanted
+from memlab.builtin.search import content_of, stems_of
 from memlab.conversation.context import Context
 from memlab.conversation.lifetimes import DAYS, FOREVER, Lifetimes
 from memlab.conversation.scenario import clean_text
@@ -254,12 +254,12 @@ def _is_earlier_value(old: Item, fact: Item) -> bool:
 def _saying(entry: Entry, kept: str) -> Unwanted:
     """Make a test of whether a sentence says much the same as the entry, and holds something that is not kept."""
     value = entry.item.details.get("value")
-    wanted = set(stems_of(value or entry.text)) - SMALL_TALK
+    wanted = content_of(value or entry.text)
     going = wanted - set(stems_of(kept))
 
     @cache
     def says(text: str) -> bool:
-        held = set(stems_of(text)) - SMALL_TALK
+        held = content_of(text)
         alike = mentions(text, value) if value else 2 * len(held & wanted) > min(len(held), len(wanted))
         return alike and bool(held & going)
 

@@ -8,8 +8,8 @@ from functools import cache, cached_property, lru_cache
 from itertools import chain, groupby
 
 from memlab.base.text import sentences
-from memlab.builtin.english.directions import directions
 from memlab.builtin.marking import overrules, restates
+from memlab.builtin.reading import directions
 from memlab.conversation.context import Context, Count, Note, call_line
 from memlab.conversation.scenario import Scenario, ToolCall
 from memlab.conversation.steps import Request

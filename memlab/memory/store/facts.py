@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from memlab.base.text import canonical
-from memlab.builtin.english.vocabulary import terms
+from memlab.builtin.masking import holds_secret
 from memlab.builtin.redact import Unwanted
+from memlab.builtin.search import terms
 from memlab.conversation.lifetimes import FOREVER, FactType, Kind, Lifetimes
-from memlab.conversation.masking import holds_secret
 from memlab.conversation.review import Removal
 from memlab.memory.store.database import Database
 from memlab.memory.store.shelf import Item, Ranked, StoredShelf

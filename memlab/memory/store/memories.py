@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from memlab.builtin.english.vocabulary import terms
+from memlab.builtin.search import terms
 from memlab.memory.store.shelf import Item, Ranked
 from memlab.memory.store.vectors import VectorShelf
 

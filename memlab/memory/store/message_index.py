@@ -9,10 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memlab.base.language import ENGLISH, keywords_in
-from memlab.base.text import sentences
-from memlab.builtin.english.cues import is_instruction, is_request, speaks_of_self
-from memlab.builtin.english.times import tells_when
-from memlab.builtin.english.voice import two_people
+from memlab.builtin.reading import two_people
+from memlab.builtin.search import tells_when, told_in
 from memlab.conversation.context import Count, Exchange, Note, line
 from memlab.conversation.labels import labelled
 from memlab.conversation.scenario import Speakers
@@ -232,10 +230,9 @@ def _read(text: str, language: str, to_an_assistant: bool) -> tuple[list[list[st
     It is cached because the index is built anew whenever something has been forgotten.
     """
     parts = passages(text, PASSAGE_LENGTH) if len(text) > LONGEST_WHOLE else [text]
-    told = sentences(text[:OPENING]) if to_an_assistant else []
-    instructs = len(parts) == 1 and any(map(is_instruction, told))
-    personal = any(speaks_of_self(sentence) and not is_request(sentence) for sentence in told)
-    return [keywords_in(language, part) for part in parts], tells_when(text), instructs, personal
+    told = told_in(text[:OPENING] if to_an_assistant else "")
+    instructs = len(parts) == 1 and told.an_instruction
+    return [keywords_in(language, part) for part in parts], tells_when(text), instructs, told.about_self
 
 
 def _messages(exchange: Exchange, language: str) -> list[Message]:

@@ -18,8 +18,8 @@ from memlab.base import formats
 from memlab.base.errors import StoreDown
 from memlab.base.files import digest, safe_name, set_aside
 from memlab.base.settings import env
+from memlab.builtin.masking import masked_turn, secrets_in, secrets_of, with_masks
 from memlab.conversation.context import Exchange
-from memlab.conversation.masking import masked_turn, secrets_in, secrets_of, with_masks
 from memlab.conversation.scenario import Speakers, Turn
 from memlab.memory.store import chroma, damage
 from memlab.memory.store.damage import DAMAGED, Row

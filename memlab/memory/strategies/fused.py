@@ -5,8 +5,8 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from memlab.base.text import sentences, words
-from memlab.builtin.english.cues import is_request
+from memlab.base.text import words
+from memlab.builtin.search import told_in
 from memlab.conversation.context import (
     Context,
     Exchange,
@@ -99,7 +99,7 @@ class Fused(Strategy):
         said, calls = situation.said, situation.calls
         query = Query.of(cut_middle(said, STEP_LENGTH) if calls else said, index, by_speaker=without != "speaker")
         if without != "work" and (calls or self._has_called_tools(index)):
-            asks, room = not calls and all(map(is_request, sentences(said))), self._room_at_work(budget)
+            asks, room = not calls and told_in(said).only_asks, self._room_at_work(budget)
             if room > ANSWER_TOKENS or not asks:
                 return self._at_work(index, situation, query, asks, room)
         history = () if without == "recency" else self._last_turn(query, budget)

@@ -5,7 +5,7 @@ from pydantic import Field, field_validator
 
 from memlab.base.errors import MemlabError
 from memlab.base.files import safe_name
-from memlab.builtin.extraction.entries import EARLIER_TURNS
+from memlab.builtin.reading import EARLIER_TURNS
 from memlab.builtin.redact import Unwanted
 from memlab.conversation.context import Context, Exchange, Note, notes_tokens
 from memlab.memory.store.shelf import Shelf

@@ -8,9 +8,9 @@ from pydantic import BaseModel, Field, field_validator
 
 from memlab.base.formatting import day
 from memlab.base.text import canonical, words
-from memlab.builtin.english.vocabulary import stems_of
-from memlab.builtin.english.voice import two_people
 from memlab.builtin.extraction.memories import Memory, facts_in, memories_in
+from memlab.builtin.reading import two_people
+from memlab.builtin.search import stems_of
 from memlab.conversation.context import Exchange, cut
 from memlab.conversation.lifetimes import FactType, Kind
 from memlab.conversation.scenario import clean_text

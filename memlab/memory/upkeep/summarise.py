@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pydantic_ai import ModelRetry
 
-from memlab.builtin.extraction.summaries import summary_of
+from memlab.builtin.summaries import summary_of
 from memlab.conversation.context import Exchange
 from memlab.engine.engine import Engine
 from memlab.engine.jobs import OWN_WORDS_ONLY, Job, quoted

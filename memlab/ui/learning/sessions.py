@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import streamlit as st
 
-from memlab.conversation.masking import secrets_notice
+from memlab.builtin.masking import secrets_notice
 from memlab.engine.engine import Engine
 from memlab.importers import read_bytes
 from memlab.lab import library

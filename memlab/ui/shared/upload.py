@@ -12,7 +12,7 @@ from streamlit.errors import StreamlitAPIException
 
 from memlab.base.errors import MemlabError
 from memlab.base.formatting import clipped, counted
-from memlab.conversation.masking import masked_scenario, secrets_notice
+from memlab.builtin.masking import masked_scenario, secrets_notice
 from memlab.conversation.scenario import Scenario, clean_text
 from memlab.importers import MAX_BYTES, Imported, Layout, join, left_out, read_uploads
 from memlab.importers.layout import Choices

@@ -7,12 +7,11 @@ from datetime import datetime
 from memlab.base.formatting import day
 from memlab.base.text import sentences
 from memlab.builtin.english.commands import to_remember
-from memlab.builtin.english.queries import asks_about_last_time
-from memlab.builtin.english.vocabulary import stems_of, terms
+from memlab.builtin.masking import masked
 from memlab.builtin.redact import Unwanted, text_without
+from memlab.builtin.search import asked_in, stems_of, terms
 from memlab.conversation.context import Exchange, Note
 from memlab.conversation.lifetimes import Lifetimes
-from memlab.conversation.masking import masked
 from memlab.memory.store.memories import MemoryShelf, sources
 from memlab.memory.store.shelf import Item, Ranked
 from memlab.memory.strategies.parts.kit import Kit
@@ -46,7 +45,7 @@ class EpisodeLog(MemoryShelf):
             match = round((hit.match + max(nearest, hit.match)) / 2, 5)
             hits[number] = Ranked(hit.item, match, self.lifetimes.score(match, hit.item.when, now))
         hits.sort(key=lambda hit: -hit.score)
-        if asks_about_last_time(query) and (alive := self.alive(now)):
+        if asked_in(query).last_time and (alive := self.alive(now)):
             latest = max(alive, key=lambda episode: episode.age)
             hits = [Ranked(latest, 1.0, 1.0), *(hit for hit in hits if hit.item.id != latest.id)]
         return hits[:k]

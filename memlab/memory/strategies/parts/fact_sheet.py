@@ -6,10 +6,8 @@ from typing import get_args
 
 from memlab.base.text import mentions
 from memlab.builtin.english.commands import to_remember
-from memlab.builtin.english.queries import asks_about_the_past
-from memlab.builtin.english.times import dated
-from memlab.builtin.english.vocabulary import stems_of, terms
 from memlab.builtin.redact import Unwanted, going, spared
+from memlab.builtin.search import asked_in, dated, stems_of, terms
 from memlab.conversation.context import Count, Exchange, Note, line
 from memlab.conversation.lifetimes import FactType, Lifetimes
 from memlab.memory.store.facts import Fact, FactShelf
@@ -49,7 +47,7 @@ class FactSheet(FactShelf):
 
     def notes(self, hits: Sequence[Ranked[Item]], query: str) -> list[tuple[Fact, Note]]:
         """Write each fact as it is sent. Its last value goes with it only when the message asks about the past."""
-        found, looks_back = [], asks_about_the_past(query)
+        found, looks_back = [], asked_in(query).the_past
         sides = self.sides([hit.item.id for hit in hits])
         for hit in hits:
             fact = Fact.of(hit.item)

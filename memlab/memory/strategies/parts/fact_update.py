@@ -4,11 +4,11 @@ from dataclasses import dataclass, field, replace
 
 from memlab.base.text import mentions
 from memlab.builtin.english.cues import speaks_of_self
-from memlab.builtin.english.vocabulary import stems_of
-from memlab.builtin.english.voice import two_people
 from memlab.builtin.extraction.claims import as_sentence, whole
-from memlab.builtin.reading import read
+from memlab.builtin.extraction.statements import read
+from memlab.builtin.reading import two_people
 from memlab.builtin.reconciler import NEW_VALUE, PROPOSED, Said, Verdict, compare_values, reconcile
+from memlab.builtin.search import stems_of
 from memlab.memory.store.facts import Fact, FactShelf, key_beside
 from memlab.memory.strategies.parts.kit import Kit
 from memlab.memory.upkeep.extract import Extract, Facts

@@ -9,8 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memlab.base.language import keywords_in
-from memlab.builtin.english.queries import asks_about_a_reply, goes_on
-from memlab.builtin.english.times import asks_when, periods
+from memlab.builtin.search import asked_in, periods
 from memlab.conversation.scenario import Speakers
 from memlab.memory.store.message_index import MessageIndex
 from memlab.models.embeddings import Embedder
@@ -68,9 +67,10 @@ class Query:
                 text = pattern.sub("", text).strip()
                 speakers.append(number)
         wanted = list(dict.fromkeys(keywords_in(index.language, text)))
-        leans = goes_on(text) or not wanted
+        asked = asked_in(text)
+        leans = asked.goes_on or not wanted
         follow_up = leans and len(wanted) <= _FOLLOW_UP_KEYWORDS and not speakers
-        return cls(text if wanted else message, speakers, wanted, follow_up, asks_about_a_reply(text))
+        return cls(text if wanted else message, speakers, wanted, follow_up, asked.a_reply)
 
     def rarest(self, index: MessageIndex) -> dict[str, float]:
         """Give the rarest of its keywords that some stored message has, each with its rarity."""
@@ -135,7 +135,7 @@ def _by_setting(query: Query, index: MessageIndex, now: datetime | None, without
         score += SPEAKER * np.isin(index.speakers(), query.speakers)
     if without != "dates":
         score += DATE * _told_around(query.text, index.days(), now)
-        if asks_when(query.text):
+        if asked_in(query.text).a_time:
             score += WHEN * wording.tells_when()
     if without != "novelty":
         score += NOVELTY * np.log1p(wording.new_words())

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pydantic import Field
 
 from memlab.base.formatting import counted
-from memlab.builtin.english.vocabulary import stems_of
 from memlab.builtin.english.voice import PLAY_TURNS, in_role_play
+from memlab.builtin.search import stems_of
 from memlab.conversation.context import Context, Exchange, History, history_tokens, notes_tokens
 from memlab.conversation.lifetimes import DAYS, DECAY_WEIGHT, FOREVER, HALF_LIFE_DAYS, Lifetimes
 from memlab.memory.strategies.parts.base import Options, Strategy

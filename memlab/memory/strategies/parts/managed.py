@@ -7,9 +7,9 @@ from dataclasses import replace
 from memlab.base.errors import CallFailed, StoreDown
 from memlab.base.files import remove_leftovers
 from memlab.builtin.english.commands import forget_requests
+from memlab.builtin.masking import masked_turn
 from memlab.builtin.redact import Unwanted, going, turns_without, without_requests
 from memlab.conversation.context import Context, Exchange, History, Note
-from memlab.conversation.masking import masked_turn
 from memlab.conversation.steps import Situation
 from memlab.memory import forgetting
 from memlab.memory.store.shelf import Shelf

@@ -7,15 +7,14 @@ from memlab.base.files import digest
 from memlab.base.formatting import counted
 from memlab.base.text import sentences
 from memlab.builtin.english.commands import to_remember
-from memlab.builtin.english.times import dated
-from memlab.builtin.english.vocabulary import stems_of, terms
-from memlab.builtin.english.voice import two_people
 from memlab.builtin.english.wording import wording
 from memlab.builtin.extraction.claims import claims
+from memlab.builtin.masking import without_secrets
+from memlab.builtin.reading import two_people
 from memlab.builtin.redact import Unwanted, spared, text_without
+from memlab.builtin.search import dated, stems_of, terms
 from memlab.conversation.context import Exchange, Note
 from memlab.conversation.lifetimes import Lifetimes, most_lasting
-from memlab.conversation.masking import without_secrets
 from memlab.memory.store.memories import MemoryShelf, sources
 from memlab.memory.store.shelf import Item
 from memlab.memory.strategies.parts.kit import Kit

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from memlab.builtin.masking import masked_turn, secrets_of
 from memlab.conversation.context import Exchange, History
-from memlab.conversation.masking import masked_turn, secrets_of
 
 
 @dataclass

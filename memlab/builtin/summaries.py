@@ -9,7 +9,7 @@ from memlab.builtin.english.sentences import pieces
 from memlab.builtin.english.times import dated, tells_when
 from memlab.builtin.english.vocabulary import content_of
 from memlab.builtin.english.voice import two_people
-from memlab.builtin.reading import Statement, read, statement_of
+from memlab.builtin.extraction.statements import Statement, read, statement_of
 from memlab.conversation.context import Count, Exchange, line
 from memlab.models.embeddings import Embedder
 

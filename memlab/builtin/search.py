@@ -1,0 +1,64 @@
+"""Searching a memory: the words of a text, what a query asks for, and the days that it names."""
+
+import re
+from dataclasses import dataclass
+
+from memlab.base.text import sentences, words
+from memlab.builtin.english.cues import cue, is_instruction, is_request, normal, speaks_of_self
+from memlab.builtin.english.times import asks_when, dated, periods, tells_when
+from memlab.builtin.english.vocabulary import content_of, stems_of, terms
+
+__all__ = ["Asked", "Told", "asked_in", "content_of", "dated", "periods", "stems_of", "tells_when", "terms", "told_in"]
+
+_THE_PAST = cue(r"before|used to|previous(?:ly)?|former(?:ly)?|earlier|originally|(?:my|our) (?:old|last|first)")
+_LAST_TIME = cue(
+    r"last (?:time|session|chat|conversation|meeting|call)|previous (?:session|chat|conversation|meeting)"
+    r"|we last|(?:leave|left) off|where were we"
+)
+_A_REPLY = cue(
+    r"(?:did|had) you|you(?:ve| have| had)?(?: \w+ly| just| once| first)? (?:said|told|gave|given|wrote|written|made|"
+    r"came up|\w+[^e]ed)|your (?:\w+ )?(?:advice|answer|reply|suggestion|recommendation|example|list|draft)s?|"
+    r"(?:the|that) (?:advice|suggestion|recommendation)s?"
+)
+_POINTING = frozenset("that it this those these them they he she him her his its their again just".split())  # noqa: SIM905
+_GOES_ON = re.compile(r"\W*(?:and|but|so|then|(?:what|how) about)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Asked:
+    """What a message asks of a memory, beyond its subject."""
+
+    a_time: bool
+    the_past: bool
+    """It asks how something was before it changed."""
+    last_time: bool
+    """It asks about the session before this one."""
+    a_reply: bool
+    """It asks what the assistant said."""
+    goes_on: bool
+    """It continues the message before, as "and in May?" and "where is that?" do."""
+
+
+@dataclass(frozen=True)
+class Told:
+    """What a message to an assistant tells. It is judged by wording alone, so that a long history is indexed fast."""
+
+    an_instruction: bool
+    about_self: bool
+    only_asks: bool
+
+
+def asked_in(message: str) -> Asked:
+    return Asked(
+        a_time=asks_when(message),
+        the_past=bool(_THE_PAST.search(message)),
+        last_time=bool(_LAST_TIME.search(message)),
+        a_reply=bool(_A_REPLY.search(normal(message))),
+        goes_on=bool(_GOES_ON.match(message) or _POINTING.intersection(words(message))),
+    )
+
+
+def told_in(message: str) -> Told:
+    said = sentences(message)
+    statements = [sentence for sentence in said if not is_request(sentence)]
+    return Told(any(map(is_instruction, said)), any(map(speaks_of_self, statements)), only_asks=not statements)
