@@ -5,8 +5,8 @@ from pathlib import Path
 
 from memlab.base.formatting import money
 from memlab.importers import read_file
-from memlab.lab.bill_check import check
-from memlab.lab.log_bill import bill_of
+from memlab.lab.bills.bill_check import check
+from memlab.lab.bills.log_bill import bill_of
 from memlab.models.tokens import TokenCounter
 
 

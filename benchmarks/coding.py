@@ -6,10 +6,10 @@ from pathlib import Path
 from memlab.base.formatting import percent
 from memlab.engine.engine import Engine
 from memlab.importers import read_file
-from memlab.lab.costs import cost_of, refetch_cost
-from memlab.lab.pricing import Pricing
-from memlab.lab.record import AS_LOGGED, Settings
-from memlab.lab.run import Run
+from memlab.lab.bills.costs import cost_of, refetch_cost
+from memlab.lab.bills.pricing import Pricing
+from memlab.lab.play.record import AS_LOGGED, Settings
+from memlab.lab.play.run import Run
 
 NAMES = ("fused:steps=true", "clear", "compact")
 BUDGETS = (16_000, 32_000, 48_000)

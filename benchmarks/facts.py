@@ -16,8 +16,8 @@ from memlab.base.formatting import counted, table
 from memlab.base.statistics import Share
 from memlab.engine.engine import Engine
 from memlab.importers import read_file
-from memlab.lab.record import RunRecord, Settings
-from memlab.lab.run import Run
+from memlab.lab.play.record import RunRecord, Settings
+from memlab.lab.play.run import Run
 from memlab.memory.store import folders
 
 STRATEGIES = ["semantic", "facts", "hybrid", "episodic"]

@@ -13,11 +13,11 @@ from memlab.base.errors import MemlabError
 from memlab.conversation.scenario import Scenario
 from memlab.engine.engine import Engine
 from memlab.importers import read_file
+from memlab.lab.play.record import RunRecord, Settings
+from memlab.lab.play.run import Run
 from memlab.lab.probes.delivery import evidence_for
 from memlab.lab.probes.generated import questions
 from memlab.lab.probes.scoring import gives_answer
-from memlab.lab.record import RunRecord, Settings
-from memlab.lab.run import Run
 
 TUNED_ON = ("(conv-26)", "(conv-30)")
 CHATS = Path(__file__).parent / "held_out" / "facts"

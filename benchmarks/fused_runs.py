@@ -15,10 +15,10 @@ from memlab.base.files import write_atomic
 from memlab.base.settings import home
 from memlab.conversation.scenario import Scenario
 from memlab.engine.engine import Engine
-from memlab.lab.costs import cost_of
-from memlab.lab.pricing import Pricing
-from memlab.lab.record import Settings
-from memlab.lab.run import Run
+from memlab.lab.bills.costs import cost_of
+from memlab.lab.bills.pricing import Pricing
+from memlab.lab.play.record import Settings
+from memlab.lab.play.run import Run
 from memlab.memory.strategies.parts.catalogue import parse_spec
 
 FORMAT_VERSION = 2

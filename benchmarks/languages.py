@@ -15,10 +15,10 @@ from memlab.base.errors import MemlabError
 from memlab.base.formatting import table
 from memlab.base.language import ENGLISH, language_name
 from memlab.importers import read_file
-from memlab.lab.findings import problems
-from memlab.lab.record import Settings
-from memlab.lab.results import Results
-from memlab.lab.run import Run
+from memlab.lab.play.record import Settings
+from memlab.lab.play.run import Run
+from memlab.lab.results.problems import problems
+from memlab.lab.results.totals import Results
 from memlab.models.embeddings import BUILT_IN
 
 FOLDER = Path(__file__).parent / "language_scenarios"

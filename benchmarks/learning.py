@@ -23,8 +23,8 @@ from memlab.conversation.scenario import Scenario, Session
 from memlab.engine.engine import Engine
 from memlab.importers import read_file
 from memlab.lab.inspection.learned import events_of, standing_at
-from memlab.lab.record import RunRecord, Settings
-from memlab.lab.run import Run
+from memlab.lab.play.record import RunRecord, Settings
+from memlab.lab.play.run import Run
 from memlab.memory.strategies.parts.kit import MENTAL_MODEL
 from memlab.mental_model.document import DEFAULT_LINE_LIMIT
 

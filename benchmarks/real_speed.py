@@ -16,8 +16,8 @@ from memlab.conversation.context import exchanges_of
 from memlab.conversation.scenario import Scenario
 from memlab.engine.engine import Engine
 from memlab.importers import read_file
-from memlab.lab.record import Settings
-from memlab.lab.run import Run
+from memlab.lab.play.record import Settings
+from memlab.lab.play.run import Run
 from memlab.models import kept_vectors
 from memlab.models.embeddings import messages_of
 

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from memlab.importers import read_file
-from memlab.lab.record import Settings
-from memlab.lab.run import Run
-from memlab.lab.strategy_result import StrategyResult
+from memlab.lab.play.record import Settings
+from memlab.lab.play.run import Run
+from memlab.lab.play.strategy_result import StrategyResult
 
 COMPARED = ("compact:at=100000", "clear:at=50000", "clear:at=30000")
 REQUESTS_AFTER, SHRUNK_TO = 15, 0.8

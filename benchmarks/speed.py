@@ -21,8 +21,8 @@ from memlab.conversation.context import exchanges_of
 from memlab.conversation.scenario import Scenario, parse_scenario
 from memlab.lab import archive, library
 from memlab.lab.charts.tokens import token_growth
-from memlab.lab.record import RunRecord, Settings
-from memlab.lab.run import Run
+from memlab.lab.play.record import RunRecord, Settings
+from memlab.lab.play.run import Run
 from memlab.memory.strategies.parts.catalogue import strategies
 from memlab.memory.strategies.vector import HEADING
 from memlab.models import kept_vectors

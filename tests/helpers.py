@@ -7,12 +7,11 @@ from pydantic_ai.models.function import FunctionModel
 
 from memlab.conversation.scenario import parse_scenario
 from memlab.engine.engine import Engine
-from memlab.lab.costs import cost_of
-from memlab.lab.pricing import Pricing
-from memlab.lab.record import Settings
-from memlab.lab.results import Results
-from memlab.lab.run import Run
-from memlab.lab.totals import totals
+from memlab.lab.bills.costs import cost_of
+from memlab.lab.bills.pricing import Pricing
+from memlab.lab.play.record import Settings
+from memlab.lab.play.run import Run
+from memlab.lab.results.totals import Results, totals
 from memlab.models.messages import instructions_of, message_lines
 from memlab.models.prices import Price
 

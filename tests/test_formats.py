@@ -17,11 +17,12 @@ from memlab.base.errors import MemlabError
 from memlab.base.formats import Format, NewerFormat
 from memlab.base.settings import APP_ROOT
 from memlab.builtin import model_files
-from memlab.lab import archive, cache
+from memlab.lab import archive
 from memlab.lab import library as scenarios
 from memlab.lab.inspection import newer
 from memlab.lab.inspection.erasing import erase_user
-from memlab.lab.strategy_result import StrategyResult
+from memlab.lab.play import cache
+from memlab.lab.play.strategy_result import StrategyResult
 from memlab.memory.store.store import Store
 from memlab.mental_model import library
 from memlab.models.journal import Journal

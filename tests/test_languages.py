@@ -14,18 +14,17 @@ from memlab.cli import main
 from memlab.conversation.context import exchanges_of
 from memlab.importers import read_file
 from memlab.lab import library
-from memlab.lab.bench.findings import findings as bench_findings
-from memlab.lab.bench.run import Bench
-from memlab.lab.findings import warnings
+from memlab.lab.play.bench import Bench
+from memlab.lab.play.record import Settings
 from memlab.lab.probes.generated import questions
 from memlab.lab.recommend import summary
 from memlab.lab.recommend.advice import Advice
 from memlab.lab.recommend.setups import Requirements, plan
 from memlab.lab.recommend.sweep import Goal, Sweep
 from memlab.lab.recommend.traffic import Traffic
-from memlab.lab.record import Settings
-from memlab.lab.totals import totals
-from memlab.lab.verdict import verdict
+from memlab.lab.results.problems import warnings
+from memlab.lab.results.totals import totals
+from memlab.lab.results.verdict import bench_verdict, verdict
 from memlab.memory.store.messages import Messages
 from memlab.memory.store.store import Store
 from memlab.models.embeddings import Embedder
@@ -90,7 +89,7 @@ def test_benchmarks_and_recommendations_say_it_too():
     results = Bench(scenarios, ["summary", "window"], Settings(answers=False)).execute()
     assert warnings(results)[0].startswith("1 of the 2 conversations is in Russian.")
     assert [total.ranked for total in totals(results)] == [False, True]
-    assert "summary" not in bench_findings(results)[0]
+    assert "summary" not in bench_verdict(results)[0]
     traffic = Traffic(scenarios[:1])
     sweep = Sweep(traffic, plan(traffic, ["summary"], []), Goal(Requirements(0))).execute()
     assert Advice(sweep).winner.setup.name == "full" and "summary is not ranked" in summary.warnings(sweep)[0]

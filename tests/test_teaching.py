@@ -11,8 +11,8 @@ import pytest
 
 from memlab.base.statistics import Paired
 from memlab.cli import main
+from memlab.lab.play.run import Run
 from memlab.lab.probes.verdicts import state_of
-from memlab.lab.run import Run
 from memlab.lab.view import view_at
 from tests.helpers import totals_of
 

@@ -9,7 +9,7 @@ from memlab.base.formatting import money
 from memlab.cli._shared import dollars, say
 
 if TYPE_CHECKING:
-    from memlab.lab.results import Results
+    from memlab.lab.results.totals import Results
 
 
 def share(text: str) -> float:
@@ -39,7 +39,7 @@ def add_run_gates(parser: argparse.ArgumentParser) -> None:
 
 def falls_short(least: float | None, results: "Results") -> bool:
     """Say why any strategy is below the floor. What could not be measured does not pass."""
-    from memlab.lab.totals import totals
+    from memlab.lab.results.totals import totals
 
     if least is None:
         return False
@@ -62,14 +62,14 @@ class RunGate:
     """Made before the run, so that a baseline that cannot be read costs nothing."""
 
     def __init__(self, args: argparse.Namespace) -> None:
-        from memlab.lab.gate import Baseline
+        from memlab.lab.results.gate import Baseline
 
         self._args = args
         self._baseline = Baseline.read(args.baseline) if args.baseline else None
 
     def status(self, results: "Results") -> int:
         """Say what is not met. A baseline is saved only from a run that meets all the rest."""
-        from memlab.lab.gate import Baseline, leaks
+        from memlab.lab.results.gate import Baseline, leaks
 
         args = self._args
         if all(flag is None for flag in (args.fail_under, args.max_cost, args.baseline, args.save_baseline)):

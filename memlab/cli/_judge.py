@@ -10,8 +10,8 @@ from memlab.cli._shared import confirm_spending, say, showing_progress
 
 if TYPE_CHECKING:
     from memlab.engine.engine import Engine
-    from memlab.lab.judge import Judgement
-    from memlab.lab.record import RunRecord
+    from memlab.lab.play.record import RunRecord
+    from memlab.lab.second_opinions.judge import Judgement
 
 
 def add_judge_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +25,7 @@ def agreed_judge(args: argparse.Namespace, engine: "Engine", most_answers: int) 
     if args.judge is None:
         return None
     from memlab.engine.engine import Engine
-    from memlab.lab.judge import judging_estimate
+    from memlab.lab.second_opinions.judge import judging_estimate
     from memlab.models.connection import Connection, names_provider, same_provider
     from memlab.models.prices import DEFAULT_PRICE_MODEL, find_price
 
@@ -52,7 +52,7 @@ def agreed_judge(args: argparse.Namespace, engine: "Engine", most_answers: int) 
 
 
 def judged(record: "RunRecord", judging: "Engine", engine: "Engine") -> "Judgement":
-    from memlab.lab.judge import Judge
+    from memlab.lab.second_opinions.judge import Judge
 
     judging.account.purse.spent = engine.account.spent  # one cap covers both
     judge = Judge(record, judging)

@@ -8,7 +8,7 @@ from memlab.cli._shared import positive
 
 if TYPE_CHECKING:
     from memlab.conversation.scenario import Scenario
-    from memlab.lab.pricing import Pricing
+    from memlab.lab.bills.pricing import Pricing
 
 
 def add_pricing_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,8 +21,8 @@ def add_pricing_arguments(parser: argparse.ArgumentParser) -> None:
 def chosen_pricing(args: argparse.Namespace, scenarios: "Sequence[Scenario]") -> "Pricing":
     """Refuse, before anything is played, a lifetime that the vendor does not offer."""
     from memlab.base.errors import MemlabError
-    from memlab.lab.log_bill import bill_of
-    from memlab.lab.pricing import Pricing
+    from memlab.lab.bills.log_bill import bill_of
+    from memlab.lab.bills.pricing import Pricing
     from memlab.models.tokens import TokenCounter
 
     if args.cache_minutes and args.caching is False:

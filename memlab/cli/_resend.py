@@ -11,8 +11,8 @@ from memlab.cli._shared import positive, say, showing_progress
 if TYPE_CHECKING:
     from memlab.conversation.scenario import Scenario
     from memlab.engine.engine import Engine
-    from memlab.lab.record import RunRecord, Settings
-    from memlab.lab.resend import Resent
+    from memlab.lab.play.record import RunRecord, Settings
+    from memlab.lab.second_opinions.resend import Resent
     from memlab.models.estimate import Estimate
 
 
@@ -29,8 +29,8 @@ def check_engine(args: argparse.Namespace, engine: "Engine") -> None:
 def estimate(
     sample: int | None, scenario: "Scenario", names: Sequence[str], settings: "Settings", model: str
 ) -> "Estimate":
-    from memlab.lab.resend import resending_estimate
-    from memlab.lab.run import Run
+    from memlab.lab.play.run import Run
+    from memlab.lab.second_opinions.resend import resending_estimate
     from memlab.models.estimate import Estimate
 
     if not sample:
@@ -42,7 +42,7 @@ def estimate(
 
 
 def resent(sample: int | None, record: "RunRecord", engine: "Engine") -> "Resent | None":
-    from memlab.lab.resend import Resending
+    from memlab.lab.second_opinions.resend import Resending
 
     if not sample or record.stopped:
         return None

@@ -30,7 +30,7 @@ from memlab.cli._sources import check_output, read_sources
 
 if TYPE_CHECKING:
     from memlab.importers import Imported
-    from memlab.lab.results import Results
+    from memlab.lab.results.totals import Results
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -56,11 +56,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from memlab.lab.bench import findings as bench_findings
-    from memlab.lab.bench.run import Bench
-    from memlab.lab.findings import warnings
-    from memlab.lab.kinds_of_log import suitable_names
-    from memlab.lab.record import Settings
+    from memlab.lab.play.bench import Bench
+    from memlab.lab.play.kinds_of_log import suitable_names
+    from memlab.lab.play.record import Settings
+    from memlab.lab.reports.json_data import bench_probe_rows, bench_summary
+    from memlab.lab.results.problems import warnings
+    from memlab.lab.results.verdict import bench_size
 
     names, out = chosen_strategies(args), args.probes_out
     check_output("--probes-out", out, args)
@@ -76,7 +77,7 @@ def execute(args: argparse.Namespace) -> int:
         results = bench.execute()
     if engine.account.refused:
         raise MemlabError(bench.stopped)
-    for problem in bench_findings.problems(bench):
+    for problem in bench.problems():
         say(problem)
     if results is None:
         return 1
@@ -85,11 +86,11 @@ def execute(args: argparse.Namespace) -> int:
 
     if args.json:
         spent = {"resumed": bench.resumed, "spent_usd": engine.account.spent}
-        print(json.dumps(bench_findings.as_data(bench, results) | spent))
+        print(json.dumps(bench_summary(bench, results) | spent))
     else:
-        print(_report(results, f"{imported.name}: {bench_findings.size(results, len(scenarios))}"))
+        print(_report(results, f"{imported.name}: {bench_size(results, len(scenarios))}"))
     if out:
-        write_atomic(out, "".join(f"{json.dumps(row)}\n" for row in bench_findings.probe_rows(results)))
+        write_atomic(out, "".join(f"{json.dumps(row)}\n" for row in bench_probe_rows(results)))
     warn(warnings(results))
     if bench.resumed:
         say(f"{counted(bench.resumed, 'result')} came from an earlier benchmark; --fresh does them again.")
@@ -97,7 +98,7 @@ def execute(args: argparse.Namespace) -> int:
 
 
 def _read(args: argparse.Namespace) -> "Imported":
-    from memlab.lab.bench import locomo as bench_locomo
+    from memlab.lab import locomo as bench_locomo
 
     if args.download_locomo == bool(args.source):
         raise MemlabError("Name files, folders or scenarios, or else give --download-locomo.")
@@ -109,13 +110,12 @@ def _read(args: argparse.Namespace) -> "Imported":
 
 
 def _report(results: "Results", heading: str) -> str:
-    from memlab.lab.bench.findings import findings
-    from memlab.lab.bills import priced_as
-    from memlab.lab.caveats import caveats
-    from memlab.lab.tables import figures_table, kinds_of, kinds_table
-    from memlab.lab.totals import best_first, totals
+    from memlab.lab.results.caveats import caveats, priced_as
+    from memlab.lab.results.tables import figures_table, kinds_of, kinds_table
+    from memlab.lab.results.totals import best_first, totals
+    from memlab.lab.results.verdict import bench_verdict
 
     parts = [f"{heading}, priced on {priced_as(results)}", headed_table(figures_table(best_first(totals(results))))]
     if len(kinds_of(results)) > 1:
         parts.append(f"Probes {results.measure} by kind, with 95% intervals:\n{headed_table(kinds_table(results))}")
-    return "\n\n".join(filter(None, [*parts, "\n".join(findings(results)), "\n".join(caveats(results))]))
+    return "\n\n".join(filter(None, [*parts, "\n".join(bench_verdict(results)), "\n".join(caveats(results))]))

@@ -24,9 +24,9 @@ from memlab.cli._shared import add_embedder_argument, confirm_spending, open_eng
 from memlab.cli._sources import check_output, read_sources
 
 if TYPE_CHECKING:
-    from memlab.lab.plays import Setup
+    from memlab.lab.bills.costs import Setup
     from memlab.lab.recommend.advice import Advice
-    from memlab.lab.recommend.projection_table import Outlook
+    from memlab.lab.recommend.projection import Outlook
     from memlab.lab.recommend.sweep import Sweep
     from memlab.lab.recommend.wording import Verdict
 
@@ -65,7 +65,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(args: argparse.Namespace) -> int:
     from memlab.lab.recommend import summary
     from memlab.lab.recommend.advice import Advice
-    from memlab.lab.recommend.projection_table import Outlook
+    from memlab.lab.recommend.projection import Outlook
     from memlab.lab.recommend.wording import verdict_of
 
     _check(args)
@@ -90,7 +90,7 @@ def execute(args: argparse.Namespace) -> int:
     else:
         print("\n\n".join(filter(None, _paragraphs(args, advice, verdict, outlook))))
     if args.out:
-        from memlab.lab.reports.verdict_report import verdict_report
+        from memlab.lab.reports.html import verdict_report
 
         write_atomic(args.out, verdict_report(advice, args.monthly))
     return int(sweep.failed or not (advice.winner or advice.today_will_do))
@@ -112,7 +112,7 @@ def _sweep(args: argparse.Namespace) -> "Sweep":
     from memlab.lab.recommend.setups import Requirements, plan, usual_fidelity
     from memlab.lab.recommend.sweep import Goal, Sweep
     from memlab.lab.recommend.traffic import Traffic
-    from memlab.lab.totals import MOST_LOSS
+    from memlab.lab.results.totals import MOST_LOSS
 
     names = chosen_strategies(args)
     with showing_progress(lambda: "Reading the conversations"):
@@ -133,9 +133,9 @@ def _sweep(args: argparse.Namespace) -> "Sweep":
 
 
 def _paragraphs(args: argparse.Namespace, advice: "Advice", verdict: "Verdict", outlook: "Outlook | None") -> list[str]:
-    from memlab.lab.caveats import caveats
+    from memlab.lab.play.record import AS_LOGGED
     from memlab.lab.recommend import summary
-    from memlab.lab.record import AS_LOGGED
+    from memlab.lab.results.caveats import caveats
 
     spending = summary.spending(advice.sweep)
     parts = [

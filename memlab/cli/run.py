@@ -31,8 +31,8 @@ from memlab.cli._shared import (
 if TYPE_CHECKING:
     from memlab.conversation.scenario import Scenario
     from memlab.engine.engine import Engine
-    from memlab.lab.record import Settings
-    from memlab.lab.results import Results
+    from memlab.lab.play.record import Settings
+    from memlab.lab.results.totals import Results
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -62,11 +62,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from memlab.lab import archive, library, results_json
-    from memlab.lab.kinds_of_log import suitable_names
+    from memlab.lab import archive, library
+    from memlab.lab.play.kinds_of_log import suitable_names
+    from memlab.lab.play.run import Run
     from memlab.lab.probes.generated import COUNT, generate
-    from memlab.lab.results import Results
-    from memlab.lab.run import Run
+    from memlab.lab.reports import json_data
+    from memlab.lab.results.totals import Results
     from memlab.memory.strategies.parts.catalogue import default_names
 
     (scenario,) = screened(args, [library.find(args.source, args.conversation, layout_of(args))])
@@ -95,7 +96,7 @@ def execute(args: argparse.Namespace) -> int:
     results, resent = Results.of(record, pricing), _resend.resent(args.resend, record, engine)
     judgement = _judge.judged(record, judging, engine) if judging else None
     if args.json:
-        print(json.dumps(results_json.summary(results) | _resend.as_data(resent) | _judge.as_data(judgement)))
+        print(json.dumps(json_data.summary(results) | _resend.as_data(resent) | _judge.as_data(judgement)))
     else:
         print(_report(results) + _resend.as_text(resent) + _judge.as_text(judgement))
     _write_outputs(args, results)
@@ -103,7 +104,7 @@ def execute(args: argparse.Namespace) -> int:
 
 
 def _settings(args: argparse.Namespace) -> "Settings":
-    from memlab.lab.record import Settings
+    from memlab.lab.play.record import Settings
 
     return Settings(
         embedder=args.embedder,
@@ -127,9 +128,10 @@ def _check_outputs(args: argparse.Namespace) -> None:
 
 
 def _write_outputs(args: argparse.Namespace, results: "Results") -> None:
-    from memlab.lab import reports, results_json
+    from memlab.lab import reports
+    from memlab.lab.reports import json_data
 
-    for path, rows in ((args.probes_out, results_json.probe_rows), (args.requests_out, results_json.request_rows)):
+    for path, rows in ((args.probes_out, json_data.probe_rows), (args.requests_out, json_data.request_rows)):
         if path:
             write_atomic(path, "".join(f"{json.dumps(row)}\n" for row in rows(results.records[0])))
     if args.out:
@@ -140,9 +142,9 @@ def _expected(args: argparse.Namespace, scenario: "Scenario", names: list[str], 
     """Say what the run will cost, less what an unfinished attempt has paid for."""
     from memlab.engine.engine import Engine
     from memlab.lab import archive
-    from memlab.lab.estimate import estimate
+    from memlab.lab.play.estimate import estimate
+    from memlab.lab.play.run import Run
     from memlab.lab.probes.generated import generate, writing_estimate
-    from memlab.lab.run import Run
 
     model, settings = engine.connection.model, _settings(args)
     replaying = Engine(engine.connection, engine.bare_model)
@@ -158,7 +160,7 @@ def _expected(args: argparse.Namespace, scenario: "Scenario", names: list[str], 
 
 
 def _status(results: "Results") -> int:
-    from memlab.lab.findings import problems
+    from memlab.lab.results.problems import problems
 
     for problem in problems(results):
         say(problem)
@@ -169,14 +171,13 @@ def _status(results: "Results") -> int:
 
 
 def _report(results: "Results") -> str:
-    from memlab.lab.bills import about_the_rates, bill_table, priced_as
-    from memlab.lab.caveats import caveats
-    from memlab.lab.findings import warnings
-    from memlab.lab.live_scores import live_table
-    from memlab.lab.spending import where_the_money_goes
-    from memlab.lab.tables import figures_table
-    from memlab.lab.totals import totals
-    from memlab.lab.verdict import choice, verdict
+    from memlab.lab.bills.spending import where_the_money_goes
+    from memlab.lab.results.caveats import about_the_rates, caveats, priced_as
+    from memlab.lab.results.live_scores import live_table
+    from memlab.lab.results.problems import warnings
+    from memlab.lab.results.tables import bill_table, figures_table
+    from memlab.lab.results.totals import totals
+    from memlab.lab.results.verdict import choice, verdict
 
     (record,) = results.records
     found, price = totals(results), results.pricing.price(record.bill)

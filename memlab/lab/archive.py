@@ -13,11 +13,11 @@ from memlab.base.errors import MemlabError, first_problem
 from memlab.base.files import decode, digest, remove_leftovers, write_atomic
 from memlab.base.formatting import day, money
 from memlab.base.settings import home
-from memlab.builtin.answering.reader import READERS
-from memlab.lab import cache, library
+from memlab.lab import library
 from memlab.lab.archive_checks import PLAIN_NAME, damage
-from memlab.lab.costs import spent_on
-from memlab.lab.record import RunRecord
+from memlab.lab.bills.costs import spent_on
+from memlab.lab.play import cache
+from memlab.lab.play.record import RunRecord, Settings
 from memlab.memory.store import folders
 from memlab.models import kept_vectors
 from memlab.models.journal import Journal
@@ -46,6 +46,10 @@ class PastRun(BaseModel):
     size_bytes: int = 0
     repeatable: bool = False
     """A free run of a bundled scenario: the only kind that makes room for newer ones."""
+
+    @property
+    def builtin(self) -> bool:
+        return Settings(model=self.model).builtin
 
     @property
     def offer(self) -> str:
@@ -81,7 +85,7 @@ def from_json(data: bytes, name: str) -> RunRecord:
 
 def save(record: RunRecord) -> None:
     """Save a run. An unfinished free run never replaces a finished one, and a finished paid run is never replaced."""
-    free = record.settings.model in READERS
+    free = record.settings.builtin
     if not (any(result.played for result in record.results) or spent_on(record).calls):
         return
     if not free:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from memlab.base.formatting import clipped
 from memlab.conversation.sent import Ranges, Sent
-from memlab.lab.record import RunRecord
-from memlab.lab.strategy_result import StrategyResult
+from memlab.lab.play.record import RunRecord
+from memlab.lab.play.strategy_result import StrategyResult
 
 PLAIN_NAME = re.compile(r"[A-Za-z0-9]{1,64}")
 _COLOUR = re.compile(r"#[0-9A-Fa-f]{6}")

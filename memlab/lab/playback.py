@@ -4,13 +4,12 @@ from dataclasses import dataclass
 
 from memlab.base.statistics import Share
 from memlab.conversation.sent import Ranges, as_ranges
-from memlab.lab.costs import turn_costs
+from memlab.lab.bills.costs import turn_costs
+from memlab.lab.play.record import RunRecord
+from memlab.lab.play.strategy_result import StrategyResult
 from memlab.lab.probes.result import ProbeResult
-from memlab.lab.record import RunRecord
-from memlab.lab.results import Results
-from memlab.lab.statuses import KEPT, NOT_SENT, statuses
-from memlab.lab.strategy_result import StrategyResult
-from memlab.lab.totals import totals
+from memlab.lab.results.statuses import KEPT, NOT_SENT, statuses
+from memlab.lab.results.totals import Results, totals
 
 
 @dataclass(frozen=True)

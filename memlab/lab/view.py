@@ -8,10 +8,10 @@ from memlab.base.errors import MemlabError
 from memlab.base.formatting import clipped
 from memlab.conversation.scenario import Scenario
 from memlab.lab import library
-from memlab.lab.kinds_of_log import suitable_names
-from memlab.lab.pricing import Pricing
+from memlab.lab.bills.pricing import Pricing
+from memlab.lab.play.kinds_of_log import suitable_names
+from memlab.lab.play.record import Settings
 from memlab.lab.probes.generated import with_probes
-from memlab.lab.record import Settings
 from memlab.memory.strategies.parts.catalogue import default_names, parse_spec
 from memlab.models.embeddings import BUILT_IN, ENGLISH, free_choice
 

@@ -12,17 +12,19 @@ from memlab.base.errors import MemlabError
 from memlab.base.statistics import Paired, Share
 from memlab.cli import main
 from memlab.engine.engine import Engine
-from memlab.lab import archive, cache
-from memlab.lab.bench import findings as bench_findings
-from memlab.lab.bench import locomo as bench_locomo
-from memlab.lab.bench.run import Bench
-from memlab.lab.caveats import caveats
-from memlab.lab.forgetting_curve import bands_of
-from memlab.lab.player import Player
-from memlab.lab.pricing import Pricing
-from memlab.lab.record import Settings
-from memlab.lab.tables import figures_table, totals_by_kind
-from memlab.lab.totals import best_first, totals
+from memlab.lab import archive
+from memlab.lab import locomo as bench_locomo
+from memlab.lab.bills.pricing import Pricing
+from memlab.lab.play import cache
+from memlab.lab.play.bench import Bench
+from memlab.lab.play.player import Player
+from memlab.lab.play.record import Settings
+from memlab.lab.reports.json_data import bench_summary
+from memlab.lab.results.caveats import caveats
+from memlab.lab.results.forgetting_curve import bands_of
+from memlab.lab.results.tables import figures_table, totals_by_kind
+from memlab.lab.results.totals import best_first, totals
+from memlab.lab.results.verdict import bench_size, bench_verdict
 from memlab.memory.strategies.window import SlidingWindow
 from memlab.models.connection import Connection
 from memlab.models.prices import Price, Rates
@@ -65,7 +67,7 @@ def ranked(results):
 
 
 def data_of(bench):
-    return bench_findings.as_data(bench, bench.execute())
+    return bench_summary(bench, bench.execute())
 
 
 def test_totals_are_pooled_over_conversations_and_split_by_kind_and_age():
@@ -85,7 +87,7 @@ def test_a_lead_is_called_only_when_the_paired_test_allows(count, verdict):
     results = Bench(chats(count), ["window", "full"], UNASKED).execute()
     window, full = totals(results)
     assert window.against(full) == Paired(0, count)
-    assert bench_findings.findings(results)[1].startswith(verdict)
+    assert bench_verdict(results)[1].startswith(verdict)
 
 
 def test_the_ranking_is_never_by_evidence_recall():
@@ -145,12 +147,12 @@ def test_a_strategy_that_fails_once_is_left_out_and_changes_no_other_figure(monk
     bench = Bench(chats(3), ["window", "full"], UNASKED)
     assert data_of(bench)["strategies"][1]["delivered"] is None
     assert [(total.name, total.headline) for total in totals(bench.results())] == [("full", Share(6, 6))]
-    assert "window could not be played on “Chat 1”. ZeroDivision" in bench_findings.problems(bench)[0]
+    assert "window could not be played on “Chat 1”. ZeroDivision" in bench.problems()[0]
 
 
 def test_conversations_without_probes_get_generated_ones():
     results = Bench([scenario_of([("hi", "hi")]), conversation("chatty")], ["full"], UNASKED).execute()
-    assert totals(results)[0].fidelity == 1 and "generated" in bench_findings.findings(results)[-1]
+    assert totals(results)[0].fidelity == 1 and "generated" in bench_verdict(results)[-1]
     assert "No probe could be made for 1 conversation," in " ".join(caveats(results))
 
 
@@ -179,8 +181,8 @@ def test_cancelling_keeps_the_finished_conversations(monkeypatch):
     bench = Bench(chats(3), ["window"], UNASKED)
     monkeypatch.setattr(SlidingWindow, "remember", lambda self, turn: "4001" in turn.user and bench.cancel())
     results = bench.execute()
-    assert bench_findings.size(results, 3).startswith("1 of 3 conversations")
-    assert "cancelled" in bench_findings.problems(bench)[0]
+    assert bench_size(results, 3).startswith("1 of 3 conversations")
+    assert "cancelled" in bench.problems()[0]
 
 
 @pytest.mark.parametrize("sample", ["locomo.json", "longmemeval.json"])
@@ -232,4 +234,4 @@ def test_needs_lead_and_are_put_to_no_model():
     assert (results.measure, full.headline, none.headline.hits) == ("delivered", full.needs, none.needs.hits)
     assert len(server.requests) <= 2 * full.answered.total == 2 * full.questions.total > 0
     assert {"of needs", "of questions"} < set(figures_table([full])[0])
-    assert "Reported apart, and deciding nothing" in bench_findings.findings(results)[-1]
+    assert "Reported apart, and deciding nothing" in bench_verdict(results)[-1]

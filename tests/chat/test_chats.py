@@ -13,8 +13,8 @@ from memlab.engine.engine import Engine
 from memlab.engine.jobs import upkeep_for
 from memlab.lab.inspection import sources as store_sources
 from memlab.lab.inspection.erasing import erase_user, models_taught
-from memlab.lab.record import Settings
-from memlab.lab.run import Run
+from memlab.lab.play.record import Settings
+from memlab.lab.play.run import Run
 from memlab.memory.runtime import pool
 from memlab.memory.strategies.parts.catalogue import parse_spec, strategies
 from memlab.memory.strategies.parts.kit import Kit

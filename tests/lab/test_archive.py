@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 
 from memlab.base.errors import MemlabError
 from memlab.lab import archive, library
-from memlab.lab.record import Settings
-from memlab.lab.reports import html_parts, html_report
+from memlab.lab.play.record import Settings
+from memlab.lab.play.run import Run
+from memlab.lab.reports import html
 from memlab.lab.reports.csv_tables import probes_csv, strategies_csv, turns_csv
-from memlab.lab.results_json import probe_rows, summary
-from memlab.lab.run import Run
+from memlab.lab.reports.json_data import probe_rows, summary
 from memlab.memory.store import folders
 from tests.helpers import priced
 from tests.lab.conversations import conversation
@@ -84,9 +84,9 @@ def places(value, path=()):
 @given(st.data(), st.sampled_from([None, True, -1, 0, 3, 99, 10**400, 0.5, "", "end", "<b>", [], {}, [[0, 7]], [1]]))
 def test_whatever_is_accepted_can_be_shown(data, value):
     content = damaged(data.draw(st.sampled_from(places(json.loads(saved())))), value)
-    with suppress(MemlabError), patch.object(html_parts, "get_plotlyjs", str):
+    with suppress(MemlabError), patch.object(html, "get_plotlyjs", str):
         opened = archive.from_json(content, "run.json")
-        for export in (html_report.html_report, strategies_csv, turns_csv):
+        for export in (html.html_report, strategies_csv, turns_csv):
             assert export(priced(opened, "1/5"))
         assert probes_csv(opened)
         assert json.dumps([summary(priced(opened, "1/5")), *probe_rows(opened)], allow_nan=False)

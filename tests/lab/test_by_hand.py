@@ -2,7 +2,7 @@
 
 import pytest
 
-from memlab.lab.costs import turn_cost
+from memlab.lab.bills.costs import turn_cost
 from memlab.models import tokens
 from memlab.models.prices import Price, Rates, find_price
 from tests.helpers import cost, played, pricing_of, scenario_of, totals_of

@@ -3,10 +3,11 @@ import tempfile
 import threading
 
 from memlab.engine.engine import Engine
-from memlab.lab import archive, comparisons
-from memlab.lab.comparisons import Comparisons
-from memlab.lab.player import Player
-from memlab.lab.record import RunRecord, Settings
+from memlab.lab import archive
+from memlab.lab.play import comparisons
+from memlab.lab.play.comparisons import Comparisons
+from memlab.lab.play.player import Player
+from memlab.lab.play.record import RunRecord, Settings
 from memlab.memory.store import chroma, folders
 from tests.helpers import scenario_of, small_talk
 

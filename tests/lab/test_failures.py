@@ -8,9 +8,9 @@ import pytest
 from memlab.cli import main
 from memlab.engine.engine import Engine
 from memlab.lab.charts.tokens import token_growth
-from memlab.lab.findings import problems, why_unscored
-from memlab.lab.run import Run
-from memlab.lab.verdict import verdict
+from memlab.lab.play.run import Run
+from memlab.lab.results.problems import problems, why_unscored
+from memlab.lab.results.verdict import verdict
 from memlab.models import meter
 from memlab.models.connection import Connection
 from tests.helpers import played, priced, scenario_of, small_talk, totals_of

@@ -5,7 +5,7 @@ import pytest
 
 import memlab
 from memlab.base.settings import APP_ROOT
-from memlab.lab import fingerprint
+from memlab.lab.play import fingerprint
 from memlab.models import loading
 
 

@@ -7,14 +7,14 @@ import pytest
 
 from memlab.base.errors import MemlabError
 from memlab.importers import read_file
-from memlab.lab.bill_check import bill_sentences, check
-from memlab.lab.caveats import caveats
+from memlab.lab.bills.bill_check import bill_sentences, check
+from memlab.lab.bills.costs import cost_of
+from memlab.lab.bills.log_bill import bill_of
+from memlab.lab.bills.pricing import Pricing
+from memlab.lab.bills.spending import where_the_money_goes
 from memlab.lab.charts.spending import picture
-from memlab.lab.costs import cost_of
-from memlab.lab.log_bill import bill_of
-from memlab.lab.pricing import Pricing
-from memlab.lab.record import RunRecord
-from memlab.lab.spending import where_the_money_goes
+from memlab.lab.play.record import RunRecord
+from memlab.lab.results.caveats import caveats
 from memlab.models.tokens import TokenCounter
 from tests.conftest import SHARED
 from tests.helpers import played, priced, scenario_of

@@ -9,12 +9,12 @@ import pytest
 
 from memlab.cli import main
 from memlab.lab import archive
-from memlab.lab.bills import bill_table, priced_as
-from memlab.lab.caveats import caveats
 from memlab.lab.reports.csv_tables import strategies_csv
-from memlab.lab.reports.html_report import html_report
-from memlab.lab.results_json import summary
-from memlab.lab.verdict import verdict
+from memlab.lab.reports.html import html_report
+from memlab.lab.reports.json_data import summary
+from memlab.lab.results.caveats import caveats, priced_as
+from memlab.lab.results.tables import bill_table
+from memlab.lab.results.verdict import verdict
 from memlab.models.prices import Price, Rates, find_price
 from tests.helpers import cost, played, priced, scenario_of, small_talk, totals_of
 from tests.stand_in_servers import Answer, StandIn

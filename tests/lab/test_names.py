@@ -1,6 +1,6 @@
 import pytest
 
-from memlab.lab.names import explanation, plain_name, short_name
+from memlab.lab.results.names import explanation, plain_name, short_name
 from memlab.memory.strategies.parts.catalogue import strategies
 
 

@@ -8,7 +8,7 @@ from pydantic_ai.models.function import FunctionModel
 
 from memlab.cli import main
 from memlab.engine.engine import Engine
-from memlab.lab.resend import BASELINE, Resending, resending_estimate
+from memlab.lab.second_opinions.resend import BASELINE, Resending, resending_estimate
 from memlab.models.estimate import THOUGHT_TOKENS
 from memlab.models.messages import message_lines
 from tests.helpers import played, scenario_of

@@ -1,12 +1,13 @@
 import pytest
 from pydantic_ai.exceptions import ModelContextWindowExceededError, ModelHTTPError
 
-from memlab.lab import archive, library, results_json
-from memlab.lab.costs import spent_on
-from memlab.lab.findings import problems
-from memlab.lab.record import Settings
-from memlab.lab.run import Run
-from memlab.lab.verdict import verdict
+from memlab.lab import archive, library
+from memlab.lab.bills.costs import spent_on
+from memlab.lab.play.record import Settings
+from memlab.lab.play.run import Run
+from memlab.lab.reports import json_data
+from memlab.lab.results.problems import problems
+from memlab.lab.results.verdict import verdict
 from memlab.memory.strategies.parts.catalogue import default_names, strategies
 from memlab.models.prices import find_price
 from tests.helpers import played, priced, scenario_of, scripted, small_talk, totals_of
@@ -16,7 +17,7 @@ PROBE = {"question": "What is my locker code?", "answers": ["4471"], "evidence":
 
 
 def figures(record):
-    return results_json.summary(priced(record, "claude-haiku-4-5"))["strategies"], list(results_json.probe_rows(record))
+    return json_data.summary(priced(record, "claude-haiku-4-5"))["strategies"], list(json_data.probe_rows(record))
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +32,7 @@ def test_no_strategy_can_see_a_probes_answer_or_evidence():
         for probe in scenario.probes
     ]
     contexts = [
-        [row["context"] for row in results_json.probe_rows(played(version, *strategies(), budget=60))]
+        [row["context"] for row in json_data.probe_rows(played(version, *strategies(), budget=60))]
         for version in (scenario, scenario.changed(probes=other_key))
     ]
     assert len(contexts[0]) == len(strategies()) * len(scenario.probes)
@@ -51,7 +52,7 @@ def test_probes_change_no_memory_and_two_runs_agree(sales):
 
 def test_the_record_counts_the_text_that_it_shows(sales):
     run = Run(sales, list(strategies()), Settings(answers=False, budget=150))
-    for row in results_json.probe_rows(archive.from_json(archive.to_json(run.execute()).encode(), "run")):
+    for row in json_data.probe_rows(archive.from_json(archive.to_json(run.execute()).encode(), "run")):
         assert row["context_tokens"] == pytest.approx(run.engine.count(row["context"]), abs=2)
         assert row["context_tokens"] <= 150 or strategies()[row["strategy"]].ignores_budget
 

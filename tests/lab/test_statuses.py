@@ -1,5 +1,13 @@
 from memlab.lab import library
-from memlab.lab.statuses import KEPT, RETRIEVED, choosings, send_the_same, statuses, telling_choosing, tokens_sent
+from memlab.lab.results.statuses import (
+    KEPT,
+    RETRIEVED,
+    choosings,
+    send_the_same,
+    statuses,
+    telling_choosing,
+    tokens_sent,
+)
 from tests.helpers import played, scenario_of
 
 

@@ -14,7 +14,7 @@ from memlab.conversation.context import Exchange, shortened
 from memlab.conversation.scenario import ToolCall
 from memlab.engine.engine import Engine
 from memlab.lab import archive
-from memlab.lab.results_json import request_rows
+from memlab.lab.reports.json_data import request_rows
 from memlab.memory.strategies.parts.catalogue import parse_spec
 from memlab.models.messages import instructions_of, message_lines
 from memlab.models.tokens import TokenCounter

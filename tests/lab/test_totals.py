@@ -8,19 +8,20 @@ import pytest
 from memlab.base.formatting import money
 from memlab.cli import main
 from memlab.engine.engine import Engine
-from memlab.lab import archive, cache
-from memlab.lab.bench.run import Bench
-from memlab.lab.bills import bill_table, priced_as
+from memlab.lab import archive
+from memlab.lab.play import cache
+from memlab.lab.play.bench import Bench
+from memlab.lab.play.record import Settings
+from memlab.lab.play.strategy_result import StrategyResult
 from memlab.lab.probes.generated import with_probes
 from memlab.lab.recommend.advice import Advice
 from memlab.lab.recommend.setups import Requirements, plan
 from memlab.lab.recommend.sweep import Goal, Sweep
 from memlab.lab.recommend.traffic import Traffic
-from memlab.lab.record import Settings
-from memlab.lab.strategy_result import StrategyResult
-from memlab.lab.tables import figures_table
-from memlab.lab.totals import totals
-from memlab.lab.verdict import choice
+from memlab.lab.results.caveats import priced_as
+from memlab.lab.results.tables import bill_table, figures_table
+from memlab.lab.results.totals import totals
+from memlab.lab.results.verdict import choice
 from memlab.models.connection import Connection
 from tests.bench.test_bench import chat
 from tests.helpers import played, priced, scenario_of, small_talk, totals_of

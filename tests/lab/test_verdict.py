@@ -2,9 +2,9 @@ import re
 
 import pytest
 
+from memlab.lab.bills.pricing import Pricing
 from memlab.lab.playback import asked_at, moments, next_asked
-from memlab.lab.pricing import Pricing
-from memlab.lab.verdict import verdict
+from memlab.lab.results.verdict import verdict
 from memlab.lab.view import ADDRESS_KEYS, View, view_at
 from memlab.models.prices import find_price
 from tests.helpers import played, priced, scenario_of, small_talk, totals_of

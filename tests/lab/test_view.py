@@ -1,4 +1,4 @@
-from memlab.lab.pricing import Pricing
+from memlab.lab.bills.pricing import Pricing
 from memlab.lab.view import View, view_at
 
 

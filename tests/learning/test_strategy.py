@@ -10,8 +10,8 @@ from memlab.engine.engine import Engine
 from memlab.engine.jobs import upkeep_for
 from memlab.lab import library
 from memlab.lab.inspection.learned import ask_again, events_of, passed_over, standing_at
-from memlab.lab.record import Settings
-from memlab.lab.run import Run
+from memlab.lab.play.record import Settings
+from memlab.lab.play.run import Run
 from memlab.memory.strategies.parts.catalogue import parse_spec
 from memlab.memory.strategies.parts.kit import MENTAL_MODEL, Kit
 from memlab.memory.strategies.parts.managed import ManagedStrategy

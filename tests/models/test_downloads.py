@@ -9,9 +9,9 @@ import pytest
 from memlab.base.errors import MemlabError, RunStopped
 from memlab.base.files import write_atomic
 from memlab.builtin import model_files
-from memlab.lab.caveats import caveats
-from memlab.lab.findings import problems
-from memlab.lab.run import Run
+from memlab.lab.play.run import Run
+from memlab.lab.results.caveats import caveats
+from memlab.lab.results.problems import problems
 from memlab.models import downloads, tokens
 from memlab.models.embeddings import FILES, REPOSITORY, Embedder
 from tests.helpers import played, priced, scenario_of, totals_of

@@ -9,11 +9,11 @@ from memlab import AgentMemory, MemlabError
 from memlab.agent.chat import chats
 from memlab.cli import main
 from memlab.engine.engine import Engine
-from memlab.lab.estimate import estimate
 from memlab.lab.inspection import sources
 from memlab.lab.inspection.inspector import inspecting
-from memlab.lab.record import Settings
-from memlab.lab.run import Run
+from memlab.lab.play.estimate import estimate
+from memlab.lab.play.record import Settings
+from memlab.lab.play.run import Run
 from memlab.lab.view import view_at
 from memlab.memory.store import vectors
 from memlab.memory.store.store import Store

@@ -11,7 +11,7 @@ from memlab.builtin.answering.reader import DONT_KNOW
 from memlab.conversation.context import Context, Exchange, Note
 from memlab.conversation.scenario import Scenario, Speakers
 from memlab.engine.engine import Engine
-from memlab.lab.run import Run
+from memlab.lab.play.run import Run
 from memlab.models.connection import Connection
 from memlab.models.embeddings import Embedder
 

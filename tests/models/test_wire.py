@@ -10,8 +10,8 @@ from memlab.base.errors import CallFailed, ContextOverflow, RunStopped
 from memlab.conversation.scenario import Scenario
 from memlab.engine.engine import Engine
 from memlab.lab import archive
-from memlab.lab.record import Settings
-from memlab.lab.run import Run
+from memlab.lab.play.record import Settings
+from memlab.lab.play.run import Run
 from memlab.models import meter
 from memlab.models.connection import Connection
 from tests.agent.helpers import loop_for, say, uses

@@ -5,9 +5,9 @@ import pytest
 
 from memlab.engine.engine import Engine
 from memlab.lab import archive
+from memlab.lab.play.record import Settings
+from memlab.lab.play.run import Run
 from memlab.lab.probes.generated import with_probes
-from memlab.lab.record import Settings
-from memlab.lab.run import Run
 from memlab.models.connection import Connection
 from tests.bench.test_bench import chat
 from tests.helpers import played, totals_of

@@ -10,12 +10,12 @@ from memlab.conversation.scenario import Probe, Scenario, Turn
 from memlab.engine.engine import Engine
 from memlab.importers import read_file
 from memlab.lab import library
-from memlab.lab.caveats import caveats
+from memlab.lab.play.record import Settings
+from memlab.lab.play.run import Run
 from memlab.lab.probes import editing
 from memlab.lab.probes.delivery import Evidence, delivery, sources_of
 from memlab.lab.probes.verdicts import state_of
-from memlab.lab.record import Settings
-from memlab.lab.run import Run
+from memlab.lab.results.caveats import caveats
 from tests.helpers import played, priced, scenario_of, scripted, small_talk, totals_of
 
 START = Probe(question="When did the reseller programme start?", answers=["July"])

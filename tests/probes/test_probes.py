@@ -17,14 +17,14 @@ from memlab.cli import main
 from memlab.conversation.scenario import PARTS, evidence_texts, split_evidence
 from memlab.engine.engine import Engine
 from memlab.importers import read_file
-from memlab.lab.caveats import caveats
-from memlab.lab.costs import spent_on
+from memlab.lab.bills.costs import spent_on
+from memlab.lab.play.record import Settings
+from memlab.lab.play.run import Run
 from memlab.lab.probes import rule_writer
 from memlab.lab.probes.editing import warnings
 from memlab.lab.probes.generated import COUNT, NONE_FOUND, generate, questions, with_probes, writing_estimate
-from memlab.lab.record import Settings
-from memlab.lab.run import Run
-from memlab.lab.verdict import verdict
+from memlab.lab.results.caveats import caveats
+from memlab.lab.results.verdict import verdict
 from tests.helpers import priced
 from tests.lab.conversations import FORTY_TURNS, SORTS, conversation, long_conversation, of_turns
 

@@ -6,7 +6,7 @@ from memlab import Context, Note, Strategy
 from memlab.builtin.marking import overrules
 from memlab.lab import archive
 from memlab.lab.probes.needs import mine, mine_each
-from memlab.lab.verdict import verdict
+from memlab.lab.results.verdict import verdict
 from memlab.memory.strategies.parts import registry
 from tests.helpers import played, priced, scenario_of, small_talk
 

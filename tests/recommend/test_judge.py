@@ -5,7 +5,7 @@ import pytest
 from memlab.base.errors import MemlabError
 from memlab.cli import _judge, build_parser, main
 from memlab.engine.engine import Engine
-from memlab.lab.judge import Judge, judging_estimate
+from memlab.lab.second_opinions.judge import Judge, judging_estimate
 from memlab.models.connection import Connection
 from memlab.models.prices import find_price
 from tests.helpers import played, scenario_of, scripted

@@ -6,9 +6,10 @@ from dataclasses import replace
 import pytest
 
 from memlab.cli import main
-from memlab.lab.bill_check import check
-from memlab.lab.log_bill import bill_of
-from memlab.lab.plays import Setup
+from memlab.lab.bills.bill_check import check
+from memlab.lab.bills.costs import Setup
+from memlab.lab.bills.log_bill import bill_of
+from memlab.lab.play.run import Stopwatch, TimedProgress
 from memlab.lab.probes.generated import with_probes
 from memlab.lab.recommend import levers, summary
 from memlab.lab.recommend.advice import Advice
@@ -16,7 +17,6 @@ from memlab.lab.recommend.setups import Requirements, plan, usual_fidelity
 from memlab.lab.recommend.sweep import Goal, Sweep
 from memlab.lab.recommend.traffic import Traffic
 from memlab.lab.recommend.wording import verdict_of
-from memlab.lab.run import Stopwatch, TimedProgress
 from memlab.models.tokens import TokenCounter
 from tests.helpers import played, scenario_of
 from tests.lab.test_log_bill import MODEL

@@ -2,7 +2,7 @@
 
 import pytest
 
-from memlab.lab.costs import turn_cost
+from memlab.lab.bills.costs import turn_cost
 from memlab.lab.recommend.projection import Projection, break_even, break_even_text, project
 from memlab.models.prices import find_price
 from memlab.models.tokens import O200K

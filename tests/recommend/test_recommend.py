@@ -6,14 +6,14 @@ from memlab.base.errors import MemlabError
 from memlab.base.statistics import Share
 from memlab.cli import main
 from memlab.lab import archive
-from memlab.lab.forgetting_curve import age_of, bands
-from memlab.lab.plays import Setup
-from memlab.lab.pricing import Pricing
+from memlab.lab.bills.costs import Setup
+from memlab.lab.bills.pricing import Pricing
 from memlab.lab.recommend.advice import Advice
 from memlab.lab.recommend.setups import Requirements, plan
 from memlab.lab.recommend.sweep import Goal, Sweep
 from memlab.lab.recommend.traffic import Traffic
 from memlab.lab.recommend.wording import verdict_of
+from memlab.lab.results.forgetting_curve import age_of, bands
 from memlab.models import embeddings
 from tests.helpers import played, scenario_of, scripted
 

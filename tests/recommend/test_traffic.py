@@ -7,15 +7,15 @@ import pytest
 from memlab.base.settings import APP_ROOT
 from memlab.base.statistics import Paired, Share
 from memlab.cli import main
-from memlab.lab.plays import Setup
-from memlab.lab.pricing import Pricing
+from memlab.lab.bills.costs import Setup
+from memlab.lab.bills.pricing import Pricing
 from memlab.lab.recommend import summary
 from memlab.lab.recommend.advice import Advice
 from memlab.lab.recommend.setups import Requirements, plan
 from memlab.lab.recommend.sweep import Goal, Sweep
 from memlab.lab.recommend.traffic import MOST_SAMPLED, Traffic
 from memlab.lab.recommend.wording import verdict_of
-from memlab.lab.reports.verdict_report import verdict_report
+from memlab.lab.reports.html import verdict_report
 from tests.helpers import scenario_of
 from tests.recommend.test_recommend import PRICE, lockers, said, whys
 

@@ -6,10 +6,10 @@ import pytest
 
 from memlab.cli import main
 from memlab.lab import archive
-from memlab.lab.record import Settings
+from memlab.lab.play.record import Settings
+from memlab.lab.play.run import Run
 from memlab.lab.reports.csv_tables import probes_csv, strategies_csv, turns_csv
-from memlab.lab.reports.html_report import html_report
-from memlab.lab.run import Run
+from memlab.lab.reports.html import html_report
 from memlab.models.prices import find_price
 from tests.helpers import priced
 from tests.lab.conversations import of_turns

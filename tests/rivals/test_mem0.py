@@ -12,10 +12,10 @@ from memlab import AgentMemory
 from memlab.cli import main
 from memlab.conversation.scenario import parse_scenario
 from memlab.engine.engine import Engine
-from memlab.lab.caveats import caveats
-from memlab.lab.estimate import estimate
-from memlab.lab.record import Settings
-from memlab.lab.run import Run
+from memlab.lab.play.estimate import estimate
+from memlab.lab.play.record import Settings
+from memlab.lab.play.run import Run
+from memlab.lab.results.caveats import caveats
 from memlab.memory.strategies.parts import plugins
 from memlab.memory.strategies.parts.catalogue import default_names, strategies
 from memlab.memory.strategies.rivals import mem0

@@ -15,8 +15,8 @@ from memlab import AgentMemory, Processor
 from memlab.cli import main
 from memlab.engine.engine import Engine
 from memlab.lab import contract
-from memlab.lab.estimate import estimate
-from memlab.lab.record import Settings
+from memlab.lab.play.estimate import estimate
+from memlab.lab.play.record import Settings
 from memlab.memory.strategies.parts import plugins, registry
 from memlab.memory.strategies.parts.catalogue import parse_spec
 from memlab.memory.strategies.rivals.processor import _capabilities

@@ -8,7 +8,7 @@ from pydantic_ai import Agent
 
 from memlab import AgentMemory
 from memlab.conversation.scenario import Scenario
-from memlab.lab.pricing import Pricing
+from memlab.lab.bills.pricing import Pricing
 from memlab.memory.strategies.parts.catalogue import strategies
 from tests.helpers import played
 from tests.service.caching import GPT, Claude, model_of

@@ -1,4 +1,4 @@
-from memlab.lab.findings import problems
+from memlab.lab.results.problems import problems
 from tests.helpers import played, priced, scenario_of
 from tests.long_term import UNRELATED, Talk, files_holding
 from tests.servers import free_port

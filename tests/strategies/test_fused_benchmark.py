@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from memlab.importers import read_file
-from memlab.lab.run import Run
+from memlab.lab.play.run import Run
 from memlab.memory.strategies.fused import Fused
 
 ROOT = Path(__file__).parents[2]

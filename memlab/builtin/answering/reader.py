@@ -19,8 +19,6 @@ from memlab.models.encoder_conversion import HEAD_FILE, converted
 from memlab.models.loading import load_once, load_tokenizer
 
 REPOSITORY, VOCABULARY_OF = "deepset/roberta-base-squad2", "FacebookAI/roberta-base"
-READERS = ("builtin", "builtin-base")
-"""The names of the built-in engine in stored runs. Those of the first release may have the second."""
 DONT_KNOW = "I don't know."
 
 PASSAGES = 4

@@ -4,12 +4,11 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from memlab.lab.bench.findings import is_unbound
 from memlab.lab.charts.style import FONT_SIZE, Trace, bar_axis, error_bars, figure, label, named
-from memlab.lab.other_languages import NOT_RANKED
-from memlab.lab.results import Results
-from memlab.lab.tables import totals_by_kind
-from memlab.lab.totals import Total, best_first, totals
+from memlab.lab.results.problems import NOT_RANKED
+from memlab.lab.results.tables import totals_by_kind
+from memlab.lab.results.totals import Results, Total, best_first, totals
+from memlab.lab.results.verdict import is_unbound
 
 MOST_KINDS = 6
 _SCALE = [(0, "#F3F6FA"), (1, "#6FB1E8")]  # light throughout, so that dark text reads on it in either theme

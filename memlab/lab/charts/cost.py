@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 
 from memlab.base.formatting import money
 from memlab.lab.charts.style import FONT_SIZE, GREY, Trace, bar_axis, figure, label, marker
-from memlab.lab.totals import Total, frontier
+from memlab.lab.results.totals import Total, frontier
 
 
 def cost_bars(found: list[Total]) -> go.Figure:

@@ -7,12 +7,12 @@ import plotly.graph_objects as go
 
 from memlab.builtin.asking import around_gap, is_gap
 from memlab.lab.charts.style import FONT_SIZE, GREY, Trace, bar_axis, error_bars, figure, label, named
-from memlab.lab.names import short_name
-from memlab.lab.other_languages import NOT_RANKED
+from memlab.lab.play.record import RunRecord
+from memlab.lab.play.strategy_result import StrategyResult
 from memlab.lab.probes.verdicts import LOOKS, state_of
-from memlab.lab.record import RunRecord
-from memlab.lab.strategy_result import StrategyResult
-from memlab.lab.totals import Total
+from memlab.lab.results.names import short_name
+from memlab.lab.results.problems import NOT_RANKED
+from memlab.lab.results.totals import Total
 
 _MOST_COLUMNS_WITH_WORDS = 7
 _MOST_LINES, _LINE_PIXELS = 3, 18

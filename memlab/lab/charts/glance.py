@@ -12,11 +12,11 @@ from memlab.base.formatting import money
 from memlab.base.statistics import Share
 from memlab.lab.charts.style import glyph
 from memlab.lab.charts.tokens import token_growth
-from memlab.lab.names import explanation, short_name
-from memlab.lab.other_languages import NOT_RANKED
-from memlab.lab.record import RunRecord
-from memlab.lab.statuses import send_the_same
-from memlab.lab.totals import Total
+from memlab.lab.play.record import RunRecord
+from memlab.lab.results.names import explanation, short_name
+from memlab.lab.results.problems import NOT_RANKED
+from memlab.lab.results.statuses import send_the_same
+from memlab.lab.results.totals import Total
 
 _ROW_PIXELS, _LEAST_HEIGHT, _MOST_HEIGHT = 41, 200, 330
 

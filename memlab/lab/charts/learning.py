@@ -6,8 +6,8 @@ import plotly.graph_objects as go
 
 from memlab.lab.charts.style import GREY, Trace, figure, label
 from memlab.lab.inspection.learned import events_of
-from memlab.lab.record import RunRecord
-from memlab.lab.strategy_result import StrategyResult
+from memlab.lab.play.record import RunRecord
+from memlab.lab.play.strategy_result import StrategyResult
 from memlab.memory.strategies.mental_model import LEARNED, PASSED_OVER
 from memlab.memory.strategies.parts.kit import Event
 

@@ -3,7 +3,7 @@
 import plotly.graph_objects as go
 
 from memlab.lab.charts.style import FONT_SIZE, GREY, figure, label, label_lines, line
-from memlab.lab.recommend.projection_table import Outlook
+from memlab.lab.recommend.projection import Outlook
 
 _MOST_POINTS = 200
 

@@ -3,8 +3,8 @@
 import plotly.graph_objects as go
 
 from memlab.base.formatting import money, percent
+from memlab.lab.bills.spending import HISTORY, MISSES, NEW, Spending
 from memlab.lab.charts.style import GREY, Trace, figure, label
-from memlab.lab.spending import HISTORY, MISSES, NEW, Spending
 
 _COLOURS = {HISTORY: "#3B7DD8", NEW: "#2E9C78", MISSES: "#D9822B"}
 

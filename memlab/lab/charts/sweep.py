@@ -6,9 +6,9 @@ from typing import Any
 import plotly.graph_objects as go
 
 from memlab.lab.charts.style import GREY, Styled, Trace, error_bars, figure, label, label_lines, line, marker
-from memlab.lab.forgetting_curve import Band
 from memlab.lab.recommend.advice import Advice
-from memlab.lab.totals import Total
+from memlab.lab.results.forgetting_curve import Band
+from memlab.lab.results.totals import Total
 
 _TOP = 1.06
 _SHARES = {"tickformat": ".0%", "tickvals": [0, 0.25, 0.5, 0.75, 1]}

@@ -10,9 +10,9 @@ from typing import Any
 import plotly.graph_objects as go
 
 from memlab.lab.charts.style import FONT_SIZE, GREY, Trace, figure, glyph, label, label_lines, line
-from memlab.lab.names import plain_name
-from memlab.lab.record import RunRecord
-from memlab.lab.strategy_result import StrategyResult, TurnResult
+from memlab.lab.play.record import RunRecord
+from memlab.lab.play.strategy_result import StrategyResult, TurnResult
+from memlab.lab.results.names import plain_name
 
 MOST_LINES = 8
 MOST_POINTS = 300

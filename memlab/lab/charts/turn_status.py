@@ -3,9 +3,9 @@
 import plotly.graph_objects as go
 
 from memlab.lab.charts.style import GREY, Trace, figure, label
-from memlab.lab.record import RunRecord
-from memlab.lab.statuses import KEPT, MEANINGS, NOT_SENT, RETRIEVED, SHORTENED, SUMMARISED, Choosing, statuses
-from memlab.lab.strategy_result import StrategyResult
+from memlab.lab.play.record import RunRecord
+from memlab.lab.play.strategy_result import StrategyResult
+from memlab.lab.results.statuses import KEPT, MEANINGS, NOT_SENT, RETRIEVED, SHORTENED, SUMMARISED, Choosing, statuses
 
 _COLOURS = {KEPT: "#009E73", SHORTENED: "#CC79A7", SUMMARISED: "#E69F00", RETRIEVED: "#2D8FDD", NOT_SENT: GREY}
 _MOST_MARKERS = 500

@@ -9,8 +9,8 @@ from memlab.builtin.answering.reader import DONT_KNOW
 from memlab.conversation.context import Context
 from memlab.engine.engine import Engine
 from memlab.engine.jobs import upkeep_for
-from memlab.lab.record import RunRecord
-from memlab.lab.strategy_result import StrategyResult
+from memlab.lab.play.record import RunRecord
+from memlab.lab.play.strategy_result import StrategyResult
 from memlab.memory.strategies.mental_model import LEARNED, PASSED_OVER, MentalModel
 from memlab.memory.strategies.parts.kit import MENTAL_MODEL, Event
 from memlab.mental_model.changes import changes_between

@@ -10,7 +10,7 @@ from memlab.agent.chat import chats
 from memlab.agent.chat.answering import CUT_OFF
 from memlab.conversation.context import Exchange
 from memlab.lab import archive
-from memlab.lab.record import RunRecord
+from memlab.lab.play.record import RunRecord
 from memlab.memory.store.folders import stores_folder
 from memlab.memory.strategies.parts.kit import FAILURE, Event
 from memlab.memory.strategies.parts.managed import FORGOT_TEXT, NO_MATCH_TEXT

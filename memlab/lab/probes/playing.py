@@ -5,9 +5,9 @@ from typing import Protocol
 from memlab.conversation.context import Note
 from memlab.conversation.scenario import Probe
 from memlab.engine.engine import Engine
-from memlab.lab.accounting import Accountant
-from memlab.lab.record import RunRecord
-from memlab.lab.strategy_result import StrategyResult
+from memlab.lab.play.accounting import Accountant
+from memlab.lab.play.record import RunRecord
+from memlab.lab.play.strategy_result import StrategyResult
 from memlab.memory.runtime.lifecycle import OpenMemory
 from memlab.memory.strategies.parts.catalogue import Spec
 from memlab.memory.strategies.parts.kit import Kit

@@ -1,9 +1,9 @@
 """Whether a restart made the difference to a probe, found by playing the conversation again without restarts."""
 
+from memlab.lab.play.record import RunRecord
+from memlab.lab.play.strategy_result import StrategyResult
 from memlab.lab.probes.playing import Playing
 from memlab.lab.probes.result import ProbeResult
-from memlab.lab.record import RunRecord
-from memlab.lab.strategy_result import StrategyResult
 from memlab.memory.strategies.parts.registry import is_built_in
 
 NOT_REPLAYED = "It may be missed without the restart too: playing again to find out could have cost money."

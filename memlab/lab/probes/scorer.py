@@ -9,6 +9,7 @@ from memlab.conversation.context import Context, Note, line
 from memlab.conversation.scenario import END, Probe
 from memlab.conversation.sent import Sent
 from memlab.conversation.steps import Request
+from memlab.lab.play.strategy_result import TurnResult
 from memlab.lab.probes.delivery import Delivery, delivery, sources_of, still_sends
 from memlab.lab.probes.follow_ups import own_turn
 from memlab.lab.probes.needs import is_delivered
@@ -17,7 +18,6 @@ from memlab.lab.probes.restart_blame import check_restart_blame
 from memlab.lab.probes.result import ProbeResult, overflow
 from memlab.lab.probes.risk import RiskCounter
 from memlab.lab.probes.scoring import NEVER_SAID
-from memlab.lab.strategy_result import TurnResult
 from memlab.memory.strategies.parts.kit import FAILURE
 
 _LAST_TURNS = 100

@@ -5,10 +5,10 @@ from bisect import bisect_right
 from memlab.base.formatting import listed
 from memlab.conversation.scenario import split_evidence
 from memlab.conversation.sent import Sent
-from memlab.lab.names import plain_name
+from memlab.lab.play.record import RunRecord
+from memlab.lab.play.strategy_result import StrategyResult
 from memlab.lab.probes.follow_ups import own_turn
-from memlab.lab.record import RunRecord
-from memlab.lab.strategy_result import StrategyResult
+from memlab.lab.results.names import plain_name
 
 LEAST_PROBES_FOR_BARS = 5
 _SHARE_THAT_FITS, _SMALLEST_BUDGET, _ROUNDED_TO = 1 / 2, 30, 10

@@ -5,15 +5,14 @@ from functools import cached_property, reduce
 from operator import add
 
 from memlab.base.formatting import percent
-from memlab.lab.caveats import replay_gap
-from memlab.lab.estimate import from_rehearsal
-from memlab.lab.plays import Setup
+from memlab.lab.bills.costs import Setup
+from memlab.lab.play.estimate import from_rehearsal
 from memlab.lab.recommend import levers
-from memlab.lab.recommend.choice import best_of_each
-from memlab.lab.recommend.setups import AGENTS_COMPACTION, FULL, cheapest, most_faithful
+from memlab.lab.recommend.setups import AGENTS_COMPACTION, FULL, best_of_each, cheapest, most_faithful
 from memlab.lab.recommend.sweep import Sweep
 from memlab.lab.recommend.traffic import enough
-from memlab.lab.totals import LEAST_SAVING, Total, totals
+from memlab.lab.results.caveats import replay_gap
+from memlab.lab.results.totals import LEAST_SAVING, Total, totals
 from memlab.models.estimate import Estimate
 
 

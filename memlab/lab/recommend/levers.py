@@ -7,10 +7,10 @@ import json
 from dataclasses import dataclass
 from statistics import median
 
-from memlab.lab.log_bill import CHARACTERS_PER_TOKEN, Scale
+from memlab.lab.bills.log_bill import CHARACTERS_PER_TOKEN, Scale
 from memlab.lab.recommend.setups import Requirements
 from memlab.lab.recommend.traffic import Traffic
-from memlab.lab.totals import Total
+from memlab.lab.results.totals import Total
 from memlab.memory.strategies.parts.catalogue import parse_spec, spec_text
 from memlab.models.embeddings import ENGLISH
 from memlab.models.prices import ONE_HOUR

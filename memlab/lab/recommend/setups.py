@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from memlab.base.formatting import percent
-from memlab.lab.kinds_of_log import suitable_names
-from memlab.lab.other_languages import NOT_RANKED
-from memlab.lab.plays import Setup
+from memlab.lab.bills.costs import Setup
+from memlab.lab.play.kinds_of_log import suitable_names
+from memlab.lab.play.record import AS_LOGGED
 from memlab.lab.recommend.traffic import Traffic
-from memlab.lab.record import AS_LOGGED
-from memlab.lab.totals import MOST_LOSS, Total
+from memlab.lab.results.problems import NOT_RANKED
+from memlab.lab.results.totals import MOST_LOSS, Total
 from memlab.memory.strategies.parts.catalogue import parse_spec, spec_text, strategies
 
 FULL, AGENTS_COMPACTION = "full", "compact:whole=true"
@@ -107,3 +107,19 @@ def cheapest(total: Total) -> tuple[float, float, int, int]:
 
 def most_faithful(total: Total) -> tuple[float, ...]:
     return -total.fidelity, *cheapest(total)
+
+
+def best_of_each(found: Sequence[Total], required: Requirements) -> list[Total]:
+    """Give each strategy's cheapest setup that meets the requirements, or else the one that comes nearest."""
+    groups: dict[tuple[str, int | None], list[Total]] = {}
+    for total in found:
+        groups.setdefault((total.name, total.setup.cache_minutes), []).append(total)
+    return [_best(own, found[0], required) for own in groups.values()]
+
+
+def _best(own: Sequence[Total], baseline: Total, required: Requirements) -> Total:
+    allowed = [total for total in own if not required.obstacle(total)]
+    if not allowed:
+        return min(own, key=most_faithful if own[0].upkeep_unknown else lambda total: (total.longest_prompt,))
+    meeting = [total for total in allowed if required.reached_by(total, baseline)]
+    return min(meeting, key=cheapest) if meeting else min(allowed, key=most_faithful)

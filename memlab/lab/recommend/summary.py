@@ -4,19 +4,18 @@ from dataclasses import asdict
 from typing import Any
 
 from memlab.base.formatting import NOT_MEASURED, clipped, counted, listed, money, percent
-from memlab.lab import findings
-from memlab.lab.caveats import ranked_by
+from memlab.lab.bills.spending import Spending, where_the_money_goes
+from memlab.lab.play.record import AS_LOGGED
 from memlab.lab.probes.origins import made_up_of
-from memlab.lab.recommend import pruning
 from memlab.lab.recommend.advice import Advice, Finalist
-from memlab.lab.recommend.sweep import Sweep
+from memlab.lab.recommend.sweep import Sweep, pruning_rules
 from memlab.lab.recommend.traffic import Traffic
 from memlab.lab.recommend.wording import Verdict, today
-from memlab.lab.record import AS_LOGGED
-from memlab.lab.results_json import figures, price_terms
-from memlab.lab.spending import Spending, where_the_money_goes
-from memlab.lab.tables import Table, cost_cells, risk_cells, without_empty_columns
-from memlab.lab.totals import Total
+from memlab.lab.reports.json_data import figures, price_terms
+from memlab.lab.results import problems as findings
+from memlab.lab.results.caveats import ranked_by
+from memlab.lab.results.tables import Table, cost_cells, risk_cells, without_empty_columns
+from memlab.lab.results.totals import Total
 from memlab.memory.strategies.parts.catalogue import strategies
 
 
@@ -106,7 +105,7 @@ def scope(advice: Advice) -> list[str]:
         tried += f" Not tried: {listed(missing)}."
     if sweep.pruned and (played := sum(sweep.is_played(setup, traffic.choosing) for setup in setups)) < len(setups):
         caching = price_terms(advice.results)["caching"]
-        tried += f" Of these {len(setups):,} setups, {played:,} were played. {pruning.rules(caching)}"
+        tried += f" Of these {len(setups):,} setups, {played:,} were played. {pruning_rules(caching)}"
     notes = [ranked_by(advice.results), tried]
     if advice.least_saving:
         notes.append(f"A change must save over {advice.least_saving:.0%}, since a replay can be that far from a bill.")

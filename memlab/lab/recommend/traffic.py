@@ -9,12 +9,12 @@ from memlab.base.formatting import counted
 from memlab.conversation.context import exchanges_of, history_tokens
 from memlab.conversation.scenario import Probe, Scenario
 from memlab.conversation.steps import steps_of
-from memlab.lab.costs import input_limit
-from memlab.lab.kinds_of_log import acts, has_tool_loops
-from memlab.lab.log_bill import Bill, bill_of, has_usage
-from memlab.lab.pricing import Pricing
+from memlab.lab.bills.costs import input_limit
+from memlab.lab.bills.log_bill import Bill, bill_of, has_usage
+from memlab.lab.bills.pricing import Pricing
+from memlab.lab.play.kinds_of_log import acts, has_tool_loops
 from memlab.lab.probes.generated import with_probes_each
-from memlab.lab.results import leading
+from memlab.lab.results.totals import leading
 from memlab.models.tokens import TokenCounter
 
 LADDER = (30, 60, 125, 250, 500, 1000, 2000, 4000, 8000, 16_000, 32_000, 64_000, 128_000, 256_000, 512_000)

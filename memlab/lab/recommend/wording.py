@@ -4,17 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from memlab.base.formatting import clipped, counted, listed, money, percent
-from memlab.lab.bills import priced_as
-from memlab.lab.plays import Play
+from memlab.lab.bills.costs import Play
 from memlab.lab.probes.origins import made_up_of
 from memlab.lab.probes.risk_result import Case
 from memlab.lab.recommend import levers
 from memlab.lab.recommend.advice import Advice, Finalist
-from memlab.lab.recommend.projection_table import dollars
+from memlab.lab.recommend.projection import dollars
 from memlab.lab.recommend.setups import cheapest, most_faithful
 from memlab.lab.recommend.traffic import LEAST_PROBES, LEAST_WRITTEN_PROBES
-from memlab.lab.results import Results
-from memlab.lab.totals import LEAST_SAVING, Total, totals
+from memlab.lab.results.caveats import priced_as
+from memlab.lab.results.totals import LEAST_SAVING, Results, Total, totals
 
 CHANGE_NOTHING = "Change nothing."
 _CASES_QUOTED = 3

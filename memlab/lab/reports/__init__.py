@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from memlab.base.errors import MemlabError
-from memlab.lab.results import Results
+from memlab.lab.results.totals import Results
 
 SUFFIXES = (".json", ".csv", ".html")
 
@@ -17,7 +17,7 @@ def content_for(path: Path, results: Results) -> str:
     """Write one run in the format that the file's suffix names."""
     from memlab.lab.archive import to_json
     from memlab.lab.reports.csv_tables import strategies_csv
-    from memlab.lab.reports.html_report import html_report
+    from memlab.lab.reports.html import html_report
 
     check_suffix(path)
     suffix = path.suffix.lower()

@@ -12,12 +12,9 @@ from typing import Any
 from memlab.base.statistics import Share
 from memlab.base.text import without_controls
 from memlab.conversation.context import cut
-from memlab.lab.bills import items_of
-from memlab.lab.costs import turn_costs
-from memlab.lab.plays import Play
-from memlab.lab.record import RunRecord
-from memlab.lab.results import Results
-from memlab.lab.totals import Total, totals
+from memlab.lab.bills.costs import Play, items_of, turn_costs
+from memlab.lab.play.record import RunRecord
+from memlab.lab.results.totals import Results, Total, totals
 
 _BYTE_ORDER_MARK = "\ufeff"  # without it, Excel reads UTF-8 as the local code page
 _LONGEST_CELL = 16_000  # Excel holds 32,767 UTF-16 units, and an emoji takes two

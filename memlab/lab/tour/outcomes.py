@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from memlab.base.formatting import counted, listed
 from memlab.base.statistics import Share
 from memlab.base.text import mentions
-from memlab.lab.names import plain_name
-from memlab.lab.record import RunRecord
-from memlab.lab.strategy_result import StrategyResult
+from memlab.lab.play.record import RunRecord
+from memlab.lab.play.strategy_result import StrategyResult
+from memlab.lab.results.names import plain_name
 from memlab.lab.tour.steps import Step
 
 _SHARES = ("None", "Some", "All of them")

@@ -10,8 +10,8 @@ from memlab.base.settings import ASSETS
 from memlab.conversation.scenario import Probe, Scenario, Session, Turn, split_evidence
 from memlab.lab import library
 from memlab.lab.inspection.learned import standing_at
+from memlab.lab.play.record import RunRecord, Settings
 from memlab.lab.probes.generated import with_probes
-from memlab.lab.record import RunRecord, Settings
 
 KnobValue = bool | int | str
 Play = tuple[Scenario, list[str], Settings]

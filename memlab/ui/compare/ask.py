@@ -6,13 +6,13 @@ import streamlit as st
 
 from memlab.base.formatting import clipped
 from memlab.conversation.scenario import Probe, Scenario
-from memlab.lab.names import plain_name
+from memlab.lab.play.record import RunRecord
+from memlab.lab.play.strategy_result import StrategyResult
 from memlab.lab.probes import short_chat
 from memlab.lab.probes.delivery import Evidence, sources_of
 from memlab.lab.probes.follow_ups import as_probe
 from memlab.lab.probes.verdicts import LOOKS
-from memlab.lab.record import RunRecord
-from memlab.lab.strategy_result import StrategyResult
+from memlab.lab.results.names import plain_name
 from memlab.lab.view import View
 from memlab.ui.shared import state
 from memlab.ui.shared.runs import free_run

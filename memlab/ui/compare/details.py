@@ -4,15 +4,14 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from memlab.lab.bills import about_the_rates, bill_table
-from memlab.lab.caveats import caveats
 from memlab.lab.charts.cost import fidelity_against_cost
 from memlab.lab.charts.fidelity import fidelity_bars
 from memlab.lab.charts.tokens import token_growth
-from memlab.lab.record import RunRecord
-from memlab.lab.tables import figures_table, probe_groups
-from memlab.lab.totals import totals
-from memlab.lab.verdict import verdict
+from memlab.lab.play.record import RunRecord
+from memlab.lab.results.caveats import about_the_rates, caveats
+from memlab.lab.results.tables import bill_table, figures_table, probe_groups
+from memlab.lab.results.totals import totals
+from memlab.lab.results.verdict import verdict
 from memlab.ui.compare import ask, probes
 from memlab.ui.compare.state import kept, page, results_of, totals_of
 from memlab.ui.models.connecting import offer_local_model

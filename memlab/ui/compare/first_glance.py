@@ -3,14 +3,13 @@
 import streamlit as st
 
 from memlab.base.formatting import counted, listed, percent
-from memlab.lab.bills import priced_as
-from memlab.lab.caveats import calls_made
 from memlab.lab.charts import glance
-from memlab.lab.findings import warnings, why_unscored
-from memlab.lab.names import plain_name
-from memlab.lab.record import RunRecord
-from memlab.lab.results import ANSWERED
-from memlab.lab.verdict import choice
+from memlab.lab.play.record import RunRecord
+from memlab.lab.results.caveats import calls_made, priced_as
+from memlab.lab.results.names import plain_name
+from memlab.lab.results.problems import warnings, why_unscored
+from memlab.lab.results.totals import ANSWERED
+from memlab.lab.results.verdict import choice
 from memlab.lab.view import View
 from memlab.models.connection import BUILTIN
 from memlab.ui.compare.state import all_played, kept, results_of, totals_of

@@ -3,11 +3,10 @@
 import streamlit as st
 
 from memlab.base.formatting import clipped, counted
-from memlab.builtin.answering.reader import READERS
 from memlab.builtin.routing import WHAT_A_MODEL_ADDS, WHAT_IT_IS
-from memlab.lab.live_scores import live_table
-from memlab.lab.record import RunRecord
-from memlab.lab.strategy_result import StrategyResult
+from memlab.lab.play.record import RunRecord
+from memlab.lab.play.strategy_result import StrategyResult
+from memlab.lab.results.live_scores import live_table
 
 
 def show(record: RunRecord) -> None:
@@ -23,7 +22,7 @@ def show(record: RunRecord) -> None:
             "of their sequence. Both are scored on the turns that every strategy finished, and "
             "need a toolset and scripted tools. A step is one model request; a retry is a call that a tool sent back."
         )
-        if record.settings.model in READERS:
+        if record.settings.builtin:
             st.caption(f"{WHAT_IT_IS} {WHAT_A_MODEL_ADDS}")
         with st.expander("Turn by turn"):
             played = {result.name: result for result in record.results if result.turns}

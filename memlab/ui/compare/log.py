@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from memlab.lab.bill_check import bill_sentences
+from memlab.lab.bills.bill_check import bill_sentences
+from memlab.lab.bills.pricing import Pricing
+from memlab.lab.bills.spending import Spending, where_the_money_goes
 from memlab.lab.charts.spending import picture
-from memlab.lab.pricing import Pricing
-from memlab.lab.record import RunRecord
-from memlab.lab.resend import SAMPLE, Resending, resending_estimate
-from memlab.lab.spending import Spending, where_the_money_goes
+from memlab.lab.play.record import RunRecord
+from memlab.lab.second_opinions.resend import SAMPLE, Resending, resending_estimate
 from memlab.ui.shared import background, state
 from memlab.ui.shared.chart import show
 from memlab.ui.shared.spending import approved_engine

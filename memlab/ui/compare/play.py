@@ -9,10 +9,10 @@ from memlab.base.formatting import clipped, money
 from memlab.conversation.sent import Ranges
 from memlab.lab.charts.style import glyph
 from memlab.lab.charts.tokens import token_growth
-from memlab.lab.names import explanation, plain_name, short_name
+from memlab.lab.play.record import RunRecord
 from memlab.lab.playback import Moment, asked_at, moments, next_asked, text_sent
 from memlab.lab.probes.verdicts import LOOKS, state_of
-from memlab.lab.record import RunRecord
+from memlab.lab.results.names import explanation, plain_name, short_name
 from memlab.lab.view import View
 from memlab.ui.compare.probes import badge
 from memlab.ui.compare.state import close_dialog, open_dialog, page, results_of

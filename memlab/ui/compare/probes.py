@@ -8,13 +8,13 @@ import streamlit as st
 from memlab.base.formatting import clipped, listed
 from memlab.conversation.scenario import Probe
 from memlab.lab.charts.fidelity import probe_grid
-from memlab.lab.names import plain_name, short_name
+from memlab.lab.play.record import RunRecord
+from memlab.lab.play.strategy_result import StrategyResult
 from memlab.lab.probes.delivery import evidence_for
 from memlab.lab.probes.follow_ups import own_turn
 from memlab.lab.probes.verdicts import LOOKS, Look, state_of
-from memlab.lab.record import RunRecord
-from memlab.lab.strategy_result import StrategyResult
-from memlab.lab.tables import disagreements
+from memlab.lab.results.names import plain_name, short_name
+from memlab.lab.results.tables import disagreements
 from memlab.ui.compare.state import close_dialog, kept, open_dialog, page
 from memlab.ui.shared import chart, state
 from memlab.ui.shared.text import plain, verbatim

@@ -6,7 +6,7 @@ import streamlit as st
 
 from memlab.base.errors import MemlabError
 from memlab.base.formatting import clipped
-from memlab.lab.names import short_name
+from memlab.lab.results.names import short_name
 from memlab.lab.view import ABOUT_BUDGET, MOST_BUDGET, MOST_STRATEGIES, View
 from memlab.memory.strategies.parts.catalogue import parse_spec, strategies
 from memlab.models.connection import Connection

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from typing import Literal, TypeVar
 
 from memlab.conversation.scenario import Scenario
-from memlab.lab.record import RunRecord
-from memlab.lab.results import Results
-from memlab.lab.totals import Total, totals
+from memlab.lab.play.record import RunRecord
+from memlab.lab.results.totals import Results, Total, totals
 from memlab.ui.shared import state
 
 T = TypeVar("T")

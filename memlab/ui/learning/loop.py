@@ -8,13 +8,13 @@ import streamlit as st
 from memlab.base.formatting import counted, money
 from memlab.engine.jobs import EXTRACTIVE
 from memlab.lab import library
+from memlab.lab.bills.costs import cost_of
 from memlab.lab.charts.learning import timeline
-from memlab.lab.costs import cost_of
 from memlab.lab.inspection.learned import events_of, learner_in, learning_calls, passed_over
+from memlab.lab.play.record import RunRecord
+from memlab.lab.play.strategy_result import StrategyResult
 from memlab.lab.probes.result import ProbeResult
 from memlab.lab.probes.verdicts import LOOKS, state_of
-from memlab.lab.record import RunRecord
-from memlab.lab.strategy_result import StrategyResult
 from memlab.memory.strategies.mental_model import LEARNED, MentalModel, MentalModelOptions
 from memlab.mental_model.starting_points import starting_points
 from memlab.ui.learning.state import chosen

@@ -14,7 +14,7 @@ from memlab.engine.engine import Engine
 from memlab.lab import library
 from memlab.lab.inspection import sources as store_sources
 from memlab.lab.inspection.sources import Source
-from memlab.lab.record import Settings
+from memlab.lab.play.record import Settings
 from memlab.memory.strategies.parts.catalogue import strategies
 from memlab.memory.strategies.parts.long_term import LongTerm
 from memlab.memory.strategies.parts.memory_bank import Consolidation

@@ -5,13 +5,13 @@ from functools import partial
 import streamlit as st
 
 from memlab.base.formatting import listed
-from memlab.lab.caveats import caveats
 from memlab.lab.library import file_stem
 from memlab.lab.recommend import summary
 from memlab.lab.recommend.advice import Advice
 from memlab.lab.recommend.sweep import Sweep
 from memlab.lab.recommend.wording import Verdict, verdict_of
-from memlab.lab.reports.verdict_report import verdict_report
+from memlab.lab.reports.html import verdict_report
+from memlab.lab.results.caveats import caveats
 from memlab.ui.models.connecting import offer_local_model
 from memlab.ui.recommend.state import RecommendPage
 from memlab.ui.shared import background, state

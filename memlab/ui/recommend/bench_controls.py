@@ -9,12 +9,11 @@ import streamlit as st
 from memlab.base.formatting import counted
 from memlab.conversation.scenario import Scenario
 from memlab.engine.engine import Engine
-from memlab.lab.bench.findings import problems
-from memlab.lab.bench.run import Bench
-from memlab.lab.kinds_of_log import suitable_names
-from memlab.lab.pricing import Pricing
-from memlab.lab.record import Settings
-from memlab.lab.results import Results
+from memlab.lab.bills.pricing import Pricing
+from memlab.lab.play.bench import Bench
+from memlab.lab.play.kinds_of_log import suitable_names
+from memlab.lab.play.record import Settings
+from memlab.lab.results.totals import Results
 from memlab.lab.view import ABOUT_BUDGET, MOST_BUDGET
 from memlab.models.connection import Connection
 from memlab.ui.recommend.sources import chosen_names
@@ -71,7 +70,7 @@ def followed(choices: BenchChoices) -> tuple[Bench, Results] | None:
         if not done:
             drawn = len(results.records) if results else 0
             background.follow(task, partial(_has_news, bench, drawn, time.monotonic()), _SLOT)
-        elif found := list(filter(None, [*problems(bench), task.error])):
+        elif found := list(filter(None, [*bench.problems(), task.error])):
             warn(*found)
             _offer(choices, "Go on" if bench.stopped else "Run what is missing")
         elif not _has_scores(results):

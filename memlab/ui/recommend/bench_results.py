@@ -5,16 +5,15 @@ import json
 import streamlit as st
 
 from memlab.base.formatting import counted
-from memlab.lab.bench import findings as bench_findings
-from memlab.lab.bench.run import Bench
-from memlab.lab.bills import priced_as
-from memlab.lab.caveats import caveats
 from memlab.lab.charts.bench import MOST_KINDS, by_kind, ranking
-from memlab.lab.findings import warnings
+from memlab.lab.play.bench import Bench
 from memlab.lab.probes.result import ProbeResult
-from memlab.lab.results import ANSWERED, DELIVERED, Results, Row
-from memlab.lab.tables import figures_table, kinds_of, kinds_table, of_kind
-from memlab.lab.totals import best_first, totals
+from memlab.lab.reports.json_data import bench_probe_rows, bench_summary
+from memlab.lab.results.caveats import caveats, priced_as
+from memlab.lab.results.problems import warnings
+from memlab.lab.results.tables import figures_table, kinds_of, kinds_table, of_kind
+from memlab.lab.results.totals import ANSWERED, DELIVERED, Results, Row, best_first, totals
+from memlab.lab.results.verdict import bench_size, bench_verdict, comparison, is_unbound
 from memlab.ui.recommend.evidence import forgetting
 from memlab.ui.shared import chart, state
 from memlab.ui.shared.notices import show_warnings
@@ -26,9 +25,9 @@ _MEANINGS = {DELIVERED: "Delivered: the context held the fact.", ANSWERED: "Answ
 
 def show(bench: Bench, results: Results) -> None:
     show_warnings(warnings(results))
-    st.markdown("\n".join(f"- {plain(sentence)}" for sentence in bench_findings.findings(results)))
+    st.markdown("\n".join(f"- {plain(sentence)}" for sentence in bench_verdict(results)))
     with st.container(border=True, gap=None):
-        st.subheader(bench_findings.size(results, len(bench.scenarios)), anchor=False)
+        st.subheader(bench_size(results, len(bench.scenarios)), anchor=False)
         chart.show(ranking(results), "bench-ranking", alt="Share of probes per strategy, with intervals")
         st.caption(_MEANINGS[results.measure])
     if len(kinds_of(results)) > 1:
@@ -53,7 +52,7 @@ def _kinds(results: Results) -> None:
 @st.fragment
 def _head_to_head(results: Results) -> None:
     st.subheader("Head to head", anchor=False)
-    leaders = [total.name for total in sorted(best_first(totals(results)), key=bench_findings.is_unbound)]
+    leaders = [total.name for total in sorted(best_first(totals(results)), key=is_unbound)]
     names = [setup.name for setup in results.plays]
     with st.container(horizontal=True):
         first = st.selectbox("Strategy", names, names.index(leaders[0]), key=f"bench:first:{names}")
@@ -64,7 +63,7 @@ def _head_to_head(results: Results) -> None:
         return
     found = {total.name: total for total in totals(results, of_kind(kind) if kind else None)}
     one, other = found[first], found[second]
-    (st.success if one.against(other).clear else st.info)(plain(bench_findings.comparison(one, other, results.measure)))
+    (st.success if one.against(other).clear else st.info)(plain(comparison(one, other, results.measure)))
     pairs = list(zip(one.deciding, other.deciding, strict=True))
     if st.toggle("Only the probes on which they disagree", True, key="bench:disagree"):
         pairs = [pair for pair in pairs if len({results.passed(row.mark) for row in pair}) > 1]
@@ -117,9 +116,9 @@ def _figures(bench: Bench, results: Results) -> None:
     notes = [f"Tokens and costs are for one conversation, on {priced_as(results)}.", *caveats(results)]
     st.caption("\n".join(f"- {plain(note)}" for note in notes))
     downloads = {
-        ("The figures (JSON)", "benchmark.json"): lambda: json.dumps(bench_findings.as_data(bench, results)),
+        ("The figures (JSON)", "benchmark.json"): lambda: json.dumps(bench_summary(bench, results)),
         (f"All {counted(len(results.scored), 'probe')} (JSONL)", "benchmark-probes.jsonl"): lambda: "".join(
-            f"{json.dumps(row)}\n" for row in bench_findings.probe_rows(results)
+            f"{json.dumps(row)}\n" for row in bench_probe_rows(results)
         ),
     }
     with st.container(horizontal=True):

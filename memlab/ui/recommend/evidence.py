@@ -6,12 +6,11 @@ import streamlit as st
 
 from memlab.lab.charts.projection import projected_cost
 from memlab.lab.charts.sweep import budget_curves, forgetting_curves
-from memlab.lab.forgetting_curve import bands_of
 from memlab.lab.recommend.advice import Advice
-from memlab.lab.recommend.projection import MOST_TURNS
-from memlab.lab.recommend.projection_table import Outlook
+from memlab.lab.recommend.projection import MOST_TURNS, Outlook
 from memlab.lab.recommend.summary import about_the_curves
-from memlab.lab.totals import Total
+from memlab.lab.results.forgetting_curve import bands_of
+from memlab.lab.results.totals import Total
 from memlab.ui.recommend.state import RecommendPage
 from memlab.ui.shared import chart, state
 from memlab.ui.shared.text import plain

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from memlab.lab.judge import Judge, Judgement, cases, judging_estimate
-from memlab.lab.record import RunRecord
+from memlab.lab.play.record import RunRecord
+from memlab.lab.second_opinions.judge import Judge, Judgement, cases, judging_estimate
 from memlab.ui.models.connecting import offer_local_model
 from memlab.ui.shared import background, state
 from memlab.ui.shared.spending import approved_engine

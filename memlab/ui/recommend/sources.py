@@ -7,8 +7,7 @@ import streamlit as st
 from memlab.base.errors import MemlabError
 from memlab.engine.engine import Engine
 from memlab.importers import read_file
-from memlab.lab import library
-from memlab.lab.bench import locomo
+from memlab.lab import library, locomo
 from memlab.memory.strategies.parts.catalogue import parse_spec, strategies
 from memlab.ui.recommend.state import BENCHMARK, COMPARED, FILES, LOCOMO, SCENARIOS, VERDICT, RecommendPage
 from memlab.ui.shared import background, state

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from memlab.lab.bench.run import Bench
+from memlab.lab.play.bench import Bench
 from memlab.lab.recommend.sweep import Sweep
 
 VERDICT, BENCHMARK = "What to change", "Benchmark"

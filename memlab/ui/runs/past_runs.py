@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import streamlit as st
 
 from memlab.base.formatting import clipped, counted, day, money
-from memlab.builtin.answering.reader import READERS
 from memlab.importers.limits import MEGABYTE
-from memlab.lab import archive, cache
+from memlab.lab import archive
 from memlab.lab.archive import KEPT_FREE_RUNS, PastRun
+from memlab.lab.play import cache
 from memlab.ui.shared import state
 from memlab.ui.shared.runs import comparisons
 from memlab.ui.shared.take_away import downloads
@@ -85,7 +85,7 @@ def _row(run: PastRun) -> None:
 
 def _facts(run: PastRun) -> list[str]:
     started = run.started.astimezone()
-    paid = "" if run.model in READERS else f" ({money(run.spent_usd)})"
+    paid = "" if run.builtin else f" ({money(run.spent_usd)})"
     return [
         f"{day(started)}, {started:%H:%M}",
         counted(run.turns, "turn"),
@@ -123,7 +123,7 @@ def _open_a_record() -> None:
 @st.dialog("Delete for good?")
 def _confirm_deleting(runs: list[PastRun], everything: bool = False) -> None:
     what = f"The run of “{clipped(runs[0].title, 70)}”" if len(runs) == 1 else f"All {counted(len(runs), 'run')}"
-    paid = sum(run.model not in READERS for run in runs)
+    paid = sum(not run.builtin for run in runs)
     loss = f" {counted(paid, 'run')} used a real model, and would have to be paid for again." if paid else ""
     kept = " So will the results that Recommend keeps in order to resume." if everything else ""
     if confirms_deleting(f"{what} will be deleted, with the saved conversation and stores.{loss}{kept}"):

@@ -7,7 +7,7 @@ from weakref import WeakSet
 import streamlit as st
 
 from memlab.base.tasks import Task
-from memlab.lab.comparisons import RunHandle
+from memlab.lab.play.comparisons import RunHandle
 from memlab.models.downloads import in_progress
 from memlab.ui.shared import state
 from memlab.ui.shared.text import plain

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from memlab.builtin.model_files import multilingual_embedder
-from memlab.lab.other_languages import FLAG_HINT
+from memlab.lab.results.problems import FLAG_HINT
 from memlab.models.embeddings import MULTILINGUAL
 from memlab.ui.shared import state
 from memlab.ui.shared.text import plain

@@ -5,15 +5,14 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from memlab.builtin.answering.reader import READERS
 from memlab.conversation.scenario import Scenario
 from memlab.lab import archive
-from memlab.lab.comparisons import Comparisons, RunHandle
-from memlab.lab.estimate import estimate
-from memlab.lab.findings import problems
-from memlab.lab.record import RunRecord, Settings
-from memlab.lab.results import Results
-from memlab.lab.run import Run
+from memlab.lab.play.comparisons import Comparisons, RunHandle
+from memlab.lab.play.estimate import estimate
+from memlab.lab.play.record import RunRecord, Settings
+from memlab.lab.play.run import Run
+from memlab.lab.results.problems import problems
+from memlab.lab.results.totals import Results
 from memlab.ui.shared import background, state
 from memlab.ui.shared.spending import approved_engine
 from memlab.ui.shared.text import plain, warn
@@ -87,7 +86,7 @@ def show_progress(held: RunHandle, key: str) -> bool:
 def _needs_its_own_model(record: RunRecord, key: str) -> bool:
     """Say so if a reopened run was made with a model that is not connected, since another's run would replace it."""
     settings, connection = record.settings, state.connection()
-    if settings.model in READERS or (settings.model, settings.base_url) == (connection.model, connection.base_url):
+    if settings.builtin or (settings.model, settings.base_url) == (connection.model, connection.base_url):
         return False
     with st.container(horizontal=True, vertical_alignment="center"):
         st.info(plain(f"This run was made with {settings.model}. Connect that model to run what is missing."))

@@ -17,9 +17,9 @@ from memlab.base.settings import APP_ROOT
 from memlab.conversation.scenario import Scenario
 from memlab.engine.engine import Engine
 from memlab.lab import archive
-from memlab.lab.comparisons import RunHandle
-from memlab.lab.pricing import Pricing
-from memlab.lab.record import AS_LOGGED, RunRecord, Settings
+from memlab.lab.bills.pricing import Pricing
+from memlab.lab.play.comparisons import RunHandle
+from memlab.lab.play.record import AS_LOGGED, RunRecord, Settings
 from memlab.lab.view import ADDRESS_KEYS, View, view_at
 from memlab.models.connection import Connection
 from memlab.models.embeddings import free_choice

@@ -6,10 +6,10 @@ import streamlit as st
 
 from memlab.lab.archive import to_json
 from memlab.lab.library import file_stem
-from memlab.lab.record import RunRecord
+from memlab.lab.play.record import RunRecord
 from memlab.lab.reports.csv_tables import probes_csv, strategies_csv, turns_csv
-from memlab.lab.reports.html_report import html_report
-from memlab.lab.results import Results
+from memlab.lab.reports.html import html_report
+from memlab.lab.results.totals import Results
 from memlab.ui.shared import state
 
 _TYPES = {"html": "text/html", "json": "application/json", "csv": "text/csv"}

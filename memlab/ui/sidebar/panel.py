@@ -3,7 +3,7 @@
 import streamlit as st
 
 from memlab.base.formatting import clipped
-from memlab.lab.names import short_name
+from memlab.lab.results.names import short_name
 from memlab.memory.strategies.mental_model import MentalModel
 from memlab.mental_model import library
 from memlab.ui.shared import review, state

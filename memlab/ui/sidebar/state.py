@@ -11,7 +11,7 @@ from memlab.base.errors import MemlabError
 from memlab.base.formatting import clipped
 from memlab.lab import archive
 from memlab.lab.inspection.learned import around_the_edit, learner_in, standing_at
-from memlab.lab.record import RunRecord
+from memlab.lab.play.record import RunRecord
 from memlab.memory.strategies.mental_model import MentalModel
 from memlab.mental_model import library
 from memlab.mental_model.library import NamedModel

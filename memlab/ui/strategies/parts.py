@@ -10,9 +10,9 @@ from memlab.base.formatting import clipped
 from memlab.base.settings import ASSETS
 from memlab.lab import library
 from memlab.lab.charts.turn_status import status_strip
-from memlab.lab.names import explanation, short_name
-from memlab.lab.record import RunRecord, Settings
-from memlab.lab.statuses import choosings, send_the_same, telling_choosing, tokens_sent
+from memlab.lab.play.record import RunRecord, Settings
+from memlab.lab.results.names import explanation, short_name
+from memlab.lab.results.statuses import choosings, send_the_same, telling_choosing, tokens_sent
 from memlab.memory.strategies.parts.base import Strategy
 from memlab.memory.strategies.parts.catalogue import Spec
 from memlab.ui.shared import chart, state

@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from memlab.lab.record import RunRecord
+from memlab.lab.play.record import RunRecord
 from memlab.lab.tour.outcomes import choices, outcome
 from memlab.lab.tour.steps import KnobValue, Play, Step
 from memlab.ui.shared import state

@@ -6,14 +6,13 @@ from collections.abc import Sequence
 import streamlit as st
 
 from memlab.base.formatting import clipped, listed, money
-from memlab.lab.bills import priced_as
 from memlab.lab.charts import glance
 from memlab.lab.charts.fidelity import probe_grid
 from memlab.lab.charts.tokens import token_growth
-from memlab.lab.names import plain_name
-from memlab.lab.record import RunRecord
-from memlab.lab.results import Results
-from memlab.lab.totals import totals
+from memlab.lab.play.record import RunRecord
+from memlab.lab.results.caveats import priced_as
+from memlab.lab.results.names import plain_name
+from memlab.lab.results.totals import Results, totals
 from memlab.lab.tour.outcomes import reply_in
 from memlab.lab.tour.steps import Step
 from memlab.mental_model.document import parse

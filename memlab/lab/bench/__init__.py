@@ -1,1 +1,0 @@
-"""Benchmarks: every conversation of a file through every strategy."""

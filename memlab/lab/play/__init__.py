@@ -1,0 +1,1 @@
+"""Playing conversations through strategies, and the record that comes of it."""

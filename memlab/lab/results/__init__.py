@@ -1,0 +1,1 @@
+"""From records to totals, and the tables and sentences that state them."""

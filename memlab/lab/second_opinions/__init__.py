@@ -1,0 +1,1 @@
+"""Checks on a finished run that take a real model: judging its answers, and sending its requests again."""
