@@ -1,7 +1,6 @@
 """One protocol with two implementations: a job is done by a model, or by extraction where no model can."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from typing import ClassVar, Generic, TypeVar
 
 from pydantic import BaseModel
@@ -13,8 +12,8 @@ from pydantic_ai.models.test import TestModel
 from pydantic_ai.settings import ModelSettings
 
 from memlab.base.errors import CallFailed, Cancelled, MemlabError
-from memlab.builtin.masking import masked, masked_turns
-from memlab.conversation.context import Exchange, line
+from memlab.builtin.masking import masked
+from memlab.conversation.context import line
 from memlab.engine.engine import Engine
 from memlab.models.calls import Call
 from memlab.models.failures import Rejected
@@ -55,6 +54,9 @@ class Job(ABC, Generic[T]):
         """Accept or mend a model's output, or raise ModelRetry to send it back once."""
         return result
 
+    def mask_secrets(self) -> None:
+        """A job that holds turns masks them here. What it never reads, it cannot write down in other words."""
+
 
 class Upkeep(ABC):
     name: str
@@ -67,7 +69,7 @@ class Upkeep(ABC):
 
     def do(self, job: Job[T]) -> T:
         """The job's result. CallFailed means that nothing came of it, and the memory should stay as it was."""
-        _mask_turns(job)
+        job.mask_secrets()
         return self._do(job)
 
     def request(
@@ -149,22 +151,6 @@ class ModelUpkeep(Upkeep):
         )
         agent.output_validator(checked)
         return self.engine.wait(agent.run(masked(job.prompt()))).output
-
-
-def _mask_turns(job: Job[T]) -> None:
-    """Mask the secrets in all of a job's turns: what it never reads, it cannot write down in other words."""
-    fields = {name: [value] if isinstance(value, Exchange) else value for name, value in vars(job).items()}
-    held = {
-        name: value
-        for name, value in fields.items()
-        if isinstance(value, Sequence) and value and isinstance(value[0], Exchange)
-    }
-    turns = sorted((turn for value in held.values() for turn in value), key=lambda turn: turn.position)
-    if (safe := masked_turns(turns)) != turns:
-        by_identity = dict(zip(map(id, turns), safe, strict=True))
-        for name, value in held.items():
-            made = [by_identity[id(turn)] for turn in value]
-            setattr(job, name, made[0] if isinstance(getattr(job, name), Exchange) else made)
 
 
 def upkeep_for(engine: Engine, owner: str = "") -> Upkeep:

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from pydantic_ai import ModelRetry
 
 from memlab.builtin.extraction.episodes import ACTIONS, TOPICS, episode_of
+from memlab.builtin.masking import masked_turns
 from memlab.conversation.context import Exchange, cut
 from memlab.conversation.lifetimes import Kind
 from memlab.conversation.scenario import clean_text
@@ -44,6 +45,9 @@ class Describe(Job[Episode]):
             "action_items: what is left to do. type: that of the most lasting thing in it; profile for who someone is, "
             f"transient for what matters only for days. {OWN_WORDS_ONLY}"
         )
+
+    def mask_secrets(self) -> None:
+        self.exchanges = masked_turns(self.exchanges)
 
     def prompt(self) -> str:
         turns = (

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field, field_validator
 from memlab.base.formatting import day
 from memlab.base.text import canonical, words
 from memlab.builtin.extraction.memories import Memory, facts_in, memories_in
+from memlab.builtin.masking import masked_turns
 from memlab.builtin.reading import two_people
 from memlab.builtin.search import stems_of
 from memlab.conversation.context import Exchange, cut
@@ -93,6 +94,12 @@ class Extract(Job[Any]):
                 *(text for part, text in _ABOUT.items() if issubclass(self.wanted, part)),
             ]
         )
+
+    def mask_secrets(self) -> None:
+        if self.previous:
+            self.previous, self.exchange = masked_turns([self.previous, self.exchange])
+        else:
+            (self.exchange,) = masked_turns([self.exchange])
 
     def prompt(self) -> str:
         turn, before = self.exchange, None if self.exchange.opens_session else self.previous

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from pydantic_ai import ModelRetry
 
+from memlab.builtin.masking import masked_turns
 from memlab.builtin.summaries import summary_of
 from memlab.conversation.context import Exchange
 from memlab.engine.engine import Engine
@@ -28,6 +29,9 @@ class Summarise(Job[str]):
             "preferences and what failed. Where a value plainly changed, keep only the new one. "
             f"{OWN_WORDS_ONLY} Reply with the summary alone, in at most {self.tokens * 2 // 3} words."
         )
+
+    def mask_secrets(self) -> None:
+        self.exchanges = masked_turns(self.exchanges)
 
     def prompt(self) -> str:
         return quoted("summary", self.summary) + quoted("new_turns", "".join(turn.text for turn in self.exchanges))
