@@ -15,9 +15,8 @@ from memlab.engine.engine import Engine
 from memlab.importers import read_file
 from memlab.lab.play.record import RunRecord, Settings
 from memlab.lab.play.run import Run
-from memlab.lab.probes.delivery import evidence_for
+from memlab.lab.probes.delivery import evidence_for, gives_answer
 from memlab.lab.probes.generated import questions
-from memlab.lab.probes.scoring import gives_answer
 
 TUNED_ON = ("(conv-26)", "(conv-30)")
 CHATS = Path(__file__).parent / "held_out" / "facts"

@@ -12,7 +12,7 @@ import pytest
 from memlab.base.statistics import Paired
 from memlab.cli import main
 from memlab.lab.play.run import Run
-from memlab.lab.probes.verdicts import state_of
+from memlab.lab.probes.result import state_of
 from memlab.lab.view import view_at
 from tests.helpers import totals_of
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 
+from memlab.base.text import mentions
 from memlab.builtin.english.answering import CHANGES, FIRST_PERSON
 from memlab.builtin.english.cues import cue, is_question, is_request, normal
 from memlab.builtin.english.spans import FIGURE, NOUN, SPECIFIC, UNSPACED, Span, spans
@@ -67,7 +68,7 @@ class Gap:
     @property
     def is_personal(self) -> bool:
         """Its answer is a thing, in a statement about its speaker."""
-        return self.is_a_thing and speaks_of_self(self.quotation)
+        return self.is_a_thing and bool(FIRST_PERSON.search(self.quotation))
 
     @property
     def is_a_thing(self) -> bool:
@@ -125,13 +126,9 @@ def gist_of_reply(reply: Sequence[str], message: str) -> str:
     return ""
 
 
-def speaks_of_self(sentence: str) -> bool:
-    return bool(FIRST_PERSON.search(sentence))
-
-
 def only_reacts(reply: str) -> bool:
     """Tell whether an assistant's sentence is about itself or an exclamation, as "I cannot say" or "Great plan!" is."""
-    return speaks_of_self(reply) or reply.endswith("!")
+    return bool(FIRST_PERSON.search(reply)) or reply.endswith("!")
 
 
 def topics_in(sentence: str) -> list[str]:
@@ -159,6 +156,11 @@ def reply_question(question: str, by_assistant: bool = False) -> str:
 
 def topic_question(who: str, topic: str) -> str:
     return f"What did {who} say about “{topic}”?"
+
+
+def gives_away(question: str, answer: str) -> bool:
+    """Tell whether the question holds the answer, even inside a longer word, as `cart_total` holds `cart`."""
+    return answer.casefold() in question.casefold() or mentions(question, answer)
 
 
 def is_gap(question: str) -> bool:

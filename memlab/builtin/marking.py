@@ -1,17 +1,16 @@
-"""The English that scoring needs: whether a text gives a value, denies it, repeats a sentence or overrules one."""
+"""The English that scoring needs: who said a line, whether it gives a value or denies it, and what a user directs."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
 
 from memlab.base.language import holds_inflected
 from memlab.base.text import canonical, mentions, stems
-from memlab.builtin.answering.prompt_lines import PromptLine, prompt_lines
-from memlab.builtin.english.dates import MONTHS, WEEKDAYS, times_meant, with_plain_dates
+from memlab.builtin.english.dates import MONTHS, WEEKDAYS, read_day, times_meant, with_plain_dates
+from memlab.builtin.english.directions import directions
 from memlab.builtin.english.vocabulary import SMALL_TALK, stems_of, terms
-
-__all__ = ["PromptLine", "prompt_lines"]  # scoring reads a context's lines just as the built-in reader does
 
 # These are matched against canonical text, in which "don't" is "don t".
 _ABSTAINS = re.compile(
@@ -36,6 +35,8 @@ _FRAMING = SMALL_TALK | frozenset(stems_of("actually instead rather make meant s
 """Words with which a direction is given, and which say nothing of its subject."""
 _CALENDAR = {"month": frozenset(stems(MONTHS)), "weekday": frozenset(stems(WEEKDAYS))}
 _RESTATED_SHARE = 2 / 3
+_STAMP = re.compile(r"\[(\d{1,2} \w+ \d{4})\] ?")
+_LABEL = re.compile(r"(\w[\w.'’-]*(?: [\w.'’-]+){0,2}): ")
 
 
 @lru_cache(maxsize=20_000)
@@ -110,6 +111,17 @@ def dates_meant(sentence: str, said_on: date | None) -> Iterator[str]:
             yield from namings
 
 
+@lru_cache(maxsize=5_000)
+def directions_in(message: str) -> list[tuple[str, str]]:
+    """Give each of the user's instructions, refusals and corrections with its kind, in the very words typed."""
+    found: list[tuple[str, str]] = []
+    for direction in directions(message):
+        words = max(direction.text.split("…"), key=len).split()  # its spaces are evened out, and quotations shortened
+        if typed := re.search(r"\s+".join(map(re.escape, words)).replace("'", "['’]"), message):
+            found.append((typed[0], direction.kind))
+    return found
+
+
 def restates(sentence: str, original: str) -> bool:
     """Tell whether a summary's sentence has most of the original's subject, and is as positive or negative."""
     wanted = content_words(original) - _FRAMING
@@ -148,3 +160,31 @@ def _values(sentence: str) -> dict[str, str]:
 def _padded(text: str) -> str:
     """Give canonical text between spaces, so that `in` finds whole words only."""
     return f" {with_plain_dates(text)} "
+
+
+@dataclass(frozen=True)
+class PromptLine:
+    """A line of a prompt, with who said it and when, as far as the prompt itself shows."""
+
+    text: str
+    speaker: str = ""
+    day: date | None = None
+    source: int = 0
+    """Which of the given texts it is part of."""
+
+
+def prompt_lines(texts: Iterable[str]) -> Iterator[PromptLine]:
+    """Give the lines without the headings. A date holds for the lines after it, up to the next date or heading."""
+    day = None
+    for source, text in enumerate(texts):
+        for line in map(str.strip, text.split("\n")):
+            if stamp := _STAMP.match(line):
+                day, line = read_day(stamp[1]), line[stamp.end() :]
+            line = line.removeprefix("- ")
+            label = _LABEL.match(line)
+            # A fact's label, such as `city: `, is no speaker: it says what the value means.
+            speaker = label[1] if label and not label[1][0].islower() else ""
+            if line.endswith(":") and line == text:
+                day = None
+            elif line:
+                yield PromptLine(line[len(speaker) + 2 :] if speaker else line, speaker, day, source)

@@ -11,7 +11,7 @@ from pathlib import Path
 from memlab.base import formats
 from memlab.base.errors import MemlabError
 from memlab.base.files import cannot_save, write_atomic
-from memlab.builtin.answering import reader
+from memlab.builtin import answering
 from memlab.models import embeddings, tokens
 from memlab.models.downloads import DownloadFailed, models_folder, on_this_machine, own_folder
 from memlab.models.encoder_conversion import CONVERTED_FILES, converted_folder
@@ -39,13 +39,13 @@ class BuiltInModel:
 
 def built_in_models() -> list[BuiltInModel]:
     embedding_files = tuple(_hub_file(embeddings.REPOSITORY, name) for name in embeddings.FILES)
-    reader_files = tuple(converted_folder(reader.REPOSITORY) / file for file in CONVERTED_FILES)
+    reader_files = tuple(converted_folder(answering.REPOSITORY) / file for file in CONVERTED_FILES)
     return [
         _vocabulary(),
         BuiltInModel(
             embeddings.REPOSITORY, "finds by meaning", 24, embedding_files, lambda: embeddings.Embedder().load()
         ),
-        BuiltInModel(reader.REPOSITORY, "answers", 498, reader_files, lambda: reader.load_reader(reader.REPOSITORY)),
+        BuiltInModel(answering.REPOSITORY, "answers", 498, reader_files, answering.load_reader),
         multilingual_embedder(),
     ]
 
@@ -87,7 +87,7 @@ def _portable_files() -> dict[str, Path]:
     """Give every file that an archive may hold, by its place in the models' folder. No other name is unpacked."""
     from_the_hub = [tokens.GPT2_FILE, *((embeddings.REPOSITORY, name) for name in embeddings.FILES)]
     files = {_unpacked_at(*file): _hub_file(*file) for file in from_the_hub}
-    for repository in (reader.REPOSITORY, embeddings.BUILT_IN[embeddings.MULTILINGUAL]):
+    for repository in (answering.REPOSITORY, embeddings.BUILT_IN[embeddings.MULTILINGUAL]):
         files |= {path: path for path in (converted_folder(repository) / name for name in CONVERTED_FILES)}
     files[tokens.o200k_path()] = tokens.o200k_path()
     return {place.relative_to(models_folder()).as_posix(): path for place, path in files.items()}

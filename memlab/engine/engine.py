@@ -11,8 +11,7 @@ from pydantic_ai.exceptions import AgentRunError
 from pydantic_ai.models import Model
 
 from memlab.base.errors import Cancelled, MemlabError
-from memlab.builtin.answering.model import BuiltinModel
-from memlab.builtin.answering.reader import REPOSITORY, load_reader
+from memlab.builtin.answering import BuiltinModel, load_reader
 from memlab.models.account import Account, Purse
 from memlab.models.calls import Call
 from memlab.models.connection import Connection
@@ -52,7 +51,7 @@ class Engine:
             if embedder in BUILT_IN
             else HostedEmbedder(embedder, self.account, self.wait)
         )
-        self.bare_model = model or (BuiltinModel(REPOSITORY, self.check) if self.builtin else self.connection.open())
+        self.bare_model = model or (BuiltinModel(self.check) if self.builtin else self.connection.open())
         self.calls_tools: bool | None = None
         """Whether the model can give typed output through a tool; learnt from the first try."""
         self.rehearsing = False
@@ -77,7 +76,7 @@ class Engine:
     def get_ready(self) -> None:
         """Download and load the built-in reader, if it is the one to answer."""
         if self.builtin:
-            load_reader(REPOSITORY, self.check)
+            load_reader(self.check)
 
     def check(self) -> None:
         """Raise if the run has been cancelled or stopped."""

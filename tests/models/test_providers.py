@@ -12,7 +12,7 @@ from memlab.base.errors import CallFailed, ContextOverflow, RunStopped
 from memlab.conversation.context import Context, Note, exchanges_of
 from memlab.engine.engine import Engine
 from memlab.engine.jobs import upkeep_for
-from memlab.lab.probes.write_probes import WriteQuestions
+from memlab.lab.probes.model_writer import Questions, WriteProbes
 from memlab.memory.upkeep.summarise import Summarise
 from memlab.models import meter
 from memlab.models.connection import Connection
@@ -219,7 +219,7 @@ def test_a_summary_that_makes_up_more_turns_is_sent_back(server):
 
 def test_a_model_that_runs_on_instead_of_calling_a_tool_is_held_to_a_schema(server):
     server.default = lambda r: Answer("Well, well", finish="length") if r.tool_names else '{"questions": []}'
-    assert upkeep_for(engine_on(server)).do(WriteQuestions("User: Hi", 1)).questions == []
+    assert upkeep_for(engine_on(server)).do(WriteProbes("Ask.", Questions, "User: Hi", 1)).questions == []
 
 
 def test_a_model_that_turns_out_to_think_gets_room_for_it(server):

@@ -7,7 +7,7 @@ import pytest
 
 from memlab.agent.ask import ask
 from memlab.base.errors import MemlabError
-from memlab.builtin.answering.reader import DONT_KNOW
+from memlab.builtin.answering import DONT_KNOW
 from memlab.conversation.context import Context, Exchange, Note
 from memlab.conversation.scenario import Scenario, Speakers
 from memlab.engine.engine import Engine

@@ -14,7 +14,7 @@ from memlab.lab.play.record import Settings
 from memlab.lab.play.run import Run
 from memlab.lab.probes import editing
 from memlab.lab.probes.delivery import Evidence, delivery, sources_of
-from memlab.lab.probes.verdicts import state_of
+from memlab.lab.probes.result import state_of
 from memlab.lab.results.caveats import caveats
 from tests.helpers import played, priced, scenario_of, scripted, small_talk, totals_of
 

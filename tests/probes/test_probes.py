@@ -11,7 +11,7 @@ from pydantic_ai.models.function import FunctionModel
 
 from memlab.base.errors import Cancelled
 from memlab.base.text import mentions, sentences
-from memlab.builtin.answering.reader import load_reader
+from memlab.builtin.answering import load_reader
 from memlab.builtin.asking import around_gap, is_gap
 from memlab.cli import main
 from memlab.conversation.scenario import PARTS, evidence_texts, split_evidence
@@ -68,7 +68,7 @@ def test_on_forty_turns_memlab_run_finds_that_full_delivers_all_and_window_far_f
 
 
 def test_the_built_in_reader_answers_most_of_them_from_their_turn():
-    scenario, reader = with_probes(conversation("chatty")), load_reader("deepset/roberta-base-squad2")
+    scenario, reader = with_probes(conversation("chatty")), load_reader()
     said = {f"{turn.id}.user": turn.user for turn in scenario.turns}
     gaps = [probe for probe in scenario.probes if is_gap(probe.question)]
     right = [mentions(reader.answer(p.question, [said[p.evidence[0]]]), p.answers[0]) for p in gaps]

@@ -5,8 +5,7 @@ from memlab.conversation.context import Note
 from memlab.conversation.scenario import Probe
 from memlab.conversation.sent import Sent
 from memlab.lab.probes.delivery import Evidence, delivery
-from memlab.lab.probes.result import ProbeResult
-from memlab.lab.probes.scoring import mark, token_f1
+from memlab.lab.probes.result import ProbeResult, mark, token_f1
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,5 @@
 from memlab.lab.play.run import Run
-from memlab.lab.probes.verdicts import state_of
+from memlab.lab.probes.result import state_of
 from memlab.lab.results.names import plain_name
 from memlab.lab.tour.outcomes import choices, outcome
 from memlab.lab.tour.steps import steps

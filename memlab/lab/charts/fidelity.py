@@ -9,7 +9,7 @@ from memlab.builtin.asking import around_gap, is_gap
 from memlab.lab.charts.style import FONT_SIZE, GREY, Trace, bar_axis, error_bars, figure, label, named
 from memlab.lab.play.record import RunRecord
 from memlab.lab.play.strategy_result import StrategyResult
-from memlab.lab.probes.verdicts import LOOKS, state_of
+from memlab.lab.probes.result import LOOKS, state_of
 from memlab.lab.results.names import short_name
 from memlab.lab.results.problems import NOT_RANKED
 from memlab.lab.results.totals import Total

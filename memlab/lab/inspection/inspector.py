@@ -13,7 +13,7 @@ from memlab.base import formats
 from memlab.base.errors import MemlabError, StoreDown
 from memlab.base.files import locked, remove_leftovers
 from memlab.base.text import mentions, sentences
-from memlab.builtin.answering.reader import forget_readings
+from memlab.builtin.answering import forget_readings
 from memlab.builtin.redact import Unwanted
 from memlab.builtin.search import content_of, stems_of
 from memlab.conversation.context import Context

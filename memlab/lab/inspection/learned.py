@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from memlab.agent.ask import ask
 from memlab.base.text import keywords
-from memlab.builtin.answering.reader import DONT_KNOW
+from memlab.builtin.answering import DONT_KNOW
 from memlab.conversation.context import Context
 from memlab.engine.engine import Engine
 from memlab.engine.jobs import upkeep_for

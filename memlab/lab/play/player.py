@@ -13,8 +13,8 @@ from memlab.lab.play.accounting import Accountant
 from memlab.lab.play.as_logged import put_on_the_logs_terms
 from memlab.lab.play.record import RunRecord, by_turn
 from memlab.lab.play.strategy_result import StrategyResult, TurnResult
+from memlab.lab.probes.delivery import Tracer
 from memlab.lab.probes.scorer import Scorer
-from memlab.lab.probes.tracing import Tracer
 from memlab.memory.runtime.lifecycle import OpenMemory
 from memlab.memory.runtime.running_turn import RunningTurn
 from memlab.memory.store import folders

@@ -28,8 +28,7 @@ from memlab.lab.play.live import LivePlayer
 from memlab.lab.play.player import Player
 from memlab.lab.play.record import AS_LOGGED, RunRecord, Settings
 from memlab.lab.play.strategy_result import StrategyResult
-from memlab.lab.probes.result import ProbeResult, overflow
-from memlab.lab.probes.scoring import mark
+from memlab.lab.probes.result import ProbeResult, mark, overflow
 from memlab.memory.store import folders
 from memlab.memory.strategies.parts.catalogue import Spec, parse_spec
 from memlab.models.embeddings import free_choice

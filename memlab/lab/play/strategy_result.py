@@ -10,7 +10,7 @@ from memlab.conversation.sent import Ranges, Sent
 from memlab.engine.jobs import UNKNOWN
 from memlab.lab.bills.log_bill import Terms
 from memlab.lab.probes.result import ProbeResult
-from memlab.lab.probes.risk_result import Risk
+from memlab.lab.probes.risk import Risk
 from memlab.memory.strategies.parts.kit import CAVEAT, FAILURE, Event
 from memlab.models.calls import Call
 from memlab.models.prices import Tokens

@@ -1,8 +1,10 @@
-"""The first layer of fidelity: whether a context delivered the fact, whatever a reader then makes of it."""
+"""Whether a context delivered a probe's fact, whatever a reader then makes of it."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 
 from memlab.base.text import keywords, sentences
 from memlab.builtin.marking import (
@@ -16,15 +18,16 @@ from memlab.builtin.marking import (
     prompt_lines,
     topic_of,
 )
-from memlab.conversation.context import Note
+from memlab.conversation.context import Exchange, Note
 from memlab.conversation.scenario import PARTS, Probe, Scenario, Turn, evidence_texts, split_evidence
-from memlab.lab.probes.scoring import gives_answer, items_of
 
 _PHRASE_WORDS = 3
 
 
 @dataclass(frozen=True)
 class Evidence:
+    """The words of one turn that answer a probe."""
+
     reference: str
     """Empty for a sentence that holds the answer of a probe which names no evidence."""
     position: int
@@ -34,6 +37,17 @@ class Evidence:
         """Word for word, in pieces that came from its turn: the same "Yes." from another turn is not it."""
         own = [piece.text for piece in pieces if not piece.turns or self.position in piece.turns]
         return all(any(text in piece for piece in own) for text in self.texts)
+
+
+def items_of(answer: str, probe: Probe) -> list[str]:
+    """Give what must all be said, in any order, for this answer to be given."""
+    if probe.match != "list":
+        return [answer]
+    return [item.strip().removeprefix("and ") for item in answer.split(", ") if item.strip()]
+
+
+def gives_answer(text: str, probe: Probe, language: str | None = None) -> bool:
+    return any(all(gives(text, item, language) for item in items_of(answer, probe)) for answer in probe.answers)
 
 
 def evidence_for(probe: Probe, turns: Sequence[Turn], positions: dict[str, int]) -> list[Evidence]:
@@ -181,3 +195,43 @@ def still_sends(pieces: Sequence[Note], probe: Probe) -> bool:
     """Tell whether a context offers a value that has lapsed or was to be forgotten, for a probe with no answer."""
     lines = prompt_lines(piece.text for piece in pieces)
     return any(gives(line.text, value) for line in lines for value in probe.stale)
+
+
+class Tracer:
+    """Finds where a note came from, for a strategy that cannot say. It is then scored as one that can."""
+
+    def __init__(self, turns: Sequence[Exchange]) -> None:
+        self._turns = turns
+        self._traced: dict[str, Note] = {}
+
+    def traced(self, notes: Sequence[Note], turns_so_far: int) -> list[Note]:
+        """Give each note without turns those that have the most of its sentences' rare words."""
+        for note in notes:
+            if not note.turns and note.text not in self._traced:
+                self._traced[note.text] = Note(note.text, self._sources(note.text, turns_so_far))
+        return [note if note.turns else self._traced[note.text] for note in notes]
+
+    @cached_property
+    def _holders(self) -> dict[str, list[int]]:
+        holders = defaultdict(list)
+        for turn in self._turns:
+            for word in set(keywords(turn.body)):
+                holders[word].append(turn.position)
+        return holders
+
+    def _sources(self, text: str, turns_so_far: int) -> tuple[int, ...]:
+        """Where a sentence could be from several turns, the rest of the note decides."""
+        whole, found = self._scores(text, turns_so_far), set[int]()
+        for sentence in sentences(text):
+            fits = {n: (score, whole.get(n, 0)) for n, score in self._scores(sentence, turns_so_far).items()}
+            best = max(fits.values(), default=None)
+            found.update(position for position, fit in fits.items() if fit == best)
+        return tuple(sorted(found))
+
+    def _scores(self, text: str, turns_so_far: int) -> dict[int, float]:
+        scores: defaultdict[int, float] = defaultdict(float)
+        for word in sorted(set(keywords(text))):
+            holders = [n for n in self._holders.get(word, []) if n < turns_so_far]
+            for position in holders:
+                scores[position] += 1 / len(holders)
+        return scores

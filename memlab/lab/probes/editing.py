@@ -15,8 +15,7 @@ from memlab.base.formatting import clipped, listed
 from memlab.base.text import canonical
 from memlab.conversation.scenario import LoggedRequest, Probe, Scenario, Session, Turn
 from memlab.lab.probes import needs
-from memlab.lab.probes.delivery import evidence_for, lacks_answer, sources_of
-from memlab.lab.probes.scoring import gives_answer
+from memlab.lab.probes.delivery import evidence_for, gives_answer, lacks_answer, sources_of
 
 Row = dict[str, Any]
 _BAR = re.compile(r"(?<!\\)\|")

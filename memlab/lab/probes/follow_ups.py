@@ -7,10 +7,9 @@ from itertools import islice
 from math import log
 
 from memlab.base.text import mentions, sentences
-from memlab.builtin.asking import asks, asks_for_a_fact, details_in, recalls, subject_of, touches
+from memlab.builtin.asking import asks, asks_for_a_fact, details_in, gives_away, recalls, subject_of, touches
 from memlab.builtin.marking import content_words, is_about
 from memlab.conversation.scenario import Part, Probe, Scenario, Turn
-from memlab.lab.probes.fairness import gives_away
 
 KIND = "follow-up"
 _LONGEST_MESSAGE, _LONGEST_PLAIN_QUESTION, _LONGEST_SENTENCE = 600, 160, 500
@@ -20,7 +19,7 @@ _COMMONEST_WORD, _SENTENCES_TRIED, _FEW_TURNS = 200, 3, 3
 
 
 @dataclass(frozen=True)
-class _Said:
+class _Sentence:
     position: int
     part: Part
     sentence: str
@@ -71,7 +70,7 @@ def as_probe(scenario: Scenario, question: str, answer: str = "") -> Probe:
     return Probe(question=question, answers=(said.sentence,), evidence=evidence, match="rubric")
 
 
-def _asked_about(message: str, reply: str, position: int, earlier: "_Earlier") -> tuple[_Said, str] | None:
+def _asked_about(message: str, reply: str, position: int, earlier: "_Earlier") -> tuple[_Sentence, str] | None:
     """Find the earlier sentence that a message asks about, and the answer in it, which the logged reply repeats."""
     own = sentences(message)
     question = " ".join(sentence for sentence in own if asks(sentence) or recalls(sentence))
@@ -82,7 +81,7 @@ def _asked_about(message: str, reply: str, position: int, earlier: "_Earlier") -
     return None
 
 
-def _pointed_to(question: str, message: str, reply: str, earlier: "_Earlier") -> tuple[_Said, str] | None:
+def _pointed_to(question: str, message: str, reply: str, earlier: "_Earlier") -> tuple[_Sentence, str] | None:
     """A message that points back in so many words needs only to fit a sentence. It may then have no short answer."""
     subject = subject_of(question)
     fitting = earlier.best(subject, subject_of(reply) - content_words(message))
@@ -99,7 +98,7 @@ def _pointed_to(question: str, message: str, reply: str, earlier: "_Earlier") ->
 
 def _settled_before(
     question: str, message: str, reply: str, position: int, earlier: "_Earlier"
-) -> tuple[_Said, str] | None:
+) -> tuple[_Sentence, str] | None:
     """Most questions on an earlier subject ask for something new, so the reply must open with an old, rare detail."""
     subject = subject_of(question)
     for said in earlier.best(subject, subject_of(reply) - content_words(message)):
@@ -122,7 +121,7 @@ class _Earlier:
     """The sentences so far, by their words."""
 
     def __init__(self) -> None:
-        self._with_word: defaultdict[str, list[_Said]] = defaultdict(list)
+        self._with_word: defaultdict[str, list[_Sentence]] = defaultdict(list)
         self._count = 0
 
     def add(self, position: int, turn: Turn) -> None:
@@ -132,11 +131,11 @@ class _Earlier:
                 if len(sentence) <= _LONGEST_SENTENCE:
                     self._count += 1
                     for word in content_words(sentence):
-                        self._with_word[word].append(_Said(position, part, sentence))
+                        self._with_word[word].append(_Sentence(position, part, sentence))
 
-    def best(self, subject: Iterable[str], reply: Iterable[str]) -> list[_Said]:
+    def best(self, subject: Iterable[str], reply: Iterable[str]) -> list[_Sentence]:
         """Give the sentences with the most rare words of the question and of its reply; of equals, the first said."""
-        scores: defaultdict[_Said, float] = defaultdict(float)
+        scores: defaultdict[_Sentence, float] = defaultdict(float)
         for word in (*sorted(subject), *sorted(reply)):
             holders = self._with_word.get(word, [])
             for said in holders if len(holders) <= _COMMONEST_WORD else ():

@@ -1,17 +1,22 @@
-"""Probes without a model: what was said about a topic, what was replied to a question, and gaps in statements."""
+"""Probes without a model, and the rules of fairness that a model's probes must pass too.
+
+The rules ask what was said about a topic, what was replied to a question, and what fills a gap in a statement.
+"""
 
 import random
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, cached_property, partial
 from itertools import islice
 
-from memlab.base.language import ENGLISH
+from memlab.base.language import ENGLISH, language_of, stop_words
 from memlab.base.text import canonical, mentions, sentences
 from memlab.builtin import asking
 from memlab.builtin.marking import content_words
-from memlab.conversation.scenario import PARTS, Part, Probe, Speakers, split_evidence
-from memlab.lab.probes.fairness import Concordance
+from memlab.conversation.scenario import PARTS, Part, Probe, Scenario, Speakers, evidence_texts, split_evidence
 
+THIRDS = ("early", "middle", "late")
+LONGEST_ANSWER_CHARACTERS, LONGEST_ANSWER_WORDS = 48, 6
 TOPIC_SHARE, PEOPLES_REPLY_SHARE, ASSISTANTS_REPLY_SHARE = 1 / 3, 1 / 2, 1 / 6
 """At most. A gap quotes its own sentence, so gaps alone would flatter retrieval that matches words."""
 _TURNS_ON_A_TOPIC = range(2, 7)
@@ -25,6 +30,69 @@ _TURNS_READ, _RIVALS_READ, _CHANGES_READ = 240, 60, 600
 
 Candidate = tuple[float, Callable[[], Probe | None]]
 """How much something is worth asking about, and how to get its probe if it proves fair, which takes longer to tell."""
+
+
+class Concordance:
+    """An index of which turns say which words, so that a look-up does not read the whole conversation."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario, self.turns = scenario, scenario.turns
+        self.language = language_of(scenario.messages)
+        self.stop_words = stop_words(self.language)
+        # One repeat is normal, since a reply echoes its question; in a long conversation, chance adds a few.
+        self.most_turns = min(max(2, len(self.turns) // 40), 10)
+        self._always_sent = f"{scenario.instructions}\n{scenario.speakers.user}\n{scenario.speakers.assistant}"
+        self._texts: list[str] = []
+        self._turns_of: defaultdict[str, list[int]] = defaultdict(list)
+        for position, turn in enumerate(self.turns):
+            arguments = [str(value) for call in turn.tools for value in call.args.values()]
+            said = " | ".join(map(canonical, [*evidence_texts(turn, PARTS), *arguments]))
+            self._texts.append(f" {said} ")
+            for word in set(said.split()):
+                self._turns_of[word].append(position)
+
+    def third(self, position: int) -> str:
+        return THIRDS[3 * position // len(self.turns)]
+
+    def saying(self, phrase: str, at_most: int | None = None) -> list[int]:
+        """Give the turns that mention `phrase`, in order."""
+        wanted = canonical(phrase)
+        rarest = min((self._turns_of.get(word, []) for word in wanted.split()), key=len, default=[])
+        return list(islice((position for position in rarest if f" {wanted} " in self._texts[position]), at_most))
+
+    def with_stems(self, wanted: Iterable[str]) -> list[int]:
+        """Give the turns that hold some form of each of these words."""
+        found = [self._turns_by_stem.get(stem, set()) for stem in wanted]
+        return sorted(set.intersection(*found)) if found else []
+
+    @cached_property
+    def _turns_by_stem(self) -> dict[str, set[int]]:
+        found = defaultdict(set)
+        for word, positions in self._turns_of.items():
+            for stem in content_words(word):
+                found[stem].update(positions)
+        return found
+
+    def probe(self, question: str, answers: Sequence[str], positions: Sequence[int], part: Part) -> Probe:
+        evidence = tuple(f"{self.turns[position].id}.{part}" for position in positions)
+        kind = self.third(positions[0])
+        return Probe(question=question, answers=tuple(answers), evidence=evidence, kind=kind, generated=True)
+
+    def part_with(self, position: int, answer: str) -> Part | None:
+        turn = self.turns[position]
+        return next((p for p in PARTS if any(mentions(text, answer) for text in evidence_texts(turn, (p,)))), None)
+
+    def is_fair(self, answer: str, question: str = "") -> bool:
+        """Tell whether it is short, is said in a few turns, and is in neither the question nor the instructions."""
+        said = canonical(answer).split()
+        return (
+            len(answer) <= LONGEST_ANSWER_CHARACTERS
+            and len(answer.split()) <= LONGEST_ANSWER_WORDS
+            and not set(said) <= self.stop_words
+            and 0 < len(self.saying(answer, self.most_turns + 1)) <= self.most_turns
+            and not asking.gives_away(question, answer)
+            and not mentions(self._always_sent, answer)
+        )
 
 
 def by_rules(said: Concordance, count: int, seed: int, beside: Sequence[Probe] = ()) -> list[Probe]:

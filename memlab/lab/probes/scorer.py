@@ -4,25 +4,48 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
+from typing import Protocol
 
 from memlab.conversation.context import Context, Note, line
 from memlab.conversation.scenario import END, Probe
 from memlab.conversation.sent import Sent
 from memlab.conversation.steps import Request
-from memlab.lab.play.strategy_result import TurnResult
+from memlab.engine.engine import Engine
+from memlab.lab.play.accounting import Accountant
+from memlab.lab.play.record import RunRecord
+from memlab.lab.play.strategy_result import StrategyResult, TurnResult
 from memlab.lab.probes.delivery import Delivery, delivery, sources_of, still_sends
 from memlab.lab.probes.follow_ups import own_turn
 from memlab.lab.probes.needs import is_delivered
-from memlab.lab.probes.playing import Playing
-from memlab.lab.probes.restart_blame import check_restart_blame
-from memlab.lab.probes.result import ProbeResult, overflow
+from memlab.lab.probes.result import NEVER_SAID, ProbeResult, overflow
 from memlab.lab.probes.risk import RiskCounter
-from memlab.lab.probes.scoring import NEVER_SAID
-from memlab.memory.strategies.parts.kit import FAILURE
+from memlab.memory.runtime.lifecycle import OpenMemory
+from memlab.memory.strategies.parts.catalogue import Spec
+from memlab.memory.strategies.parts.kit import FAILURE, Kit
+from memlab.memory.strategies.parts.registry import is_built_in
 
 _LAST_TURNS = 100
 Stored = Callable[[], list[Note]]
 """Gives all that the memory holds. It is slow, so it is called only to explain a miss."""
+NOT_REPLAYED = "It may be missed without the restart too: playing again to find out could have cost money."
+
+
+class Playing(Protocol):
+    """What scoring needs of the player of a conversation."""
+
+    record: RunRecord
+    result: StrategyResult
+    spec: Spec
+    engine: Engine
+    kit: Kit
+    memory: OpenMemory
+    accountant: Accountant
+
+    def pieces(self, notes: list[Note]) -> list[Note]: ...
+
+    def unscorable(self, probe: Probe) -> str: ...
+
+    def play_another(self, record: RunRecord, result: StrategyResult) -> None: ...
 
 
 class Scorer:
@@ -98,7 +121,33 @@ class Scorer:
         self._player.result.probes = [
             self._results.get(probe.id) or self._never_arose(probe) for probe in self._record.scenario.probes
         ]
-        check_restart_blame(self._player)
+        if blamed := [found for found in self._player.result.probes if found.cause == "lost-at-restart"]:
+            self._check_restart_blame(blamed)
+
+    def _check_restart_blame(self, blamed: list[ProbeResult]) -> None:
+        """Play again without restarts. A probe that is missed then too gets the cause that it has then."""
+        record, result, ids = self._record, self._player.result, {found.probe for found in blamed}
+        if not self._is_free_to_replay():
+            for found in blamed:
+                found.note = NOT_REPLAYED
+            return
+        probes = tuple(probe for probe in record.scenario.probes if probe.id in ids)
+        changes = {
+            "scenario": record.scenario.model_copy(update={"probes": probes}),
+            "settings": record.settings.model_copy(update={"restarts": False}),
+        }
+        again = StrategyResult(name=result.name, id=result.id, key=result.key, by_step=result.by_step)
+        self._player.play_another(RunRecord(**{**dict(record), **changes}), again)
+        for found, without in zip(blamed, again.probes, strict=True):
+            if without.cause:
+                found.verdict = found.cause = without.cause
+
+    def _is_free_to_replay(self) -> bool:
+        """A plug-in may call a model of its own, and a live run has the model write every reply."""
+        player, strategy = self._player, self._player.spec.strategy
+        if self._record.settings.live or not is_built_in(strategy):
+            return False
+        return player.engine.builtin or not (strategy.rewrites_text or player.result.calls)
 
     def _ask(self, probe: Probe, stored: Stored) -> None:
         player = self._player

@@ -2,10 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from memlab.base.text import keywords
+from memlab.conversation.context import Note
 
 CLOSE_BY = 120
 """Characters on each side of a value."""
@@ -46,6 +47,14 @@ def places(value: str, text: str) -> Iterator[int]:
         if not (_JOINED_BEFORE.search(text, max(start - 2, 0), start) or _JOINED_AFTER.match(text, end)):
             yield start
         start = text.find(value, end)
+
+
+def holds_value(pieces: Sequence[Note], value: str, meaning: frozenset[str]) -> bool:
+    """Tell whether the value stands beside one of the words that give its meaning. Quoted lines need no such word."""
+    if not meaning:
+        return all(any(holds_line(quoted, piece.text) for piece in reversed(pieces)) for quoted in value.split("\n"))
+    found = ((piece.text, start) for piece in reversed(pieces) for start in places(value, piece.text))
+    return any(meaning & words_beside(text, start, len(value)) for text, start in found)
 
 
 def holds_line(quoted: str, text: str) -> bool:

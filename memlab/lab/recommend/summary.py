@@ -6,7 +6,7 @@ from typing import Any
 from memlab.base.formatting import NOT_MEASURED, clipped, counted, listed, money, percent
 from memlab.lab.bills.spending import Spending, where_the_money_goes
 from memlab.lab.play.record import AS_LOGGED
-from memlab.lab.probes.origins import made_up_of
+from memlab.lab.probes.generated import made_up_of
 from memlab.lab.recommend.advice import Advice, Finalist
 from memlab.lab.recommend.sweep import Sweep, pruning_rules
 from memlab.lab.recommend.traffic import Traffic

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from memlab.base.formatting import clipped, counted, listed, money, percent
 from memlab.lab.bills.costs import Play
-from memlab.lab.probes.origins import made_up_of
-from memlab.lab.probes.risk_result import Case
+from memlab.lab.probes.generated import made_up_of
+from memlab.lab.probes.risk import Case
 from memlab.lab.recommend import levers
 from memlab.lab.recommend.advice import Advice, Finalist
 from memlab.lab.recommend.projection import dollars

@@ -20,7 +20,7 @@ from memlab.lab.charts.sweep import budget_curves
 from memlab.lab.charts.tokens import token_growth
 from memlab.lab.play.record import RunRecord
 from memlab.lab.probes.delivery import evidence_for
-from memlab.lab.probes.verdicts import LOOKS, state_of
+from memlab.lab.probes.result import LOOKS, state_of
 from memlab.lab.recommend import summary
 from memlab.lab.recommend.advice import Advice
 from memlab.lab.recommend.wording import Line, verdict_of

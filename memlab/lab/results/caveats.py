@@ -9,7 +9,7 @@ from memlab.lab.bills.bill_check import bill_sentences, check
 from memlab.lab.bills.costs import Play, spent_on
 from memlab.lab.play.record import RunRecord
 from memlab.lab.probes.delivery import evidence_for, lacks_answer
-from memlab.lab.probes.origins import bias_of, made_up_of
+from memlab.lab.probes.generated import bias_of, made_up_of
 from memlab.lab.results.totals import Results, leading
 from memlab.models.hosted_embeddings import about_embedding
 from memlab.models.prices import Price, find_price

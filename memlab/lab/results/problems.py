@@ -7,7 +7,7 @@ from memlab.base.formatting import clipped, counted, listed
 from memlab.base.language import ENGLISH, language_name
 from memlab.lab.bills.costs import Play
 from memlab.lab.play.record import Settings
-from memlab.lab.probes.scoring import NEVER_SAID
+from memlab.lab.probes.result import NEVER_SAID
 from memlab.lab.results.totals import Results
 from memlab.models import embeddings
 

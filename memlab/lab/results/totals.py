@@ -20,7 +20,7 @@ from memlab.lab.play.record import AS_LOGGED, RunRecord
 from memlab.lab.play.strategy_result import StrategyResult
 from memlab.lab.probes.generated import COUNT
 from memlab.lab.probes.result import ProbeResult
-from memlab.lab.probes.risk_result import Action
+from memlab.lab.probes.risk import Action
 
 DELIVERED, ANSWERED = "delivered", "answered"
 _MOST_FOREIGN = 0.1

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from memlab.base.formatting import counted, listed, percent
-from memlab.lab.probes.origins import is_generated_question
+from memlab.lab.probes.generated import is_generated_question
 from memlab.lab.results.caveats import ranked_by
 from memlab.lab.results.names import plain_name
 from memlab.lab.results.totals import ANSWERED, LEAST_SAVING, MOST_LOSS, Results, Total, best_first, totals

@@ -11,7 +11,7 @@ from memlab.lab.play.strategy_result import StrategyResult
 from memlab.lab.probes import short_chat
 from memlab.lab.probes.delivery import Evidence, sources_of
 from memlab.lab.probes.follow_ups import as_probe
-from memlab.lab.probes.verdicts import LOOKS
+from memlab.lab.probes.result import LOOKS
 from memlab.lab.results.names import plain_name
 from memlab.lab.view import View
 from memlab.ui.shared import state

@@ -11,7 +11,7 @@ from memlab.lab.charts.style import glyph
 from memlab.lab.charts.tokens import token_growth
 from memlab.lab.play.record import RunRecord
 from memlab.lab.playback import Moment, asked_at, moments, next_asked, text_sent
-from memlab.lab.probes.verdicts import LOOKS, state_of
+from memlab.lab.probes.result import LOOKS, state_of
 from memlab.lab.results.names import explanation, plain_name, short_name
 from memlab.lab.view import View
 from memlab.ui.compare.probes import badge

@@ -12,7 +12,7 @@ from memlab.lab.play.record import RunRecord
 from memlab.lab.play.strategy_result import StrategyResult
 from memlab.lab.probes.delivery import evidence_for
 from memlab.lab.probes.follow_ups import own_turn
-from memlab.lab.probes.verdicts import LOOKS, Look, state_of
+from memlab.lab.probes.result import LOOKS, Look, state_of
 from memlab.lab.results.names import plain_name, short_name
 from memlab.lab.results.tables import disagreements
 from memlab.ui.compare.state import close_dialog, kept, open_dialog, page

@@ -13,8 +13,7 @@ from memlab.lab.charts.learning import timeline
 from memlab.lab.inspection.learned import events_of, learner_in, learning_calls, passed_over
 from memlab.lab.play.record import RunRecord
 from memlab.lab.play.strategy_result import StrategyResult
-from memlab.lab.probes.result import ProbeResult
-from memlab.lab.probes.verdicts import LOOKS, state_of
+from memlab.lab.probes.result import LOOKS, ProbeResult, state_of
 from memlab.memory.strategies.mental_model import LEARNED, MentalModel, MentalModelOptions
 from memlab.mental_model.starting_points import starting_points
 from memlab.ui.learning.state import chosen

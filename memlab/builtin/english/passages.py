@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memlab.base.text import sentences
-from memlab.builtin.answering.prompt_lines import PromptLine, prompt_lines
 from memlab.builtin.english import answering
 from memlab.builtin.english.dates import with_plain_dates
 from memlab.builtin.english.times import periods
 from memlab.builtin.english.vocabulary import terms
+from memlab.builtin.marking import PromptLine, prompt_lines
 from memlab.conversation.scenario import Speakers
 from memlab.models.embeddings import Embedder, Vector
 

@@ -1,22 +1,27 @@
 """The built-in reader: it picks the best passages of a prompt, and RoBERTa marks the answer in one of them."""
 
+import asyncio
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+from pydantic_ai.messages import ModelMessage, ModelResponse, TextPart, UserPromptPart
+from pydantic_ai.models import ModelRequestParameters
+from pydantic_ai.settings import ModelSettings
 
 from memlab.base.settings import THREADS
 from memlab.base.text import keywords, sentences, words
-from memlab.builtin.answering.passages import Passage, best_passages, forget_passages
 from memlab.builtin.asking import as_plain_question
 from memlab.builtin.english.answering import FIRST_PERSON, SECOND_PERSON, asks_a_time, is_of_the_kind_asked
 from memlab.builtin.english.dates import times_meant
+from memlab.builtin.english.passages import Passage, best_passages, forget_passages
 from memlab.conversation.scenario import Speakers
 from memlab.models.embeddings import Embedder
 from memlab.models.encoder_conversion import HEAD_FILE, converted
 from memlab.models.loading import load_once, load_tokenizer
+from memlab.models.messages import instructions_of, message_lines, prompt_texts
+from memlab.models.own_model import OwnModel
 
 REPOSITORY, VOCABULARY_OF = "deepset/roberta-base-squad2", "FacebookAI/roberta-base"
 DONT_KNOW = "I don't know."
@@ -34,20 +39,13 @@ _START, _SEPARATOR = 0, 2
 _SPANS_TRIED = 20
 
 
-@dataclass(frozen=True)
-class Reading:
-    answer: str
-    score: float
-    """In logits, like a passage's relevance."""
-
-
-def load_reader(repository: str, check: Callable[[], None] = lambda: None) -> "Reader":
-    return load_once(repository, lambda: Reader(repository, check))
+def load_reader(check: Callable[[], None] = lambda: None) -> "Reader":
+    return load_once(REPOSITORY, lambda: Reader(check))
 
 
 class Reader:
-    def __init__(self, repository: str, check: Callable[[], None]) -> None:
-        folder = converted(repository, VOCABULARY_OF, check)
+    def __init__(self, check: Callable[[], None]) -> None:
+        folder = converted(REPOSITORY, VOCABULARY_OF, check)
         Embedder(check).load()
         import ctranslate2
 
@@ -62,15 +60,15 @@ class Reader:
         plain = as_plain_question(question)
         for passage in best_passages(question, lines, PASSAGES):
             check()
-            reading = _reading(self, plain, passage.lead, passage.text)
+            sureness, answer = _read(self, plain, passage.lead, passage.text)
             unasked = passage.line.speaker == Speakers().assistant and not SECOND_PERSON.search(question)
             worth = passage.relevance + BY_ASSISTANT * unasked + UPDATE * passage.updates
-            if reading and (score := worth + reading.score) > best_score:
-                best, best_score = _reply(question, reading.answer, passage), score
+            if worth + sureness > best_score:
+                best, best_score = _reply(question, answer, passage), worth + sureness
         return best
 
-    def read(self, question: str, lead: str, text: str) -> Reading | None:
-        """Find the best answer within `text`. One made of the question's own words says nothing."""
+    def read(self, question: str, lead: str, text: str) -> tuple[float, str]:
+        """Give the logit and the words of the best answer in `text`. One of the question's own words is none."""
         asked = [_START, *self._ids(question)[-QUESTION_TOKENS:], _SEPARATOR, _SEPARATOR]
         before, ids = asked + self._ids(lead)[-LEAD_TOKENS:], self._ids(f" {text}")[:TEXT_TOKENS]
         states = np.array(self._model.forward_batch([[*before, *ids, _SEPARATOR]]).last_hidden_state)[0]
@@ -79,25 +77,25 @@ class Reader:
         spans = starts[:, None] + ends[None, :] + AT_EASE * logits[0].sum()
         lengths = np.arange(len(ids))[None, :] - np.arange(len(ids))[:, None]
         spans[(lengths < 0) | (lengths >= ANSWER_TOKENS)] = -np.inf
-        readings = []
+        readings = [(-np.inf, "")]
         for flat in np.argsort(-spans, axis=None)[: min(_SPANS_TRIED, len(ids))]:
             first, last = divmod(int(flat), len(ids))
             answer = _whole_words(f" {text}", *(len(self._tokenizer.decode(ids[:n])) for n in (first, last + 1)))
             if set(keywords(answer)) - {*keywords(question), *words(question)}:
-                misfit = WRONG_KIND * (not is_of_the_kind_asked(question, answer))
-                readings.append(Reading(answer, float(spans[first, last]) + misfit))
-        return max(readings, key=lambda reading: reading.score, default=None)
+                misfit = 0 if is_of_the_kind_asked(question, answer) else WRONG_KIND
+                readings.append((float(spans[first, last]) + misfit, answer))
+        return max(readings, key=lambda reading: reading[0])
 
     def _ids(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
 
-_reading = lru_cache(maxsize=5_000)(Reader.read)
+_read = lru_cache(maxsize=5_000)(Reader.read)
 
 
 def forget_readings() -> None:
     """Empty the caches, which hold the text that was read."""
-    _reading.cache_clear()
+    _read.cache_clear()
     forget_passages()
 
 
@@ -118,3 +116,38 @@ def _reply(question: str, answer: str, passage: Passage) -> str:
     said_on = passage.line.day
     meant = next(times_meant(answer, said_on), None) if said_on and asks_a_time(question) else None
     return meant[0] if meant else answer
+
+
+class BuiltinModel(OwnModel):
+    """The reader as a pydantic-ai model. Like any other model, it sees only the prompt."""
+
+    def __init__(self, check: Callable[[], None] = lambda: None) -> None:
+        super().__init__()
+        self.check = check
+
+    @property
+    def model_name(self) -> str:
+        return REPOSITORY
+
+    async def request(
+        self,
+        messages: list[ModelMessage],
+        model_settings: ModelSettings | None,
+        model_request_parameters: ModelRequestParameters,
+    ) -> ModelResponse:
+        question, lines = question_and_rest(messages, model_request_parameters)
+        answer = await asyncio.to_thread(self.read, question, lines)
+        return ModelResponse([TextPart(answer)], model_name=self.model_name)
+
+    def read(self, question: str, lines: list[str]) -> str:
+        return load_reader(self.check).answer(question, lines, self.check)
+
+
+def question_and_rest(messages: list[ModelMessage], parameters: ModelRequestParameters) -> tuple[str, list[str]]:
+    """Give the user's newest message, and every other line of the prompt, with the latest turn last."""
+    prompts = [part for message in messages for part in message.parts if isinstance(part, UserPromptPart)]
+    *retrieved, question = (prompt_texts(prompts[-1]) if prompts else []) or [""]
+    lines = message_lines(messages)
+    asked = max((n for n, text in enumerate(lines) if text == f"User: {question}\n"), default=len(lines))
+    history = lines[: asked - len(retrieved)] + lines[asked + 1 :]
+    return question, [*instructions_of(parameters).splitlines(), *"\n".join(retrieved).splitlines(), *history]

@@ -1,1 +1,0 @@
-"""Answering a question from a prompt with the built-in reader."""
