@@ -12,9 +12,9 @@ from memlab.conversation.context import Exchange, exchanges_of
 from memlab.conversation.scenario import Scenario
 from memlab.engine.engine import Engine
 from memlab.engine.jobs import upkeep_for
+from memlab.memory.open_memory import OpenMemory
 from memlab.memory.strategies.parts.catalogue import parse_spec
 from memlab.memory.strategies.parts.kit import Kit
-from memlab.memory.strategies.parts.managed import ManagedStrategy
 
 MESSAGES = 10_000
 CONTEXTS = 200
@@ -27,7 +27,7 @@ def milliseconds(name: str, scenarios: Sequence[Scenario], budget: int, engine: 
     times = []
     with tempfile.TemporaryDirectory() as folder:
         kit = Kit(Path(folder), upkeep_for(engine), budget=budget)
-        with closing(ManagedStrategy(parse_spec(name), kit)) as memory:
+        with closing(OpenMemory(parse_spec(name), kit)) as memory:
             for exchange in turns[:-CONTEXTS]:
                 memory.remember(exchange)
             memory.context("Warm up.", budget)

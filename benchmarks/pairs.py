@@ -21,9 +21,9 @@ from memlab.conversation.context import Exchange
 from memlab.conversation.review import Reviewable
 from memlab.engine.engine import Engine
 from memlab.engine.jobs import upkeep_for
+from memlab.memory.open_memory import OpenMemory
 from memlab.memory.strategies.parts.catalogue import parse_spec
 from memlab.memory.strategies.parts.kit import Kit
-from memlab.memory.strategies.parts.managed import ManagedStrategy
 from memlab.mental_model.filing import record_lesson
 from memlab.mental_model.learner import Learning, learn
 from memlab.mental_model.library import ModelSettings, NamedModel
@@ -84,7 +84,7 @@ def mental_model(folder: Path, engine: Engine, typed: bool) -> Memory:
 
 def strategy(folder: Path, engine: Engine, name: str) -> Memory:
     kit = Kit(folder, upkeep_for(engine), now=START)
-    memory = ManagedStrategy(parse_spec(name), kit)
+    memory = OpenMemory(parse_spec(name), kit)
     for number, text in enumerate(BYSTANDERS if name == "semantic" else []):
         memory.remember(Exchange(number, text, "Noted.", when=START))
 

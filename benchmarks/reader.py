@@ -26,9 +26,9 @@ from memlab.builtin.english.vocabulary import content_of
 from memlab.conversation.context import Exchange, Note
 from memlab.engine.engine import Engine
 from memlab.engine.jobs import upkeep_for
+from memlab.memory.open_memory import OpenMemory
 from memlab.memory.strategies.parts.catalogue import parse_spec
 from memlab.memory.strategies.parts.kit import Kit
-from memlab.memory.strategies.parts.managed import ManagedStrategy
 
 STRATEGIES = {"mental model": "mental-model:over=none", "facts": "facts:keep=0"}
 PER_CONVERSATION, BUDGET, BARE_REPLY = 20, 500, "Okay."
@@ -36,14 +36,14 @@ ENDS = ["not stored", "removed", "marked as outdated", "sent beside the change",
 
 
 @contextmanager
-def opened(name: str, engine: Engine) -> Iterator[ManagedStrategy]:
+def opened(name: str, engine: Engine) -> Iterator[OpenMemory]:
     with tempfile.TemporaryDirectory() as folder:
-        memory = ManagedStrategy(parse_spec(name), Kit(Path(folder), upkeep_for(engine)))
+        memory = OpenMemory(parse_spec(name), Kit(Path(folder), upkeep_for(engine)))
         yield memory
         memory.close()
 
 
-def sent(memory: ManagedStrategy, message: str, budget: int | None = None) -> list[Note]:
+def sent(memory: OpenMemory, message: str, budget: int | None = None) -> list[Note]:
     context = memory.context(message, budget)
     return [note for note in context.stable + context.retrieved if note.turns]
 

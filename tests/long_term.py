@@ -10,7 +10,7 @@ from memlab.conversation.context import Exchange
 from memlab.conversation.scenario import Speakers
 from memlab.engine.engine import Engine
 from memlab.engine.jobs import upkeep_for
-from memlab.memory.runtime.lifecycle import OpenMemory
+from memlab.memory.open_memory import OpenMemory
 from memlab.memory.strategies.parts.catalogue import parse_spec
 from memlab.memory.strategies.parts.kit import FAILURE, Kit
 from memlab.models.messages import instructions_of, message_lines

@@ -14,7 +14,7 @@ from memlab.conversation.scenario import ToolCall
 from memlab.conversation.steps import steps_of
 from memlab.engine.engine import Engine
 from memlab.engine.jobs import upkeep_for
-from memlab.memory.runtime.lifecycle import OpenMemory
+from memlab.memory.open_memory import OpenMemory
 from memlab.memory.store import folders
 from memlab.memory.strategies.parts.catalogue import Spec
 from memlab.memory.strategies.parts.kit import FAILURE, Kit

@@ -15,10 +15,10 @@ from memlab.conversation.context import Exchange
 from memlab.conversation.scenario import ToolCall
 from memlab.engine.engine import Engine
 from memlab.engine.jobs import ExtractiveUpkeep
+from memlab.memory.open_memory import OpenMemory
 from memlab.memory.store import folders
 from memlab.memory.strategies.parts.catalogue import parse_spec, spec_text, strategies
 from memlab.memory.strategies.parts.kit import Kit
-from memlab.memory.strategies.parts.managed import ManagedStrategy
 from tests.agent.helpers import Scripted, say, unpaired
 
 MESSAGES = st.sampled_from(["What was Q1 revenue?", "I live in Lisbon.", "Forget where I live.", "Hello", "more " * 60])
@@ -60,7 +60,7 @@ def test_the_check_itself_finds_both_faults():
 def test_no_strategy_option_or_budget_splits_a_pair(name, data):
     spec, budget = parse_spec(data.draw(specs(name))), data.draw(st.none() | st.integers(1, 300))
     kit = Kit(folders.new_folder(), ExtractiveUpkeep(Engine()), budget=budget)
-    memory = ManagedStrategy(spec, kit)
+    memory = OpenMemory(spec, kit)
     turns = st.tuples(
         MESSAGES, st.lists(TOOL_CALLS, min_size=1, max_size=3), st.sampled_from(["", "So."]), st.booleans()
     )
@@ -68,7 +68,7 @@ def test_no_strategy_option_or_budget_splits_a_pair(name, data):
         memory.remember(Exchange(position, user, assistant, tuple(tools)))
         if restart:
             memory.close()
-            memory = ManagedStrategy(spec, kit)
+            memory = OpenMemory(spec, kit)
         assert not unpaired(prompt_for("", memory.context("Where?", budget), "Where?").history)
     memory.close()
 

@@ -15,10 +15,10 @@ from memlab.lab.inspection import sources as store_sources
 from memlab.lab.inspection.erasing import erase_user, models_taught
 from memlab.lab.play.record import Settings
 from memlab.lab.play.run import Run
+from memlab.memory.open_memory import OpenMemory
 from memlab.memory.runtime import pool
 from memlab.memory.strategies.parts.catalogue import parse_spec, strategies
 from memlab.memory.strategies.parts.kit import Kit
-from memlab.memory.strategies.parts.managed import ManagedStrategy
 from memlab.mental_model import library
 from memlab.models.connection import Connection
 from memlab.models.messages import message_lines
@@ -288,7 +288,7 @@ def test_chats_are_listed_by_user_with_stores_that_others_can_open(script):
     assert (label.id, label.title, len(chats.list_chats())) == (mine.id, "My code is 4417.", 2)
 
     ((name, folder),) = label.stores.items()
-    outside = ManagedStrategy(parse_spec(name), Kit(folder, upkeep_for(Engine()), "ana"))
+    outside = OpenMemory(parse_spec(name), Kit(folder, upkeep_for(Engine()), "ana"))
     outside.forget("my code")
     outside.close()
     assert "4417" not in last_sent(say(mine, "What is my code?", engine).columns[0])

@@ -8,7 +8,7 @@ from memlab.engine.engine import Engine
 from memlab.lab.inspection.erasing import Erasure, models_taught
 from memlab.lab.inspection.inspector import export, inspecting
 from memlab.lab.inspection.sources import saved_sources
-from memlab.memory.strategies.parts.managed import NO_MATCH_TEXT
+from memlab.memory.open_memory import NO_MATCH_TEXT
 from memlab.mental_model.review import ModelReview
 from memlab.mental_model.session_log import tool_log_in
 from tests.learning.helpers import EUROS, call, entries, model_with, turn

@@ -12,9 +12,9 @@ from memlab.lab import library
 from memlab.lab.inspection.learned import ask_again, events_of, passed_over, standing_at
 from memlab.lab.play.record import Settings
 from memlab.lab.play.run import Run
+from memlab.memory.open_memory import OpenMemory
 from memlab.memory.strategies.parts.catalogue import parse_spec
 from memlab.memory.strategies.parts.kit import MENTAL_MODEL, Kit
-from memlab.memory.strategies.parts.managed import ManagedStrategy
 from memlab.mental_model.document import parse
 from memlab.mental_model.starting_points import starting_points
 from tests.learning.helpers import EUROS, Script, call, entries, model_with, turn
@@ -24,7 +24,7 @@ BENCHMARKS = Path(__file__).parents[2] / "benchmarks"
 
 
 def opened(folder, name="mental-model:every=1", upkeep=None, **kit):
-    return ManagedStrategy(parse_spec(name), Kit(folder, upkeep or upkeep_for(Engine()), **kit))
+    return OpenMemory(parse_spec(name), Kit(folder, upkeep or upkeep_for(Engine()), **kit))
 
 
 def played(scenario, name="mental-model", **settings):

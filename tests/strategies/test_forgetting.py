@@ -1,7 +1,7 @@
 import pytest
 
+from memlab.memory.open_memory import FORGOT, FORGOT_TEXT, NO_MATCH_TEXT
 from memlab.memory.strategies.parts.catalogue import strategies
-from memlab.memory.strategies.parts.managed import FORGOT, FORGOT_TEXT, NO_MATCH_TEXT
 from tests.helpers import played, scenario_of
 from tests.long_term import Talk, files_holding
 

@@ -11,11 +11,11 @@ from memlab.conversation.scenario import Speakers, ToolCall, parse_scenario
 from memlab.engine.engine import Engine
 from memlab.engine.jobs import upkeep_for
 from memlab.importers import read_file
+from memlab.memory.open_memory import OpenMemory
 from memlab.memory.store.message_index import MessageIndex, texts_to_embed
 from memlab.memory.strategies.parts.catalogue import parse_spec
 from memlab.memory.strategies.parts.fused_ranking import Query, relevance
 from memlab.memory.strategies.parts.kit import Kit
-from memlab.memory.strategies.parts.managed import ManagedStrategy
 from memlab.models.embeddings import Embedder, messages_of
 from tests.helpers import played
 from tests.lab.conversations import CHATTY, TECHNICAL
@@ -36,7 +36,7 @@ def opened(tmp_path, engine):
     memories = []
 
     def open_memory(spec="fused", user="default", kit=None):
-        memories.append(ManagedStrategy(parse_spec(spec), kit or Kit(tmp_path, upkeep_for(engine), user)))
+        memories.append(OpenMemory(parse_spec(spec), kit or Kit(tmp_path, upkeep_for(engine), user)))
         return memories[-1]
 
     yield open_memory

@@ -11,10 +11,10 @@ from memlab.conversation.context import Exchange
 from memlab.conversation.scenario import ToolCall
 from memlab.engine.engine import Engine
 from memlab.engine.jobs import upkeep_for
+from memlab.memory.open_memory import OpenMemory
 from memlab.memory.store.passages import passages
 from memlab.memory.strategies.parts.catalogue import parse_spec
 from memlab.memory.strategies.parts.kit import Kit
-from memlab.memory.strategies.parts.managed import ManagedStrategy
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +24,7 @@ def engine():
 
 @pytest.fixture
 def memory(tmp_path, engine):
-    opened = ManagedStrategy(parse_spec("fused:steps=true"), Kit(tmp_path, upkeep_for(engine)))
+    opened = OpenMemory(parse_spec("fused:steps=true"), Kit(tmp_path, upkeep_for(engine)))
     yield opened
     opened.close()
 

@@ -10,12 +10,11 @@ from memlab.builtin.routing import kind_of
 from memlab.conversation.context import Exchange
 from memlab.engine.engine import Engine
 from memlab.engine.jobs import upkeep_for
+from memlab.memory.open_memory import FORGOT, OpenMemory
 from memlab.memory.runtime import pool
-from memlab.memory.runtime.lifecycle import OpenMemory
 from memlab.memory.runtime.running_turn import RunningTurn
 from memlab.memory.strategies.parts.catalogue import parse_spec
 from memlab.memory.strategies.parts.kit import FAILURE
-from memlab.memory.strategies.parts.managed import FORGOT
 from memlab.models.calls import Call
 
 

@@ -10,8 +10,8 @@ from memlab.builtin.redact import Unwanted, request_taken_back, topics_asked_for
 from memlab.conversation.context import Exchange
 from memlab.conversation.scenario import Turn
 from memlab.engine.engine import Engine
+from memlab.memory.open_memory import FORGOT_TEXT, NO_MATCH_TEXT
 from memlab.memory.runtime import pool
-from memlab.memory.strategies.parts.managed import FORGOT_TEXT, NO_MATCH_TEXT
 from memlab.mental_model import library
 from memlab.mental_model.changes import Change
 from memlab.mental_model.library import NamedModel

@@ -22,7 +22,7 @@ from memlab.conversation.scenario import clean_text
 from memlab.engine.engine import Engine
 from memlab.engine.jobs import upkeep_for
 from memlab.lab.inspection.sources import Source
-from memlab.memory.runtime.lifecycle import OpenMemory
+from memlab.memory.open_memory import OpenMemory
 from memlab.memory.store.shelf import Item, Ranked, Shelf
 from memlab.memory.store.vectors import embedding_models
 from memlab.memory.strategies.parts.catalogue import parse_spec

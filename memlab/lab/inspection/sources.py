@@ -11,9 +11,9 @@ from memlab.agent.chat.answering import CUT_OFF
 from memlab.conversation.context import Exchange
 from memlab.lab import archive
 from memlab.lab.play.record import RunRecord
+from memlab.memory.open_memory import FORGOT_TEXT, NO_MATCH_TEXT
 from memlab.memory.store.folders import stores_folder
 from memlab.memory.strategies.parts.kit import FAILURE, Event
-from memlab.memory.strategies.parts.managed import FORGOT_TEXT, NO_MATCH_TEXT
 from memlab.mental_model.library import DEFAULT_USER
 
 

@@ -15,7 +15,7 @@ from memlab.lab.play.record import RunRecord, by_turn
 from memlab.lab.play.strategy_result import StrategyResult, TurnResult
 from memlab.lab.probes.delivery import Tracer
 from memlab.lab.probes.scorer import Scorer
-from memlab.memory.runtime.lifecycle import OpenMemory
+from memlab.memory.open_memory import OpenMemory
 from memlab.memory.runtime.running_turn import RunningTurn
 from memlab.memory.store import folders
 from memlab.memory.strategies.parts.catalogue import Spec

@@ -19,7 +19,7 @@ from memlab.lab.probes.follow_ups import own_turn
 from memlab.lab.probes.needs import is_delivered
 from memlab.lab.probes.result import NEVER_SAID, ProbeResult, overflow
 from memlab.lab.probes.risk import RiskCounter
-from memlab.memory.runtime.lifecycle import OpenMemory
+from memlab.memory.open_memory import OpenMemory
 from memlab.memory.strategies.parts.catalogue import Spec
 from memlab.memory.strategies.parts.kit import FAILURE, Kit
 from memlab.memory.strategies.parts.registry import is_built_in

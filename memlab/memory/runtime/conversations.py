@@ -13,6 +13,7 @@ from memlab.base.errors import Cancelled, MemlabError, RunStopped, StoreDown
 from memlab.base.formatting import counted
 from memlab.builtin.redact import Unwanted
 from memlab.conversation.context import Exchange, History
+from memlab.memory.open_memory import PERSISTED, OpenMemory
 from memlab.memory.runtime.state import MAIN, State, key_of
 from memlab.memory.runtime.visit import Postponed
 from memlab.memory.store.damage import DAMAGED
@@ -21,7 +22,6 @@ from memlab.memory.store.store import Store
 from memlab.memory.store.turns import TURN, StoredTurns, TurnLog
 from memlab.memory.strategies.parts.catalogue import Spec
 from memlab.memory.strategies.parts.kit import FAILURE, Kit
-from memlab.memory.strategies.parts.managed import PERSISTED, ManagedStrategy
 
 CATCH_UP_SECONDS = 20
 """The longest that a reply waits while a model goes through old turns. The rest follows with later turns."""
@@ -38,7 +38,7 @@ class Conversations:
         self.failed_tries = 0
         """How often the oldest turn that the strategy lacks has failed to go in."""
         self.state = State()
-        self._memory: ManagedStrategy | None = None
+        self._memory: OpenMemory | None = None
         kit.store.changed_elsewhere()
         self._read_state()
 
@@ -48,12 +48,11 @@ class Conversations:
             self._close_strategy()
             self._read_state()
 
-    def open(self, key: str) -> ManagedStrategy:
+    def open(self, key: str) -> OpenMemory:
         if self._memory is None or self.kit.conversation != key:
             self._close_strategy()
-            self.kit.folder.mkdir(parents=True, exist_ok=True)
             self.kit.conversation = key
-            self._memory = ManagedStrategy(self.spec, self.kit)
+            self._memory = OpenMemory(self.spec, self.kit)
         return self._memory
 
     def close(self) -> None:
@@ -152,7 +151,7 @@ class Conversations:
             log.log(logging.WARNING if event.kind == FAILURE else logging.DEBUG, "%s", event.text)
         self.kit.events.clear()
 
-    def _each(self) -> Iterator[tuple[ManagedStrategy, bool]]:
+    def _each(self) -> Iterator[tuple[OpenMemory, bool]]:
         """Open each conversation in turn, and say whether it is the first."""
         for number, key in enumerate(self.state.conversations):
             yield self.open(key), number == 0
@@ -160,7 +159,7 @@ class Conversations:
     def _close_strategy(self) -> None:
         memory, self._memory = self._memory, None
         if memory:
-            memory.close()
+            memory.strategy.close()
 
     def _read_state(self) -> None:
         self.state = saved_state(self.kit.store)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from memlab.engine.jobs import Upkeep
-from memlab.memory.runtime.lifecycle import OpenMemory
+from memlab.memory.open_memory import OpenMemory
 from memlab.memory.store import folders
 from memlab.memory.strategies.parts.catalogue import Spec
 from memlab.memory.strategies.parts.kit import Kit

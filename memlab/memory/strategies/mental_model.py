@@ -8,12 +8,12 @@ from memlab.base.files import safe_name
 from memlab.builtin.reading import EARLIER_TURNS
 from memlab.builtin.redact import Unwanted
 from memlab.conversation.context import Context, Exchange, Note, notes_tokens
+from memlab.memory.open_memory import OpenMemory
 from memlab.memory.store.shelf import Shelf
 from memlab.memory.strategies.parts.base import Guide, Options, Strategy
 from memlab.memory.strategies.parts.catalogue import Spec, parse_spec
 from memlab.memory.strategies.parts.kit import MENTAL_MODEL, Event
 from memlab.memory.strategies.parts.learned import Learned
-from memlab.memory.strategies.parts.managed import ManagedStrategy
 from memlab.memory.strategies.parts.packing import less
 from memlab.mental_model import library
 from memlab.mental_model.changes import Outcome
@@ -76,7 +76,7 @@ class MentalModel(Strategy):
         kit, options = self.kit, self.options
         inner = inner_spec(options.over)
         handed_on = {name: True for name in ("persist", "prune") if getattr(options, name)}
-        self.inner = ManagedStrategy(replace(inner, options=inner.options.model_copy(update=handed_on)), kit)
+        self.inner = OpenMemory(replace(inner, options=inner.options.model_copy(update=handed_on)), kit)
         if inner.options.prune and not options.prune:  # its turns are not those that the runner saw it take
             self.inner.strategy.history.as_remembered = False
         # On disk, since an application may close the memory after every turn.
@@ -121,7 +121,7 @@ class MentalModel(Strategy):
         return [*([] if self.kit.named_model else own), *self.inner.held_stores()]
 
     def close(self) -> None:
-        self.inner.close()
+        self.inner.strategy.close()
 
     def _scrub(self, unwanted: Unwanted) -> None:
         self._log.scrub(unwanted)

@@ -7,9 +7,9 @@ from memlab.agent.chat.chats import Chat, ChatTurn, Column
 from memlab.base.formatting import clipped
 from memlab.builtin.redact import going
 from memlab.builtin.routing import is_set_reply
+from memlab.memory.open_memory import FORGOT_TEXT
 from memlab.memory.strategies.mental_model import MentalModel
 from memlab.memory.strategies.parts.catalogue import strategies
-from memlab.memory.strategies.parts.managed import FORGOT_TEXT
 from memlab.ui.chat import state as chat_state
 from memlab.ui.shared.text import plain, verbatim
 

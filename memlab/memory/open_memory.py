@@ -1,8 +1,9 @@
 """A strategy in use, with what holds for all of them: `persist`, `prune`, the budget, forgetting, secrets, failures."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
+from typing import Self
 
 from memlab.base.errors import CallFailed, StoreDown
 from memlab.base.files import remove_leftovers
@@ -12,8 +13,9 @@ from memlab.builtin.redact import Unwanted, going, turns_without, without_reques
 from memlab.conversation.context import Context, Exchange, History, Note
 from memlab.conversation.steps import Situation
 from memlab.memory import forgetting
+from memlab.memory.store import folders
 from memlab.memory.store.shelf import Shelf
-from memlab.memory.store.turns import REDACTED, Change, TurnShelf
+from memlab.memory.store.turns import REDACTED, Change, TurnLog, TurnShelf
 from memlab.memory.strategies.parts.base import Strategy
 from memlab.memory.strategies.parts.catalogue import Spec
 from memlab.memory.strategies.parts.kit import Kit
@@ -25,14 +27,14 @@ NO_MATCH_TEXT = "Nothing in this memory matched the request to forget. Ask again
 PERSISTED = "persisted"
 
 
-class ManagedStrategy:
-    """Opening one on a folder that was used before is a restart."""
+class OpenMemory:
+    """What runs, chats and applications hold of a strategy. Opening one on a used folder is a restart."""
 
     def __init__(self, spec: Spec, kit: Kit) -> None:
-        self.spec = spec
-        self.kit = kit
+        self.spec, self.kit, self._closed = spec, kit, False
+        kit.folder.mkdir(parents=True, exist_ok=True)
         self.strategy = spec.strategy(spec.options, kit)
-        self.keeper: ManagedStrategy = vars(self.strategy)["inner"] if spec.strategy.wraps_another else self
+        self.keeper: OpenMemory = vars(self.strategy)["inner"] if spec.strategy.wraps_another else self
         """The strategy that keeps the turns: the one underneath, where there are two."""
         self._log = kit.turn_log(PERSISTED) if spec.options.persist and self.keeper is self else None
         if self._log:
@@ -48,6 +50,12 @@ class ManagedStrategy:
         """What the requests to forget have taken. A chat shows it; no event holds it, since events are recorded."""
         self.taken: int | None = None
         """The position of the last exchange that the strategy took in without a failure."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def as_kept(self, exchange: Exchange) -> Exchange:
         exchange = self.unasked(exchange)
@@ -98,8 +106,27 @@ class ManagedStrategy:
         held = [*self.strategy.held_stores(), *([self._log] if self._log else [])]
         return [shelf for shelf in held if shared or not shelf.shared]
 
+    def restart(self, persist: bool | None = None) -> None:
+        """Throw the strategy away, and open a new one on the same folder.
+
+        A chat always persists, so that it outlives the app. With `persist=False` it loses what only that saved.
+        """
+        self.close()
+        if persist is False and not self.spec.strategy.survives_restart:
+            folders.remove(self.kit.folder)
+        elif persist is False:
+            for name in self.kit.persisted_shelves:
+                TurnLog(self.kit.store, name).rewrite([])
+            for path in self.kit.persisted:
+                path.unlink(missing_ok=True)
+        OpenMemory.__init__(self, self.spec, self.kit)
+
     def close(self) -> None:
-        self.strategy.close()
+        """Close the strategy and its store. A store that is used again opens again."""
+        with closing(self.kit.store):
+            if not self._closed:
+                self._closed = True
+                self.strategy.close()
 
     def forget(self, topic: str) -> list[str]:
         """Forget a topic, report it, and list the clauses that went."""
