@@ -16,8 +16,14 @@ def money(usd: float | None) -> str:
     return f"${usd:,.{max(2, 2 - floor(log10(abs(usd))))}f}"
 
 
-def percent(share: float | None) -> str:
-    return NOT_MEASURED if share is None else f"{share:.0%}"
+def percent(share: float | None, decimals: int = 0) -> str:
+    """Write a share, with more decimals where it would otherwise be rounded to all or nothing."""
+    if share is None:
+        return NOT_MEASURED
+    exact = round(100 * share, 6)
+    while round(exact, decimals) in (0, 100) and round(exact, decimals) != exact:
+        decimals += 1
+    return f"{share:.{decimals}%}"
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
