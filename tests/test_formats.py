@@ -73,7 +73,7 @@ def made_newer(folder, pattern):
 def stored(home):
     shutil.copytree(FIXTURES / "home", home, dirs_exist_ok=True)
     shutil.copytree(FIXTURES / "agent-memory", home / "agents")
-    for path, key in ((cache.folder() / "a.json", "memlab_bench"), (home / "journal" / "a.jsonl", "memlab")):
+    for path, key in ((archive.totals_folder() / "a.json", "memlab_bench"), (home / "journal" / "a.jsonl", "memlab")):
         path.parent.mkdir()
         path.write_text(json.dumps({key: 1}), encoding="utf-8")
     return home
@@ -96,7 +96,9 @@ USES = {
     "scenarios/*.yaml": lambda path: scenarios.find(path.stem),
     "runs/*.json": lambda path: archive.load(path.stem),
     "journal/*": Journal,
-    "bench/*": lambda path: cache.ResultCache().get(StrategyResult(name="full", id="full", key=path.stem)),
+    "bench/*": lambda path: cache.ResultCache(totals_only=True).get(
+        StrategyResult(name="full", id="full", key=path.stem)
+    ),
     "chats/*/chat.json": edit_chat,
     "mental-models/active.json": lambda path: library.activate("Analyst"),
     "mental-models/*/settings.json": lambda path: library.opened("Analyst").configure(every=2),

@@ -17,7 +17,7 @@ class Task(Generic[T]):
         status: Callable[[], object] = lambda: "Working",
         cancel: Callable[[], None] | None = None,
     ) -> None:
-        """`status` gives a text, or a `Progress` with `done` and `total` for a bar."""
+        """`status` gives a text, or a `RunProgress` with `done` and `total` for a bar."""
         self.status, self.cancel = status, cancel
         self.result: T | None = None
         self.error = ""

@@ -1,27 +1,18 @@
-"""Check that a plug-in keeps the promises that every built-in strategy keeps.
-
-Exit status: 0 when all are kept, 1 when one is broken or the plug-in cannot be loaded, 2 for a refusal.
-"""
+"""`memlab check` holds a strategy to the promises that the built-in ones keep."""
 
 import argparse
 import json
 from dataclasses import asdict
 from pathlib import Path
 
-from memlab.cli._shared import say, showing_progress
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("source", metavar="PLUGIN_FILE|ID", help="a plug-in file, or a strategy as ID[:key=value,...]")
-    parser.add_argument("--json", action="store_true", help="print the outcomes as JSON")
+from memlab.cli.terminal import say, showing_progress
+from memlab.engine.engine import Engine
+from memlab.lab.contract import checks_for, run_check
+from memlab.memory.strategies.parts import plugins
+from memlab.memory.strategies.parts.catalogue import parse_spec
 
 
 def execute(args: argparse.Namespace) -> int:
-    from memlab.engine.engine import Engine
-    from memlab.lab.contract import checks_for, run_check
-    from memlab.memory.strategies.parts import plugins
-    from memlab.memory.strategies.parts.catalogue import parse_spec
-
     names = [args.source]
     if args.source.endswith(".py") or Path(args.source).is_file():
         names = [strategy.id for strategy in plugins.loaded_from(args.source).strategies]

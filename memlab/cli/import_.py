@@ -1,43 +1,23 @@
-"""Show the conversations in a file, or save one as a scenario."""
+"""`memlab import` shows the conversations in a file, or saves one as a scenario."""
 
 import argparse
 import json
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from memlab.base.errors import MemlabError
+from memlab.base.files import write_atomic
 from memlab.base.formatting import clipped, counted
-from memlab.cli._reading import add_reading_arguments, layout_of, printable, warn
-from memlab.cli._secrets import add_mask_argument, screened
-
-if TYPE_CHECKING:
-    from memlab.conversation.scenario import Scenario
-    from memlab.importers import Imported
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "file", metavar="FILE", type=Path, help="a saved conversation in any format, or a folder of them"
-    )
-    parser.add_argument("--json", action="store_true", help="print every turn as JSON")
-    parser.add_argument(
-        "--conversation",
-        metavar="N",
-        type=int,
-        action="append",
-        help="only conversation N, counted from 1; repeat it to join several in date order",
-    )
-    parser.add_argument("--to", metavar="FILE.yaml", type=Path, help="save the conversation as a scenario")
-    parser.add_argument("--probes", action="store_true", help="with --to: if it has no probes, add generated ones")
-    add_mask_argument(parser, default=False)  # it only converts the file, and calls no model
-    add_reading_arguments(parser)
+from memlab.cli.inputs import (
+    layout_of,
+    screened,
+)
+from memlab.cli.terminal import printable, warn
+from memlab.conversation.scenario import Scenario
+from memlab.importers import Imported, join, read_file
+from memlab.lab.probes.generated import with_probes
 
 
 def execute(args: argparse.Namespace) -> int:
-    from memlab.base.errors import MemlabError
-    from memlab.base.files import write_atomic
-    from memlab.importers import join, read_file
-    from memlab.lab.probes.generated import with_probes
-
     if args.probes and not args.to:
         raise MemlabError("--probes adds probes to the scenario that is saved. Name its file with --to.")
     imported = read_file(args.file, layout_of(args))
@@ -61,7 +41,7 @@ def execute(args: argparse.Namespace) -> int:
     return 0
 
 
-def _as_json(scenario: "Scenario") -> dict[str, Any]:
+def _as_json(scenario: Scenario) -> dict[str, Any]:
     turns = [
         {"user": turn.user, "assistant": turn.assistant or None, "tools": [call.name for call in turn.tools]}
         for turn in scenario.turns
@@ -69,7 +49,7 @@ def _as_json(scenario: "Scenario") -> dict[str, Any]:
     return {"title": scenario.title, "turns": turns}
 
 
-def _summary(imported: "Imported", chosen: "Scenario | None") -> list[str]:
+def _summary(imported: Imported, chosen: Scenario | None) -> list[str]:
     lines = [f"{imported.name}: {imported.format}, {counted(len(imported.scenarios), 'conversation')}", ""]
     if chosen or len(imported.scenarios) == 1:
         scenario = chosen or imported.pick()

@@ -1,20 +1,12 @@
-"""Fetch the built-in models, so that everything works with no network; or carry them in one file."""
+"""`memlab prepare` fetches, packs or unpacks the built-in models."""
 
 import argparse
-from pathlib import Path
 
-from memlab.cli._shared import showing_progress
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--to", type=Path, metavar="FILE", help="also pack them, converted, for other machines")
-    parser.add_argument("--from", type=Path, metavar="FILE", dest="source", help="take them from such a file")
-    parser.add_argument("--embedder", choices=["multilingual"], help="also fetch this embedder (480 MB)")
+from memlab.builtin.model_files import built_in_models, pack, unpack
+from memlab.cli.terminal import showing_progress
 
 
 def execute(args: argparse.Namespace) -> int:
-    from memlab.builtin.model_files import built_in_models, pack, unpack
-
     if args.source:
         unpack(args.source)
     for number, model in enumerate(built_in_models()):

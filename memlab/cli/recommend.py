@@ -1,73 +1,36 @@
-"""Say what to change in your agent's memory, what that saves, and what it risks.
-
-It tries strategies at several budgets on the built-in engine, so it is free. Of many conversations, it chooses on
-one half and checks on the other. A log with usage is priced as it ran.
-Exit status: 0 with a verdict, also "Change nothing"; 1 when nothing meets the requirements or a strategy failed;
-2 for a refusal.
-"""
+"""`memlab recommend` says what to change in an agent's memory."""
 
 import argparse
 import json
 import shlex
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 from memlab.base.errors import MemlabError
 from memlab.base.files import write_atomic
 from memlab.base.formatting import headed_table
-from memlab.cli._gate import share
-from memlab.cli._plugins import add_plugin_argument, chosen_strategies
-from memlab.cli._pricing import add_pricing_arguments, chosen_pricing
-from memlab.cli._reading import add_reading_arguments, warn
-from memlab.cli._secrets import add_mask_argument
-from memlab.cli._shared import add_embedder_argument, confirm_spending, open_engine, positive, say, showing_progress
-from memlab.cli._sources import check_output, read_sources
-
-if TYPE_CHECKING:
-    from memlab.lab.bills.costs import Setup
-    from memlab.lab.recommend.advice import Advice
-    from memlab.lab.recommend.projection import Outlook
-    from memlab.lab.recommend.sweep import Sweep
-    from memlab.lab.recommend.wording import Verdict
-
-USUAL_TURNS = 200
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("source", nargs="+", metavar="FILE|NAME", help="files or folders of conversations, or a scenario's name")
-    add(
-        "-s",
-        "--strategy",
-        action="append",
-        metavar="ID[:key=value,...]",
-        help="try only these (default: all that suit)",
-    )
-    add("--conversation", type=positive, metavar="N", help="only this one of the conversations, from 1")
-    add("--fidelity", type=share, metavar="SHARE", help="the least share of probes (default for chats: 80%%)")
-    add("--max-loss", type=share, metavar="SHARE", help="the most to lose against today (default for agents: 2%%)")
-    add("--context-limit", type=positive, metavar="N", help="the longest prompt (default: the priced model's)")
-    add("--survive-restart", action="store_true", help="memory must survive a restart")
-    add("--budget", type=positive, action="append", metavar="N", help="a budget to try (default: to suit the log)")
-    add("--every-setup", action="store_true", help="also play the setups that a large sweep would rule out")
-    add("--turns", type=positive, metavar="N", help=f"the length to project to (default for a chat: {USUAL_TURNS})")
-    add("--monthly", type=positive, default=1000, metavar="N", help="conversations a month (default: 1,000)")
-    add("--fresh", action="store_true", help="play again what an earlier sweep saved")
-    add_pricing_arguments(parser)
-    add("--json", action="store_true", help="print the recommendation and every setup tried as JSON")
-    add("--out", type=Path, metavar="FILE.html", help="write the verdict as a report")
-    add_plugin_argument(parser)
-    add_embedder_argument(parser, with_spending=True)
-    add_mask_argument(parser)
-    add_reading_arguments(parser)
+from memlab.cli.arguments import USUAL_TURNS
+from memlab.cli.inputs import (
+    check_output,
+    chosen_pricing,
+    chosen_strategies,
+    confirm_spending,
+    open_engine,
+    read_sources,
+)
+from memlab.cli.terminal import say, showing_progress, warn
+from memlab.lab.bills.costs import Setup
+from memlab.lab.play.record import AS_LOGGED
+from memlab.lab.recommend import summary
+from memlab.lab.recommend.advice import Advice
+from memlab.lab.recommend.projection import MOST_TURNS, Outlook
+from memlab.lab.recommend.setups import Requirements, plan, usual_fidelity
+from memlab.lab.recommend.sweep import Goal, Sweep
+from memlab.lab.recommend.traffic import Traffic
+from memlab.lab.recommend.wording import Verdict, verdict_of
+from memlab.lab.results.caveats import caveats
+from memlab.lab.results.totals import MOST_LOSS
 
 
 def execute(args: argparse.Namespace) -> int:
-    from memlab.lab.recommend import summary
-    from memlab.lab.recommend.advice import Advice
-    from memlab.lab.recommend.projection import Outlook
-    from memlab.lab.recommend.wording import verdict_of
-
     _check(args)
     sweep = _sweep(args)
     with showing_progress(lambda: str(sweep.progress)):
@@ -97,23 +60,16 @@ def execute(args: argparse.Namespace) -> int:
 
 
 def _check(args: argparse.Namespace) -> None:
-    from memlab.lab.recommend.projection import MOST_TURNS
-
     if (args.turns or 0) > MOST_TURNS:
         raise MemlabError(f"--turns can be at most {MOST_TURNS:,}.")
     if args.fidelity is not None and args.max_loss is not None:
         raise MemlabError("--fidelity and --max-loss are two ways to say what is good enough. Give one of them.")
     if args.out and args.out.suffix.lower() != ".html":
         raise MemlabError(f"{args.out.name} must end in .html. For the figures as data, use --json.")
-    check_output("--out", args.out, args)
+    check_output("--out", args.out, args.source)
 
 
-def _sweep(args: argparse.Namespace) -> "Sweep":
-    from memlab.lab.recommend.setups import Requirements, plan, usual_fidelity
-    from memlab.lab.recommend.sweep import Goal, Sweep
-    from memlab.lab.recommend.traffic import Traffic
-    from memlab.lab.results.totals import MOST_LOSS
-
+def _sweep(args: argparse.Namespace) -> Sweep:
     names = chosen_strategies(args)
     with showing_progress(lambda: "Reading the conversations"):
         imported = read_sources(args)
@@ -132,11 +88,7 @@ def _sweep(args: argparse.Namespace) -> "Sweep":
     return Sweep(traffic, setups, goal, engine, prune=False if args.every_setup else None, fresh=args.fresh)
 
 
-def _paragraphs(args: argparse.Namespace, advice: "Advice", verdict: "Verdict", outlook: "Outlook | None") -> list[str]:
-    from memlab.lab.play.record import AS_LOGGED
-    from memlab.lab.recommend import summary
-    from memlab.lab.results.caveats import caveats
-
+def _paragraphs(args: argparse.Namespace, advice: Advice, verdict: Verdict, outlook: Outlook | None) -> list[str]:
     spending = summary.spending(advice.sweep)
     parts = [
         f"{summary.heading(advice.traffic)}. {advice.required}",
@@ -159,7 +111,7 @@ def _paragraphs(args: argparse.Namespace, advice: "Advice", verdict: "Verdict", 
     return parts
 
 
-def _verdict_text(verdict: "Verdict") -> str:
+def _verdict_text(verdict: Verdict) -> str:
     lines = []
     for line in verdict.lines:
         details = [*line.code.splitlines(), *(f"- {case}" for case in line.cases)]
@@ -167,7 +119,7 @@ def _verdict_text(verdict: "Verdict") -> str:
     return "\n".join(lines)
 
 
-def _rerun(args: argparse.Namespace, setup: "Setup", many: bool) -> str:
+def _rerun(args: argparse.Namespace, setup: Setup, many: bool) -> str:
     """Write the command that plays one setup with a real model."""
     words = ["memlab", "bench" if many else "run", *args.source, "-s", setup.name]
     options = {"--conversation": args.conversation, "--budget": setup.budget}

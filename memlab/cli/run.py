@@ -1,87 +1,78 @@
-"""Play a conversation through memory strategies, and report tokens, cost and fidelity.
-
-Exit status: 0 when it ran, 1 when a strategy or every answer failed, it stopped part-way or a gate is not met,
-2 for a refusal.
-"""
+"""`memlab run` plays one conversation, and reports tokens, cost and fidelity."""
 
 import argparse
 import json
-from pathlib import Path
-from typing import TYPE_CHECKING
+from dataclasses import replace
 
 from memlab.base.errors import MemlabError, RunStopped
 from memlab.base.files import write_atomic
 from memlab.base.formatting import counted, headed_table, table
-from memlab.cli import _judge, _resend
-from memlab.cli._gate import RunGate, add_run_gates
-from memlab.cli._plugins import add_plugin_argument, chosen_strategies
-from memlab.cli._pricing import add_pricing_arguments, chosen_pricing
-from memlab.cli._reading import add_reading_arguments, layout_of, warn
-from memlab.cli._secrets import add_mask_argument, screened
-from memlab.cli._shared import (
-    add_embedder_argument,
-    add_model_arguments,
+from memlab.cli.gates import RunGate
+from memlab.cli.inputs import (
+    check_output,
+    chosen_pricing,
+    chosen_strategies,
     confirm_spending,
+    layout_of,
     open_engine,
-    positive,
-    say,
-    showing_progress,
+    screened,
+    settings_of,
 )
-
-if TYPE_CHECKING:
-    from memlab.conversation.scenario import Scenario
-    from memlab.engine.engine import Engine
-    from memlab.lab.play.record import Settings
-    from memlab.lab.results.totals import Results
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("source", metavar="FILE|NAME", help="a saved conversation, or the name of a scenario such as sales-analyst")
-    add("-s", "--strategy", action="append", metavar="ID[:key=value,...]", help="repeat it to compare several")
-    add("--conversation", type=positive, metavar="N", help="which of the file's conversations, from 1")
-    add("--budget", type=positive, metavar="N", help="the most tokens of memory and history in a prompt")
-    add("--context-limit", type=positive, metavar="N", help="count a longer prompt as an overflow")
-    add("--live", action="store_true", help="have the model write the replies and call the tools")
-    add("--no-answers", action="store_true", help="skip the reader: measure only what each memory delivers")
-    add("--no-restarts", action="store_true", help="do not restart the agent between sessions")
-    add_pricing_arguments(parser)
-    add("--log-misses", action="store_true", help="the default: the cache is lost where the log shows that it was")
-    add("--json", action="store_true", help="print the figures as JSON")
-    add("--probes-out", type=Path, metavar="FILE.jsonl", help="write each probe's context, answer and verdict")
-    add("--requests-out", type=Path, metavar="FILE.jsonl", help="write each request's context, and the calls in reply")
-    add("--out", type=Path, metavar="FILE", help="write the run as a .json record, a .csv table or an .html report")
-    add_run_gates(parser)
-    add_plugin_argument(parser)
-    add_model_arguments(parser)
-    add_embedder_argument(parser)
-    add_mask_argument(parser)
-    add_reading_arguments(parser)
-    _judge.add_judge_arguments(parser)
-    _resend.add_resend_argument(parser)
+from memlab.cli.terminal import say, showing_progress, warn
+from memlab.conversation.scenario import Scenario
+from memlab.engine.engine import Engine
+from memlab.lab import archive, library
+from memlab.lab.bills.spending import where_the_money_goes
+from memlab.lab.play.estimate import from_rehearsal, rehearse
+from memlab.lab.play.kinds_of_log import suitable_names
+from memlab.lab.play.record import RunRecord, Settings
+from memlab.lab.play.run import Run
+from memlab.lab.probes.generated import COUNT, generate, writing_estimate
+from memlab.lab.reports import json_data
+from memlab.lab.reports.csv_tables import strategies_csv
+from memlab.lab.results.caveats import about_the_rates, caveats, priced_as
+from memlab.lab.results.live_scores import live_table
+from memlab.lab.results.problems import problems, warnings
+from memlab.lab.results.tables import bill_table, figures_table
+from memlab.lab.results.totals import Results, totals
+from memlab.lab.results.verdict import choice, verdict
+from memlab.lab.second_opinions.judge import Judge, judging_estimate
+from memlab.lab.second_opinions.resend import Resending, resending_estimate
+from memlab.memory.strategies.parts.catalogue import default_names
+from memlab.models.connection import Connection, names_provider, same_provider
+from memlab.models.prices import DEFAULT_PRICE_MODEL, find_price
 
 
 def execute(args: argparse.Namespace) -> int:
-    from memlab.lab import archive, library
-    from memlab.lab.play.kinds_of_log import suitable_names
-    from memlab.lab.play.run import Run
-    from memlab.lab.probes.generated import COUNT, generate
-    from memlab.lab.reports import json_data
-    from memlab.lab.results.totals import Results
-    from memlab.memory.strategies.parts.catalogue import default_names
-
     (scenario,) = screened(args, [library.find(args.source, args.conversation, layout_of(args))])
     warn(scenario.warnings)
     names = chosen_strategies(args) or (default_names() if args.live else suitable_names([scenario]))
     _check_outputs(args)
-    settings, pricing = _settings(args), chosen_pricing(args, [scenario])
+    settings, pricing = settings_of(args, not args.no_answers, args.live), chosen_pricing(args, [scenario])
     gate, engine = RunGate(args), open_engine(args)
-    _resend.check_engine(args, engine)
-    confirm_spending(args, engine, lambda: _expected(args, scenario, names, engine), [scenario])
-    judging = _judge.agreed_judge(args, engine, len(names) * (len(scenario.probes) or COUNT))
+    if args.resend and engine.builtin:
+        raise MemlabError("--resend needs a real model, as in --model anthropic:claude-haiku-4-5.")
+    if args.resend and args.live:
+        raise MemlabError("--resend sends a log's own requests again, so it cannot go with --live.")
+    confirm_spending(args, engine, lambda: _expected(scenario, names, settings, engine, args.resend), [scenario])
+    judging = agreed_judge(args, engine, len(names) * (len(scenario.probes) or COUNT))
 
+    record = _play(scenario, names, settings, engine)
+    results, opinions = Results.of(record, pricing), _second_opinions(record, engine, args.resend, judging)
+    if args.json:
+        print(json.dumps(json_data.summary(results) | {found.key: found.as_data() for found in opinions}))
+    else:
+        print("\n\n".join([_report(results), *(found.as_text() for found in opinions)]))
+    _write_outputs(args, results)
+    for problem in [*problems(results), *(problem for found in opinions for problem in found.problems)]:
+        say(problem)
+    return int(gate.status(results) or _failed(results) or any(found.failed for found in opinions))
+
+
+def _play(scenario: Scenario, names: list[str], settings: Settings, engine: Engine) -> RunRecord:
+    """Write the probes that the scenario lacks, play it, and save the run."""
     with showing_progress(lambda: "Writing probes"):
-        generated = generate(scenario, engine, live=args.live)
+        generated = generate(scenario, engine, live=settings.live)
     run = Run(generated.scenario, names, settings, engine)
     with showing_progress(lambda: str(run.progress)):
         record = run.execute()
@@ -92,93 +83,98 @@ def execute(args: argparse.Namespace) -> int:
         archive.save(record)
     except MemlabError as error:
         say(str(error))
+    return record
 
-    results, resent = Results.of(record, pricing), _resend.resent(args.resend, record, engine)
-    judgement = _judge.judged(record, judging, engine) if judging else None
-    if args.json:
-        print(json.dumps(json_data.summary(results) | _resend.as_data(resent) | _judge.as_data(judgement)))
+
+def _second_opinions(
+    record: RunRecord, engine: Engine, resend: int | None, judging: Engine | None
+) -> list[Resending | Judge]:
+    found: list[Resending | Judge] = []
+    if resend and not record.stopped:
+        resending = Resending(record, engine, resend)
+        with showing_progress(lambda: str(resending.progress)):
+            found.append(resending.execute())
+    if judging:
+        judging.account.purse.spent = engine.account.spent  # one cap covers both
+        judge = Judge(record, judging)
+        with showing_progress(lambda: str(judge.progress)):
+            found.append(judge.execute())
+    return found
+
+
+def agreed_judge(args: argparse.Namespace, engine: Engine, most_answers: int) -> Engine | None:
+    """Give the judge's engine. Consent is asked before the run so that a refusal wastes nothing."""
+    if args.judge is None:
+        return None
+    if args.no_answers:
+        raise MemlabError("--judge grades answers, so it cannot go with --no-answers.")
+    own = engine.connection
+    model = args.judge or own.model
+    elsewhere = names_provider(model) and not same_provider(model, own.model)
+    address = args.judge_base_url or (None if elsewhere else own.base_url)
+    if engine.builtin:
+        connection = Connection.configured(model, address)
+    elif address == own.base_url and (address or same_provider(model, own.model)):
+        connection = replace(own, model=model)
     else:
-        print(_report(results) + _resend.as_text(resent) + _judge.as_text(judgement))
-    _write_outputs(args, results)
-    return max(_status(results), int(bool(resent and resent.problems)), _judge.status(judgement), gate.status(results))
-
-
-def _settings(args: argparse.Namespace) -> "Settings":
-    from memlab.lab.play.record import Settings
-
-    return Settings(
-        embedder=args.embedder,
-        live=args.live,
-        budget=args.budget,
-        answers=not args.no_answers,
-        restarts=not args.no_restarts,
-        context_limit=args.context_limit,
-    )
+        connection = Connection(model, address)  # the run's key is not for another server
+    if connection.builtin:
+        raise MemlabError("The built-in reader cannot judge. Name a model, as in --judge anthropic:claude-haiku-4-5.")
+    judging = Engine(connection)
+    if args.max_spend is not None:
+        judging.cap_spending(args.max_spend, find_price(args.price or DEFAULT_PRICE_MODEL))
+    expected = str(judging_estimate(most_answers, model)).replace("This run makes about", "The judge makes at most")
+    confirm_spending(args, judging, lambda: expected)
+    return judging
 
 
 def _check_outputs(args: argparse.Namespace) -> None:
-    from memlab.lab import reports
-
     outputs = {"--probes-out": args.probes_out, "--requests-out": args.requests_out, "--out": args.out}
     for flag, path in {**outputs, "--save-baseline": args.save_baseline}.items():
-        if path and (path.is_dir() or path.resolve() == Path(args.source).resolve()):
-            raise MemlabError(f"{flag} would overwrite {path}. Name a new file.")
-    if args.out:
-        reports.check_suffix(args.out)
+        check_output(flag, path, [args.source])
+    if args.out and args.out.suffix.lower() not in (".json", ".csv", ".html"):
+        raise MemlabError(f"{args.out.name} must end in .json (the record), .csv (the figures) or .html (the report).")
 
 
-def _write_outputs(args: argparse.Namespace, results: "Results") -> None:
-    from memlab.lab import reports
-    from memlab.lab.reports import json_data
-
+def _write_outputs(args: argparse.Namespace, results: Results) -> None:
+    (record,) = results.records
     for path, rows in ((args.probes_out, json_data.probe_rows), (args.requests_out, json_data.request_rows)):
         if path:
-            write_atomic(path, "".join(f"{json.dumps(row)}\n" for row in rows(results.records[0])))
-    if args.out:
-        write_atomic(args.out, reports.content_for(args.out, results))
+            write_atomic(path, "".join(f"{json.dumps(row)}\n" for row in rows(record)))
+    suffix = args.out.suffix.lower() if args.out else ""
+    if suffix == ".html":
+        from memlab.lab.reports.html import html_report  # it loads Plotly, which no other output needs
+
+        write_atomic(args.out, html_report(results))
+    elif suffix:
+        write_atomic(args.out, archive.to_json(record) if suffix == ".json" else strategies_csv(results))
 
 
-def _expected(args: argparse.Namespace, scenario: "Scenario", names: list[str], engine: "Engine") -> str:
+def _expected(scenario: Scenario, names: list[str], settings: Settings, engine: Engine, resend: int | None) -> str:
     """Say what the run will cost, less what an unfinished attempt has paid for."""
-    from memlab.engine.engine import Engine
-    from memlab.lab import archive
-    from memlab.lab.play.estimate import estimate
-    from memlab.lab.play.run import Run
-    from memlab.lab.probes.generated import generate, writing_estimate
-
-    model, settings = engine.connection.model, _settings(args)
+    model = engine.connection.model
     replaying = Engine(engine.connection, engine.bare_model)
     replaying.account.stop(RunStopped())  # it calls nothing, and gives only the probes that were paid for before
-    written = generate(scenario, replaying, live=args.live)
+    written = generate(scenario, replaying, live=settings.live)
     draft = Run(written.scenario, names, settings, engine)
-    rest = estimate(draft.record.scenario, names, settings, model, draft.paid_calls())
+    rehearsed = rehearse(written.scenario, names, settings)
+    rest = from_rehearsal(rehearsed, settings, model, draft.paid_calls())
     if not written.calls:
-        rest += writing_estimate(scenario, model, live=args.live)
-    rest += _resend.estimate(args.resend, scenario, names, settings, model)
+        rest += writing_estimate(scenario, model, live=settings.live)
+    if resend:
+        rest += resending_estimate(rehearsed, model, resend)
     saved = archive.finished_before(draft.record.key)
     return f"{saved.offer} {rest}" if saved else str(rest)
 
 
-def _status(results: "Results") -> int:
-    from memlab.lab.results.problems import problems
-
-    for problem in problems(results):
-        say(problem)
+def _failed(results: Results) -> bool:
     (record,) = results.records
     marks = [mark for result in record.played for mark in result.probes if mark.scorable]
     all_failed = bool(marks) and all(mark.verdict == "error" for mark in marks)
-    return int(all_failed or bool(record.stopped) or len(results.plays) < len(results.tried))
+    return all_failed or bool(record.stopped) or len(results.plays) < len(results.tried)
 
 
-def _report(results: "Results") -> str:
-    from memlab.lab.bills.spending import where_the_money_goes
-    from memlab.lab.results.caveats import about_the_rates, caveats, priced_as
-    from memlab.lab.results.live_scores import live_table
-    from memlab.lab.results.problems import warnings
-    from memlab.lab.results.tables import bill_table, figures_table
-    from memlab.lab.results.totals import totals
-    from memlab.lab.results.verdict import choice, verdict
-
+def _report(results: Results) -> str:
     (record,) = results.records
     found, price = totals(results), results.pricing.price(record.bill)
     spending = where_the_money_goes([record], results.pricing)

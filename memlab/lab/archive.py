@@ -16,7 +16,6 @@ from memlab.base.settings import home
 from memlab.lab import library
 from memlab.lab.archive_checks import PLAIN_NAME, damage
 from memlab.lab.bills.costs import spent_on
-from memlab.lab.play import cache
 from memlab.lab.play.record import RunRecord, Settings
 from memlab.memory.store import folders
 from memlab.models import kept_vectors
@@ -39,6 +38,8 @@ class PastRun(BaseModel):
     clean: bool
     stores: dict[str, str]
     """The store folder of each strategy that has one."""
+    results: list[str] = []
+    """The key of each strategy's result, by which a later run finds and reuses it."""
     budget: int | None = None
     live: bool = False
     spent_usd: float | None = 0
@@ -148,6 +149,7 @@ def _write(record: RunRecord, repeatable: bool) -> None:
         turns=len(record.exchanges),
         clean=record.clean,
         stores={result.name: result.store for result in record.results if result.store},
+        results=[result.key for result in record.results],
         budget=record.settings.budget,
         live=record.settings.live,
         spent_usd=spent_on(record).total_usd,
@@ -191,7 +193,9 @@ def _discard_replies(key: str) -> None:
     except MemlabError:
         return
     owners = [result.key for result in record.results]
-    cache.discard(owner for owner in owners if PLAIN_NAME.fullmatch(owner))
+    for path in totals_folder().glob("*.json"):
+        if path.name.partition(".")[0] in owners:
+            path.unlink(missing_ok=True)
     for path in (home() / "journal").glob("*.jsonl"):
         with suppress(FileNotFoundError):
             if path.stem == record.probe_journal or path.stem.startswith(f"{key}-"):
@@ -216,12 +220,17 @@ def _remove(keys: Collection[str]) -> None:
 
 def delete_all() -> None:
     """Delete every run, also those whose labels are lost, with all stores and all that is kept for resuming."""
-    cache.discard_all()
+    shutil.rmtree(totals_folder(), ignore_errors=True)
     shutil.rmtree(home() / "journal", ignore_errors=True)
     stems = {path.stem for suffix in ("json", "label") for path in (home() / "runs").glob(f"*.{suffix}")}
     delete(*filter(PLAIN_NAME.fullmatch, stems))
     remove_leftovers(home() / "runs")
     folders.remove_all()
+
+
+def totals_folder() -> Path:
+    """Name the folder in which benchmarks and recommendations keep their results."""
+    return home() / "bench"
 
 
 def _path(key: str, suffix: str) -> Path:

@@ -55,14 +55,19 @@ def listed() -> dict[str, Listed]:
     return dict(sorted(found.items(), key=lambda entry: entry[0] != DEFAULT))
 
 
-def find(source: str, conversation: int | None = None, layout: Layout | None = None) -> Scenario:
-    """Read a conversation from a file, or from the library."""
+def path_of(source: str) -> Path:
+    """Give the file that `source` names, or else that of the library's scenario with this name."""
     known = listed()
     if source in known and not Path(source).is_file():
-        return read_file(known[source].path).pick(conversation)
+        return known[source].path
     if not Path(source).exists():
         raise MemlabError(f"There is no file or scenario {source!r}. The scenarios are: {', '.join(known)}.")
-    return read_file(Path(source), layout).pick(conversation)
+    return Path(source)
+
+
+def find(source: str, conversation: int | None = None, layout: Layout | None = None) -> Scenario:
+    """Read a conversation from a file, or from the library."""
+    return read_file(path_of(source), layout).pick(conversation)
 
 
 def is_bundled(scenario: Scenario) -> bool:

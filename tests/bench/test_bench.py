@@ -15,7 +15,6 @@ from memlab.engine.engine import Engine
 from memlab.lab import archive
 from memlab.lab import locomo as bench_locomo
 from memlab.lab.bills.pricing import Pricing
-from memlab.lab.play import cache
 from memlab.lab.play.bench import Bench
 from memlab.lab.play.player import Player
 from memlab.lab.play.record import Settings
@@ -134,7 +133,7 @@ def test_a_kill_loses_only_the_unfinished_result(monkeypatch):
 
 def test_other_settings_and_damaged_files_are_not_resumed():
     Bench(chats(2), ["window"], UNASKED).execute()
-    first, second = cache.folder().iterdir()
+    first, second = archive.totals_folder().iterdir()
     first.write_bytes(first.read_bytes()[:40])
     second.write_bytes(b"{}")
     for settings, resumed in ((UNASKED, 0), (Settings(answers=False, budget=20), 0), (UNASKED, 2)):

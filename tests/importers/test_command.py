@@ -1,4 +1,3 @@
-import argparse
 import json
 import subprocess
 import sys
@@ -6,15 +5,13 @@ import sys
 import pytest
 
 from memlab.base.errors import MemlabError
-from memlab.cli import import_
+from memlab.cli import build_parser, import_
 from memlab.importers import read_file
 from tests.importers.helpers import EXPECTED, SAMPLES
 
 
 def run(*arguments):
-    parser = argparse.ArgumentParser()
-    import_.add_arguments(parser)
-    return import_.execute(parser.parse_args(map(str, arguments)))
+    return import_.execute(build_parser().parse_args(["import", *map(str, arguments)]))
 
 
 @pytest.mark.parametrize("name", sorted({name.partition("#")[0] for name in EXPECTED if EXPECTED[name]}))

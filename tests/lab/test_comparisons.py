@@ -5,6 +5,7 @@ import threading
 from memlab.engine.engine import Engine
 from memlab.lab import archive
 from memlab.lab.play import comparisons
+from memlab.lab.play.bench import Bench
 from memlab.lab.play.comparisons import Comparisons
 from memlab.lab.play.player import Player
 from memlab.lab.play.record import RunRecord, Settings
@@ -72,3 +73,22 @@ def test_deleting_all_runs_removes_the_stores_that_none_names(home):
     assert list((home / "stores").iterdir())
     archive.delete_all()
     assert list((home / "stores").iterdir()) == []
+
+
+def test_compare_and_a_benchmark_find_a_past_runs_results_until_it_is_deleted(monkeypatch):
+    talk, plays, play = TALK.changed(probes=[{"question": "?", "answers": ["number 1"]}]), [], Player.play
+    monkeypatch.setattr(Player, "play", lambda player: plays.append(player.spec.name) or play(player))
+    finished(Comparisons().free(talk, ["full", "window"], QUIET))
+    finished(Comparisons().free(talk, ["window", "none"], QUIET))
+    Bench([talk], ["full", "none"], QUIET).execute()
+    assert plays == ["full", "window", "none"]
+    archive.delete(*(run.key for run in archive.past_runs()))
+    Bench([talk], ["full"], QUIET).execute()
+    assert plays[3:] == ["full"]
+
+
+def test_a_past_result_whose_store_is_gone_is_played_again(home):
+    finished(Comparisons().free(TALK, ["serialized"], QUIET))
+    folders.remove_all()
+    store = finished(Comparisons().free(TALK, ["serialized", "none"], QUIET)).results[0].store
+    assert store and (home / "stores" / store).exists()

@@ -44,7 +44,7 @@ def test_a_request_sent_again_counts_the_logged_call_beside_the_full_history():
         BASELINE: "2 of 2",
     }
     assert str(found.same_tool["none"]) == "2 of 2"
-    assert found.calls == resending_estimate(record, MODEL).calls == 3
+    assert found.paid_calls == resending_estimate(record, MODEL).calls == 3
 
 
 def test_a_request_that_fails_counts_for_none():

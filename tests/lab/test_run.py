@@ -3,6 +3,7 @@ from pydantic_ai.exceptions import ModelContextWindowExceededError, ModelHTTPErr
 
 from memlab.lab import archive, library
 from memlab.lab.bills.costs import spent_on
+from memlab.lab.play.cache import ResultCache
 from memlab.lab.play.record import Settings
 from memlab.lab.play.run import Run
 from memlab.lab.reports import json_data
@@ -182,6 +183,6 @@ def test_calls_that_a_run_takes_over_are_not_counted_as_spent_again():
     scenario, engine = scenario_of([FACT, *small_talk(14)], probes=[PROBE]), scripted(lambda prompt: "4471")
     first = played(scenario, "summary", "window", engine=engine)
     before = spent_on(first).calls
-    second = Run(scenario, ["summary", "window:turns=2"], engine=engine, reuse=[first]).execute()
+    second = Run(scenario, ["summary", "window:turns=2"], engine=engine, cache=ResultCache([first])).execute()
     assert (spent_on(second).calls, spent_on(second).resumed_calls) == (1, before - 1)
     assert spent_on(first).calls == before > 2

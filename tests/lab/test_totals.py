@@ -127,10 +127,10 @@ def test_deleting_an_unfinished_paid_run_leaves_none_of_its_replies(home, tmp_pa
 
 
 def test_a_released_benchmark_result_opens_whole(home):
-    shutil.copytree(SECOND_FIXTURES / "home" / "bench", cache.folder())
-    for path in cache.folder().iterdir():
+    shutil.copytree(SECOND_FIXTURES / "home" / "bench", archive.totals_folder())
+    for path in archive.totals_folder().iterdir():
         old = json.loads(path.read_bytes())
-        result = cache.ResultCache().get(StrategyResult(name="full", id="full", key=path.stem))
+        result = cache.ResultCache(totals_only=True).get(StrategyResult(name="full", id="full", key=path.stem))
         assert [[r.input, r.output, r.unchanged, r.pause] for r in result.requests] == old["sizes"]
         for mark, saved in zip(result.probes, old["marks"], strict=True):
             assert saved.items() <= (mark.model_dump() | {"counts": mark.scorable}).items()
@@ -139,12 +139,12 @@ def test_a_released_benchmark_result_opens_whole(home):
 def test_the_oldest_free_results_make_room_and_delete_all_takes_the_rest(monkeypatch):
     (result,) = played(chat(0), "full").results
     for key, paid in (("a", True), ("b", False), ("c", False)):
-        cache.ResultCache().put(result.model_copy(update={"key": key}), paid)
-    monkeypatch.setattr(cache, "MOST_FREE_BYTES", (cache.folder() / "a.json").stat().st_size)
+        cache.ResultCache(totals_only=True).put(result.model_copy(update={"key": key}), paid)
+    monkeypatch.setattr(cache, "MOST_FREE_BYTES", (archive.totals_folder() / "a.json").stat().st_size)
     cache.trim()
-    assert len(list(cache.folder().glob("*.free.json"))) == 1 and (cache.folder() / "a.json").exists()
+    assert len(list(archive.totals_folder().glob("*.free.json"))) == 1 and (archive.totals_folder() / "a.json").exists()
     archive.delete_all()
-    assert not cache.folder().exists()
+    assert not archive.totals_folder().exists()
 
 
 def test_a_released_record_of_a_log_is_priced_with_the_caching_that_its_heading_states():

@@ -3,7 +3,8 @@ import json
 import pytest
 
 from memlab.base.errors import MemlabError
-from memlab.cli import _judge, build_parser, main
+from memlab.cli import build_parser, main
+from memlab.cli.run import agreed_judge
 from memlab.engine.engine import Engine
 from memlab.lab.second_opinions.judge import Judge, judging_estimate
 from memlab.models.connection import Connection
@@ -52,7 +53,7 @@ def test_disagreements_are_listed_and_an_answer_is_judged_once(record):
         (name, "A truck.", False, True) for name in ("full", "window")
     ]
     assert [str(share) for share in judgement.shares()["full"]] == ["1 of 2", "2 of 2"]
-    assert (str(judgement.agreement), judgement.calls, len(server.requests)) == ("7 of 9", 5, 5)
+    assert (str(judgement.agreement), judgement.paid_calls, len(server.requests)) == ("7 of 9", 5, 5)
     assert judgement.usd == pytest.approx(judging_estimate(5, "gpt-4o").usd, rel=0.4)
 
 
@@ -62,7 +63,7 @@ def test_a_model_that_calls_no_tools_is_held_to_a_schema(record):
 
     with StandIn(default=answer) as server:
         judgement = Judge(record, engine_at(server)).execute()
-    assert (str(judgement.agreement), judgement.problems()) == ("7 of 9", [])
+    assert (str(judgement.agreement), judgement.problems) == ("7 of 9", [])
 
 
 def test_a_failed_call_counts_neither_way_and_only_it_is_made_again(record):
@@ -74,9 +75,9 @@ def test_a_failed_call_counts_neither_way_and_only_it_is_made_again(record):
         first = Judge(record, engine_at(server)).execute()
         server.default = judge_by_tool
         second = Judge(record, engine_at(server)).execute()
-    assert "2 answers could not be judged" in first.problems()[0]
+    assert "2 answers could not be judged" in first.problems[0]
     assert (first.disagreements, first.shares()["none"][1].total) == ([], 1)
-    assert (second.calls, len(second.disagreements)) == (1, 2)
+    assert (second.paid_calls, len(second.disagreements)) == (1, 2)
 
 
 def test_a_cap_stops_it(record):
@@ -148,5 +149,5 @@ def test_a_judge_named_with_its_provider_is_not_asked_of_the_runs_server(command
     monkeypatch.setenv("ANTHROPIC_API_KEY", "unused")
     args = build_parser().parse_args([*command, "--yes", "--judge", judge])
     with StandIn() as server:
-        judging = _judge.agreed_judge(args, Engine(Connection("llama3.2", server.openai_url)), 3)
+        judging = agreed_judge(args, Engine(Connection("llama3.2", server.openai_url)), 3)
     assert bool(judging.connection.base_url) == on_server

@@ -1,3 +1,4 @@
+from memlab.lab.play.cache import ResultCache
 from memlab.lab.play.run import Run
 from memlab.lab.probes.result import state_of
 from memlab.lab.results.names import plain_name
@@ -9,7 +10,7 @@ played = []
 
 
 def run(scenario, names, settings):
-    played.append(Run(scenario, names, settings, reuse=played, keep_stores=False).execute())
+    played.append(Run(scenario, names, settings, cache=ResultCache(played), keep_stores=False).execute())
     return played[-1]
 
 

@@ -13,7 +13,7 @@ from memlab.lab.bills.pricing import Pricing
 from memlab.lab.play import cache
 from memlab.lab.play.estimate import estimate
 from memlab.lab.play.record import Settings
-from memlab.lab.play.run import Progress, Run, Stopwatch
+from memlab.lab.play.run import Run, RunProgress, Stopwatch
 from memlab.lab.probes.generated import with_probes_each
 from memlab.lab.results.problems import problems
 from memlab.lab.results.totals import Results
@@ -41,7 +41,7 @@ class Bench:
         self.scenarios, self.names = scenarios, list(dict.fromkeys(names))
         self.settings, self.pricing = settings or Settings(), pricing or Pricing()
         self.engine = engine or Engine(embedder=free_choice(self.settings.embedder))
-        self.cache = cache.ResultCache(fresh)
+        self.cache = cache.ResultCache(fresh=fresh, totals_only=True)
         self.resumed = 0
         self.stopped = ""
         self._has_baseline = any(map(has_usage, scenarios))
@@ -54,9 +54,9 @@ class Bench:
         return len(self._finished)
 
     @property
-    def progress(self) -> Progress:
+    def progress(self) -> RunProgress:
         sizes, done, run = [len(scenario.turns) for scenario in self.scenarios], self.finished, self._run
-        within = run.progress if run else Progress("Starting", 0, 1)
+        within = run.progress if run else RunProgress("Starting", 0, 1)
         share = (sum(sizes[:done]) + sum(sizes[done : done + 1]) * within.share) / sum(sizes)
         label = f"Conversation {min(done + 1, len(sizes)):,} of {len(sizes):,} ({within.label.lower()})"
         return self._stopwatch.progress(label, share)

@@ -11,6 +11,7 @@ from memlab.base.tasks import Task
 from memlab.conversation.scenario import Scenario
 from memlab.engine.engine import Engine
 from memlab.lab import archive
+from memlab.lab.play.cache import ResultCache
 from memlab.lab.play.record import RunRecord, Settings
 from memlab.lab.play.run import Run
 
@@ -102,7 +103,7 @@ class Comparisons:
         """Start a run on the built-in engine. What was done before, by any tab, is not done again."""
         with self._lock:
             done = [shared.record for shared in self._free.values() if shared.keeps_stores or not keep_stores]
-            run = Run(scenario, names, settings, engine, [*done, *earlier], keep_stores)
+            run = Run(scenario, names, settings, engine, ResultCache([*done, *earlier]), keep_stores)
             key = run.record.key, save, keep_stores
             shared = self._free.pop(key, None)
             if shared is None or (shared.record.finished and not shared.record.clean) or _stopping(shared):

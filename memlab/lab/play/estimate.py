@@ -19,9 +19,13 @@ def estimate(
     scenario: Scenario, names: Sequence[str], settings: Settings, model: str, paid: Mapping[str, int] | None = None
 ) -> Estimate:
     """`paid` says how many of each strategy's calls an earlier attempt has made."""
+    return from_rehearsal(rehearse(scenario, names, settings), settings, model, paid)
+
+
+def rehearse(scenario: Scenario, names: Sequence[str], settings: Settings) -> RunRecord:
     rehearsal = Run(scenario, names, settings.model_copy(update={"answers": False, "live": False}), keep_stores=False)
     rehearsal.engine.rehearsing = True
-    return from_rehearsal(rehearsal.execute(), settings, model, paid)
+    return rehearsal.execute()
 
 
 def from_rehearsal(

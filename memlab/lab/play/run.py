@@ -43,7 +43,7 @@ _COLOURS = ("#B5651D", "#7A9A01", "#C2549D", "#008B8B", "#8F7EE7")
 
 
 @dataclass(frozen=True)
-class Progress:
+class RunProgress:
     label: str
     done: int
     total: int
@@ -57,7 +57,7 @@ class Progress:
 
 
 @dataclass(frozen=True)
-class TimedProgress(Progress):
+class TimedProgress(RunProgress):
     """Progress in percent, with an estimate of the time that is left."""
 
     seconds_left: float | None = None
@@ -93,12 +93,11 @@ class Run:
         names: Sequence[str],
         settings: Settings | None = None,
         engine: Engine | None = None,
-        reuse: Iterable[RunRecord] = (),
-        keep_stores: bool = True,
         cache: ResultCache | None = None,
+        keep_stores: bool = True,
         as_logged_row: bool | None = None,
     ) -> None:
-        """Prepare a run. Results that it would only repeat are taken from `reuse`, or without contexts from `cache`.
+        """Prepare a run. Results that it would only repeat are taken from `cache`, if there is one.
 
         A log with usage gets the as-logged row, unless `as_logged_row` says otherwise.
         """
@@ -122,7 +121,6 @@ class Run:
             scenario.model_dump_json(), settings.model_dump_json(), self.engine.count.name, fingerprint.of_memlab()
         )
         results = [self._blank(spec) for spec in self._specs]
-        earlier = {r.key: r for record in reuse for r in record.played if not r.failures}
         self.record = RunRecord(
             key=digest(*(result.key + result.name for result in results)),
             started=datetime.now().astimezone(),
@@ -131,23 +129,23 @@ class Run:
             bill=bill,
             tokenizer=self.engine.count.name,
             versions=fingerprint.versions(embedder.name),
-            results=[self._known(result, earlier) or result for result in results],
+            results=[(cache and cache.get(result)) or result for result in results],
         )
         self._uncached = [result for result in self.record.results if not result.played]
 
     @property
-    def progress(self) -> Progress:
+    def progress(self) -> RunProgress:
         record, held_up = self.record, self.engine.account.waiting
         if waiting := [result for result in record.results if not (result.played or result.error)]:
             turns = len(record.exchanges)
             left = sum(turns - len(result.turns) for result in waiting)
             playing = max(waiting, key=lambda result: len(result.turns))
-            return Progress(
+            return RunProgress(
                 held_up or f"Playing {playing.name}", turns * len(record.results) - left, turns * len(record.results)
             )
         questions = [n for n, probe in enumerate(record.scenario.probes) if not probe.need]
         probes = [result.probes[n] for result in record.played for n in questions if result.probes[n].scorable]
-        return Progress(
+        return RunProgress(
             held_up or "Answering probes", sum(p.asked or p.verdict == "error" for p in probes), len(probes)
         )
 
@@ -188,11 +186,6 @@ class Run:
     def _open_journal(self) -> Journal:
         return Journal(home() / "journal" / f"{self._basis}.jsonl")
 
-    def _known(self, blank: StrategyResult, earlier: dict[str, StrategyResult]) -> StrategyResult | None:
-        if blank.key in earlier:
-            return earlier[blank.key].taken_over(blank.name)
-        return self._cache.get(blank) if self._cache else None
-
     def _cache_whole_results(self) -> None:
         """Save only what is finished and free of failures, so that the rest is tried again."""
         if self._cache:
@@ -228,7 +221,8 @@ class Run:
         waiting = [(s, r) for s, r in zip(self._specs, self.record.results, strict=True) if not r.played]
         # Those that need no model go first, so that their charts never wait for a download.
         waiting.sort(key=lambda pair: pair[0].strategy.embeds_messages or pair[0].strategy.rewrites_text)
-        self._each(waiting, lambda pair: self._play(*pair), 1 if self.engine.builtin else CONCURRENT_CALLS)
+        workers = 1 if self.engine.builtin else CONCURRENT_CALLS
+        in_parallel(self.engine, lambda pair: self._play(*pair), waiting, workers)
 
     def _play(self, spec: Spec, result: StrategyResult) -> None:
         self.engine.check()
@@ -261,7 +255,8 @@ class Run:
         ]
         if waiting:
             self.engine.get_ready()
-        self._each(waiting, lambda task: self._answer(*task), THREADS if self.engine.builtin else CONCURRENT_CALLS)
+        workers = THREADS if self.engine.builtin else CONCURRENT_CALLS
+        in_parallel(self.engine, lambda task: self._answer(*task), waiting, workers)
 
     def _answer(self, result: StrategyResult, found: ProbeResult, probe: Probe) -> None:
         self.engine.check()
@@ -281,13 +276,15 @@ class Run:
             found.note = ""
             mark(found, probe, answer, self.record.language)
 
-    def _each(self, tasks: list[T], work: Callable[[T], None], workers: int) -> None:
-        with ThreadPoolExecutor(workers) as pool:
-            try:
-                list(pool.map(work, tasks))
-            except KeyboardInterrupt:
-                self.cancel()
-                raise
+
+def in_parallel(engine: Engine, work: Callable[[T], None], tasks: Iterable[T], workers: int) -> None:
+    """Do the tasks in threads. Ctrl-C cancels the engine, or the threads would go on to the end."""
+    with ThreadPoolExecutor(workers) as pool:
+        try:
+            list(pool.map(work, tasks))
+        except KeyboardInterrupt:
+            engine.cancel()
+            raise
 
 
 def _awaits_answer(probe: Probe, mark: ProbeResult) -> bool:

@@ -10,7 +10,7 @@ from memlab.lab.bills.costs import Play, Setup
 from memlab.lab.bills.pricing import Pricing
 from memlab.lab.play import cache
 from memlab.lab.play.record import AS_LOGGED, RunRecord, Settings
-from memlab.lab.play.run import Progress, Run, Stopwatch
+from memlab.lab.play.run import Run, RunProgress, Stopwatch
 from memlab.lab.play.strategy_result import StrategyResult
 from memlab.lab.recommend.setups import Requirements, best_of_each
 from memlab.lab.recommend.traffic import Traffic
@@ -49,7 +49,7 @@ class Sweep:
         self.baseline, self.restarts = setups[0], goal.required.survives_restart
         large = self.engine.builtin and len(setups) * self._steps(traffic.choosing) > MOST_STEPS_UNPRUNED
         self.pruned = large if prune is None else prune
-        self.cache = cache.ResultCache(fresh)
+        self.cache = cache.ResultCache(fresh=fresh, totals_only=True)
         self.stopped = ""
         self._played: dict[tuple[Setup, int], tuple[RunRecord, StrategyResult]] = {}
         """By setup and by the number of the conversation."""
@@ -60,7 +60,7 @@ class Sweep:
         self._stopwatch = Stopwatch()
 
     @property
-    def progress(self) -> Progress:
+    def progress(self) -> RunProgress:
         return self._stopwatch.progress(self.engine.account.waiting or self._doing, self._share_done)
 
     @property

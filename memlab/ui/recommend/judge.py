@@ -3,7 +3,7 @@
 import streamlit as st
 
 from memlab.lab.play.record import RunRecord
-from memlab.lab.second_opinions.judge import Judge, Judgement, cases, judging_estimate
+from memlab.lab.second_opinions.judge import Judge, cases, judging_estimate
 from memlab.ui.models.connecting import offer_local_model
 from memlab.ui.shared import background, state
 from memlab.ui.shared.spending import approved_engine
@@ -29,7 +29,7 @@ def second_opinion(record: RunRecord | None) -> None:
     if background.still_running(_SLOT):
         return
     if task := background.task(_SLOT, wanted):
-        problems = task.result.problems() if task.result else [task.error]
+        problems = task.result.problems if task.result else [task.error]
         warn(*problems)
         if task.result and any(ruling.judge is not None for ruling in task.result.rulings):
             _show(task.result)
@@ -45,7 +45,7 @@ def second_opinion(record: RunRecord | None) -> None:
         st.rerun()
 
 
-def _show(judgement: Judgement) -> None:
+def _show(judgement: Judge) -> None:
     st.markdown(plain(judgement.summary()))
     shares = [
         {"strategy": name, "right by the scorer": scorer.in_full(), "right by the judge": judge.in_full()}

@@ -8,7 +8,6 @@ from memlab.base.formatting import clipped, counted, day, money
 from memlab.importers.limits import MEGABYTE
 from memlab.lab import archive
 from memlab.lab.archive import KEPT_FREE_RUNS, PastRun
-from memlab.lab.play import cache
 from memlab.ui.shared import state
 from memlab.ui.shared.runs import comparisons
 from memlab.ui.shared.take_away import downloads
@@ -37,7 +36,9 @@ def toolbar(runs: list[PastRun]) -> list[PastRun]:
         )
         if st.button("Open a record", icon=":material/upload:", help="A run that was downloaded as JSON"):
             _open_a_record()
-        if st.button("Delete all", icon=":material/delete_sweep:", disabled=not (runs or cache.folder().exists())):
+        if st.button(
+            "Delete all", icon=":material/delete_sweep:", disabled=not (runs or archive.totals_folder().exists())
+        ):
             _confirm_deleting(runs, everything=True)
     terms = (query or "").casefold().split()
     return [run for run in runs if all(term in _searched(run) for term in terms)]

@@ -7,6 +7,7 @@ import streamlit as st
 
 from memlab.conversation.scenario import Scenario
 from memlab.lab import archive
+from memlab.lab.play.cache import ResultCache
 from memlab.lab.play.comparisons import Comparisons, RunHandle
 from memlab.lab.play.estimate import estimate
 from memlab.lab.play.record import RunRecord, Settings
@@ -106,8 +107,9 @@ def _paid(earlier: list[RunRecord]) -> RunHandle | None:
     view, model = state.view(), state.connection().model
     scenario = view.scenario
     attempt = (state.request(), [(record.key, record.started, record.finished) for record in earlier])
+    cache = ResultCache(earlier, fresh=True)  # a saved run is offered below, and not taken in silence
     unstarted = state.remembered(
-        "draft", attempt, lambda: Run(scenario, view.names, view.settings, state.new_engine(), earlier)
+        "draft", attempt, lambda: Run(scenario, view.names, view.settings, state.new_engine(), cache)
     )
     draft = unstarted.record
     asks = view.settings.answers
@@ -129,4 +131,4 @@ def _paid(earlier: list[RunRecord]) -> RunHandle | None:
         ),
         "Run it again" if saved else "Run it",
     )
-    return comparisons().paid(Run(scenario, view.names, view.settings, engine, earlier)) if engine else None
+    return comparisons().paid(Run(scenario, view.names, view.settings, engine, cache)) if engine else None
