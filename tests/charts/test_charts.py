@@ -1,7 +1,7 @@
 from itertools import pairwise
 
-from memlab.lab.charts.cost import cost_bars, fidelity_against_cost
-from memlab.lab.charts.fidelity import probe_grid
+from memlab.lab.charts.bars import cost_bars, probe_grid
+from memlab.lab.charts.curves import fidelity_against_cost
 from memlab.lab.charts.tokens import MOST_POINTS, token_growth
 from memlab.memory.strategies.parts.catalogue import strategies
 from memlab.models.prices import find_price

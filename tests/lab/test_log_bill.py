@@ -12,7 +12,7 @@ from memlab.lab.bills.costs import cost_of
 from memlab.lab.bills.log_bill import bill_of
 from memlab.lab.bills.pricing import Pricing
 from memlab.lab.bills.spending import where_the_money_goes
-from memlab.lab.charts.spending import picture
+from memlab.lab.charts.bars import spending_bars
 from memlab.lab.play.record import RunRecord
 from memlab.lab.results.caveats import caveats
 from memlab.models.tokens import TokenCounter
@@ -134,7 +134,7 @@ def test_the_parts_of_the_spending_add_up_and_the_ceiling_is_what_no_history_sav
     assert {"read", "pause", "no visible cause"} <= {part.name for part in spending.parts}
     first = spending.costliest[0]
     assert (first.call, first.requests) == ("read(0)", 30)
-    assert sum(trace.x[0] for trace in picture(spending).data[:-1]) == pytest.approx(spending.total)
+    assert sum(trace.x[0] for trace in spending_bars(spending).data[:-1]) == pytest.approx(spending.total)
 
 
 def test_the_coding_session_is_replayed_within_its_bill():

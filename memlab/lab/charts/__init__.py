@@ -1,1 +1,1 @@
-"""Plotly figures from a run record."""
+"""Plotly figures of results. `style` has the builders, and each other module the charts of one subject."""

@@ -61,12 +61,8 @@ def counts_actions(found: list[Total]) -> bool:
 def _alike(record: RunRecord, one: Total, other: Total) -> bool:
     if one.is_as_logged or other.is_as_logged:
         return False
-    same_figures = (one.headline.hits, one.price_tag, one.ranked) == (
-        other.headline.hits,
-        other.price_tag,
-        other.ranked,
-    )
-    return same_figures and send_the_same(record, one.result, other.result)
+    figures = {(total.headline.hits, total.price_tag, total.ranked) for total in (one, other)}
+    return len(figures) == 1 and send_the_same(record, one.result, other.result)
 
 
 def _rank(row: Bar) -> tuple[bool, bool, float, bool, float]:

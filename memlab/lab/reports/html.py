@@ -13,10 +13,8 @@ from memlab.base.formatting import NOT_MEASURED, counted, day, listed
 from memlab.conversation.context import cut
 from memlab.conversation.scenario import Turn
 from memlab.lab.bills.spending import Spending, where_the_money_goes
-from memlab.lab.charts.cost import cost_bars, fidelity_against_cost
-from memlab.lab.charts.fidelity import fidelity_bars, probe_grid
-from memlab.lab.charts.spending import picture
-from memlab.lab.charts.sweep import budget_curves
+from memlab.lab.charts.bars import cost_bars, fidelity_bars, probe_grid, spending_bars
+from memlab.lab.charts.curves import budget_curves, fidelity_against_cost
 from memlab.lab.charts.tokens import token_growth
 from memlab.lab.play.record import RunRecord
 from memlab.lab.probes.delivery import evidence_for
@@ -73,7 +71,7 @@ def money_section(spending: Spending | None) -> str:
     if spending is None:
         return ""
     ceiling, parts, *costliest = spending.sentences()
-    content = f"<p>{escape(ceiling)}</p>{chart(picture(spending), parts)}{bullets(costliest, 'soft')}"
+    content = f"<p>{escape(ceiling)}</p>{chart(spending_bars(spending), parts)}{bullets(costliest, 'soft')}"
     return section("Where the money goes", content)
 
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from memlab.lab.charts.cost import fidelity_against_cost
-from memlab.lab.charts.fidelity import fidelity_bars
+from memlab.lab.charts.bars import fidelity_bars
+from memlab.lab.charts.curves import fidelity_against_cost
 from memlab.lab.charts.tokens import token_growth
 from memlab.lab.play.record import RunRecord
 from memlab.lab.results.caveats import about_the_rates, caveats

@@ -5,7 +5,7 @@ import streamlit as st
 from memlab.lab.bills.bill_check import bill_sentences
 from memlab.lab.bills.pricing import Pricing
 from memlab.lab.bills.spending import Spending, where_the_money_goes
-from memlab.lab.charts.spending import picture
+from memlab.lab.charts.bars import spending_bars
 from memlab.lab.play.record import RunRecord
 from memlab.lab.second_opinions.resend import SAMPLE, Resending, resending_estimate
 from memlab.ui.shared import background, state
@@ -33,7 +33,7 @@ def show_spending(spending: Spending) -> None:
     ceiling, _, *costliest = spending.sentences()
     st.subheader("Where the money goes", anchor=False)
     st.markdown(plain(ceiling))
-    show(picture(spending), key="spending")
+    show(spending_bars(spending), key="spending")
     for sentence in costliest:
         st.caption(plain(sentence))
 

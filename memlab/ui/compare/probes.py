@@ -7,7 +7,7 @@ import streamlit as st
 
 from memlab.base.formatting import clipped, listed
 from memlab.conversation.scenario import Probe
-from memlab.lab.charts.fidelity import probe_grid
+from memlab.lab.charts.bars import probe_grid
 from memlab.lab.play.record import RunRecord
 from memlab.lab.play.strategy_result import StrategyResult
 from memlab.lab.probes.delivery import evidence_for

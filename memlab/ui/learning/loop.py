@@ -9,7 +9,7 @@ from memlab.base.formatting import counted, money
 from memlab.engine.jobs import EXTRACTIVE
 from memlab.lab import library
 from memlab.lab.bills.costs import cost_of
-from memlab.lab.charts.learning import timeline
+from memlab.lab.charts.memory import timeline
 from memlab.lab.inspection.learned import events_of, learner_in, learning_calls, passed_over
 from memlab.lab.play.record import RunRecord
 from memlab.lab.play.strategy_result import StrategyResult

@@ -5,7 +5,7 @@ import json
 import streamlit as st
 
 from memlab.base.formatting import counted
-from memlab.lab.charts.bench import MOST_KINDS, by_kind, ranking
+from memlab.lab.charts.bars import MOST_KINDS, by_kind, fidelity_bars
 from memlab.lab.play.bench import Bench
 from memlab.lab.probes.result import ProbeResult
 from memlab.lab.reports.json_data import bench_probe_rows, bench_summary
@@ -28,7 +28,11 @@ def show(bench: Bench, results: Results) -> None:
     st.markdown("\n".join(f"- {plain(sentence)}" for sentence in bench_verdict(results)))
     with st.container(border=True, gap=None):
         st.subheader(bench_size(results, len(bench.scenarios)), anchor=False)
-        chart.show(ranking(results), "bench-ranking", alt="Share of probes per strategy, with intervals")
+        chart.show(
+            fidelity_bars(best_first(totals(results)), results.measure),
+            "bench-ranking",
+            alt="Share of probes per strategy, with intervals",
+        )
         st.caption(_MEANINGS[results.measure])
     if len(kinds_of(results)) > 1:
         with st.container(border=True):

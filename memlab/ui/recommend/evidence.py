@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from memlab.lab.charts.projection import projected_cost
-from memlab.lab.charts.sweep import budget_curves, forgetting_curves
+from memlab.lab.charts.curves import budget_curves, forgetting_curves, projected_cost
 from memlab.lab.recommend.advice import Advice
 from memlab.lab.recommend.projection import MOST_TURNS, Outlook
 from memlab.lab.recommend.summary import about_the_curves

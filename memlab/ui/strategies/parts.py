@@ -9,7 +9,7 @@ import streamlit as st
 from memlab.base.formatting import clipped
 from memlab.base.settings import ASSETS
 from memlab.lab import library
-from memlab.lab.charts.turn_status import status_strip
+from memlab.lab.charts.memory import status_strip
 from memlab.lab.play.record import RunRecord, Settings
 from memlab.lab.results.names import explanation, short_name
 from memlab.lab.results.statuses import choosings, send_the_same, telling_choosing, tokens_sent

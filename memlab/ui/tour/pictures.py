@@ -7,7 +7,7 @@ import streamlit as st
 
 from memlab.base.formatting import clipped, listed, money
 from memlab.lab.charts import glance
-from memlab.lab.charts.fidelity import probe_grid
+from memlab.lab.charts.bars import probe_grid
 from memlab.lab.charts.tokens import token_growth
 from memlab.lab.play.record import RunRecord
 from memlab.lab.results.caveats import priced_as
