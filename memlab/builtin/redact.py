@@ -1,44 +1,50 @@
-"""Taking what is to be forgotten out of turns and texts, and leaving the rest."""
+"""Forgetting, as the built-in engine does it: what a request names, and taking that out of turns and texts."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 
 from memlab.base.text import sentences
-from memlab.builtin.english.commands import doubtful_requests, forget_requests
-from memlab.builtin.english.personal import LABEL, in_full, with_joints
+from memlab.builtin.english.commands import doubtful_requests, forget_requests, with_requests_as
+from memlab.builtin.english.parts import Part, joined, parts_in, parts_of
+from memlab.builtin.english.personal import LABEL
 from memlab.builtin.topics import Topic
 from memlab.conversation.context import Exchange
 
-Unwanted = Callable[[str], bool]
+__all__ = ["Topic", "doubtful_requests", "forget_requests"]
 
-_GOES_ON = re.compile(r"(?:it|its|he|hes|she|shes|they|theyre|his|her|their|that|thats)\b", re.IGNORECASE)
+Unwanted = Callable[[str], bool]
+"""It tells whether a text holds anything that is to go. `text_without` finds which parts those are."""
+
+_A_PERSON = re.compile(r"(?:he|hes|she|shes|his|her|who)\b|.*\b(?:him|her)\W*$", re.IGNORECASE)
+_A_THING = re.compile(r"(?:it|its|they|theyre|their|that|thats|which)\b", re.IGNORECASE)
+_ASKED = "Forget that."
 _REPLACES = re.compile(r"\b(?:now|new|instead)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Chosen:
-    """A topic, with the items of a preview that the user ticked or unticked. Their choice decides first."""
+    """A topic, with the parts of a preview that the user ticked or unticked. Their choice decides first."""
 
     topic: Unwanted
     take: Collection[str] = ()
     keep: Collection[str] = ()
 
     def __call__(self, text: str) -> bool:
-        for item in sorted([*self.take, *self.keep], key=len, reverse=True):
-            if item in self.keep:
-                text = text.replace(item, "")
-            elif item in text and any(_is_item(said, item) for said in _parts_of(text)):
+        return bool(going(text, self))
+
+    def decide(self, part: str, line: str, goes: bool) -> bool:
+        for said in (part, line):
+            if _is_among(said, self.keep):
+                return False
+            if _is_among(said, self.take):
                 return True
-        return bool(text.strip()) and self.topic(text)
+        return goes
 
 
-def _parts_of(text: str) -> list[str]:
-    return [text, *(part for sentence in sentences(text) for part in [sentence, *with_joints(sentence)[::2]])]
-
-
-def _is_item(said: str, item: str) -> bool:
-    return LABEL.sub("", said) == item or said.endswith(f": {item}")
+def _is_among(said: str, items: Collection[str]) -> bool:
+    said = said.rstrip(".")
+    return any(said == item.rstrip(".") or said.endswith(f": {item.rstrip('.')}") for item in items)
 
 
 def spared(text: str, unwanted: Unwanted) -> bool:
@@ -47,67 +53,82 @@ def spared(text: str, unwanted: Unwanted) -> bool:
 
 
 def text_without(text: str, unwanted: Unwanted) -> str:
-    """Give a text without its unwanted clauses, and without those that go on about them ("It is 4417")."""
+    """Give a text without its unwanted parts, and without those that go on about them ("It is 4417")."""
     lines = []
     for line in text.split("\n"):
-        parts = list(_judged(line, unwanted))
-        if not any(goes for _, _, goes in parts):
+        judged = _judged(line, unwanted)
+        if not any(goes for _, goes in judged):
             lines.append(line)
-        elif kept := _joined(parts):
-            lines.append(kept)
+        elif kept := _what_stays(judged):
+            lines.append(line.removesuffix(LABEL.sub("", line)) + kept)
     return "\n".join(lines)
 
 
-def _joined(parts: list[tuple[str, str, bool]]) -> str:
-    """Join the clauses that stay. A sentence that has lost its last clause keeps its full stop."""
-    text, in_sentence = "", False
-    for joint, clause, goes in parts:
-        in_sentence = in_sentence and joint != " "
-        if not goes:
-            text += (joint if in_sentence else " ") + clause
-            in_sentence = True
-        elif in_sentence and clause[-1:] in (".", "!", "?"):
-            text += clause[-1]
+def going(text: str, unwanted: Unwanted) -> list[str]:
+    """List the parts that `text_without` takes, each as it reads alone."""
+    return [part.alone for line in text.split("\n") for part, goes in _judged(line, unwanted) if goes]
+
+
+def _what_stays(judged: list[tuple[Part, bool]]) -> str:
+    """Join the parts that stay. One that leaned on a part that went gets the words that it shared."""
+    text, in_sentence, leans_on_a_gap = "", False, False
+    for part, goes in judged:
+        in_sentence = in_sentence and bool(part.joint)
+        if goes:
+            leans_on_a_gap = leans_on_a_gap or part.kind != "company"
+            if in_sentence and part.said.endswith((".", "!", "?")):
+                text += part.said[-1]
+        else:
+            text += (part.joint if in_sentence else " ") + (part.alone if leans_on_a_gap else part.said)
+            in_sentence, leans_on_a_gap = True, False
     return text.strip()
 
 
-def going(text: str, unwanted: Unwanted) -> list[str]:
-    """List the clauses that `text_without` takes, without the label of their speaker."""
-    parts = (part for line in text.split("\n") for part in _judged(line, unwanted))
-    return [LABEL.sub("", clause) for _, clause, goes in parts if goes]
+def _judged(line: str, unwanted: Unwanted) -> list[tuple[Part, bool]]:
+    """Give each part of a line, and whether it goes."""
+    if isinstance(unwanted, Topic) and not unwanted(line):  # most lines need not be taken apart
+        return []
+    said = LABEL.sub("", line)
+    if isinstance(unwanted, Chosen):
+        by_topic = _judged(line, unwanted.topic) or _judged(line, lambda _: False)
+        return [(part, unwanted.decide(part.alone, said, goes)) for part, goes in by_topic]
+    by_sentence = [list(parts_of(sentence)) for sentence in sentences(said)]
+    found = [part for own in by_sentence for part in own]
+    named = [goes for own in by_sentence for goes in _named(own, unwanted)]
+    if not any(named) and unwanted(line):
+        named = [True] * len(found)
+    return _with_those_that_go_on(found, named)
 
 
-def _judged(line: str, unwanted: Unwanted) -> Iterator[tuple[str, str, bool]]:
-    """Yield each clause of a line, with what joins it to the one before and whether it goes."""
-    if isinstance(unwanted, Topic | Chosen) and not unwanted(line):  # these look at each clause by themselves
-        yield " ", line, False
-        return
-    parts = []
-    for sentence in sentences(line):
-        pieces, found = [" ", *with_joints(sentence)], list[tuple[str, str, bool]]()
-        for joint, clause, whole in zip(pieces[::2], pieces[1::2], in_full(sentence), strict=True):
-            goes = unwanted(clause) or (whole != clause and unwanted(whole))
-            takes_the_subject = not goes and all(gone for _, _, gone in found[-1:])
-            found.append((joint, whole if takes_the_subject else clause, goes))
-        parts += _or_the_whole(found, sentence, unwanted)
-    goes = False
-    for joint, clause, is_unwanted in _or_the_whole(parts, line, unwanted):
-        goes = is_unwanted or (goes and bool(_GOES_ON.match(clause)) and not spared(clause, unwanted))
-        yield joint, clause, goes
+def _named(parts: list[Part], unwanted: Unwanted) -> list[bool]:
+    """Tell which parts are unwanted. If none is so alone, as with "fish and chips", the fewest neighbours are."""
+    named = [unwanted(part.meant) for part in parts]
+    if any(named) or len(parts) < 2 or not unwanted(joined(parts)):
+        return named
+    start, end = 0, len(parts)
+    while end - start > 2 and unwanted(joined(parts[start : end - 1])):
+        end -= 1
+    while end - start > 2 and unwanted(joined(parts[start + 1 : end])):
+        start += 1
+    return [start <= number < end for number in range(len(parts))]
 
 
-def _or_the_whole(parts: list[tuple[str, str, bool]], whole: str, unwanted: Unwanted) -> list[tuple[str, str, bool]]:
-    """A text that is unwanted only as a whole goes as a whole."""
-    if len(parts) > 1 and not any(goes for _, _, goes in parts) and unwanted(whole):
-        return [(" ", whole, True)]
-    return parts
+def _with_those_that_go_on(parts: list[Part], named: list[bool]) -> list[tuple[Part, bool]]:
+    """A part also goes if its pronoun stands for what went: "he" for the last part, "it" for the last but company."""
+    judged, person_went, thing_went = [], False, False
+    for part, goes in zip(parts, named, strict=True):
+        goes = goes or (person_went and bool(_A_PERSON.match(part.meant)))
+        goes = goes or (thing_went and bool(_A_THING.match(part.meant)))
+        judged.append((part, goes))
+        person_went, thing_went = goes, thing_went if part.kind == "company" else goes
+    return judged
 
 
 def turn_without(exchange: Exchange, unwanted: Unwanted, before: Exchange | None = None) -> Exchange:
     """Give a turn without what is unwanted, or the same object. A reply goes with the message that it may repeat."""
     asked = sentences(before.assistant)[-1:] if before and before.position == exchange.position - 1 else []
     answers = bool(asked) and asked[0].endswith("?") and not exchange.opens_session and unwanted(asked[0])
-    user = text_without(" ".join(sentences(exchange.user)[1:]) if answers else exchange.user, unwanted)
+    user = text_without(_without_the_answer(exchange.user) if answers else exchange.user, unwanted)
     if user != exchange.user:
         return replace(exchange, user=user, tools=(), assistant="")
     tools = tuple(call for call in exchange.tools if not unwanted(f"{call.name} {call.args} {call.result}"))
@@ -116,8 +137,16 @@ def turn_without(exchange: Exchange, unwanted: Unwanted, before: Exchange | None
     return exchange if same else replace(exchange, tools=tools, assistant=assistant)
 
 
+def _without_the_answer(message: str) -> str:
+    """Take out a message's first clause, which answers the question before it."""
+    first, *others = sentences(message) or [""]
+    parts = list(parts_of(first))
+    second = next((number for number, part in enumerate(parts) if number and part.kind == "clause"), len(parts))
+    return " ".join([joined(parts[second:]), *others] if parts[second:] else others)
+
+
 def turns_without(exchanges: list[Exchange], unwanted: Unwanted) -> list[Exchange]:
-    """Every turn keeps its place, even one of which nothing is left."""
+    """Give the turns without what is unwanted. Every turn keeps its place, even one of which nothing is left."""
     kept, cut = [], False
     for before, turn in zip([None, *exchanges], exchanges, strict=False):
         if cut and before and _is_next_step(turn, before):  # a turn's later steps go with its message, as a reply does
@@ -133,14 +162,14 @@ def _is_next_step(step: Exchange, before: Exchange) -> bool:
     return unanswered and not (step.user or step.opens_session) and step.position - before.position <= 1
 
 
+def things_told(text: str) -> list[str]:
+    """List the things that a text tells, each as it reads alone."""
+    return [part.alone for part in parts_in(text) if part.said]
+
+
 def topics_asked_for(message: str, known: Callable[[], Iterable[str]]) -> list[Topic]:
     """Give what a message plainly asks to have forgotten. `known` gives the earlier texts, which may name it."""
     return [Topic.named(words, known()) for words in forget_requests(message)[0]]
-
-
-def topics_in_doubt(message: str, known: Callable[[], Iterable[str]]) -> list[Topic]:
-    """Give what a message may be asking to have forgotten, as "forget about rugby" may."""
-    return [Topic.named(words, known()) for words in doubtful_requests(message)]
 
 
 def request_taken_back(message: str) -> str:
@@ -154,10 +183,9 @@ def without_requests(exchange: Exchange) -> Exchange:
     if not names:
         return exchange
     topics = [Topic.named(name, [rest]) for name in names]
-    asking = [sentence for sentence in sentences(exchange.user) if forget_requests(sentence)[0]]
 
     def unwanted(text: str) -> bool:
-        in_a_request = any(text in sentence for sentence in asking)
-        return in_a_request or (not _REPLACES.search(text) and any(topic(text) for topic in topics))
+        return text == _ASKED or (not _REPLACES.search(text) and any(topic(text) for topic in topics))
 
-    return replace(exchange, user=text_without(exchange.user, unwanted), tools=(), assistant="")
+    marked = with_requests_as(exchange.user, _ASKED)  # so that "It is 4417" after a request goes with it
+    return replace(exchange, user=text_without(marked, unwanted), tools=(), assistant="")

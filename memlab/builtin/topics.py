@@ -4,14 +4,16 @@ Words decide what plainly is the topic. Nearness in meaning never does, since te
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
 from memlab.base.language import ENGLISH, holds_inflected, language_of
 from memlab.base.text import sentences
 from memlab.builtin.english import personal
 from memlab.builtin.english.commands import LIGHT
+from memlab.builtin.english.parts import joined, parts_in
 from memlab.builtin.english.vocabulary import NAMES, SIGNS, stems_of, terms
 from memlab.models.embeddings import Embedder
 
@@ -52,7 +54,8 @@ class Topic:
             aliases += personal.places_of(_VERBS[detail], texts)
         aliases += [name for name, who in people.who.items() if _stems(who) == wanted]
         names = tuple(dict.fromkeys([words, *aliases]))
-        return cls(names, wanted, detail, people, tuple(map(personal.name_pattern, names[1:])))
+        patterns = tuple(personal.name_pattern(name, alone=detail == "home") for name in names[1:])
+        return cls(names, wanted, detail, people, patterns)
 
     def __call__(self, text: str) -> bool:
         if text not in self._judged:
@@ -75,8 +78,17 @@ class Topic:
             return bool(words) and bool(re.search(rf"(?<!\w){re.escape(words)}(?!\w)", text, re.I))
         # Most texts have no word of the topic, and need not be taken apart.
         may_be = self._detail or self._wanted & self._held(text) or any(name.search(text) for name in self._names)
-        parts = sentences if " and " in words or len(personal.with_joints(words)) > 1 else personal.clauses
-        return bool(may_be and any(map(self._is_clause, parts(text)))) or _in_another_language(words, text)
+        return bool(may_be and any(map(self._is_clause, self._readings(text)))) or _in_another_language(words, text)
+
+    def _readings(self, text: str) -> Iterator[str]:
+        """Yield each part of a text and each clause. A topic that itself has several parts may span a sentence."""
+        for sentence in sentences(text):
+            parts = parts_in(sentence)
+            yield from (part.meant for part in parts)
+            starts = [number for number, part in enumerate(parts) if part.kind == "clause"]
+            yield from (joined(parts[a:b]) for a, b in pairwise([*starts, len(parts)]) if b - a > 1)
+            if " and " in self.names[0] or len(parts_in(self.names[0])) > 1:
+                yield sentence
 
     @cached_property
     def _names(self) -> list[re.Pattern[str]]:
@@ -95,8 +107,9 @@ class Topic:
         held = self._held(clause)
         missing = self._wanted - held
         detail = personal.detail_asked_for(self.names[0])
-        if detail and re.search(r"(?i)\bis\b", self.names[0]) and personal.gives(clause, detail):
-            missing -= _stems(personal.words_for(detail))  # "my name is priya" is in "im priya"
+        of_another = bool(personal.people_in(self.names[0]))
+        if detail and (of_another or " is " in self.names[0]) and personal.gives(clause, detail, own=not of_another):
+            missing -= _stems(personal.words_for(detail))  # "my sister's job" is in "my sister is a vet"
         # "My trip to Japan" is in "Flying to Japan": the particular word is there, and a sign of the general one.
         return not missing or (missing < self._wanted and all(_is_shown(stem, held) for stem in missing))
 

@@ -7,8 +7,7 @@ from typing import Protocol
 
 from memlab.base.errors import StoreDown
 from memlab.base.text import keywords
-from memlab.builtin.redact import Chosen, Unwanted, going
-from memlab.builtin.topics import Topic
+from memlab.builtin.redact import Chosen, Topic, Unwanted, things_told
 from memlab.models.embeddings import Embedder
 
 _MOST_COMPARED = 400
@@ -78,14 +77,16 @@ def apply(plan: Plan, take: Collection[str] = (), keep: Collection[str] = ()) ->
             down = error
     if down:
         raise down
+    before = dict.fromkeys(text for _, text in plan.texts)
     left = {text for _, holder in plan.holders for text in holder.texts()}
-    all_left = "\n".join(left)
-    before = (clause for _, text in plan.texts if text not in left for clause in _clauses(text))
-    return [clause for clause in dict.fromkeys(before) if clause.rstrip(".") not in all_left]
+    # A part that has stayed may now stand alone, so what is left of a text is compared part by part.
+    stayed = "\n".join([*left, *(part for text in left - set(before) for part in _clauses(text))])
+    parts = dict.fromkeys(part for text in before if text not in left for part in _clauses(text))
+    return [part for part in parts if part.rstrip(".") not in stayed]
 
 
 def _clauses(text: str) -> list[str]:
-    return [clause for clause in going(text, lambda _: True) if clause and not clause.endswith(":")]
+    return [clause for clause in things_told(text) if not clause.endswith(":")]
 
 
 def _by_text(found: Iterable[tuple[str, str]]) -> Found:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from memlab.agent.chat.chats import Chat, Column, editing
-from memlab.builtin.redact import topics_in_doubt
+from memlab.builtin.redact import Topic, doubtful_requests
 from memlab.builtin.routing import kind_of
 from memlab.conversation.context import Exchange
 from memlab.engine.engine import Engine
@@ -80,7 +80,7 @@ class ColumnMemory:
         notes = self.memory.stored()
         own = [note.text for note in notes if places.intersection(note.turns)]
         earlier = [note.text for note in notes if not places.intersection(note.turns)]
-        in_doubt = [t.names[0] for t in topics_in_doubt(message, lambda: earlier) if any(map(t, earlier))]
+        in_doubt = [words for words in doubtful_requests(message) if any(map(Topic.named(words, earlier), earlier))]
         whole = self._column.exchange(position).user_line.strip()
         lines = [message if whole in text else text.removeprefix("- ") for text in own]
         return (list(dict.fromkeys(lines)) if kind == "statement" else None), in_doubt

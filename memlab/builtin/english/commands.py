@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from memlab.base.text import words
-from memlab.builtin.english.personal import detail_asked_for
+from memlab.builtin.english.parts import joined, parts_of
+from memlab.builtin.english.personal import detail_asked_for, last_person_in
 from memlab.builtin.english.sentences import NOT_AFTER_A_LINK, pieces
 from memlab.builtin.english.vocabulary import stems_of
 from memlab.builtin.english.voice import own_words
@@ -35,15 +37,18 @@ _FILLER = (
     r"|hi|yo|um+|hmm+|ugh|sorry|yeah|lol|anyway)[,\s]+)*"
 )
 _FORGET = re.compile(
-    rf"(?:(?:^|[,;:—–]\s*|\s-\s|\s(?=please\b|pls\b)){_FILLER}|\b(?P<ask>{_ASKING}) (?:like )?{_FILLER}"
+    rf"(?:(?:^|[,;:—–]\s*|\s-\s|\s(?=please\b|pls\b|so )){_FILLER}|\b(?P<ask>{_ASKING}) (?:like )?{_FILLER}"
     r"|\b(?=i don'?t want))"
-    r"(?:(?P<forget>forg[eo]t|forgetting|stop remembering|(?:(?:please|pls|plz) do ?n[o']?t"
+    r"(?:(?P<forget>forg[eo]t|forgetting|un(?:learn|remember)|stop (?:remembering|storing)|(?:(?:(?<=please )|(?<=pls |plz ))do ?n[o']?t"
     r"|(?<=you )(?:didn'?t|not)|i don'?t want you to) (?:remember|store|keep a record of))"
-    r"|delet(?:e|ing)|eras(?:e|ing)|remov(?:e|ing)|wip(?:e|ing)|clear|drop)\s+(?P<what>.+)",
+    r"|delet(?:e|ing)|eras(?:e|ing)|remov(?:e|ing)|wip(?:e|ing)|clear|drop|scrub|purge|get rid of"
+    r"|do ?n[o']?t (?:remember|store|save))\s+(?P<what>.+)",
     re.IGNORECASE,
 )
 _PASSIVE = re.compile(r"\b(like|want) (.{1,80}?) (?:to be )?forgotten\b", re.IGNORECASE)
-_ANY_VERB = re.compile(r"forg[eo]t|remember|store|record|delet|eras|remov|wip|clear|drop", re.IGNORECASE)
+_ANY_VERB = re.compile(
+    r"forg[eo]t|remember|unlearn|stor|sav|record|delet|eras|remov|wip|clear|drop|scrub|purge|rid", re.IGNORECASE
+)
 # Words around a topic that show that the memory is meant, and not a file or the subject in hand.
 _OF_THE_MEMORY = re.compile(
     r"^(?:(?:everything|all|anything|what(?:ever)?|(?:the|any) (?:stuff|things?|part|bit|details?|information|info))"
@@ -90,6 +95,9 @@ _TAKES_BACK = re.compile(
 )
 _NO_TOPIC = re.compile(r"(?:to|it|about it|i asked|me nots?|their)\b|.*\b(?:instructions|prompts?)\b", re.IGNORECASE)
 _ALL_BUT = re.compile(r"\b(?:except|apart from|other than)\b", re.IGNORECASE)
+_PLEASE = re.compile(r"\b(?:please|pls|plz)\b", re.IGNORECASE)
+_SOMEONE = re.compile(r"(?:him|her|them)$|(?:his|her) ", re.IGNORECASE)
+_HAS_A_SUBJECT = re.compile(r"(?:\w+ )?(?:i|we|they|people|you) \w", re.IGNORECASE)
 _RECALLING = re.compile(r"(?:when|what|where|who|how|if|whether|the time|that time)\b", re.IGNORECASE)
 LIGHT = frozenset(
     stems_of(
@@ -98,6 +106,17 @@ LIGHT = frozenset(
         "use question request answer"
     )
 )
+
+
+@dataclass(frozen=True)
+class _ForgetRequest:
+    sentence: str
+    topic: str
+    """It is empty if the request does not say what to forget."""
+    is_sure: bool
+    before: str = ""
+    after: str = ""
+    """What the sentence tells besides, before and after the request."""
 
 
 def to_remember(message: str) -> str | None:
@@ -116,25 +135,32 @@ def to_remember(message: str) -> str | None:
 
 def forget_requests(message: str) -> tuple[list[str], str]:
     """Give every topic that the user plainly asks to have forgotten, and the message without those requests."""
-    found = [(sentence, topic) for sentence, topic, sure in _requests(message) if sure]
-    if not found:
-        return [], message
-    asking = {sentence for sentence, _ in found}
-    return [topic for _, topic in found], " ".join(piece for piece in pieces(message) if piece not in asking)
+    topics = [request.topic for request in _requests(message) if request.is_sure]
+    return topics, with_requests_as(message, "") if topics else message
+
+
+def with_requests_as(message: str, mark: str) -> str:
+    """Put `mark` in the place of each plain request to forget."""
+    instead = {found.sentence: [found.before, mark, found.after] for found in _requests(message) if found.is_sure}
+    rows = []
+    for row in message.split("\n"):
+        said = [text for piece in pieces(row) for text in instead.get(piece, [piece]) if text]
+        rows.append(row if said == pieces(row) else " ".join(said))
+    return "\n".join(rows).strip()
 
 
 def doubtful_requests(message: str) -> list[str]:
     """Give the topics of what may be a figure of speech, such as "forget about rugby". These delete nothing."""
-    return [topic for _, topic, sure in _requests(message) if topic and not sure]
+    return [request.topic for request in _requests(message) if request.topic and not request.is_sure]
 
 
 def names_no_topic(message: str) -> bool:
     """Whether it asks to forget without saying what, as "forget that" and "forget everything" do."""
-    return {topic for _, topic, _ in _requests(message)} == {""}
+    return {request.topic for request in _requests(message)} == {""}
 
 
-def _requests(message: str) -> Iterator[tuple[str, str, bool]]:
-    """Yield each sentence that asks to forget, its topic, and whether that is sure. Pasted text asks nothing."""
+def _requests(message: str) -> Iterator[_ForgetRequest]:
+    """Yield a request for each topic that the message asks to have forgotten. Pasted text asks nothing."""
     if not _ANY_VERB.search(message):
         return
     said, own = pieces(message), set(own_words(message))
@@ -143,24 +169,48 @@ def _requests(message: str) -> Iterator[tuple[str, str, bool]]:
         request = _FORGET.search(spelt_out) if sentence in own else None
         if not request or _is_no_request(sentence, request):
             continue
-        what = _ALL_ABOUT.sub("", _OF_THE_MEMORY.sub("", request["what"]))
-        what = _LIST.sub(lambda items: items[0].replace(",", " and"), what)
-        runs_on = None if request["what"].lower().startswith("that ") else _RUNS_ON.match(what)
-        if runs_on:
-            what = f"{runs_on[0]},{what[runs_on.end() :]}"
-        end = _TOPIC_END.search(what)
-        assert end  # it matches the end of the text at the latest
-        named, aside = what[: end.start()].strip("\"'"), what[end.start() :]
-        following = " ".join(said[number + 1 : number + 4])
-        may_be_narrower = runs_on and runs_on["may_describe"] and not detail_asked_for(named)
-        sure = _is_sure(request, named, aside, following) and not may_be_narrower
+        named, aside, may_be_narrower = _named_and_aside(request["what"])
+        opening, following = spelt_out[: request.start()], " ".join(said[number + 1 : number + 4])
+        is_sure = _is_sure(request, named, aside, following) and not may_be_narrower
         for topic in _topics_in(named):
             if _NO_TOPIC.match(topic) or _taken_back(topic, f"{aside} {following}"):
                 continue
-            if (set(stems_of(topic)) - LIGHT or detail_asked_for(topic)) and not _ALL_BUT.search(topic):
-                yield sentence, topic, sure
+            if _SOMEONE.match(topic):  # whom a pronoun means is a guess, and a guess never deletes
+                yield _ForgetRequest(sentence, _with_the_person(topic, " ".join([*said[:number], opening])), False)
+            elif (set(stems_of(topic)) - LIGHT or detail_asked_for(topic)) and not _ALL_BUT.search(topic):
+                yield _ForgetRequest(sentence, topic, is_sure, _told_before(opening), _told_after(aside))
             elif request["forget"]:
-                yield sentence, "", False
+                yield _ForgetRequest(sentence, "", False)
+
+
+def _named_and_aside(what: str) -> tuple[str, str, bool]:
+    """Part what follows the verb into the topics and the rest, and tell whether the rest may describe the topic."""
+    is_a_clause = what.lower().startswith("that ")
+    what = _LIST.sub(lambda items: items[0].replace(",", " and"), _ALL_ABOUT.sub("", _OF_THE_MEMORY.sub("", what)))
+    if runs_on := None if is_a_clause else _RUNS_ON.match(what):
+        what = f"{runs_on[0]},{what[runs_on.end() :]}"
+    named = _TOPIC_END.split(what, maxsplit=1)[0]
+    may_describe = bool(runs_on and runs_on["may_describe"] and not detail_asked_for(named))
+    return named.strip("\"'"), what[len(named) :], may_describe
+
+
+def _with_the_person(topic: str, earlier: str) -> str:
+    """Turn "him" into "tom", and "her address" into "my sister's address", if the message has named someone."""
+    person, thing = last_person_in(earlier), topic.partition(" ")[2]
+    return f"{person}'s {thing}" if person and thing else person
+
+
+def _told_before(opening: str) -> str:
+    """Give the clauses before a request but the last. That one is often its reason, which gives the topic away."""
+    parts = list(parts_of(opening))
+    last = max(number for number, part in enumerate(parts) if part.kind == "clause")
+    return f"{joined(parts[:last])}." if last else ""
+
+
+def _told_after(aside: str) -> str:
+    """Give the news after a request: "..., i live in york now" or "... but my phone is the same"."""
+    found = re.match(r"(?i)(?:,? (?:but|and|also) |, (?=.*\b(?:now|new|instead)\b))((?:i|im|my) .+)", aside)
+    return found[1] if found else ""
 
 
 def _topics_in(named: str) -> list[str]:
@@ -172,20 +222,20 @@ def _topics_in(named: str) -> list[str]:
 
 
 def _is_no_request(sentence: str, request: re.Match[str]) -> bool:
-    """A verb may go on from an earlier subject ("I get distracted, forget my keys"), or tell of the past."""
+    """Whether it asks about forgetting, supposes it, or tells of it."""
     if request["ask"]:
         is_question = re.search(r"(?i)\b(?:why|how|when|what)\b", sentence[: request.start()])
         is_condition = request["ask"].lower() == "if you" and not re.match(r"(?i)i'?d|i would|it'?d|it would", sentence)
         return bool(is_question or is_condition)
-    is_polite = re.search(r"(?i)\b(?:please|pls|plz)\b", sentence)
-    has_subject = re.match(r"(?i)(?:\w+ )?(?:i|we|they|people|you) \w", sentence[: request.start()])
-    return (request["forget"] or "").lower() in ("forgot", "forgetting") or (
-        not is_polite and (sentence.endswith("?") or bool(has_subject))
-    )
+    is_question = sentence.endswith("?") and not _PLEASE.search(sentence)
+    return is_question or (request["forget"] or "").lower() in ("forgot", "forgetting")
 
 
 def _is_sure(request: re.Match[str], named: str, aside: str, following: str) -> bool:
     """Neither "Forget the train. Let's drive" nor "delete my booking" need be meant for the memory."""
+    has_a_subject = _HAS_A_SUBJECT.match(request.string[: request.start()]) and not request["ask"]
+    if has_a_subject and not _PLEASE.search(request.string):  # "I get distracted, forget my keys"
+        return False
     if _OF_THE_MEMORY.search(request["what"]):
         return True
     is_own = bool(re.search(r"(?i)\b(?:i|im|my|we|our)\b", named))

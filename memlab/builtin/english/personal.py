@@ -7,10 +7,8 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from memlab.base.text import STOP_WORDS, sentences
+from memlab.base.text import STOP_WORDS
 from memlab.builtin.classifier import sort_of
-from memlab.builtin.english.cues import cue
-from memlab.builtin.english.sentences import NOT_AFTER_A_LINK
 from memlab.builtin.english.vocabulary import PEOPLE
 from memlab.models.embeddings import Embedder
 from memlab.models.tokens import TokenCounter
@@ -94,21 +92,6 @@ _ASKS = {
     detail: re.compile(rf"\b(?:{nouns}|{wordings or nouns})\b") for detail, (nouns, wordings, _) in _DETAILS.items()
 }
 
-_SUBJECT = r"(?=(?:i|im|ive|my|we|our|he|she|they|his|her)\b)"
-_JOINT = rf"; |,? (?:and|but|also|plus) {_SUBJECT}|,? and (?=(?:live|work|study) )"
-_RUNS_ON = (
-    rf"(?<=\w){NOT_AFTER_A_LINK}(?<!\bme|\bhi)(?<!\bhey)(?<!\bhello)"
-    r" (?=(?:i'?m|i (?:am|live|work|study|have|play)|my name is) \w)"
-)
-# How a clause begins that shares the speaker with the one before, and the words that it leaves out.
-_SHARED = {
-    "(?:live|work|study|have|play|speak|drive) ": "i ",
-    "allergic ": "im ",
-    r"an? \w+ (?:call|nam)ed ": "i have ",
-}
-_NOT_PLAIN = cue(r"do ?n[o']?t|can'?t|can|not|never|will|would|might|should|(?:used|going|want|hope|plan) to")
-_PAIR = re.compile(r"(?i)(i (?:like|love|hate|enjoy|speak) |i(?:'?m| am) allergic to )\w+ and \w+[.!]?$")
-_OPENS_WITH_A_SUBJECT = re.compile(rf"(?:(?:hi|hello|hey)\W+)?{_SUBJECT}(?P<i>i)?", re.IGNORECASE)
 LABEL = re.compile(r"^(?:- )?(?:\[[^]]*\] ?)?(?:(?:User|Assistant|Tool \w+|To do): )?")
 _SOMEONES = re.compile(rf"(?=(?:\b(?:my|our|user'?s|an?) (?:\w+ )??|^)({OTHERS})s?\b)")
 _CONTRACTED = {"im": "i am", "ive": "i have", "youre": "you are"}
@@ -124,37 +107,6 @@ _INTRODUCTION = re.compile(
 _NO_NAMES = STOP_WORDS.union(
     ["today", "yesterday", "tomorrow", "tonight", "later", "back", "well", "yes", "okay", "thanks", "sorry", "user"]
 )
-
-
-def with_joints(sentence: str) -> list[str]:
-    """Split a sentence into the clauses that have a subject of their own, with what joins them in between.
-
-    What only leads in, as in "As for my salary, I get 40k", is no such clause, so a comma after it joins nothing.
-    """
-    joints = _JOINT
-    if opening := _OPENS_WITH_A_SUBJECT.match(LABEL.sub("", sentence)):
-        joints += f"|, {_SUBJECT}|{_RUNS_ON}" + (f"|,? and (?={'|'.join(_SHARED)})" if opening["i"] else "")
-    *others, last = re.split(f"({joints})", sentence, flags=re.IGNORECASE)
-    first, *rest = [*others, *last.rpartition(" and ")] if _PAIR.match(LABEL.sub("", last)) else [*others, last]
-    introduction, comma, more = first.partition(", ")
-    is_named = comma and any(introduction.endswith(name) for name in own_names([introduction]))
-    return [introduction, comma, more, *rest] if is_named else [first, *rest]
-
-
-def in_full(sentence: str) -> list[str]:
-    """Give a sentence's clauses with the subject that they share: "i live here and work at lidl" has "i work"."""
-    found = with_joints(sentence)[::2]
-    for place, clause in enumerate(found[1:], 1):
-        before = LABEL.sub("", found[place - 1])
-        if pair := _PAIR.match(f"{before} and {clause}"):
-            found[place] = pair[1] + clause
-        elif (opening := _OPENS_WITH_A_SUBJECT.match(before)) and opening["i"] and not _NOT_PLAIN.search(before):
-            found[place] = next((lead for start, lead in _SHARED.items() if re.match(start, clause)), "") + clause
-    return found
-
-
-def clauses(text: str) -> list[str]:
-    return [clause for sentence in sentences(text) for clause in in_full(sentence)]
 
 
 def gives(clause: str, detail: str, own: bool = True) -> bool:
@@ -188,6 +140,12 @@ def other_person(clause: str) -> str:
 def people_in(text: str) -> str:
     """Give the words of a text that name people and pets."""
     return " ".join(re.findall(rf"\b(?!pet)({OTHERS})s?\b", _spelt_out(text)))
+
+
+def last_person_in(text: str) -> str:
+    """Give the name of the last person whom a text mentions, or else words such as "my boss"."""
+    names = [word for word in re.findall(r"[^\W\d]{3,}", text[-200:]) if is_person(word)]
+    return "".join((names or re.findall(rf"(?i)\bmy (?:{OTHERS})\b", text))[-1:])
 
 
 def own_names(texts: Iterable[str]) -> list[str]:
@@ -239,10 +197,14 @@ class People:
         return clause
 
 
-def name_pattern(name: str) -> re.Pattern[str]:
-    """Match a name in any case, unless it is also an ordinary word: Dr Green is not in "green tea"."""
+def name_pattern(name: str, alone: bool = False) -> re.Pattern[str]:
+    """Match a name in any case, unless it is also an ordinary word: Dr Green is not in "green tea".
+
+    With `alone` it must not begin a longer name, as "leeds" does in "leeds united".
+    """
     ordinary = name.isalpha() and name.istitle() and not _is_name(name.lower())
-    return re.compile(rf"(?<!\w)(?<!\ba ){re.escape(name)}s?(?![\w@])", re.NOFLAG if ordinary else re.I)
+    longer = r"(?! (?i:uni|university|college|united|city|fc)\b)" if alone else ""
+    return re.compile(rf"(?<!\w)(?<!\ba ){re.escape(name)}s?(?![\w@]){longer}", re.NOFLAG if ordinary else re.I)
 
 
 def _names_after(pattern: re.Pattern[str], texts: Iterable[str], of_a_person: bool = True) -> list[str]:
@@ -256,6 +218,14 @@ def _names_after(pattern: re.Pattern[str], texts: Iterable[str], of_a_person: bo
         if match.groupdict().get("sure") or capital or (of_a_person and _is_name(name.lower())):
             found.append(name)
     return list(dict.fromkeys(found))
+
+
+@lru_cache(maxsize=2000)
+def is_person(word: str) -> bool:
+    """Tell whether a word is someone's name, whatever its case."""
+    word = word.lower()
+    is_a_word = word.isalpha() and word not in _NO_NAMES and not re.fullmatch(OTHERS, word)
+    return is_a_word and sort_of(word, Embedder()) == "person"
 
 
 @lru_cache(maxsize=2000)

@@ -9,6 +9,7 @@ from memlab.base.text import sentences, stems
 from memlab.builtin.english import personal
 from memlab.builtin.english.cues import normal
 from memlab.builtin.english.messages import kind_of
+from memlab.builtin.english.parts import parts_in
 from memlab.builtin.english.sums import NUMBER, subject_words, with_digits
 from memlab.builtin.english.vocabulary import stems_of, terms
 from memlab.builtin.routing.view import ASSISTANT, MEMORY, RESULT, USER, Line
@@ -111,11 +112,11 @@ class Question:
             return [sentence] if self._about & terms(sentence) else []
         if not self.detail or self.detail == "pet":
             return [sentence]
-        return [clause for clause in personal.clauses(sentence) if not personal.other_person(clause)]
+        return [part.meant for part in parts_in(sentence) if not personal.other_person(part.meant)]
 
     def _judge(self, line: Line, sentence: str, explained: str) -> Finding | None:
         is_told = line.source in (USER, MEMORY) and line.turns is not None
-        parts = [explained, *personal.clauses(explained)] if is_told else [sentence]
+        parts = [explained, *(part.meant for part in parts_in(explained))] if is_told else [sentence]
         meaning = max(float(self._embed(normal(self.text)) @ self._embed(normal(part))) for part in parts)
         if is_told and self._is_given(explained):
             return Finding(line, sentence, True, 1 + meaning)
