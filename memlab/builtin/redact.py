@@ -18,6 +18,7 @@ Unwanted = Callable[[str], bool]
 
 _A_PERSON = re.compile(r"(?:he|hes|she|shes|his|her|who)\b|.*\b(?:him|her)\W*$", re.IGNORECASE)
 _A_THING = re.compile(r"(?:it|its|they|theyre|their|that|thats|which)\b", re.IGNORECASE)
+_STOPS = (".", "!", "?")
 _ASKED = "Forget that."
 _REPLACES = re.compile(r"\b(?:now|new|instead)\b", re.IGNORECASE)
 
@@ -76,10 +77,11 @@ def _what_stays(judged: list[tuple[Part, bool]]) -> str:
         in_sentence = in_sentence and bool(part.joint)
         if goes:
             leans_on_a_gap = leans_on_a_gap or part.kind != "company"
-            if in_sentence and part.said.endswith((".", "!", "?")):
+            if in_sentence and part.said.endswith(_STOPS) and not text.endswith(_STOPS):
                 text += part.said[-1]
         else:
-            text += (part.joint if in_sentence else " ") + (part.alone if leans_on_a_gap else part.said)
+            joint = " and " if leans_on_a_gap and part.joint == " " and part.kind == "leaning" else part.joint
+            text += (joint if in_sentence else " ") + (part.alone if leans_on_a_gap else part.said)
             in_sentence, leans_on_a_gap = True, False
     return text.strip()
 

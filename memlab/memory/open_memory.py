@@ -7,9 +7,8 @@ from typing import Self
 
 from memlab.base.errors import CallFailed, StoreDown
 from memlab.base.files import remove_leftovers
-from memlab.builtin.english.commands import forget_requests
 from memlab.builtin.masking import masked_turn
-from memlab.builtin.redact import Unwanted, going, turns_without, without_requests
+from memlab.builtin.redact import Unwanted, forget_requests, going, turns_without, without_requests
 from memlab.conversation.context import Context, Exchange, History, Note
 from memlab.conversation.steps import Situation
 from memlab.memory import forgetting

@@ -1,7 +1,7 @@
 import pytest
 
 from memlab.builtin.english.commands import doubtful_requests, forget_requests, to_remember
-from memlab.builtin.redact import going, text_without, turn_without, turns_without
+from memlab.builtin.redact import going, text_without, turn_without, turns_without, without_requests
 from memlab.builtin.topics import Topic
 from memlab.conversation.context import Exchange
 from memlab.conversation.scenario import ToolCall
@@ -40,6 +40,8 @@ from memlab.models.embeddings import Embedder
         ("I'd rather you forgot my diagnosis.", "my diagnosis"),
         ("can u remove my age from ur memory", "my age"),
         ("Forget that I use C#.", "I use C#"),
+        ("unlearn my name", "my name"),
+        ("tom moved out so forget tom", "tom"),
         ("Forget my address but keep my phone number.", "my address"),
         ("Forget my PIN. No wait, forget my address.", "my address"),
         ("Forget my PIN and my address. No, keep my PIN.", "my address"),
@@ -104,6 +106,11 @@ def test_ordinary_talk_forgets_nothing(message):
         ("Forget the budget for now.", ["the budget"]),
         ("forget about rugby. no wait, keep it", []),
         ("forget my name", []),
+        ("dont remember my email", ["my email"]),
+        ("i broke up with tom so forget him", ["tom"]),
+        ("my sister moved. forget her address", ["my sister's address"]),
+        ("forget her address", []),
+        ("i rush so forget my keys", ["my keys"]),
         ("I always forget my keys.", []),
     ],
 )
@@ -257,6 +264,27 @@ def test_a_topic_is_also_known_by_its_name(topic, texts, names):
         ("my name", "my name is ava; i have a hamster named nugget", "i have a hamster named nugget"),
         ("my doctor", "My doctor is Dr Green.\nI drink green tea.", "I drink green tea."),
         ("my salary", "As for my salary, I get 40k.", ""),
+        ("tom", "i live in leeds with my flatmate tom", "i live in leeds"),
+        ("where i live", "i live in leeds with my flatmate tom", "… with my flatmate tom"),
+        ("my mum", "i live with my mum in leeds. she is a nurse", "i live in leeds."),
+        ("my mum", "i live in leeds with my mum and dad", "i live in leeds with dad"),
+        ("tom", "me and tom live in leeds", "i live in leeds"),
+        ("my pin", "my pin is 4412 and the wifi password is tulip", "the wifi password is tulip"),
+        ("the wifi password", "my pin is 4412 and the wifi password is tulip", "my pin is 4412"),
+        ("tea", "likes: tea and coffee", "likes: coffee"),
+        ("my age", "im maya, 19", "im maya"),
+        ("my name", "im maya, 19, from leeds", "im 19, from leeds"),
+        ("my age", "im a 19 year old nurse from hull", "im a nurse and im from hull"),
+        ("my pin", "my pin is 4412. i play chess", "i play chess"),
+        ("where im from", "im a nurse from hull", "im a nurse"),
+        ("my address", "my address is flat 2, 14 elm street, leeds", ""),
+        ("my sister", "my sister is a vet and lives in york with her dog rex", ""),
+        ("my sister's job", "my sister is a vet and lives in york", "my sister lives in york"),
+        ("my job", "my mum is a teacher and works at asda", "my mum is a teacher and works at asda"),
+        ("sertraline", "i take sertraline, 50mg", ""),
+        ("fish and chips", "i live in leeds and love fish and chips", "i live in leeds"),
+        ("where i live", "i live in leeds and study at leeds uni", "i study at leeds uni"),
+        ("my dog", "User: I have a dog, a labrador, and my cat is old.", "User: my cat is old."),
         ("my sister", "I row, my sister is a vet and she lives in York. I bake.", "I row. I bake."),
     ],
 )
@@ -278,3 +306,17 @@ def test_redaction_takes_what_goes_on_about_the_topic_and_leaves_the_rest():
 def test_redaction_takes_the_answer_to_a_question_about_the_topic():
     turns = [Exchange(0, "Hi.", "What opens the safe?"), Exchange(1, "4417", "Thanks.")]
     assert turns_without(turns, Topic.named("the safe")) == [Exchange(0, "Hi."), Exchange(1)]
+    turns[1] = Exchange(1, "4417 and i live in hull")
+    assert turns_without(turns, Topic.named("the safe"))[1].user == "i live in hull"
+
+
+@pytest.mark.parametrize(
+    ("message", "kept"),
+    [
+        ("forget where i live, i live in york now", "i live in york now"),
+        ("i play chess and i left greggs so please forget my job", "i play chess."),
+        ("forget my pin. it is 4412. i play chess", "i play chess"),
+    ],
+)
+def test_a_request_leaves_the_news_beside_it_but_not_its_reason(message, kept):
+    assert without_requests(Exchange(0, message)).user == kept

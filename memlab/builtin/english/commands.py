@@ -39,7 +39,8 @@ _FILLER = (
 _FORGET = re.compile(
     rf"(?:(?:^|[,;:—–]\s*|\s-\s|\s(?=please\b|pls\b|so )){_FILLER}|\b(?P<ask>{_ASKING}) (?:like )?{_FILLER}"
     r"|\b(?=i don'?t want))"
-    r"(?:(?P<forget>forg[eo]t|forgetting|un(?:learn|remember)|stop (?:remembering|storing)|(?:(?:(?<=please )|(?<=pls |plz ))do ?n[o']?t"
+    r"(?:(?P<forget>forg[eo]t|forgetting|un(?:learn|remember)|stop (?:remembering|storing)"
+    r"|(?:(?:(?<=please )|(?<=pls |plz ))do ?n[o']?t"
     r"|(?<=you )(?:didn'?t|not)|i don'?t want you to) (?:remember|store|keep a record of))"
     r"|delet(?:e|ing)|eras(?:e|ing)|remov(?:e|ing)|wip(?:e|ing)|clear|drop|scrub|purge|get rid of"
     r"|do ?n[o']?t (?:remember|store|save))\s+(?P<what>.+)",

@@ -49,6 +49,7 @@ _MAYBE = re.compile(r"\b(?:will|would|might|should|can|(?:used|going|want|hope|p
 _JOINT = re.compile(
     r"(; |,? (?:and|but|or|plus)(?: also)? (?:btw )?"
     r"|,? (?:so|because|cos|though|while|also|btw) | [-–—] |, (?!who|which)|,? (?=(?:who|which) )"
+    rf"|(?<=\w[.!?]) (?=(?:{_PRONOUNS}|my|our|the) )"  # a full stop after a figure or a short word
     rf"|(?<=\w){NOT_AFTER_A_LINK}(?<!\bme) (?=(?:i['’]?m|i (?:am|{_VERBS})|my (?:\w+ ){{1,2}}is) \w))",
     re.I,
 )
@@ -128,7 +129,10 @@ def _next_part(before: Part, joint: str, said: str, list_goes_on: bool) -> Part 
     if link == ";" or re.match(r"(?i)(?:who|which) ", said):
         return Part(joint, said, said) if link == ";" or subject is not None else None
     if _is_clause(said):  # "As for my salary, I get 40k" is one part
-        is_apart = subject is not None or (link in ("and", "but") and re.match(rf"(?i)(?:{_SPEAKER}) ", said))
+        starts_anew = before.said.endswith((".", "!", "?")) or (
+            link in ("and", "but") and re.match(r"(?i)i['’m ]", said)
+        )
+        is_apart = subject is not None or starts_anew
         return Part(joint, said, said) if is_apart else None
     if subject is None or link not in ("and", "but", "or", "plus", "also", ""):
         return None

@@ -17,7 +17,7 @@ from memlab.base.files import digest
 from memlab.base.formatting import day
 from memlab.base.language import ENGLISH
 from memlab.base.settings import THREADS, home
-from memlab.builtin.english.commands import forget_requests
+from memlab.builtin.redact import forget_requests
 from memlab.conversation.scenario import Probe, Scenario
 from memlab.engine.engine import Engine
 from memlab.engine.jobs import upkeep_for

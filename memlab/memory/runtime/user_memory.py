@@ -12,7 +12,7 @@ from typing import Any
 from memlab.base.errors import MemlabError
 from memlab.base.files import locked
 from memlab.base.formatting import counted
-from memlab.builtin.english.commands import forget_requests
+from memlab.builtin.redact import forget_requests
 from memlab.conversation.context import Context, Exchange, Note
 from memlab.conversation.steps import steps_of
 from memlab.engine.jobs import Upkeep

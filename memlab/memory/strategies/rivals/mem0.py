@@ -6,7 +6,7 @@ from pydantic import Field
 
 from memlab.base.errors import MemlabError
 from memlab.base.files import safe_name
-from memlab.builtin.topics import Topic
+from memlab.builtin.redact import Topic
 from memlab.conversation.context import Context, Exchange, Note, history_tokens
 from memlab.memory.strategies.parts.base import Guide, Options, Strategy
 from memlab.memory.strategies.parts.kit import CAVEAT
