@@ -6,8 +6,7 @@ from memlab.agent import handbook
 from memlab.agent.calculator import NotCalculable, calculate
 from memlab.agent.handbook import Handbook, bundled_text, read_handbook, sections
 from memlab.base.errors import MemlabError
-from memlab.builtin.english.messages import kind_of, requests_in
-from memlab.builtin.english.sums import arithmetic_in
+from memlab.builtin.english.messages import arithmetic_in, kind_of, requests_in
 from memlab.models.embeddings import Embedder
 
 

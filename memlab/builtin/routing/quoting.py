@@ -1,18 +1,17 @@
-"""Answering from the prompt, by finding the sentences that fit a question."""
+"""Answering from the prompt, by fit the sentences that fit a question."""
 
 import math
 import re
 from dataclasses import dataclass
 
 from memlab.base.formatting import clipped
-from memlab.base.text import sentences, stems
+from memlab.base.text import keywords, sentences, stems
 from memlab.builtin.english import personal
 from memlab.builtin.english.cues import normal
-from memlab.builtin.english.messages import kind_of
+from memlab.builtin.english.messages import NUMBER, is_follow_up, kind_of, subject_words, with_digits
 from memlab.builtin.english.parts import parts_in
-from memlab.builtin.english.sums import NUMBER, subject_words, with_digits
 from memlab.builtin.english.vocabulary import stems_of, terms
-from memlab.builtin.routing.view import ASSISTANT, MEMORY, RESULT, USER, Line
+from memlab.builtin.routing.prompt import ASSISTANT, MEMORY, RESULT, USER, Prompt, PromptLine
 from memlab.models.embeddings import Embedder
 
 # Cosine similarities of MiniLM: two words that mean the same, two that may, and a question with its answer.
@@ -39,43 +38,57 @@ _TIME_UNITS = frozenset(stems(["second", "minute", "hour", "day", "week", "month
 
 
 @dataclass(frozen=True)
-class Finding:
-    line: Line
+class Fit:
+    line: PromptLine
     sentence: str
     covers: bool
     """It gives the detail that was asked for, or has every word of the question, or one that means the same."""
     score: float
 
 
-class Question:
-    def __init__(self, request: str, thread: list[str], people: personal.People, embedder: Embedder) -> None:
-        """`thread` holds the earlier requests that this one leans on, newest first."""
-        self.request, self.thread, self._embed = request, thread, embedder
-        self.text = " ".join([*reversed(thread), request])
+class AskedQuestion:
+    def __init__(self, request: str, prompt: Prompt, embedder: Embedder) -> None:
+        self.request, self._prompt, self._embed = request, prompt, embedder
+        self.thread = prompt.thread if is_follow_up(request) else []
+        """The earlier requests that this one leans on, newest first."""
+        self.text = " ".join([*reversed(self.thread), request])
         self.detail = personal.detail_asked_for(request)
-        self._people = people
-        self._about = terms(personal.people_in(people.explained(request)), asking=True)
+        self._people = personal.People(line.text for line in prompt.lines)
+        self._about = terms(personal.people_in(self._people.explained(request)), asking=True)
         self._own = _subject(request)
-        self._other_words = set(stems_of(" ".join(self._own))) - set(
-            stems_of(self.detail and personal.words_for(self.detail))
-        )
+        of_the_detail = stems_of(personal.words_for(self.detail)) if self.detail else []
+        self._other_words = set(stems_of(" ".join(self._own))).difference(of_the_detail)
         self.is_about_a_detail = bool(self.detail) and not self._other_words
         """It asks for one detail of the user's own, such as their name, and for nothing else."""
-        self._weights = {
-            word: 0.5**age for age, text in reversed(list(enumerate([request, *thread]))) for word in _subject(text)
-        }
+        by_age = reversed(list(enumerate([request, *self.thread])))
+        self._weights = {word: 0.5**age for age, text in by_age for word in _subject(text)}
 
-    def fitting(self, lines: list[Line]) -> list[Finding]:
+    def similarity(self, text: str, other: str) -> float:
+        return float(self._embed(text) @ self._embed(other))
+
+    def likeness(self, word: str, others: list[str]) -> float:
+        """Tell how near in meaning the nearest of `others` is."""
+        if set(stems_of(word) or stems([word])) & {*stems(others), *stems_of(" ".join(others))}:
+            return 1.0
+        return float((self._embed.many(others) @ self._embed(word)).max(initial=0))
+
+    def is_about_something_told(self, tool_text: str) -> bool:
+        """`My Q2 target` shares a value with a tool, but has words that only the conversation explains."""
+        unknown = set(keywords(" ".join(subject_words(self.request)))) - set(keywords(tool_text))
+        is_personal = unknown and re.search(r"(?i)\b(?:my|our|i)\b", self.request)
+        return bool(is_personal) and any(fit.covers for fit in self.fitting(self._prompt.lines_of(USER)))
+
+    def fitting(self, lines: list[PromptLine]) -> list[Fit]:
         """Give the sentences that fit, best first. Of things that the user said and that cover it, the later wins."""
         people = self._people
         wanted = terms(people.explained(self.text), asking=True)
         candidates = [(line, said, people.explained(said)) for line in reversed(lines) for said in statements(line)]
         candidates.sort(key=lambda found: (not self._is_given(found[2]), -len(wanted & terms(found[2]))))
-        found = [finding for candidate in candidates[:SHORTLIST] if (finding := self._judge(*candidate))]
+        found = [fit for candidate in candidates[:SHORTLIST] if (fit := self._judge(*candidate))]
 
-        def rank(finding: Finding) -> tuple[bool, int, float]:
-            is_told = finding.covers and finding.line.source in (USER, MEMORY) and not self.thread
-            return finding.covers, max(finding.line.turns or [0]) if is_told else -1, finding.score
+        def rank(fit: Fit) -> tuple[bool, int, float]:
+            is_told = fit.covers and fit.line.is_told and not self.thread
+            return fit.covers, max(fit.line.turns or [0]) if is_told else -1, fit.score
 
         return sorted(found, key=rank, reverse=True)
 
@@ -98,7 +111,7 @@ class Question:
         pair = stems([word, unit])
         if pair[0] == pair[1] or not subject_words(word) or _TIME_UNITS.intersection(pair):
             return pair[0] == pair[1]
-        return word.endswith(("s", "people")) and likeness(word, [f"{unit}s"], self._embed) >= RELATED / 2
+        return word.endswith(("s", "people")) and self.likeness(word, [f"{unit}s"]) >= RELATED / 2
 
     def _is_given(self, sentence: str) -> bool:
         """Whether a clause gives the detail that was asked for, and of the right person."""
@@ -114,12 +127,12 @@ class Question:
             return [sentence]
         return [part.meant for part in parts_in(sentence) if not personal.other_person(part.meant)]
 
-    def _judge(self, line: Line, sentence: str, explained: str) -> Finding | None:
-        is_told = line.source in (USER, MEMORY) and line.turns is not None
+    def _judge(self, line: PromptLine, sentence: str, explained: str) -> Fit | None:
+        is_told = line.is_told
         parts = [explained, *(part.meant for part in parts_in(explained))] if is_told else [sentence]
-        meaning = max(float(self._embed(normal(self.text)) @ self._embed(normal(part))) for part in parts)
+        meaning = max(self.similarity(normal(self.text), normal(part)) for part in parts)
         if is_told and self._is_given(explained):
-            return Finding(line, sentence, True, 1 + meaning)
+            return Fit(line, sentence, True, 1 + meaning)
         if (is_told and not self._of_the_person(explained)) or (self.is_about_a_detail and self.detail in _EXACT):
             return None
         covers, touches, share = self._overlap(self._nearness(explained, is_told))
@@ -130,7 +143,7 @@ class Question:
             least = -1 if share == 1 else RELATED / 3
         if meaning < least:
             return None
-        return Finding(line, sentence, covers and not (is_told and self.is_about_a_detail), share + meaning)
+        return Fit(line, sentence, covers and not (is_told and self.is_about_a_detail), share + meaning)
 
     def _overlap(self, near: dict[str, float]) -> tuple[bool, bool, float]:
         """Tell whether a sentence has all the question's words, whether it has any, and what share of them."""
@@ -145,7 +158,7 @@ class Question:
         has, signs = _subject(sentence), terms(sentence) if by_aspect else frozenset()
         shown = {word for word in self._weights if terms(word, asking=True) & signs}
         shown |= _LIKING if by_aspect and _LIKES.search(sentence) else set()
-        return {w: max(likeness(w, has, self._embed), SAME_WORD if w in shown else 0) for w in self._weights}
+        return {w: max(self.likeness(w, has), SAME_WORD if w in shown else 0) for w in self._weights}
 
 
 def is_set_reply(text: str) -> bool:
@@ -153,7 +166,7 @@ def is_set_reply(text: str) -> bool:
     return bool(_OWN_REPLY.search(text))
 
 
-def quoted(line: Line, sentence: str) -> str:
+def quoted(line: PromptLine, sentence: str) -> str:
     """Quote what was remembered, with its turn. A handbook, a tool and the instructions speak for themselves."""
     if line.source not in (USER, MEMORY) or (line.source == MEMORY and line.turns is None):
         return sentence
@@ -161,14 +174,7 @@ def quoted(line: Line, sentence: str) -> str:
     return f"“{clipped(sentence, 300)}” ({where})"
 
 
-def likeness(word: str, others: list[str], embedder: Embedder) -> float:
-    """Tell how near in meaning the nearest of `others` is."""
-    if set(stems_of(word) or stems([word])) & {*stems(others), *stems_of(" ".join(others))}:
-        return 1.0
-    return float((embedder.many(others) @ embedder(word)).max(initial=0))
-
-
-def statements(line: Line) -> list[str]:
+def statements(line: PromptLine) -> list[str]:
     """Give the sentences of a line that could answer something: no question, heading, error or router's reply."""
     if line.source not in (MEMORY, USER, ASSISTANT, RESULT) or line.text.startswith("#") or line.text.endswith(":"):
         return []
