@@ -6,7 +6,7 @@ from pathlib import Path
 from memlab.base.formatting import percent
 from memlab.engine.engine import Engine
 from memlab.importers import read_file
-from memlab.lab.bills.costs import cost_of, refetch_cost
+from memlab.lab.bills.costs import Play
 from memlab.lab.bills.pricing import Pricing
 from memlab.lab.play.record import AS_LOGGED, Settings
 from memlab.lab.play.run import Run
@@ -17,9 +17,9 @@ BUDGETS = (16_000, 32_000, 48_000)
 
 def row(records, name, budget):
     results = [(record, next(result for result in record.played if result.name == name)) for record in records]
-    bill = sum(cost_of(record, record.as_logged, Pricing()).total for record in records)
-    cost = sum(cost_of(record, result, Pricing()).total for record, result in results)
-    refetch = sum(refetch_cost(record, result, Pricing()) or 0 for record, result in results)
+    bill = sum(Play(record, record.as_logged, Pricing()).cost.total for record in records)
+    cost = sum(Play(record, result, Pricing()).cost.total for record, result in results)
+    refetch = sum(Play(record, result, Pricing()).refetch_usd or 0 for record, result in results)
     actions = [action for _, result in results if result.risk for action in result.risk.actions]
     whole = sum(action.whole for action in actions) / len(actions)
     kept = sum(action.instructions_kept for action in actions) / sum(action.instructions for action in actions)

@@ -15,7 +15,7 @@ from memlab.base.files import write_atomic
 from memlab.base.settings import home
 from memlab.conversation.scenario import Scenario
 from memlab.engine.engine import Engine
-from memlab.lab.bills.costs import cost_of
+from memlab.lab.bills.costs import Play
 from memlab.lab.bills.pricing import Pricing
 from memlab.lab.play.record import Settings
 from memlab.lab.play.run import Run
@@ -93,7 +93,7 @@ def _execute(name: str, settings: Settings, path: Path, scenario: Scenario, engi
         )
         for probe, found in zip(scenario.probes, result.probes, strict=True)
     ]
-    cost = cost_of(record, result, Pricing(PRICED_AS, caching=True))
+    cost = Play(record, result, Pricing(PRICED_AS, caching=True)).cost
     assert cost
     write_atomic(path, json.dumps({"marks": list(map(asdict, marks)), "usd": cost.total}))
     return ""

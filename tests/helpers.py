@@ -7,7 +7,7 @@ from pydantic_ai.models.function import FunctionModel
 
 from memlab.conversation.scenario import parse_scenario
 from memlab.engine.engine import Engine
-from memlab.lab.bills.costs import cost_of
+from memlab.lab.bills.costs import Play
 from memlab.lab.bills.pricing import Pricing
 from memlab.lab.play.record import Settings
 from memlab.lab.play.run import Run
@@ -70,4 +70,4 @@ def totals_of(record, price="", caching=None):
 
 def cost(record, price="", caching=None, number=0):
     """The cost of one of a run's strategies."""
-    return cost_of(record, record.results[number], pricing_of(price, caching))
+    return Play(record, record.results[number], pricing_of(price, caching)).cost

@@ -25,7 +25,7 @@ from memlab.lab.recommend.projection import MOST_TURNS, Outlook
 from memlab.lab.recommend.setups import Requirements, plan, usual_fidelity
 from memlab.lab.recommend.sweep import Goal, Sweep
 from memlab.lab.recommend.traffic import Traffic
-from memlab.lab.recommend.wording import Verdict, verdict_of
+from memlab.lab.recommend.wording import Recommendation, verdict_of
 from memlab.lab.results.caveats import caveats
 from memlab.lab.results.totals import MOST_LOSS
 
@@ -88,7 +88,9 @@ def _sweep(args: argparse.Namespace) -> Sweep:
     return Sweep(traffic, setups, goal, engine, prune=False if args.every_setup else None, fresh=args.fresh)
 
 
-def _paragraphs(args: argparse.Namespace, advice: Advice, verdict: Verdict, outlook: Outlook | None) -> list[str]:
+def _paragraphs(
+    args: argparse.Namespace, advice: Advice, verdict: Recommendation, outlook: Outlook | None
+) -> list[str]:
     spending = summary.spending(advice.sweep)
     parts = [
         f"{summary.heading(advice.traffic)}. {advice.required}",
@@ -111,7 +113,7 @@ def _paragraphs(args: argparse.Namespace, advice: Advice, verdict: Verdict, outl
     return parts
 
 
-def _verdict_text(verdict: Verdict) -> str:
+def _verdict_text(verdict: Recommendation) -> str:
     lines = []
     for line in verdict.lines:
         details = [*line.code.splitlines(), *(f"- {case}" for case in line.cases)]

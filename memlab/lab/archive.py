@@ -15,7 +15,7 @@ from memlab.base.formatting import day, money
 from memlab.base.settings import home
 from memlab.lab import library
 from memlab.lab.archive_checks import PLAIN_NAME, damage
-from memlab.lab.bills.costs import spent_on
+from memlab.lab.bills.spent import spent_on
 from memlab.lab.play.record import RunRecord, Settings
 from memlab.memory.store import folders
 from memlab.models import kept_vectors

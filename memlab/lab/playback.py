@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from memlab.base.statistics import Share
 from memlab.conversation.sent import Ranges, as_ranges
-from memlab.lab.bills.costs import turn_costs
 from memlab.lab.play.record import RunRecord
 from memlab.lab.play.strategy_result import StrategyResult
 from memlab.lab.probes.result import ProbeResult
@@ -40,7 +39,7 @@ def moments(results: Results, position: int, question: int | None = None) -> lis
         for given, status in zip(record.given(result), statuses(record, result, (probe or turn).sent), strict=True):
             if status != NOT_SENT:
                 held.setdefault(given.position, set()).add(status)
-        costs = turn_costs(record, result, results.pricing)[: position + 1]
+        costs = total.plays[0].turn_costs()[: position + 1]
         found.append(
             Moment(
                 result,

@@ -2,7 +2,7 @@
 
 import pytest
 
-from memlab.lab.bills.costs import turn_cost
+from memlab.lab.bills.costs import Play
 from memlab.models import tokens
 from memlab.models.prices import Price, Rates, find_price
 from tests.helpers import cost, played, pricing_of, scenario_of, totals_of
@@ -61,9 +61,12 @@ def test_caching_reads_the_unchanged_prefix_and_pays_for_writes():
 
 
 def test_a_sliding_window_reads_nothing_from_the_cache():
-    last = played(TINY, "window:turns=1").results[0].turns[2]
+    record = played(TINY, "window:turns=1")
+    last = record.results[0].turns[2]
     assert last.requests[0].unchanged == 2  # only the instructions, which are under the minimum
-    assert turn_cost(last, pricing_of(caching=True), DOLLAR_IN_TEN_OUT).total == pytest.approx(2 * 25 + 20)
+    assert Play(record, record.results[0], pricing_of(DOLLAR_IN_TEN_OUT, True)).turn_cost(last).total == pytest.approx(
+        2 * 25 + 20
+    )
 
 
 def test_the_cache_expires_between_sessions():

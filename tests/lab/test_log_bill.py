@@ -8,7 +8,7 @@ import pytest
 from memlab.base.errors import MemlabError
 from memlab.importers import read_file
 from memlab.lab.bills.bill_check import bill_sentences, check
-from memlab.lab.bills.costs import cost_of
+from memlab.lab.bills.costs import Play
 from memlab.lab.bills.log_bill import bill_of
 from memlab.lab.bills.pricing import Pricing
 from memlab.lab.bills.spending import where_the_money_goes
@@ -44,7 +44,7 @@ def billed_log(size=lambda n, counted: 2000 + round(1.3 * counted), missed=(), p
 
 
 def costs(record, **chosen):
-    return {result.name: cost_of(record, result, Pricing(**chosen)).total for result in record.results}
+    return {result.name: Play(record, result, Pricing(**chosen)).cost.total for result in record.results}
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def test_the_scale_and_the_misses_explain_a_bill():
 def test_every_strategy_loses_the_cache_at_the_request_where_the_log_did():
     record, pricing = played(billed_log(missed=(10,)), "full", "clear", budget=2000), Pricing()
     for result in record.results:
-        read = [pricing.charge(request, pricing.price(record.bill))[1].read for request in result.requests]
+        read = [pricing.charge(request, pricing.price(record.bill), record.bill)[1].read for request in result.requests]
         assert [n for n, tokens in enumerate(read) if not tokens] == [0, 10]
 
 

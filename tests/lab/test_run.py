@@ -2,13 +2,13 @@ import pytest
 from pydantic_ai.exceptions import ModelContextWindowExceededError, ModelHTTPError
 
 from memlab.lab import archive, library
-from memlab.lab.bills.costs import spent_on
+from memlab.lab.bills.spent import spent_on
 from memlab.lab.play.cache import ResultCache
 from memlab.lab.play.record import Settings
 from memlab.lab.play.run import Run
 from memlab.lab.reports import json_data
 from memlab.lab.results.problems import problems
-from memlab.lab.results.verdict import verdict
+from memlab.lab.results.verdict import choice, verdict
 from memlab.memory.strategies.parts.catalogue import default_names, strategies
 from memlab.models.prices import find_price
 from tests.helpers import played, priced, scenario_of, scripted, small_talk, totals_of
@@ -144,7 +144,7 @@ def test_changing_one_strategy_reruns_only_that_one():
     scenario = scenario_of([FACT], probes=[PROBE])
     first = played(scenario, "full", "window", engine=scripted(lambda prompt: "4471"))
     engine = scripted(lambda prompt: asked.append(prompt) or "No idea.")
-    second = Run(scenario, ["full", "window:turns=0"], Settings(), engine, [first]).execute()
+    second = Run(scenario, ["full", "window:turns=0"], Settings(), engine, ResultCache([first])).execute()
     assert len(asked) == 1
     assert [result.probes[0].answer for result in second.results] == ["4471", "No idea."]
 
@@ -160,7 +160,8 @@ def test_no_winner_is_named_on_a_probe_or_two(missed, winner):
     record = played(scenario_of(small_talk(14), probes=probes), "full", f"window:turns={14 - missed}")
     sentence = verdict(priced(record))[0]
     assert "14 of 14" in sentence and f"{14 - missed} of 14" in sentence
-    assert ("too close to call" in sentence.lower()) != winner
+    for said in (choice(priced(record)), sentence):
+        assert said.endswith("a lead that more tests could overturn.") != winner
 
 
 def test_a_restart_is_blamed_only_on_what_does_not_survive_one():

@@ -17,7 +17,7 @@ from memlab.cli import main
 from memlab.conversation.scenario import PARTS, evidence_texts, split_evidence
 from memlab.engine.engine import Engine
 from memlab.importers import read_file
-from memlab.lab.bills.costs import spent_on
+from memlab.lab.bills.spent import spent_on
 from memlab.lab.play.record import Settings
 from memlab.lab.play.run import Run
 from memlab.lab.probes import rule_writer

@@ -102,7 +102,7 @@ def test_clearing_is_given_as_context_editing_at_the_providers_count():
     assert [line.title for line in verdict.lines] == ["Today", "Change", "Saving", "Risk", "To undo it"]
     (edit,) = json.loads(verdict.change.code)["context_management"]["edits"]
     assert (edit["type"], edit["trigger"]["value"], edit["keep"]["value"]) == ("clear_tool_uses_20250919", 10_000, 3)
-    assert verdict.risk.startswith("76 of 76 actions")
+    assert verdict.lines[3].text.startswith("76 of 76 actions")
 
 
 @pytest.mark.parametrize(
@@ -156,6 +156,14 @@ def test_progress_gives_a_time_only_once_it_has_a_pace():
 
 def test_without_usage_the_full_history_is_divided_and_the_change_also_priced_with_caching():
     advice = advised([orders(n, calls=30, padding=150) for n in range(2)], ["window:steps=true"], [4000])
-    (note,) = [note for note in verdict_of(advice, 1000).notes if note.startswith("Try prompt caching first")]
-    assert advice.change and note.endswith("times as much.")
+    verdict = verdict_of(advice, 1000)
+    assert verdict.change and verdict.headline.startswith("Turn on prompt caching first: alone it saves")
+    assert verdict.lines[1].text.endswith("times as much, so make it only if you cannot cache.")
     assert summary.spending(advice.sweep).total == pytest.approx(2 * advice.baseline.overall.cost_usd)
+
+
+def test_caching_leads_only_where_it_saves_more_than_the_change():
+    logs = [orders(n, calls=30, padding=150) for n in range(2)]
+    assert verdict_of(advised(logs, ["full"]), 1).headline.startswith("Change nothing in the memory, but turn on")
+    verdict = verdict_of(advised(logs, ["window:steps=true"], [1000]), 1)
+    assert verdict.headline.startswith("Use window") and verdict.notes[0].startswith("Try prompt caching too.")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from memlab.lab.bills.costs import turn_cost
+from memlab.lab.bills.costs import Play
 from memlab.lab.recommend.projection import Projection, break_even, break_even_text, project
 from memlab.models.prices import find_price
 from memlab.models.tokens import O200K
@@ -43,7 +43,7 @@ def short_and_long(name, sessions=1, **settings):
 )
 def test_ten_times_the_length_is_projected_closely(name, sessions, budget, tolerance, caching):
     short, long = short_and_long(name, sessions, budget=budget)
-    projection = project(short, short.results[0], pricing_of(PRICE), 240, None)
+    projection = project(Play(short, short.results[0], pricing_of(PRICE)), 240, None)
     assert projection.cost_at(24, caching) == pytest.approx(cost(short, PRICE, caching).total)
     assert projection.cost_at(240, caching) == pytest.approx(cost(long, PRICE, caching).total, within(tolerance, long))
 
@@ -52,23 +52,23 @@ def test_ten_times_the_length_is_projected_closely(name, sessions, budget, toler
 def test_the_overflow_turn_is_where_the_long_conversation_overflows(limit):
     short, long = short_and_long("full")
     real = next(n for n, turn in enumerate(long.results[0].turns, 1) if turn.requests[-1].input > limit)
-    projection = project(short, short.results[0], pricing_of(PRICE), 240, limit)
+    projection = project(Play(short, short.results[0], pricing_of(PRICE)), 240, limit)
     assert projection.overflow == pytest.approx(real, rel=within(0.04, long))
     assert projection.cost_at(projection.overflow, False) is None
 
 
 def test_a_budget_overflows_only_a_limit_that_is_below_it():
     short, _ = short_and_long("window", budget=4000)
-    assert project(short, short.results[0], pricing_of(PRICE), 240, 5000).overflow is None
-    assert 24 < project(short, short.results[0], pricing_of(PRICE), 240, 3000).overflow < 100
+    assert project(Play(short, short.results[0], pricing_of(PRICE)), 240, 5000).overflow is None
+    assert 24 < project(Play(short, short.results[0], pricing_of(PRICE)), 240, 3000).overflow < 100
 
 
 def test_upkeep_goes_on_being_paid_and_delays_the_break_even_turn():
     record = played(scenario_of(TURNS), "full", "window:turns=3", "summary:every=1")
-    full, window, summary = (project(record, result, pricing_of(PRICE), 240, None) for result in record.results)
+    full, window, summary = (project(Play(record, result, pricing_of(PRICE)), 240, None) for result in record.results)
     upkeep = cost(record, PRICE, number=2).upkeep / 24
     later = (summary.cost_at(240, False) - summary.cost_at(24, False)) / 216
-    recent = sum(turn_cost(turn, pricing_of(), PRICE).conversation for turn in record.results[2].turns[16:]) / 8
+    recent = sum(turn.conversation for turn in Play(record, record.results[2], pricing_of(PRICE)).turn_costs()[16:]) / 8
     assert later == pytest.approx(recent + upkeep, rel=0.05)
     assert break_even(window, full, False) == 5
     assert 5 < break_even(summary, full, False) < break_even(summary, full, True)
@@ -106,7 +106,7 @@ def loop(number, calls=6):
 def test_a_strategy_that_governs_steps_is_projected_by_request(name, budget, tolerance):
     turns = [loop(number) for number in range(6)]
     short, long = (played(scenario_of(turns * times), name, budget=budget) for times in (1, 10))
-    projection = project(short, short.results[0], pricing_of(PRICE), 60, None)
+    projection = project(Play(short, short.results[0], pricing_of(PRICE)), 60, None)
     for caching in (False, True):
         assert projection.cost_at(60, caching) == pytest.approx(cost(long, PRICE, caching).total, tolerance)
 
@@ -116,6 +116,6 @@ def test_one_turn_is_not_projected_and_overflows_at_its_longest_request():
     turn["tools"][3]["result"] *= 30
     record = played(scenario_of([turn]), "window:steps=true", budget=200)
     result = record.results[0]
-    assert project(record, result, pricing_of(PRICE), 200, None).plain == [cost(record, PRICE).total]
+    assert project(Play(record, result, pricing_of(PRICE)), 200, None).plain == [cost(record, PRICE).total]
     assert result.requests[-1].input < 1000
-    assert project(record, result, pricing_of(PRICE), 200, 1000).overflow == 1
+    assert project(Play(record, result, pricing_of(PRICE)), 200, 1000).overflow == 1

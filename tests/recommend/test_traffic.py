@@ -61,7 +61,7 @@ def test_a_choice_that_falls_short_on_the_rest_ends_in_change_nothing(far_back):
     verdict = verdict_of(advice, 1000)
     assert advice.chosen.held_out.fidelity < 0.8 and advice.winner is None and advice.today_will_do
     assert (verdict.headline, verdict.change) == ("Change nothing. No saving was confirmed.", None)
-    assert "on the 4 conversations used to choose it" in verdict.why_not and len(verdict.cases) == 3
+    assert "on the 4 conversations used to choose it" in verdict.lines[1].text and len(verdict.cases) == 3
     assert whys(advice)["window:steps=true"] == "Not confirmed on the held-out half."
     assert "AgentMemory" not in verdict_report(advice, 1000)
 

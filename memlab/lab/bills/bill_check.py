@@ -70,12 +70,13 @@ def _billed_usd(bill: Bill) -> float | None:
 
 def _replayed_usd(bill: Bill, scale: Scale) -> float | None:
     """Price memlab's own counts by the cache rules. Only the scale, a warm start and the misses come from the bill."""
-    total, before = 0.0, bill.requests[0].usage.cache_read
-    for request, terms in zip(bill.requests, bill.terms, strict=True):
+    total, before = 0.0, 0
+    for number, (request, terms) in enumerate(zip(bill.requests, bill.terms, strict=True)):
         if not (price := find_price(terms.model)):
             return None
         size, output = scale.of_input(request.input), scale.of_output(request.output)
-        unchanged = before if request.unchanged is None else max(scale.of_input(request.unchanged), scale.unlogged)
+        unchanged = before if request.unchanged is None else scale.of_input(request.unchanged)
+        unchanged = max(unchanged, bill.stays_cached(number))
         readable = terms.readable(unchanged, request.pause, terms.cache_minutes) if terms.caching else None
         total += price.paid(price.lasting(terms.cache_minutes).tokens(size, output, readable))
         before = size

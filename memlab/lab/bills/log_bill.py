@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import takewhile, zip_longest
 from statistics import mode
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from memlab.conversation.context import Context, Count, exchanges_of, line, notes_tokens
+from memlab.conversation.context import Context, Count, Exchange, exchanges_of, line, notes_tokens
 from memlab.conversation.logged_history import LoggedHistory
-from memlab.conversation.scenario import Scenario, Usage
+from memlab.conversation.scenario import Compaction, LoggedRequest, Scenario, Usage
 from memlab.conversation.steps import requests_in, steps_of, written
 from memlab.models.messages import schema_line
 from memlab.models.prices import ONE_HOUR, Tokens, find_price
@@ -119,6 +119,14 @@ class Bill(BaseModel):
         """Give the lifetime of the cache that most requests used."""
         return mode(terms.cache_minutes for terms in self.terms)
 
+    def stays_cached(self, number: int) -> int:
+        """Give the tokens that a request finds in the cache, whatever a strategy has changed.
+
+        No strategy changes the prefix that the log does not show. An earlier session may have left it there for the
+        first request.
+        """
+        return (self.scale or Scale()).unlogged if number else self.requests[0].usage.cache_read
+
     @cached_property
     def numbers(self) -> dict[tuple[int, int], int]:
         """Give each request's number by its turn and step."""
@@ -138,6 +146,32 @@ class Bill(BaseModel):
             survived = usage.cache_read if miss else 0
             found.append(Terms(model=model, caching=self.caching, cache_minutes=minutes, miss=miss, survived=survived))
         return found
+
+
+class LoggedStep(NamedTuple):
+    """One request of a log, with the step or reply that answered it. A log may show either without the other."""
+
+    turn: Exchange
+    number: int
+    """Its place in the turn, from 0."""
+    steps_before: int
+    """How many steps of the whole conversation were done before it."""
+    compaction: Compaction | None
+    """How the agent shrank its history just before it."""
+    request: LoggedRequest | None
+    step: Exchange | None
+
+
+def logged_steps(scenario: Scenario) -> Iterator[LoggedStep]:
+    """Walk a log in order. The bill, the as-logged row and the picture of the money all follow this one walk."""
+    done = 0
+    for scripted, turn in zip(scenario.turns, exchanges_of(scenario), strict=True):
+        steps = steps_of(turn, scripted.requests)
+        made = requests_in(steps, scripted.requests)
+        for number, (step, logged) in enumerate(zip_longest(steps, scripted.requests)):
+            compaction = logged.compaction if logged else None
+            yield LoggedStep(turn, number, done, compaction, logged if number < made else None, step)
+            done += step is not None
 
 
 def has_usage(scenario: Scenario) -> bool:
@@ -208,32 +242,26 @@ def _miss(before: Billed, request: Billed, cache_minutes: int) -> Miss | None:
 
 def _billed(scenario: Scenario, count: Count) -> Iterator[Billed]:
     always = count(line(scenario.instructions)) + sum(count(schema_line(**dict(t))) for t in scenario.tool_definitions)
-    history, steps_done, last_time = LoggedHistory(count), 0, None
-    for turn, exchange in zip(scenario.turns, exchanges_of(scenario), strict=True):
-        steps = steps_of(exchange, turn.requests)
-        logged_requests = turn.requests[: requests_in(steps, turn.requests)]
-        for number, (step, logged) in enumerate(zip_longest(steps, logged_requests)):
-            if logged and logged.usage:
-                unchanged = None
-                if logged.compaction:
-                    before = history.context
-                    history.compact(logged.compaction, steps_done)
-                    unchanged = always + _common_start(before, history.context, count)
-                message = 0 if number else count(exchange.date_line) + count(exchange.user_line)
-                yield Billed(
-                    usage=logged.usage,
-                    input=always + history.context.tokens(count) + message,
-                    output=written(step, count) if step else 0,
-                    pause=(logged.time - last_time).total_seconds() if logged.time and last_time else None,
-                    turn=exchange.position,
-                    step=number + 1,
-                    reasoning=logged.reasoning_chars // CHARACTERS_PER_TOKEN,
-                    unchanged=unchanged,
-                )
-                last_time = logged.time
-            if step:
-                history.add(step)
-                steps_done += 1
+    history, last_time, before_compacting = LoggedHistory(count), None, None
+    for at in logged_steps(scenario):
+        if at.compaction:
+            before_compacting = before_compacting or history.context
+            history.compact(at.compaction, at.steps_before)
+        if (logged := at.request) and logged.usage:
+            message = 0 if at.number else count(at.turn.date_line) + count(at.turn.user_line)
+            yield Billed(
+                usage=logged.usage,
+                input=always + history.context.tokens(count) + message,
+                output=written(at.step, count) if at.step else 0,
+                pause=(logged.time - last_time).total_seconds() if logged.time and last_time else None,
+                turn=at.turn.position,
+                step=at.number + 1,
+                reasoning=logged.reasoning_chars // CHARACTERS_PER_TOKEN,
+                unchanged=before_compacting and always + _common_start(before_compacting, history.context, count),
+            )
+            last_time, before_compacting = logged.time, None
+        if at.step:
+            history.add(at.step)
 
 
 def _common_start(before: Context, after: Context, count: Count) -> int:

@@ -1,8 +1,8 @@
 """Which prices apply to a request: the user's choice where there is one, else the log's own, else the default."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from memlab.lab.bills.log_bill import Bill, Terms
+from memlab.lab.bills.log_bill import Bill
 from memlab.lab.play.strategy_result import RequestResult
 from memlab.models.prices import DEFAULT_PRICE_MODEL, Price, Tokens, find_price
 
@@ -27,15 +27,19 @@ class Pricing:
         price = find_price(self.model_for(bill))
         return price and price.lasting(self.cache_minutes or (bill.cache_minutes if bill else None))
 
-    def caches(self, log: Bill | Terms | None) -> bool:
-        """Say whether prompt caching is on for this conversation or request."""
+    def caches(self, bill: Bill | None) -> bool:
+        """Say whether prompt caching is on for this conversation."""
         if self.cache_minutes or self.caching is not None:
             return bool(self.cache_minutes or self.caching)
-        return bool(log and log.caching)
+        return bool(bill and bill.caching)
 
-    def on(self, bill: Bill | None) -> "Pricing":
-        """Settle the caching for one conversation, so that it also holds for requests without terms of their own."""
-        return replace(self, caching=self.caches(bill))
+    def input_limit(self, bill: Bill | None) -> int | None:
+        """Give the priced model's limit, unless the log shows that its own model took longer requests than that."""
+        price = self.price(bill)
+        window = price.context_window if price else None
+        if window and bill and not self.model and any(request.usage.input > window for request in bill.requests):
+            return None
+        return window
 
     def check(self, bill: Bill | None = None) -> None:
         """Raise if the chosen lifetime is not one that the model's vendor offers."""
@@ -43,17 +47,15 @@ class Pricing:
         if price and self.cache_minutes:
             price.check_lifetime(self.cache_minutes)
 
-    def charge(self, request: RequestResult, usual: Price) -> tuple[Price, Tokens]:
+    def charge(self, request: RequestResult, usual: Price, bill: Bill | None = None) -> tuple[Price, Tokens]:
         """Give the price of one request, and its tokens by rate. `usual` is what `price` gave for its conversation."""
-        terms = request.terms
-        if terms is None:
-            unchanged = _unchanged(request, usual) if self.caches(None) else None
-            return usual, usual.tokens(request.input, request.output, unchanged, request.pause)
-        price = (None if self.model else find_price(terms.model)) or usual
-        price = price.lasting(self.cache_minutes or terms.cache_minutes)
-        if not self.caches(terms):
+        price, terms = usual, request.terms
+        if terms:
+            price = (None if self.model else find_price(terms.model)) or usual
+            price = price.lasting(self.cache_minutes or terms.cache_minutes)
+        if not self.caches(bill):
             return price, price.tokens(request.input, request.output)
-        if not terms.caching:
+        if not (terms and terms.caching):  # the log shows nothing of the cache, so the vendor's rules decide
             return price, price.tokens(request.input, request.output, _unchanged(request, price), request.pause)
         same_lifetime = price.cache_minutes == terms.cache_minutes
         if request.billed and same_lifetime and not self.model:

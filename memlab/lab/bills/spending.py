@@ -3,16 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import zip_longest
 
 from memlab.base.formatting import clipped, counted, listed, money, percent
 from memlab.conversation.context import Exchange, cut_middle
 from memlab.conversation.scenario import Compaction
-from memlab.lab.bills.log_bill import Scale
+from memlab.lab.bills.costs import Play
+from memlab.lab.bills.log_bill import Scale, logged_steps
 from memlab.lab.bills.pricing import Pricing
 from memlab.lab.play.record import RunRecord
-from memlab.lab.play.strategy_result import RequestResult, StrategyResult
-from memlab.models.prices import Price
+from memlab.lab.play.strategy_result import RequestResult
 from memlab.models.tokens import TokenCounter
 
 PREFIX, HISTORY, NEW, MISSES, OUTPUT = "Fixed prefix", "History read again", "New input", "Cache misses", "Output"
@@ -101,10 +100,9 @@ def where_the_money_goes(records: Iterable[RunRecord], pricing: Pricing, or_full
     """Divide the cost of these runs as logged. With `or_full`, the full history stands in where there is no bill."""
     spending = Spending()
     for record in records:
-        price = pricing.price(record.bill)
         full = (result for result in record.played if or_full and result.id == "full")
-        if price and (sent := record.as_logged or next(full, None)):
-            _Conversation(spending, record, pricing, price).book(sent)
+        if (sent := record.as_logged or next(full, None)) and (play := Play(record, sent, pricing)).price:
+            _Bookkeeper(spending, play).book()
     return spending if spending.total else None
 
 
@@ -118,42 +116,43 @@ class _Carried:
     result: CostlyResult
 
 
-class _Conversation:
+class _Bookkeeper:
     """Goes through the as-logged requests of one conversation, and books each token of them to a part."""
 
-    def __init__(self, spending: Spending, record: RunRecord, pricing: Pricing, usual: Price) -> None:
-        self._spending, self._record, self._pricing, self._usual = spending, record, pricing, usual
-        self._scale, self._count = record.scale or Scale(), TokenCounter()
+    def __init__(self, spending: Spending, play: Play) -> None:
+        self._spending, self._play = spending, play
+        self._scale, self._count = play.record.scale or Scale(), TokenCounter()
         self._carried: list[_Carried] = []
         self._arriving: list[_Carried] = []
-        self._steps = self._calls = self._size_before = 0
+        self._calls = self._size_before = 0
 
-    def book(self, as_logged: StrategyResult) -> None:
-        record = self._record
-        for turn, scripted, steps in zip(as_logged.turns, record.scenario.turns, record.steps, strict=True):
+    def book(self) -> None:
+        logged = {(at.turn.position, at.number): at for at in logged_steps(self._play.record.scenario)}
+        for position, turn in enumerate(self._play.result.turns):
             prefix = max(self._scale.of_input(turn.instructions), self._scale.unlogged)
-            for request, logged, step in zip_longest(turn.requests, scripted.requests, steps):
-                if request:
-                    self._request(request, prefix, logged.compaction if logged else None)
-                if step:
-                    self._step(step)
+            for number, request in enumerate(turn.requests):
+                at = logged.get((position, number))
+                if at and at.compaction:
+                    self._drop(at.compaction, at.steps_before)
+                self._request(request, prefix, compacted=bool(at and at.compaction))
+                if at and at.step:
+                    self._step(at.step, at.steps_before)
         self._spending.conversations += 1
 
-    def _step(self, step: Exchange) -> None:
+    def _step(self, step: Exchange, number: int) -> None:
         for call in step.tools:
             self._calls += 1
             tokens = round(self._scale.input * self._count(call.result))
             arguments = " ".join(", ".join(map(str, call.args.values())).split())
             shown = f"{call.name}({cut_middle(arguments, _CALL_CHARACTERS)})"
-            result = CostlyResult(self._record.scenario.title, step.position, call.name, shown, tokens)
-            self._arriving.append(_Carried(self._steps, self._calls, result))
+            result = CostlyResult(self._play.record.scenario.title, step.position, call.name, shown, tokens)
+            self._arriving.append(_Carried(number, self._calls, result))
             self._spending.results.append(result)
-        self._steps += 1
 
-    def _request(self, request: RequestResult, prefix: int, compaction: Compaction | None) -> None:
+    def _request(self, request: RequestResult, prefix: int, compacted: bool) -> None:
         """Book a request as its prefix, its history and what is new. The cache holds some start of these three."""
         usd = self._spending.usd
-        price, tokens = self._pricing.charge(request, self._usual)
+        price, tokens = self._play.charge(request)
         _, rates = price.tier(tokens.input)
         read_rate, output = rates.read / 1e6, tokens.output * rates.output / 1e6
         full_rate = (price.paid(tokens) - output - tokens.read * read_rate) / (tokens.input - tokens.read or 1)
@@ -161,7 +160,7 @@ class _Conversation:
         sent_before = max(min(self._size_before, tokens.input), prefix, tokens.read)
         prefix_read = min(tokens.read, prefix)
         history_read, history_lost = tokens.read - prefix_read, sent_before - max(tokens.read, prefix)
-        cause = self._cause_of_loss(request, compaction)
+        cause = self._cause_of_loss(request, compacted)
 
         usd[OUTPUT, ""] += output
         usd[PREFIX, ""] += prefix_read * read_rate
@@ -170,26 +169,23 @@ class _Conversation:
         usd[(MISSES, cause) if cause else (HISTORY, "")] += history_lost * full_rate
         on_history = history_read * read_rate + history_lost * full_rate
         self._spending.on_history += on_history
-        if compaction:
-            self._drop(compaction)
         self._carry(on_history / (sent_before - prefix or 1))
         self._take_in(tokens.input - sent_before, full_rate)
         self._size_before = tokens.input
 
-    def _cause_of_loss(self, request: RequestResult, compaction: Compaction | None) -> str:
+    def _cause_of_loss(self, request: RequestResult, compacted: bool) -> str:
         """Say why what was sent before is paid for in full here. Nothing means that the cache is not at fault."""
-        terms = request.terms
-        if not (self._size_before and self._pricing.caches(terms)):
+        terms, price = request.terms, self._play.price
+        if not (price and self._size_before and self._play.caching):
             return ""
         if terms and terms.miss:
             return terms.miss
-        if compaction:
+        if compacted:
             return _COMPACTION
-        minutes = self._pricing.cache_minutes or self._usual.cache_minutes
-        return "pause" if (request.pause or 0) > 60 * minutes else ""
+        return "pause" if (request.pause or 0) > 60 * price.cache_minutes else ""
 
-    def _drop(self, compaction: Compaction) -> None:
-        first_kept = 0 if compaction.kept_steps is None else self._steps - compaction.kept_steps
+    def _drop(self, compaction: Compaction, steps_done: int) -> None:
+        first_kept = 0 if compaction.kept_steps is None else steps_done - compaction.kept_steps
         for held in (self._carried, self._arriving):
             held[:] = [c for c in held if c.step >= first_kept and c.number not in compaction.cleared_calls]
 

@@ -2,11 +2,10 @@
 
 from pydantic import Field
 
-from memlab.conversation.context import Context, Exchange, exchanges_of
+from memlab.conversation.context import Context, Exchange
 from memlab.conversation.logged_history import LoggedHistory
 from memlab.conversation.scenario import Compaction, Scenario
-from memlab.conversation.steps import steps_of
-from memlab.lab.bills.log_bill import Bill, Scale
+from memlab.lab.bills.log_bill import Bill, Scale, logged_steps
 from memlab.lab.play.record import AS_LOGGED, RunRecord
 from memlab.lab.play.strategy_result import StrategyResult
 from memlab.memory.strategies.parts import base
@@ -42,13 +41,7 @@ class AsLogged(base.Strategy):
 
 def spec_for(scenario: Scenario) -> Spec:
     """Give the baseline for this log. It keeps its history over a restart, as the agent did."""
-    compactions, steps_before = [], 0
-    for turn, exchange in zip(scenario.turns, exchanges_of(scenario), strict=True):
-        steps = len(steps_of(exchange, turn.requests))
-        for number, logged in enumerate(turn.requests):
-            if logged.compaction:
-                compactions.append((steps_before + min(number, steps), logged.compaction))
-        steps_before += steps
+    compactions = [(at.steps_before, at.compaction) for at in logged_steps(scenario) if at.compaction]
     options = AsLogged.Options(steps=True, persist=scenario.restart_between_sessions, compactions=compactions)
     return Spec(AS_LOGGED, AsLogged, options)
 
@@ -66,10 +59,7 @@ def put_on_the_logs_terms(record: RunRecord, result: StrategyResult) -> None:
             continue
         billed, terms = bill.requests[number], bill.terms[number]
         request.terms = terms if step != step_before else terms.model_copy(update={"miss": None})
-        if number == 0:  # an earlier session may have left the system prompt in the cache
-            request.unchanged = max(request.unchanged, min(billed.usage.cache_read, request.input))
-        elif record.scale:  # no strategy changes the part that the log does not show
-            request.unchanged = max(request.unchanged, record.scale.unlogged)
+        request.unchanged = max(request.unchanged, min(bill.stays_cached(number), request.input))
         if result.id == AS_LOGGED:
             request.billed = billed.tokens
             request.input, request.output = billed.usage.input, billed.tokens.output

@@ -7,7 +7,7 @@ from operator import add
 from memlab.base.errors import RunStopped
 from memlab.conversation.scenario import Scenario
 from memlab.engine.engine import Engine
-from memlab.lab.bills.costs import Play, plays_of
+from memlab.lab.bills.costs import Play
 from memlab.lab.bills.log_bill import has_usage
 from memlab.lab.bills.pricing import Pricing
 from memlab.lab.play import cache
@@ -114,7 +114,8 @@ class Bench:
         record = run.execute()
         if record.stopped:
             raise RunStopped(record.stopped)
-        plays = plays_of(cache.for_totals(record), self.pricing)
+        record = cache.for_totals(record)
+        plays = [Play(record, result, self.pricing) for result in record.results]
         for play in plays:
             play.drop_requests()
         # The engine holds every text that it has seen, which a file of hundreds of conversations cannot afford.

@@ -77,9 +77,9 @@ class Advice:
     @cached_property
     def undecided(self) -> list[Total]:
         """List the cheaper setups that fell short with extractive upkeep, which a real model may lift."""
-        baseline, required = self.baseline.chosen_on, self.required
+        required = self.required
         to_beat = self.chosen.chosen_on.expense * (1 - self.least_saving) if self.chosen else float("inf")
-        short = [t for t in self.tried if not (required.obstacle(t) or required.reached_by(t, baseline))]
+        short = [t for t in self.tried if not (required.obstacle(t) or required.reached_by(t))]
         cheaper = [total for total in short if total.extractive and total.expense < to_beat and self.has_enough]
         doing_well = {finalist.setup.name for finalist in self.finalists if self.qualifies(finalist)}
         names = dict.fromkeys(total.name for total in cheaper if total.name not in doing_well)
@@ -93,10 +93,8 @@ class Advice:
 
     def retrial_estimate(self, model: str) -> Estimate:
         """Estimate the retrials with `model` doing the upkeep, and answering unless there are needs."""
-        results, asks = (
-            self.sweep.results(self.traffic.choosing, self.retrials),
-            not any(p.need for p in self.traffic.probes),
-        )
+        results = self.sweep.results(self.traffic.choosing, self.retrials)
+        asks = not any(probe.need for probe in self.traffic.probes)
         estimates = []
         for play in (play for plays in results.plays.values() for play in plays):
             alone = play.record.model_copy(update={"results": [play.result]})
@@ -116,15 +114,14 @@ class Advice:
 
     def qualifies(self, finalist: Finalist) -> bool:
         """Say whether it meets the requirements, and is worth the change, where the choice is made."""
-        return self._passes(finalist.chosen_on, self.baseline.chosen_on)
+        return self._passes(finalist.chosen_on)
 
     def holds_up(self, finalist: Finalist) -> bool:
-        rest, baseline = finalist.held_out, self.baseline.held_out
-        return not (rest and baseline) or self._passes(rest, baseline)
+        return finalist.held_out is None or self._passes(finalist.held_out)
 
     def why(self, finalist: Finalist) -> str:
         """Give the verdict on one strategy in a few words."""
-        own, baseline = finalist.chosen_on, self.baseline.chosen_on
+        own = finalist.chosen_on
         if not self.has_enough:
             return "Too few probes to tell."
         if obstacle := self.required.obstacle(own):
@@ -134,7 +131,7 @@ class Advice:
         if not self.qualifies(finalist):
             if any(total.name == own.name for total in self.undecided):
                 return "Undecided: its upkeep was extractive."
-            if self.required.reached_by(own, baseline):
+            if self.required.reached_by(own):
                 return "Saves too little."
             return (
                 "Loses too much." if self.required.fidelity is None else f"Short of {percent(self.required.fidelity)}."
@@ -145,23 +142,19 @@ class Advice:
             return "Will do, in an agent loop of your own."
         return "Recommended." if finalist is self.winner else "Will also do."
 
-    def _passes(self, total: Total, baseline: Total) -> bool:
-        if not self.required.met_by(total, baseline):
+    def _passes(self, total: Total) -> bool:
+        if not self.required.met_by(total):
             return False
-        must_change = not self.required.met_by(baseline, baseline)
-        return total is baseline or must_change or total.saving(baseline) > self.least_saving + 1e-9
+        must_change = not self.required.met_by(total.baseline)
+        return total is total.baseline or must_change or total.saving() > self.least_saving + 1e-9
 
     def _choose(self) -> Finalist | None:
         """Take the cheapest, but prefer a setting that the agent already has unless the library is clearly better."""
-        passing = [
-            finalist for finalist in self.finalists if self.qualifies(finalist) and self.can_use(finalist.overall)
-        ]
-        passing.sort(key=lambda finalist: cheapest(finalist.chosen_on))
+        by_cost = sorted(self.finalists, key=lambda finalist: cheapest(finalist.chosen_on))
+        passing = [finalist for finalist in by_cost if self.qualifies(finalist) and self.can_use(finalist.overall)]
         for finalist in passing:
-            gap = finalist.chosen_on.expense - passing[0].chosen_on.expense
-            if gap <= LEAST_SAVING * self.baseline.chosen_on.expense and levers.real_setting(
-                finalist.overall, self.traffic
-            ):
+            saves_less_by = passing[0].chosen_on.saving() - finalist.chosen_on.saving()
+            if saves_less_by <= LEAST_SAVING and levers.real_setting(finalist.overall, self.traffic):
                 return finalist
         return passing[0] if passing else None
 
@@ -170,5 +163,4 @@ class Advice:
         own = finalist.chosen_on
         if self.required.obstacle(own):
             return 2, *most_faithful(own)
-        reached = self.required.reached_by(own, self.baseline.chosen_on)
-        return (0, *cheapest(own)) if reached else (1, *most_faithful(own))
+        return (0, *cheapest(own)) if self.required.reached_by(own) else (1, *most_faithful(own))

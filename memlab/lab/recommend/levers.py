@@ -22,7 +22,9 @@ _SUMMARY_DIFFERS = "memlab's own summaries stood in for {}'s, which may keep mor
 
 
 @dataclass(frozen=True)
-class Change:
+class Lever:
+    """What to set to make a change, where to set it, and how to undo it."""
+
     what: str
     """The change as an order, without its full stop: `Compact at about 90,000 tokens`."""
     where: str
@@ -32,11 +34,11 @@ class Change:
     caveat: str = ""
 
 
-def change_for(total: Total, traffic: Traffic, required: Requirements) -> Change:
+def change_for(total: Total, traffic: Traffic, required: Requirements) -> Lever:
     return real_setting(total, traffic) or _library(total, traffic, required)
 
 
-def real_setting(total: Total, traffic: Traffic) -> Change | None:
+def real_setting(total: Total, traffic: Traffic) -> Lever | None:
     """Give the setting that does what this setup does, if this agent has one."""
     product, is_claude = product_of(traffic), _logged_model(traffic).startswith("claude")
     if minutes := total.setup.cache_minutes:
@@ -78,13 +80,13 @@ def _compact_at(tokens: int, cap: int) -> str:
     return f"Compact at about {tokens:,} tokens" + (f", and cap each tool's output at {cap:,}" if cap else "")
 
 
-def _codex_compaction(tokens: int, cap: int) -> Change:
+def _codex_compaction(tokens: int, cap: int) -> Lever:
     code = f"model_auto_compact_token_limit = {tokens}" + (f"\ntool_output_token_limit = {cap}" if cap else "")
     where, undo = "Add this to ~/.codex/config.toml", "Delete it from config.toml and start a new session."
-    return Change(_compact_at(tokens, cap), where, code, "toml", undo, _SUMMARY_DIFFERS.format(CODEX))
+    return Lever(_compact_at(tokens, cap), where, code, "toml", undo, _SUMMARY_DIFFERS.format(CODEX))
 
 
-def _claude_code_compaction(tokens: int, cap: int) -> Change:
+def _claude_code_compaction(tokens: int, cap: int) -> Lever:
     """Claude Code compacts at a percentage of a window. It counts the shell's output in characters."""
     window = next((size for size in _COMPACT_WINDOWS if tokens <= 0.8 * size), _COMPACT_WINDOWS[-1])
     env = {"CLAUDE_CODE_AUTO_COMPACT_WINDOW": window, "CLAUDE_AUTOCOMPACT_PCT_OVERRIDE": round(100 * tokens / window)}
@@ -94,24 +96,24 @@ def _claude_code_compaction(tokens: int, cap: int) -> Change:
     return _claude_code(_compact_at(tokens, cap), env, _SUMMARY_DIFFERS.format(CLAUDE_CODE))
 
 
-def _claude_code(what: str, env: dict[str, int], caveat: str = "") -> Change:
+def _claude_code(what: str, env: dict[str, int], caveat: str = "") -> Lever:
     code = json.dumps({"env": {name: str(value) for name, value in env.items()}})
     undo = "Delete it from settings.json and start a new session."
-    return Change(what, "Add this to ~/.claude/settings.json", code, "json", undo, caveat)
+    return Lever(what, "Add this to ~/.claude/settings.json", code, "json", undo, caveat)
 
 
-def _lifetime(minutes: int, product: str, is_claude: bool) -> Change:
+def _lifetime(minutes: int, product: str, is_claude: bool) -> Lever:
     what = f"Cache prompts for {'an hour' if minutes == ONE_HOUR else f'{minutes} minutes'}"
     if product == CLAUDE_CODE:
         return _claude_code(what, {"ENABLE_PROMPT_CACHING_1H" if minutes == ONE_HOUR else "FORCE_PROMPT_CACHING_5M": 1})
     if is_claude:
         mark = {"cache_control": {"type": "ephemeral", "ttl": "1h" if minutes == ONE_HOUR else "5m"}}
-        return Change(what, "Mark each request with this", json.dumps(mark), "json", "Put the old mark back.")
+        return Lever(what, "Mark each request with this", json.dumps(mark), "json", "Put the old mark back.")
     code = json.dumps({"prompt_cache_retention": "24h" if minutes > ONE_HOUR else "in_memory"})
-    return Change(what, "Add this to each request", code, "json", "Take that field out again.")
+    return Lever(what, "Add this to each request", code, "json", "Take that field out again.")
 
 
-def _context_editing(tokens: int, keep: int) -> Change:
+def _context_editing(tokens: int, keep: int) -> Lever:
     edit = {
         "type": "clear_tool_uses_20250919",
         "trigger": {"type": "input_tokens", "value": tokens},
@@ -125,13 +127,13 @@ def _context_editing(tokens: int, keep: int) -> Change:
     )
 
 
-def _anthropic_edit(what: str, edit: object, beta: str, caveat: str) -> Change:
+def _anthropic_edit(what: str, edit: object, beta: str, caveat: str) -> Lever:
     code = json.dumps({"betas": [beta], "context_management": {"edits": [edit]}})
     undo = "Take context_management out of the request. Your own copy of the history was never changed."
-    return Change(what, "Pass this to client.beta.messages.create", code, "json", undo, caveat)
+    return Lever(what, "Pass this to client.beta.messages.create", code, "json", undo, caveat)
 
 
-def _library(total: Total, traffic: Traffic, required: Requirements) -> Change:
+def _library(total: Total, traffic: Traffic, required: Requirements) -> Lever:
     """Write the lines that give one's own agent this setup. A folder takes the place of `persist`."""
     spec = parse_spec(total.name)
     name = spec_text(spec.strategy.id, {key: value for key, value in spec.chosen.items() if key != "persist"})
@@ -150,4 +152,4 @@ def _library(total: Total, traffic: Traffic, required: Requirements) -> Change:
     product = product_of(traffic)
     caveat = f"{product} has no setting for this: it needs an agent loop of your own." if product else ""
     undo = "Take the memory out and send your own history again, which it never changes."
-    return Change(f"Use {total.setup}", "Add this to your agent", code, "python", undo, caveat)
+    return Lever(f"Use {total.setup}", "Add this to your agent", code, "python", undo, caveat)

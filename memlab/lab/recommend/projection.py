@@ -6,15 +6,14 @@ filling a budget, until it is full; any other stays at the size that it reached.
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import accumulate, chain, cycle, islice
 from typing import Any
 
 from memlab.base.formatting import NOT_MEASURED, clipped, counted, money
 from memlab.conversation.steps import without_message
-from memlab.lab.bills.costs import turn_cost
+from memlab.lab.bills.costs import Play
 from memlab.lab.bills.log_bill import Scale
-from memlab.lab.bills.pricing import Pricing
 from memlab.lab.play.record import RunRecord
 from memlab.lab.play.strategy_result import RequestResult, StrategyResult, TurnResult
 from memlab.lab.recommend.advice import Advice, Finalist
@@ -52,29 +51,23 @@ class Projection:
         return costs[turns - 1] if turns <= len(costs) else None
 
 
-def project(
-    record: RunRecord,
-    result: StrategyResult,
-    pricing: Pricing,
-    turns: int,
-    limit: int | None,
-    count: TokenCounter | None = None,
-) -> Projection:
-    """Project the cost up to this many turns. The pricing must have a known price."""
-    played, price = len(result.turns), pricing.price(record.bill)
-    assert price
-    future = _Future(record, result, count or TokenCounter()) if played >= LEAST_TURNS else None
+def project(play: Play, turns: int, limit: int | None, count: TokenCounter | None = None) -> Projection:
+    """Project the cost up to this many turns. The play must have a known price."""
+    assert play.cost
+    result, played = play.result, len(play.result.turns)
+    future = _Future(play.record, result, count or TokenCounter()) if played >= LEAST_TURNS else None
     overflow = (_first_over(result.turns, limit) or (future.overflow(limit) if future else None)) if limit else None
     horizon = max(turns, played, LEAST_HORIZON)
     horizon = min(horizon, overflow - 1) if overflow else horizon
-    upkeep = sum(turn_cost(turn, pricing, price).upkeep for turn in result.turns) / played
+    upkeep = play.cost.upkeep / played
     measured, later = result.turns[:horizon], list(islice(future or (), max(horizon - played, 0)))
 
-    def costs(terms: Pricing) -> list[float]:
-        each = [turn_cost(turn, terms, price).total for turn in measured]
-        return list(accumulate(each + [turn_cost(turn, terms, price).total + upkeep for turn in later]))
+    def costs(priced: Play) -> list[float]:
+        each = [priced.turn_cost(turn).total for turn in measured]
+        return list(accumulate(each + [priced.turn_cost(turn).total + upkeep for turn in later]))
 
-    return Projection(played, costs(Pricing(pricing.model, False)), costs(replace(pricing, caching=True)), overflow)
+    plain, cached = play.repriced(caching=False, cache_minutes=None), play.repriced(caching=True)
+    return Projection(played, costs(plain), costs(cached), overflow)
 
 
 def break_even(own: Projection, full: Projection, caching: bool) -> int | None:
@@ -226,13 +219,11 @@ class Outlook:
         self.totals, self.limit, count = found, limit, TokenCounter()
         plays = {total.name: total.plays[len(total.plays) // 2] for total in found}
         typical = plays[found[0].name]
-        self.scenario, self.caching = typical.record.scenario, typical.pricing.caches(typical.record.bill)
+        self.scenario, self.caching = typical.record.scenario, typical.caching
         self.measured = len(self.scenario.turns)
         self.too_short = self.measured < LEAST_TURNS
         self.turns = min(turns, self.measured) if self.too_short else turns
-        self.projections = {
-            name: project(play.record, play.result, play.pricing, turns, limit, count) for name, play in plays.items()
-        }
+        self.projections = {name: project(play, turns, limit, count) for name, play in plays.items()}
         self._full = next((self.projections[total.name] for total in found if total.result.id == FULL), None)
 
     @classmethod

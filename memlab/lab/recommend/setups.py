@@ -1,4 +1,4 @@
-"""Which setups to try, and what a setup must meet to be recommended."""
+"""Which setups to try, what a setup must meet to be recommended, and which of a strategy's setups is its best."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -35,9 +35,9 @@ class Requirements:
             return f"at most {100 * self.most_loss:g}% of actions, instructions or needs lost against today"
         return f"{percent(self.fidelity)} of the probes"
 
-    def reached_by(self, total: Total, baseline: Total) -> bool:
+    def reached_by(self, total: Total) -> bool:
         if self.fidelity is None:
-            return total.headline.total > 0 and total.loses_at_most(self.most_loss, baseline)
+            return total.headline.total > 0 and total.loses_at_most(self.most_loss)
         return total.headline.total > 0 and total.fidelity >= self.fidelity - 1e-9
 
     def obstacle(self, total: Total) -> str:
@@ -52,8 +52,8 @@ class Requirements:
             return "Its upkeep is unknown, so its cost is too."
         return ""
 
-    def met_by(self, total: Total, baseline: Total) -> bool:
-        return self.reached_by(total, baseline) and not self.obstacle(total)
+    def met_by(self, total: Total) -> bool:
+        return self.reached_by(total) and not self.obstacle(total)
 
 
 def usual_fidelity(traffic: Traffic) -> float | None:
@@ -114,12 +114,12 @@ def best_of_each(found: Sequence[Total], required: Requirements) -> list[Total]:
     groups: dict[tuple[str, int | None], list[Total]] = {}
     for total in found:
         groups.setdefault((total.name, total.setup.cache_minutes), []).append(total)
-    return [_best(own, found[0], required) for own in groups.values()]
+    return [_best(own, required) for own in groups.values()]
 
 
-def _best(own: Sequence[Total], baseline: Total, required: Requirements) -> Total:
+def _best(own: Sequence[Total], required: Requirements) -> Total:
     allowed = [total for total in own if not required.obstacle(total)]
     if not allowed:
         return min(own, key=most_faithful if own[0].upkeep_unknown else lambda total: (total.longest_prompt,))
-    meeting = [total for total in allowed if required.reached_by(total, baseline)]
+    meeting = [total for total in allowed if required.reached_by(total)]
     return min(meeting, key=cheapest) if meeting else min(allowed, key=most_faithful)

@@ -10,11 +10,11 @@ from memlab.lab.probes.generated import made_up_of
 from memlab.lab.recommend.advice import Advice, Finalist
 from memlab.lab.recommend.sweep import Sweep, pruning_rules
 from memlab.lab.recommend.traffic import Traffic
-from memlab.lab.recommend.wording import Verdict, today
+from memlab.lab.recommend.wording import Recommendation, today
 from memlab.lab.reports.json_data import figures, price_terms
-from memlab.lab.results import problems as findings
+from memlab.lab.results import problems
 from memlab.lab.results.caveats import ranked_by
-from memlab.lab.results.tables import Table, cost_cells, risk_cells, without_empty_columns
+from memlab.lab.results.tables import Rows, cost_cells, risk_cells, without_empty_columns
 from memlab.lab.results.totals import Total
 from memlab.memory.strategies.parts.catalogue import strategies
 
@@ -39,7 +39,7 @@ def warnings(sweep: Sweep) -> list[str]:
     found = [sweep.stopped, sweep.cache.unsaved]
     if not sweep.stopped:
         results = sweep.results(sweep.traffic.everything)
-        found = [*findings.warnings(results), *findings.problems(results), *found]
+        found = [*problems.warnings(results), *problems.problems(results), *found]
     return [text for text in found if text]
 
 
@@ -51,9 +51,9 @@ def about_the_curves(advice: Advice) -> str:
     )
 
 
-def verdict_rows(advice: Advice) -> Table:
+def verdict_rows(advice: Advice) -> Rows:
     """Give a row for each strategy at its best, on all the conversations."""
-    rows, baseline = [], advice.baseline.overall
+    rows = []
     for finalist in advice.finalists:
         total, setup = finalist.overall, finalist.setup
         row = {"setup": f"{total.name}, {setup.cache_minutes}-minute cache" if setup.cache_minutes else total.name}
@@ -61,7 +61,7 @@ def verdict_rows(advice: Advice) -> Table:
         row["cost"] = cost_cells(total)["cost"] if total.cost else total.price_tag
         row |= risk_cells(total) if advice.traffic.acts else {}
         is_compared = finalist is not advice.baseline and not total.upkeep_unknown
-        row["saving"] = f"{round(100 * total.saving(baseline))}%" if is_compared else NOT_MEASURED
+        row["saving"] = f"{round(100 * total.saving())}%" if is_compared else NOT_MEASURED
         bound = "≥ " if total.lower_bound else ""
         if advice.traffic.acts:  # the risk leads, and leaves no room for an interval
             row["needs delivered"] = bound + percent(total.headline.value)
@@ -72,7 +72,7 @@ def verdict_rows(advice: Advice) -> Table:
     return without_empty_columns(rows)
 
 
-def conversation_rows(advice: Advice) -> Table:
+def conversation_rows(advice: Advice) -> Rows:
     """Give each conversation's cost today and after the change, so that the totals can be traced to the logs."""
     rows, shown = [], advice.change or advice.baseline
     for number, (now, then) in enumerate(zip(advice.baseline.overall.plays, shown.overall.plays, strict=True)):
@@ -81,11 +81,11 @@ def conversation_rows(advice: Advice) -> Table:
             "half": "held out" if number in advice.traffic.held_out else "chosen on",
             "requests": f"{len(now.result.requests):,}",
             "model": now.pricing.model_for(now.record.bill),
-            "today": money(now.used.cost.total if now.used.cost else None),
+            "today": money(now.cost.total if now.cost else None),
         }
-        if advice.change and then.used.cost:
-            row["after the change"] = money(then.used.cost.total)
-            row["fetching again"] = NOT_MEASURED if then.used.refetch_usd is None else money(then.used.refetch_usd)
+        if advice.change and then.cost:
+            row["after the change"] = money(then.cost.total)
+            row["fetching again"] = NOT_MEASURED if then.refetch_usd is None else money(then.refetch_usd)
         rows.append(row)
     return without_empty_columns(rows)
 
@@ -120,12 +120,12 @@ def scope(advice: Advice) -> list[str]:
     return notes
 
 
-def as_data(advice: Advice, verdict: Verdict, monthly: int) -> dict[str, Any]:
+def as_data(advice: Advice, verdict: Recommendation, monthly: int) -> dict[str, Any]:
     sweep, traffic, winner = advice.sweep, advice.traffic, advice.winner
     finalists = {finalist.setup: finalist for finalist in advice.finalists}
 
     def data(total: Total) -> dict[str, Any]:
-        return _setup(finalists.get(total.setup) or Finalist(total, None, total), advice, monthly)
+        return _setup(finalists.get(total.setup) or Finalist(total, None, total), monthly)
 
     is_a_strategy = winner is not None and (advice.change is not None or not winner.overall.is_as_logged)
     return {
@@ -153,10 +153,9 @@ def as_data(advice: Advice, verdict: Verdict, monthly: int) -> dict[str, Any]:
     }
 
 
-def _setup(finalist: Finalist, advice: Advice, monthly: int) -> dict[str, Any]:
+def _setup(finalist: Finalist, monthly: int) -> dict[str, Any]:
     """Give its shares where it was chosen, and its dollars on all the conversations that it was played on."""
     total, rest = finalist.overall, finalist.held_out
-    baseline = advice.baseline.overall if rest else advice.baseline.chosen_on
     return {
         **_figures(finalist.chosen_on),
         "budget": total.setup.budget,
@@ -164,7 +163,7 @@ def _setup(finalist: Finalist, advice: Advice, monthly: int) -> dict[str, Any]:
         "conversations": len(total.plays),
         "cost_usd": total.cost_usd,
         "refetch_usd": total.refetch_usd,
-        "saving": None if total.upkeep_unknown else total.saving(baseline),
+        "saving": None if total.upkeep_unknown else total.saving(),
         "monthly_cost_usd": total.cost_usd and total.cost_usd * monthly,
         "held_out": _figures(rest) if rest else None,
     }

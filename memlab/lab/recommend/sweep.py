@@ -154,9 +154,8 @@ class Sweep:
             self._play([setup], part, f"Trying {setup}")
             return next((total for total in totals(self.results(part, [setup])) if total.setup == setup), None)
 
-        baseline, caching = totals(self.results(part, []))[0], any(map(goal.pricing.caches, self.traffic.bills))
-        pruner = Pruner(play, baseline, goal.required, caching)
-        for name in dict.fromkeys(setup.name for setup in self.setups[1:]):
+        pruner = _Pruner(play, goal.required, any(map(goal.pricing.caches, self.traffic.bills)))
+        for name in dict.fromkeys(setup.name for setup in self.setups):  # the baseline is the first to beat
             pruner.try_strategy([setup for setup in self.setups if setup.name == name])
 
     def _play(self, setups: Sequence[Setup], part: Iterable[int], doing: str) -> None:
@@ -201,16 +200,15 @@ def pruning_rules(caching: bool) -> str:
     )
 
 
-class Pruner:
-    """Climbs down and up the budgets of one strategy after another. `play` gives None for a setup that failed."""
+class _Pruner:
+    """Plays only the setups of a large sweep that can still win. `play` gives None for a setup that failed."""
 
-    def __init__(
-        self, play: Callable[[Setup], Total | None], baseline: Total, required: Requirements, caching: bool
-    ) -> None:
-        self._play, self._baseline, self._required, self._caching = play, baseline, required, caching
-        self._best = baseline if required.met_by(baseline, baseline) else None
+    def __init__(self, play: Callable[[Setup], Total | None], required: Requirements, caching: bool) -> None:
+        self._play, self._required, self._caching = play, required, caching
+        self._best: Total | None = None
 
     def try_strategy(self, setups: Sequence[Setup]) -> None:
+        """Climb down one strategy's budgets, and then up."""
         for setup in setups:
             if setup.budget is None:
                 self._try(setup)
@@ -223,7 +221,7 @@ class Pruner:
         seen: dict[int, Total | None] = {}
         for rung in range(start, -1, -1):
             total = seen[rung] = self._try(ladder[rung])
-            if not (total and self._required.reached_by(total, self._baseline)):
+            if not (total and self._required.reached_by(total)):
                 break
         for rung in range(start + 1, len(ladder)):
             if not (below := seen[rung - 1]) or self._is_hopeless(below, seen.get(rung - 2)):
@@ -232,7 +230,7 @@ class Pruner:
 
     def _try(self, setup: Setup) -> Total | None:
         total = self._play(setup)
-        if total and self._required.met_by(total, self._baseline):
+        if total and self._required.met_by(total):
             self._best = min(self._best or total, total, key=lambda found: found.expense)
         return total
 

@@ -9,7 +9,6 @@ from memlab.base.formatting import counted
 from memlab.conversation.context import exchanges_of, history_tokens
 from memlab.conversation.scenario import Probe, Scenario
 from memlab.conversation.steps import steps_of
-from memlab.lab.bills.costs import input_limit
 from memlab.lab.bills.log_bill import Bill, bill_of, has_usage
 from memlab.lab.bills.pricing import Pricing
 from memlab.lab.play.kinds_of_log import acts, has_tool_loops
@@ -56,7 +55,7 @@ class Traffic:
 
     def usual_limit(self, pricing: Pricing) -> int | None:
         """Give the longest prompt that the priced models take."""
-        limits = [input_limit(bill, pricing) for bill in self.bills]
+        limits = [pricing.input_limit(bill) for bill in self.bills]
         return None if None in limits else max(filter(None, limits))
 
     @cached_property

@@ -12,7 +12,7 @@ from typing import Any
 from memlab.base.statistics import Share
 from memlab.base.text import without_controls
 from memlab.conversation.context import cut
-from memlab.lab.bills.costs import Play, items_of, turn_costs
+from memlab.lab.bills.costs import Play
 from memlab.lab.play.record import RunRecord
 from memlab.lab.results.totals import Results, Total, totals
 
@@ -60,10 +60,10 @@ def _costs(play: Play, total: Total | None) -> dict[str, Any]:
         "cost_usd": known.cost_usd if known else None,
         "upkeep_cost_usd": known.cost.upkeep if known and known.cost else None,
     }
-    for item, tokens in items_of(play).items():
-        column = re.sub(r"\W", "_", item.name)
-        cells |= {f"{column}_tokens": tokens if total else None, f"{column}_usd_per_million": item.usd_per_million}
-    over = play.used.oversized.requests if play.used.oversized else 0
+    for (name, rate), tokens in play.itemised().items():
+        column = re.sub(r"\W", "_", name)
+        cells |= {f"{column}_tokens": tokens if total else None, f"{column}_usd_per_million": rate}
+    over = play.oversized.requests if play.oversized else 0
     return cells | {"requests_over_limit": over if total else None, "refetch_usd": total and total.refetch_usd}
 
 
@@ -94,7 +94,7 @@ def turns_csv(results: Results) -> str:
         ]
         for result in record.played
         for exchange, turn, cost in zip_longest(
-            record.exchanges, result.turns, turn_costs(record, result, results.pricing)
+            record.exchanges, result.turns, Play(record, result, results.pricing).turn_costs()
         )
     )
     return _csv(header, rows)

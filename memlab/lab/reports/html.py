@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
 import memlab
-from memlab.base.formatting import NOT_MEASURED, counted, day, listed
+from memlab.base.formatting import NOT_MEASURED, counted, day
 from memlab.conversation.context import cut
 from memlab.conversation.scenario import Turn
 from memlab.lab.bills.spending import Spending, where_the_money_goes
@@ -18,10 +18,10 @@ from memlab.lab.charts.curves import budget_curves, fidelity_against_cost
 from memlab.lab.charts.tokens import token_growth
 from memlab.lab.play.record import RunRecord
 from memlab.lab.probes.delivery import evidence_for
-from memlab.lab.probes.result import LOOKS, state_of
+from memlab.lab.probes.result import LOOKS, expected, legend, state_of
 from memlab.lab.recommend import summary
 from memlab.lab.recommend.advice import Advice
-from memlab.lab.recommend.wording import Line, verdict_of
+from memlab.lab.recommend.wording import VerdictLine, verdict_of
 from memlab.lab.results.caveats import about_the_rates, caveats, priced_as
 from memlab.lab.results.problems import problems, warnings, why_unscored
 from memlab.lab.results.tables import bill_table, figures_table
@@ -29,6 +29,7 @@ from memlab.lab.results.totals import Results, Total, totals
 from memlab.lab.results.verdict import choice, verdict
 from memlab.models.prices import Price
 
+_PROBES_PER_GRID, _LONGEST_QUOTE = 50, 3000
 # Even if some text escaped its escaping, the browser would fetch nothing for it.
 _POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
 
@@ -86,9 +87,6 @@ def aside(text: str) -> str:
 
 def _resource(name: str) -> str:
     return files("memlab.lab.reports").joinpath(name).read_text(encoding="utf-8")
-
-
-_PROBES_PER_GRID, _LONGEST_QUOTE = 50, 3000
 
 
 def html_report(results: Results) -> str:
@@ -157,21 +155,15 @@ def _probes(record: RunRecord) -> list[str]:
         chart(probe_grid(record, numbers[start : start + _PROBES_PER_GRID]), "Each probe's verdict per strategy")
         for start in numbers[::_PROBES_PER_GRID]
     ]
-    states = {state_of(probe) for result in record.played for probe in result.probes}
-    legend = [f"{_verdict(state)} {escape(look.meaning)}" for state, look in LOOKS.items() if state in states]
-    if record.restarts:
-        legend.append("↻ before a question: it was asked after a restart.")
-    key = "".join(f"<div>{entry}</div>" for entry in legend)
+    key = legend((mark for result in record.played for mark in result.probes), bool(record.restarts))
     return [
-        section("Why each strategy forgot", f'{"".join(grids)}<div class="legend soft">{key}</div>'),
+        section("Why each strategy forgot", f'{"".join(grids)}<div class="soft">{key}</div>'),
         section("The probes", "\n".join(_probe(record, number, turns) for number in numbers)),
     ]
 
 
 def _probe(record: RunRecord, number: int, turns: Sequence[Turn]) -> str:
     probe = record.scenario.probes[number]
-    expected = " or ".join(f"“{answer}”" for answer in probe.answers) or "that it is not known"
-    outdated = f" (no longer {listed(probe.stale)})" if probe.stale else ""
     facts = [
         probe.kind,
         *(["generated"] if probe.generated else []),
@@ -187,20 +179,16 @@ def _probe(record: RunRecord, number: int, turns: Sequence[Turn]) -> str:
         found = result.probes[number]
         delivered = {True: "yes", False: "no", None: NOT_MEASURED}[found.delivered]
         reply = escape(cut(found.answer or found.note or "(not asked)", _LONGEST_QUOTE))
-        rows.append([escape(result.name), f"{found.context_tokens:,}", delivered, _verdict(state_of(found)), reply])
+        rows.append([escape(result.name), f"{found.context_tokens:,}", delivered, LOOKS[state_of(found)].badge, reply])
     return (
         f"<details><summary><b>{escape(probe.id)}</b> {escape(probe.question)}</summary>"
-        f'<p>Expected: {escape(expected + outdated)} <span class="soft">· {escape(" · ".join(facts))}</span></p>'
+        f'<p>Expected: {escape(expected(probe))} <span class="soft">· {escape(" · ".join(facts))}</span></p>'
         f"{''.join(quotes)}{table(['strategy', 'tokens', 'delivered', 'verdict', 'reply'], rows, 'replies')}</details>"
     )
 
 
-def _verdict(state: str) -> str:
-    look = LOOKS[state]
-    return f'<span class="verdict" style="background:{look.colour};color:{look.ink}">{look.sign} {look.word}</span>'
-
-
 def verdict_report(advice: Advice, monthly: int) -> str:
+    """Write a recommendation to hand on. Of the conversations it quotes only titles and the worst cases."""
     verdict, traffic = verdict_of(advice, monthly), advice.traffic
     curves = budget_curves(advice, against_cost=advice.baseline.overall.cost is not None)
     body = [
@@ -222,6 +210,6 @@ def verdict_report(advice: Advice, monthly: int) -> str:
     return page(f"A memory for {traffic.name}", body, f"memlab {memlab.__version__} on {day(datetime.now())}")
 
 
-def _cells(line: Line) -> list[str]:
+def _cells(line: VerdictLine) -> list[str]:
     code = f"<pre>{escape(line.code)}</pre>" if line.code else ""
     return [line.title, escape(line.text) + code + bullets(line.cases)]

@@ -2,14 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from itertools import combinations
 from typing import Any
 
 from memlab.base import formats
 from memlab.base.statistics import Share
 from memlab.lab.bills.bill_check import check
-from memlab.lab.bills.costs import Play, cost_of, spent_on
+from memlab.lab.bills.costs import Play
+from memlab.lab.bills.spent import spent_on
 from memlab.lab.play.bench import Bench
 from memlab.lab.play.record import AS_LOGGED, RunRecord
 from memlab.lab.results.caveats import ranked_by
@@ -159,7 +160,7 @@ def _strategy(play: Play, total: Total | None) -> dict[str, Any]:
         **_costs(play, total),
         "input_tokens": [turn.input_tokens for turn in result.turns],
         "request_tokens": [request.input for request in result.requests],
-        "billed_input_tokens": play.used.input_tokens,
+        "billed_input_tokens": play.input_tokens,
         "output_tokens": sum(request.output for request in result.requests),
         "conflicting": sum(probe.conflicting for probe in result.probes),
         "verdicts": dict(Counter(probe.verdict for probe in result.probes if not result.failure)),
@@ -167,7 +168,7 @@ def _strategy(play: Play, total: Total | None) -> dict[str, Any]:
         "upkeep_tokens_by_role": dict(by_role),
         "options": result.options,
         "failures": [f"turn {event.turn + 1}: {event.text}" for event in result.failures],
-        "over_limit": asdict(play.used.oversized) if play.used.oversized else None,
+        "over_limit": asdict(play.oversized) if play.oversized else None,
     }
 
 
@@ -175,9 +176,9 @@ def _costs(play: Play, total: Total | None) -> dict[str, Any]:
     """Give a strategy's costs. Those that include upkeep are null where the upkeep is unknown."""
     cost = total.cost if total else None
     known = total is not None and not total.upkeep_unknown
-    cached = cost_of(play.record, play.result, replace(play.pricing, caching=True)) if known else None
+    cached = play.repriced(caching=True).cost if known else None
     return {
-        "upkeep_tokens": play.used.upkeep_tokens if known else None,
+        "upkeep_tokens": play.upkeep_tokens if known else None,
         "conversation_cost_usd": cost.conversation if cost else None,
         "upkeep_cost_usd": cost.upkeep if cost and known else None,
         "cost_with_caching_usd": cached.total if cached else None,

@@ -3,10 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
-from memlab.base.formatting import clipped, counted, listed, money
+from memlab.base.formatting import clipped, counted, listed
 from memlab.base.statistics import MANY_CONVERSATIONS
 from memlab.lab.bills.bill_check import bill_sentences, check
-from memlab.lab.bills.costs import Play, spent_on
+from memlab.lab.bills.costs import Play
+from memlab.lab.bills.spent import calls_made
 from memlab.lab.play.record import RunRecord
 from memlab.lab.probes.delivery import evidence_for, lacks_answer
 from memlab.lab.probes.generated import bias_of, made_up_of
@@ -88,8 +89,8 @@ def _about_the_price(results: Results) -> Iterator[str]:
         )
     by_reason: dict[str, dict[str, None]] = defaultdict(dict)
     for setup, plays in results.plays.items():
-        if all(play.used.why_uncached for play in plays):
-            by_reason[plays[0].used.why_uncached][setup.name] = None
+        if all(play.why_uncached for play in plays):
+            by_reason[plays[0].why_uncached][setup.name] = None
     for reason, names in by_reason.items():
         yield f"Caching saves nothing for {listed(names)}, since {reason}."
 
@@ -140,7 +141,7 @@ def _about_the_scores(results: Results) -> Iterator[str]:
 
 def _about_the_strategies(results: Results) -> Iterator[str]:
     settings = results.settings
-    if extractive := _names(results, lambda play: play.used.extractive):
+    if extractive := _names(results, lambda play: play.extractive):
         yield (
             f"The upkeep of {extractive} is extractive (it picks sentences), and priced as the model calls "
             "that it stands in for."
@@ -159,23 +160,6 @@ def _about_the_spending(results: Results) -> Iterator[str]:
     if len(records) == 1 and not results.settings.builtin:
         yield calls_made(results.records[0])
     yield from about_embedding(results.settings.embedder, [call for r in records for call in r.embedding_calls])
-
-
-def calls_made(record: RunRecord) -> str:
-    """Say what a run on a real model has really spent."""
-    spent, model = spent_on(record), record.settings.model
-    price = find_price(model)
-    cached = f" ({spent.cache_read_tokens:,} from the cache)" if spent.cache_read_tokens else ""
-    paid = f"{money(spent.usd)} at {price.vendor}'s rates" if price and spent.usd is not None else "unpriced"
-    text = (
-        f"This run made {counted(spent.calls, 'call')} to {model}: {spent.input_tokens:,} tokens in{cached} and "
-        f"{spent.output_tokens:,} out by the provider's count ({paid})."
-    )
-    if spent.resumed_calls:
-        text += f" {counted(spent.resumed_calls, 'call')} came from an earlier run."
-    if record.spent_earlier:
-        text += f" With its earlier attempts, it has cost {money(spent.total_usd)}."
-    return text
 
 
 def _names(results: Results, applies: Callable[[Play], bool]) -> str:
@@ -200,7 +184,7 @@ def priced_as(results: Results) -> str:
     models = _models(results)
     if not any(map(pricing.caches, bills)):
         return f"{models}, without prompt caching"
-    reasons = {play.used.why_uncached for plays in results.plays.values() for play in plays}
+    reasons = {play.why_uncached for plays in results.plays.values() for play in plays}
     if len(reasons) == 1 and (reason := reasons.pop()):
         return f"{models}; prompt caching saves nothing here, since {reason}"
     if pricing.cache_minutes or any(bills):

@@ -4,15 +4,14 @@ from collections.abc import Sequence
 
 from memlab.base.formatting import NOT_MEASURED, clipped, money, percent
 from memlab.base.statistics import Share
-from memlab.lab.bills.costs import items_of
 from memlab.lab.play.record import RunRecord
 from memlab.lab.results.problems import NOT_RANKED
 from memlab.lab.results.totals import Choice, Results, Total, best_first, totals
 
-Table = list[dict[str, str]]
+Rows = list[dict[str, str]]
 
 
-def figures_table(found: Sequence[Total], brief: bool = False) -> Table:
+def figures_table(found: Sequence[Total], brief: bool = False) -> Rows:
     """Give a row for each setup. `brief` leaves out what would not fit a terminal."""
     rows = []
     for total in found:
@@ -46,7 +45,7 @@ def risk_cells(total: Total) -> dict[str, str]:
     }
 
 
-def without_empty_columns(rows: Table) -> Table:
+def without_empty_columns(rows: Rows) -> Rows:
     """Leave out each column in which nothing was measured."""
     columns = dict.fromkeys(name for row in rows for name, cell in row.items() if cell != NOT_MEASURED)
     ordered = [name for name in max(rows, key=len, default={}) if name in columns]
@@ -67,7 +66,7 @@ def totals_by_kind(results: Results) -> dict[str, dict[str, Total]]:
     return {kind: {total.name: total for total in totals(results, of_kind(kind))} for kind in kinds_of(results)}
 
 
-def kinds_table(results: Results) -> Table:
+def kinds_table(results: Results) -> Rows:
     rows = {total.name: {"strategy": total.name} for total in best_first(totals(results))}
     for kind, found in totals_by_kind(results).items():
         for name, total in found.items():
@@ -108,11 +107,11 @@ def _at_least(total: Total, share: Share) -> str:
 
 def bill_table(found: Sequence[Total]) -> list[dict[str, str]]:
     """Give a row for each strategy of one conversation, with each item's rate in its heading."""
-    bills = [items_of(total.plays[0]) for total in found]
-    used = dict.fromkeys(item for bill in bills for item in bill if any(other.get(item) for other in bills))
+    bills = [total.plays[0].itemised() for total in found]
+    used = dict.fromkeys(item for bill in bills for item in bill if any(other[item] for other in bills))
     return [
         {"strategy": total.name}
-        | {f"{item.name} × ${item.usd_per_million:g}": f"{bill.get(item, 0):,}" for item in used}
+        | {f"{name} × ${rate:g}": f"{bill[name, rate]:,}" for name, rate in used}
         | {"cost": money(total.cost.total if total.cost else None)}
         for total, bill in zip(found, bills, strict=True)
     ]

@@ -1,4 +1,4 @@
-"""Who wins at what in one conversation, in sentences that need no glossary."""
+"""Who wins at what, in one conversation or in a benchmark, in sentences that need no glossary."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -17,13 +17,13 @@ def choice(results: Results) -> str:
     found = [total for total in totals(results) if total.ranked]
     baseline = next((total for total in found if total.is_as_logged), None)
     found = [total for total in found if total is not baseline]
-    found = [total for total in found if not total.plays[0].used.oversized] or found
+    found = [total for total in found if not total.plays[0].oversized] or found
     if not found:
         return ""
     if not found[0].headline.total:
         cheapest = min(found, key=_known_expense)
         return f"Nothing could be tested here, so only cost is compared: {_plain(cheapest)} is the cheapest."
-    return _against_the_log(found, baseline) if baseline else _best_remembered(results, found)
+    return _against_the_log(found) if baseline else _best_remembered(results, found)
 
 
 def verdict(results: Results) -> list[str]:
@@ -55,15 +55,15 @@ def _known_expense(total: Total) -> tuple[bool, float]:
     return total.upkeep_unknown, total.expense
 
 
-def _against_the_log(found: Sequence[Total], baseline: Total) -> str:
-    safe = [total for total in found if total.loses_at_most(MOST_LOSS, baseline) and not total.upkeep_unknown]
+def _against_the_log(found: Sequence[Total]) -> str:
+    safe = [total for total in found if total.loses_at_most(MOST_LOSS) and not total.upkeep_unknown]
     best = min(safe, key=_known_expense, default=None)
-    if best is None or best.saving(baseline) < LEAST_SAVING:
+    if best is None or best.saving() < LEAST_SAVING:
         return (
             f"Change nothing: no strategy here saves {percent(LEAST_SAVING)} without losing things that the agent used."
         )
     return (
-        f"Choose {_plain(best)}: it costs {percent(best.saving(baseline))} less than the log did, "
+        f"Choose {_plain(best)}: it costs {percent(best.saving())} less than the log did, "
         "and loses next to nothing that the agent used."
     )
 
@@ -77,7 +77,7 @@ def _best_remembered(results: Results, found: Sequence[Total]) -> str:
     if not best.headline.hits:
         return "None of these remembered what was asked. Try a larger budget, or another strategy."
     if len(leaders) == 1:
-        return f"Choose {_plain(best)}: it {did}, more than any other."
+        return f"Choose {_plain(best)}: it {did}{_doubt(found) or ', more than any other'}."
     if len(leaders) == len(found) and len({total.price_tag for total in found}) == 1:
         return f"Any will do here: each {did}, at the same cost."
     if best.upkeep_unknown or sum(total.price_tag == best.price_tag for total in leaders) > 1:
@@ -95,6 +95,12 @@ def _leaders(found: Sequence[Total]) -> list[Total]:
     """List the best, and those within a probe or two of it."""
     best = max(total.headline.hits for total in found)
     return [total for total in found if best - total.headline.hits <= CLOSE_PROBES]
+
+
+def _doubt(found: Sequence[Total]) -> str:
+    """Qualify a lead that may be chance. The choice and its details both end with this, so that they agree."""
+    best, second, *_ = _by_score(found)
+    return "" if best[0].against(second[0]).clear else ", a lead that more tests could overturn"
 
 
 def _names(found: Sequence[Total]) -> str:
@@ -118,9 +124,8 @@ def _fidelity(results: Results, found: Sequence[Total]) -> str:
     if not others:
         return f"{when}, {best[0].name if len(best) == 1 else 'every strategy'} {did} {_score(best)} times.{origin}"
     close = [total for total in _leaders(found) if total not in best]
-    clear = not close and best[0].against(others[0][0]).clear
-    doubt = "" if clear else ", though that is too close to call"
-    return f"{when}, {_scores(best)} most often {did}, ahead of {_scores(close or others[0])}{doubt}.{origin}"
+    runners_up = _scores(close or others[0])
+    return f"{when}, {_scores(best)} most often {did}, ahead of {runners_up}{_doubt(found)}.{origin}"
 
 
 def _lost_words(best: Total) -> str:
@@ -166,11 +171,11 @@ def _how_much_more(dearest: Total, least: Total) -> str:
 
 
 def _if_too_long(group: Sequence[Total]) -> str:
-    return " (though its prompts do not all fit)" if any(total.plays[0].used.oversized for total in group) else ""
+    return " (though its prompts do not all fit)" if any(total.plays[0].oversized for total in group) else ""
 
 
 def _too_long(results: Results, found: Sequence[Total]) -> str:
-    too_long = {total.name: over for total in found if (over := total.plays[0].used.oversized)}
+    too_long = {total.name: over for total in found if (over := total.plays[0].oversized)}
     if not too_long:
         return ""
     first = min(too_long.values(), key=lambda over: (over.first_turn, over.first_step))

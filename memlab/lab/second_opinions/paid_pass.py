@@ -14,7 +14,8 @@ from memlab.models.calls import Call
 from memlab.models.journal import Journal
 from memlab.models.prices import find_price
 
-Case, Reply = TypeVar("Case", bound=Hashable), TypeVar("Reply")
+Case = TypeVar("Case", bound=Hashable)
+Reply = TypeVar("Reply")
 
 
 class PaidPass(Generic[Case, Reply]):

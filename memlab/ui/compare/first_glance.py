@@ -3,9 +3,10 @@
 import streamlit as st
 
 from memlab.base.formatting import counted, listed, percent
+from memlab.lab.bills.spent import calls_made
 from memlab.lab.charts import glance
 from memlab.lab.play.record import RunRecord
-from memlab.lab.results.caveats import calls_made, priced_as
+from memlab.lab.results.caveats import priced_as
 from memlab.lab.results.names import plain_name
 from memlab.lab.results.problems import warnings, why_unscored
 from memlab.lab.results.totals import ANSWERED
@@ -79,7 +80,7 @@ def _footnotes(record: RunRecord, rows: list[glance.Bar]) -> list[str]:
     if any(row.total.refetch_usd for row in rows):
         notes.append("The pale part, after the plus, is an estimate of fetching again what was dropped.")
     for row in rows:
-        if over := row.total.plays[0].used.oversized:
+        if over := row.total.plays[0].oversized:
             notes.append(f"{row.name} outgrows the limit of {over.limit:,} tokens at turn {over.first_turn:,}.")
     if lost := [row for row in rows if row.total.instructions_kept.hits < row.total.instructions_kept.total]:
         kept_by = listed(f"{row.name} {percent(row.total.instructions_kept.value or 0)}" for row in lost)

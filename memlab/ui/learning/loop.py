@@ -8,7 +8,7 @@ import streamlit as st
 from memlab.base.formatting import counted, money
 from memlab.engine.jobs import EXTRACTIVE
 from memlab.lab import library
-from memlab.lab.bills.costs import cost_of
+from memlab.lab.bills.costs import Play
 from memlab.lab.charts.memory import timeline
 from memlab.lab.inspection.learned import events_of, learner_in, learning_calls, passed_over
 from memlab.lab.play.record import RunRecord
@@ -78,7 +78,7 @@ def _cost(record: RunRecord, result: StrategyResult, without: StrategyResult | N
         )
         st.metric("Their tokens", f"{tokens:,}", border=True)
         st.metric("Learning cost", money(usd), border=True)
-        costs = [cost_of(record, found, state.pricing()) for found in (result, without) if found]
+        costs = [Play(record, found, state.pricing()).cost for found in (result, without) if found]
         if without and all(costs):
             whole, bare = (cost.total for cost in costs if cost)
             st.metric("Whole run", money(whole), border=True, help="Learning, and the file in every prompt")

@@ -9,7 +9,7 @@ from memlab.lab.library import file_stem
 from memlab.lab.recommend import summary
 from memlab.lab.recommend.advice import Advice
 from memlab.lab.recommend.sweep import Sweep
-from memlab.lab.recommend.wording import Verdict, verdict_of
+from memlab.lab.recommend.wording import Recommendation, verdict_of
 from memlab.lab.reports.html import verdict_report
 from memlab.lab.results.caveats import caveats
 from memlab.ui.models.connecting import offer_local_model
@@ -45,7 +45,7 @@ def verdict(advice: Advice, key: str = "free") -> None:
         st.caption("\n".join(f"- {plain(note)}" for note in found.notes))
 
 
-def _lines(found: Verdict) -> None:
+def _lines(found: Recommendation) -> None:
     for line in found.lines:
         with st.container(horizontal=True, wrap=False):
             st.markdown(f"**{line.title}**", width=90)
