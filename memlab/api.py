@@ -16,28 +16,19 @@ from pydantic_ai.capabilities import AbstractCapability
 from pydantic_ai.models import Model, infer_model
 
 from memlab.base.errors import MemlabError, first_problem
-from memlab.base.files import safe_name
 from memlab.conversation.context import Context, Exchange
 from memlab.conversation.scenario import Turn, clean_text
-from memlab.conversation.steps import steps_of
 from memlab.engine.engine import Engine
-from memlab.memory.runtime.agent_run import AgentRun
-from memlab.memory.runtime.dict_call import DictCall
-from memlab.memory.runtime.ids import NO_USER, conversation_named, conversation_of, make_up_id, user_named
-from memlab.memory.runtime.open_users import OpenUsers
-from memlab.memory.runtime.state import MAIN
-from memlab.memory.runtime.transfer import Past, past_turns
-from memlab.memory.runtime.user_memory import UserMemory
-from memlab.memory.runtime.visit import Visit
+from memlab.memory.runtime.agent_run import AgentRun, make_up_id
+from memlab.memory.runtime.intake import dicts_to_send
+from memlab.memory.runtime.user_memory import NO_USER, Past, UserMemory, conversation_named, user_named
+from memlab.memory.runtime.users import UpkeepModel, Users
 from memlab.memory.strategies.parts.base import Strategy
 from memlab.memory.strategies.parts.catalogue import Spec, parse_spec
 from memlab.models.embeddings import BUILT_IN, ENGLISH
 
 T = TypeVar("T")
 P = ParamSpec("P")
-
-OPEN_USERS = 32
-"""How many users stay open while they are idle."""
 
 
 def _blocking(method: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, T]:
@@ -88,23 +79,21 @@ class AgentMemory(AbstractCapability[Any]):
             raise MemlabError(f"The budget is {budget!r}. Give a whole number of tokens from 1 up, or None.")
         if embedder not in BUILT_IN:
             Engine(embedder=str(embedder))  # a wrong name or a missing key is refused now, and not at a user's message
-        spec = self._spec = _spec_of(strategy).persisting()
-        self._budget, self._upkeep = budget, upkeep
+        spec = _spec_of(strategy).persisting()
         self._scratch = None if folder else tempfile.TemporaryDirectory(prefix="memlab-", ignore_cleanup_errors=True)
-        root = self._folder = Path(self._scratch.name if self._scratch else folder or "").expanduser().absolute()
+        root = Path(self._scratch.name if self._scratch else folder or "").expanduser().absolute()
+        self._users = Users(spec, root, budget, forget_on_request, embedder)
+        self._upkeep = upkeep
         self._has_agent = False
         self._agent_model: Model | str | None = None
         self._last_models: WeakValueDictionary[str, Model] = WeakValueDictionary()
-        self._users = OpenUsers(
-            lambda user_id: UserMemory(spec, root / safe_name(user_id), user_id, budget, forget_on_request, embedder),
-            OPEN_USERS,
-        )
 
     # As a dataclass, a capability would equal every other of its class.
     __eq__, __hash__ = object.__eq__, object.__hash__
 
     def __repr__(self) -> str:
-        return f"AgentMemory({self._spec.name!r}, folder={str(self._folder)!r}, budget={self._budget})"
+        users = self._users
+        return f"AgentMemory({users.spec.name!r}, folder={str(users.root)!r}, budget={users.budget})"
 
     async def messages_async(
         self, messages: Sequence[Any], user_id: str = NO_USER, conversation_id: str | None = None, cache: bool = False
@@ -114,14 +103,12 @@ class AgentMemory(AbstractCapability[Any]):
         What is new in the list is remembered, so it is safe to call again with the same one. Keep adding to your own
         list, not to the one that is returned. With `cache`, the messages get Anthropic's cache marks.
         """
-        call = DictCall(messages, self._spec.options.governs_steps(), cache)
-        return await self._call(user_id, conversation_id, call.answer)
+        return await self._call(user_id, conversation_id, lambda memory: dicts_to_send(memory, messages, cache))
 
     async def context_async(self, message: str, user_id: str = NO_USER, conversation_id: str | None = None) -> Context:
         """Get what to send with a message. Its `text` is all of it, ready for a prompt."""
-        return await self._call(
-            user_named(user_id), conversation_id, lambda m, visit: m.context(visit, clean_text(message))
-        )
+        text = clean_text(message)
+        return await self._call(user_named(user_id), conversation_id, lambda memory: memory.context(text))
 
     async def remember_async(
         self,
@@ -136,13 +123,12 @@ class AgentMemory(AbstractCapability[Any]):
             turn = Exchange(0).saying(Turn.model_validate({"user": message, "assistant": reply, "tools": tools}))
         except ValidationError as error:
             raise MemlabError(f"This turn cannot be remembered: {first_problem(error)}.") from None
-        steps = steps_of(turn) if self._spec.options.governs_steps() else [turn]
-        await self._call(user_id, conversation_id, lambda m, visit: [m.remember(visit, step) for step in steps])
+        await self._call(user_id, conversation_id, lambda memory: memory.remember(turn))
 
     async def load_async(self, past: Past, user_id: str = NO_USER, conversation_id: str | None = None) -> None:
         """Take in a past conversation: a file that memlab can import, a list of messages, or what `export` gave."""
         user_id = user_named(user_id)  # a script may load its one user's past chats, each as a conversation
-        await self._call(user_id, conversation_id, lambda m, visit: m.load(visit, past_turns(past, visit.conversation)))
+        await self._call(user_id, conversation_id, lambda memory: memory.load(past))
 
     async def export_async(self, user_id: str = NO_USER) -> dict[str, Any]:
         """List what is held about a user, as data for JSON: the strategy's `memories`, and the `turns`."""
@@ -152,7 +138,7 @@ class AgentMemory(AbstractCapability[Any]):
         """Delete what is held about a topic, named in the words that the user had for it, and return what went."""
         if not (isinstance(topic, str) and topic.strip()):
             raise MemlabError(f'The topic is {topic!r}. Name it in words, such as "locker code".')
-        return await self._call(user_id, None, lambda m, visit: m.forget(visit, clean_text(topic)), upkeep=False)
+        return await self._call(user_id, None, lambda memory: memory.forget(clean_text(topic)), upkeep=False)
 
     async def end_session(self, user_id: str = NO_USER) -> None:
         """Do the upkeep that waits for a session's end. An hour's silence also ends one, at the next message."""
@@ -164,7 +150,7 @@ class AgentMemory(AbstractCapability[Any]):
 
     def erase(self, user_id: str = NO_USER) -> None:
         """Delete all that is held of this user. After an error, call it again to finish."""
-        self._users.memory(user_named(user_id)).erase()
+        self._users.erase(user_named(user_id))
 
     async def erase_async(self, user_id: str = NO_USER) -> None:
         await asyncio.to_thread(self.erase, user_id)
@@ -187,49 +173,43 @@ class AgentMemory(AbstractCapability[Any]):
 
     async def for_run(self, ctx: RunContext[Any]) -> AbstractCapability[Any]:
         given = NO_USER if ctx.user_id is None else ctx.user_id
-        user_id, lookup = user_named(given), Visit(None)
-        conversation = await self._users.do(user_id, lookup, lambda memory: conversation_of(ctx, memory, lookup))
-        user_named(given, conversation)
-        self._has_agent = True
+        user_id, self._has_agent = user_named(given), True
         if model := ctx.model if isinstance(ctx.model, Model) else None:
             self._last_models[user_id] = model
-        visit = self._visit(model)
-        visit.conversation = conversation
-        made_up_id = ctx.conversation_id if conversation == MAIN else None
-        return AgentRun(self._users, user_id, visit, self._spec.options, made_up_id or "")
+        conversation = conversation_named(ctx.conversation_id)
+        return AgentRun(UserMemory(self._users, user_id, conversation, self._upkeep_model(model)), ctx, given)
 
     @classmethod
     def get_serialization_name(cls) -> None:
         return None
 
     async def _call(
-        self, user_id: str, conversation_id: str | None, work: Callable[[UserMemory, Visit], T], upkeep: bool = True
+        self, user_id: str, conversation_id: str | None, work: Callable[[UserMemory], T], upkeep: bool = True
     ) -> T:
         conversation = conversation_named(conversation_id)
         user_id = user_named(user_id, conversation)
-        if upkeep and self._upkeep == "agent" and not self._has_agent and self._spec.strategy.rewrites_text:
+        if upkeep and self._upkeep == "agent" and not self._has_agent and self._users.spec.strategy.rewrites_text:
             raise MemlabError(
                 "No agent has this memory yet, so no model can do its upkeep. "
                 'Give it to an agent, or pass upkeep="extractive" or a model.'
             )
-        visit = self._visit(self._last_models.get(user_id)) if upkeep else Visit(None)
-        visit.conversation = conversation
-        result = await self._users.do(user_id, visit, lambda memory: work(memory, visit))
-        if visit.unforgotten:
-            raise visit.unforgotten
+        model = self._upkeep_model(self._last_models.get(user_id)) if upkeep else UpkeepModel()
+        memory = UserMemory(self._users, user_id, conversation, model)
+        result = await memory.do(lambda: work(memory))
+        if memory.unforgotten:
+            raise memory.unforgotten
         return result
 
-    def _visit(self, last: Model | None) -> Visit:
+    def _upkeep_model(self, last: Model | None) -> UpkeepModel:
         """Choose the model for a user's upkeep: that of their last run, and never another user's."""
         if self._upkeep not in ("agent", "extractive"):
             self._upkeep = infer_model(self._upkeep)
-            return Visit(self._upkeep)
+            return UpkeepModel(self._upkeep)
         if self._upkeep == "agent" and last:
-            return Visit(last, own_model=last is not self._agent_model)
+            return UpkeepModel(last, own=last is not self._agent_model)
         if self._upkeep == "agent" and self._has_agent:
-            return Visit(infer_model(self._agent_model) if self._agent_model else None, assumed=True)
-
-        return Visit("extractive")
+            return UpkeepModel(infer_model(self._agent_model) if self._agent_model else None, assumed=True)
+        return UpkeepModel("extractive")
 
 
 def _spec_of(strategy: str | type[Strategy]) -> Spec:

@@ -12,8 +12,8 @@ from pydantic_ai.messages import ModelResponse, TextPart, ToolCallPart, ToolRetu
 from pydantic_ai.models.function import FunctionModel
 
 import memlab
-from memlab import AgentMemory, Context, MemlabError, Strategy, api
-from memlab.memory.runtime import user_memory
+from memlab import AgentMemory, Context, MemlabError, Strategy
+from memlab.memory.runtime import users
 from memlab.memory.strategies.parts.catalogue import strategies
 from memlab.models.connection import Connection
 from memlab.models.messages import message_lines
@@ -88,7 +88,7 @@ def test_two_workers_on_one_folder_see_each_others_turns(tmp_path):
 
 
 def test_users_stay_apart_when_they_run_at_once_and_outnumber_the_open_memories(monkeypatch):
-    monkeypatch.setattr(api, "OPEN_USERS", 2)
+    monkeypatch.setattr(users, "OPEN_USERS", 2)
     spy = Spy()
     agent = spy.agent(AgentMemory("window"))
 
@@ -230,7 +230,7 @@ def test_failed_upkeep_is_logged_costs_no_reply_and_is_tried_again(caplog):
 
 def test_a_session_ends_when_told_or_after_a_silence(monkeypatch):
     ended, clock = [], [datetime(2026, 3, 2, 9)]
-    monkeypatch.setattr(user_memory, "_now", lambda: clock[0])
+    monkeypatch.setattr(users, "_now", lambda: clock[0])
 
     class Sessions(Strategy):
         id = "sessions"

@@ -1,5 +1,6 @@
 """The version of every stored format, and the one check of it: an older file is migrated, a newer one refused."""
 
+import json
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -82,6 +83,16 @@ def _as_a_strategys_result(cell: Fields) -> Fields:
     return cell
 
 
+def _with_a_value_for_each_turn(values: Fields) -> Fields:
+    """Upgrade the values of a store that kept all that it had taken in of a conversation in one note."""
+    for key in [key for key in values if key.startswith("note:")]:
+        conversation, note = key.removeprefix("note:"), json.loads(values.pop(key))
+        values[f"prefixes:{conversation}"] = note["prefixes"]
+        values |= {f"taken:{conversation}:{n}": turn | {"id": str(n)} for n, turn in enumerate(note["turns"])}
+        values |= {f"made-up:{name}": True for name in note["made_up_ids"]}
+    return values
+
+
 SCENARIO = Format("scenario")
 RUN_RECORD = Format("run record", "memlab_run", (_with_requests_of_their_own,))
 RUN_FIGURES = Format("run's figures")
@@ -93,7 +104,7 @@ CHAT = Format("chat", "memlab_chat")
 TURN_LOG = Format("turn log")
 SUMMARY = Format("summary")
 PROCESSED = Format("processed history")
-STORE = Format("store")
+STORE = Format("store", migrations=(_with_a_value_for_each_turn,))
 PLACE = Format("user's memory")
 MENTAL_MODEL = Format("mental model's file")
 MEMORY_EXPORT = Format("memory export", "memlab_memory")

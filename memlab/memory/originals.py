@@ -50,8 +50,12 @@ class Original:
     def of(cls, step: Step, skipped: Collection[str]) -> Self:
         return cls(step.messages, digest(step.exchange.user), digest(step.exchange.assistant), skipped)
 
-    def saved(self) -> str:
-        """Give the JSON for `Exchange.original`. It holds no files, and nothing that the model was not sent."""
+    @classmethod
+    def saved_with(cls, step: Step, skipped: Collection[str]) -> Exchange:
+        """Give a step's exchange with its messages, without files or anything else that the model was not sent."""
+        return replace(step.exchange, original=cls.of(step, skipped)._as_json())
+
+    def _as_json(self) -> str:
         messages = self._for_later_turns(self.messages)
         saved: dict[str, Any] = {"user": self.user, "assistant": self.assistant, "skipped": sorted(self.skipped)}
         saved["responses"] = _responses_in(messages)
@@ -63,11 +67,11 @@ class Original:
         return json.dumps(saved, ensure_ascii=False).encode("utf-8", "replace").decode()
 
     @classmethod
-    def read(cls, text: str, from_caller: Messages | None = None) -> Self:
-        """Read what `saved` gave. The caller's own copy of the messages is preferred, since it still has the files."""
+    def read(cls, text: str, from_caller: Messages) -> Self:
+        """Read an `Exchange.original`. The caller's own copy of the messages is preferred, for its files."""
         saved = json.loads(text)
         original = cls([], saved["user"], saved["assistant"], saved["skipped"])
-        messages = original._for_later_turns(from_caller or [])
+        messages = original._for_later_turns(from_caller)
         if not messages or _responses_in(messages) != saved["responses"]:
             validate = ModelMessagesTypeAdapter.validate_python
             messages = dict_messages.read(saved["dicts"]) if "dicts" in saved else validate(saved["messages"])

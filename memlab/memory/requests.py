@@ -1,7 +1,7 @@
 """The one builder of requests: from what a strategy chose to the messages that a provider is sent."""
 
 import asyncio
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -40,14 +40,14 @@ class Outgoing:
     """The lengths of the prefixes that a later request is likely to share with this one, the likeliest first."""
 
 
-def build(request: Request, turn: TurnMessages, callers: Mapping[int, Messages] | None = None) -> Outgoing:
+def build(request: Request, turn: TurnMessages, callers: Callable[[int], Messages] = lambda _: []) -> Outgoing:
     """Write a request in the order of `Request.lines`. What the strategy left alone goes as the provider wrote it.
 
     `callers` has the caller's own copy of earlier turns and steps, by position.
     """
     context, draft = request.context, _Draft()
     retrieved = "" if context.search else notes_text(context.retrieved)
-    draft.add_history(request.earlier, callers or {})
+    draft.add_history(request.earlier, callers)
     history_end = len(draft.messages)
     draft.messages += _with_memory(turn.opening, "" if request.retrieved_last else retrieved)
     message_end = len(draft.messages)
@@ -76,12 +76,12 @@ class _Draft:
     altered_until: int = 0
     """How many messages there are up to the last one that the strategy altered."""
 
-    def add_history(self, history: Sequence[Exchange], callers: Mapping[int, Messages]) -> None:
+    def add_history(self, history: Sequence[Exchange], callers: Callable[[int], Messages]) -> None:
         if history and not (history[0].user or history[0].opens_session):
             self.messages.append(ModelRequest([UserPromptPart(LEFT_OUT)], metadata={ADDED_MEMORY: LEFT_OUT}))
         for exchange in history:
             saved = exchange.original
-            self._add(exchange, Original.read(saved, callers.get(exchange.position)) if saved else None)
+            self._add(exchange, Original.read(saved, callers(exchange.position)) if saved else None)
 
     def add_steps(self, request: Request, turn: TurnMessages) -> None:
         """The running turn's steps come from the caller's own messages, which still hold their files."""

@@ -55,7 +55,7 @@ def last_replies(chat):
 
 
 def close_the_app():
-    pool._by_folder.close_idle()
+    pool._of_chats.close_idle()
 
 
 def test_one_message_reaches_three_strategies():

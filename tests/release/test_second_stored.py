@@ -11,7 +11,7 @@ import memlab
 from memlab.agent.chat import chats
 from memlab.engine.engine import Engine
 from memlab.lab import archive
-from memlab.memory.runtime import user_memory
+from memlab.memory.runtime import users
 from memlab.mental_model import library
 from memlab.mental_model.review import ModelReview
 from tests.agent.helpers import say
@@ -88,7 +88,7 @@ def test_a_chat_with_a_fork_and_an_undo_opens_and_goes_on():
 
 @pytest.mark.parametrize("name", shared.SECOND_STORED_AS)
 def test_an_agents_memory_with_two_conversations(name, monkeypatch):
-    monkeypatch.setattr(user_memory, "_now", lambda: shared.SECOND_CLOCK)
+    monkeypatch.setattr(users, "_now", lambda: shared.SECOND_CLOCK)
     strategy, old = name.partition(":")[0], masked(EXPECTED["agents"][name])
     (source,) = (SECOND_FIXTURES / "agent-memory").glob(f"*/{strategy}")
     shutil.copytree(source, Path("memory", source.parent.name, strategy))

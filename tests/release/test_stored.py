@@ -16,7 +16,7 @@ from memlab.base.formatting import day
 from memlab.engine.engine import Engine
 from memlab.importers import read_file
 from memlab.lab import archive
-from memlab.memory.runtime import user_memory
+from memlab.memory.runtime import users
 from memlab.memory.store.shelf import StoredShelf
 from memlab.memory.store.store import Store
 from memlab.memory.store.turns import TURN, turn_of
@@ -112,7 +112,7 @@ def test_an_agents_memory(name, expected, monkeypatch):
     folder = Path(shutil.copytree(FIXTURES / "agent-memory", "memory"))
     (place,) = folder.glob(f"*/{strategy}/place.json")
     left_at = datetime.fromisoformat(json.loads(place.read_bytes())["last_turn"])
-    monkeypatch.setattr(user_memory, "_now", lambda: left_at)  # or the memories would fade as the fixtures age
+    monkeypatch.setattr(users, "_now", lambda: left_at)  # or the memories would fade as the fixtures age
     before = texts_in(place.parent)
 
     memory = memlab.AgentMemory(name, folder=folder, upkeep="extractive")

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from memlab import AgentMemory, MemlabError
-from memlab.memory.runtime import user_memory
+from memlab.memory.runtime import users
 from tests.long_term import files_holding
 from tests.service.caching import GPT, Claude
 from tests.service.helpers import Scripted, by_turn_or_step, refund
@@ -124,7 +124,7 @@ def test_memory_joins_the_users_message_and_is_not_stored_again_if_it_is_handed_
 
 def test_a_call_after_a_pause_can_be_repeated(monkeypatch):
     memory, messages, clock = AgentMemory("fused:steps=true", budget=12000), [user("Go.")], [datetime(2026, 3, 2)]
-    monkeypatch.setattr(user_memory, "_now", lambda: clock[0])
+    monkeypatch.setattr(users, "_now", lambda: clock[0])
     for number in range(12):
         call, result = step("openai", f"call_{number}")
         memory.messages(messages := [*messages, call, {**result, "content": PAGE * 14}])

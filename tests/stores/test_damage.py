@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 
 from memlab import AgentMemory
-from memlab.memory.runtime import user_memory
+from memlab.memory.runtime import users
 from memlab.memory.store import migration, store
 from memlab.mental_model import library
 from tests.long_term import UNRELATED, files_holding
@@ -46,7 +46,7 @@ def path(filled, tmp_path):
 @pytest.fixture
 def released(tmp_path, monkeypatch):
     """Copy one strategy's folder from the second release, and give the copy."""
-    monkeypatch.setattr(user_memory, "_now", lambda: SECOND_CLOCK)
+    monkeypatch.setattr(users, "_now", lambda: SECOND_CLOCK)
 
     def copy(strategy):
         (source,) = (SECOND_FIXTURES / "agent-memory").glob(f"*/{strategy}")

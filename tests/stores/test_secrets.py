@@ -8,7 +8,7 @@ import pytest
 from memlab import AgentMemory
 from memlab.conversation.context import Exchange
 from memlab.lab import archive
-from memlab.memory.runtime import user_memory
+from memlab.memory.runtime import users
 from memlab.memory.store import shelf, turns
 from tests.helpers import played, scenario_of
 from tests.long_term import UNRELATED, Talk, files_holding
@@ -70,7 +70,7 @@ def test_a_worker_still_masks_after_another_has_erased_the_user(tmp_path):
 
 @pytest.mark.parametrize("name", SECOND_STORED_AS)
 def test_a_released_memory_loses_its_secrets(name, tmp_path, monkeypatch):
-    monkeypatch.setattr(user_memory, "_now", lambda: SECOND_CLOCK)
+    monkeypatch.setattr(users, "_now", lambda: SECOND_CLOCK)
     (source,) = (SECOND_FIXTURES / "agent-memory").glob(f"*/{name.partition(':')[0]}")
     shutil.copytree(source, tmp_path / source.parent.name / source.name)
     assert files_holding(tmp_path, *SECRETS)

@@ -13,16 +13,21 @@ from memlab.engine.jobs import upkeep_for
 from memlab.memory.open_memory import FORGOT, OpenMemory
 from memlab.memory.runtime import pool
 from memlab.memory.runtime.running_turn import RunningTurn
+from memlab.memory.runtime.saved_memory import SavedMemory
 from memlab.memory.strategies.parts.catalogue import parse_spec
 from memlab.memory.strategies.parts.kit import FAILURE
 from memlab.models.calls import Call
 
 
 class ColumnMemory:
-    def __init__(self, chat: Chat, column: Column, engine: Engine, memory: OpenMemory) -> None:
+    def __init__(self, chat: Chat, column: Column, engine: Engine, saved: SavedMemory) -> None:
         self._chat, self._column, self._engine = chat, column, engine
-        self.memory, self.upkeep = memory, memory.kit.upkeep
-        memory.kit.transcript = lambda: column.said_before(column.remembered)
+        self._saved, self.upkeep = saved, saved.kit.upkeep
+        saved.kit.transcript = lambda: column.said_before(column.remembered)
+
+    @property
+    def memory(self) -> OpenMemory:
+        return self._saved.open()
 
     def catch_up(self) -> None:
         """Give the strategy the saved turns that it lacks, with a restart between their sessions."""
@@ -47,7 +52,7 @@ class ColumnMemory:
         )
 
     def _remember(self, turn: Exchange) -> int:
-        self.memory.remember(turn)
+        self._saved.remember(turn)
         return turn.position
 
     def _remember_step(self, step: Exchange) -> int:
@@ -61,8 +66,8 @@ class ColumnMemory:
 
     def restart(self) -> None:
         """End the session, and keep only what the strategy would have saved by itself."""
-        self.memory.end_session()
-        self.memory.restart(persist=parse_spec(self._column.strategy).options.persist)
+        self._saved.end_session()
+        self._saved.restart(persist=parse_spec(self._column.strategy).options.persist)
 
     def take_calls(self) -> list[Call]:
         calls, self.upkeep.calls = self.upkeep.calls, []
@@ -103,7 +108,7 @@ class ColumnMemory:
 def opened(chat: Chat, column: Column, engine: Engine) -> Iterator[ColumnMemory]:
     """Open a column's memory and bring it level with the saved turns. Only one may use it at a time."""
     folder, spec = chat.folder / column.id, parse_spec(column.saved_as)
-    with pool.opened(folder, spec, chat.user_id, upkeep_for(engine), chat.mental_model) as memory:
-        held = ColumnMemory(chat, column, engine, memory)
+    with pool.opened(folder, spec, chat.user_id, upkeep_for(engine), chat.mental_model) as saved:
+        held = ColumnMemory(chat, column, engine, saved)
         held.catch_up()
         yield held

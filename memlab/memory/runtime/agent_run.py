@@ -1,10 +1,14 @@
 """One run of an application's pydantic-ai agent, as a turn of its user's memory."""
 
 import json
+import uuid
 from collections.abc import Awaitable, Callable
-from typing import Any, TypeVar
+from contextlib import suppress
+from contextvars import ContextVar
+from typing import Any
 
 from pydantic_ai import AgentRunResult, DeferredToolRequests, FunctionToolset, RunContext, Tool, ToolReturn
+from pydantic_ai.durable_exec import conversation_id_from_run_id
 from pydantic_ai.exceptions import ApprovalRequired, CallDeferred
 from pydantic_ai.messages import ModelRequest, ToolCallPart, ToolReturnPart
 from pydantic_ai.models import ModelRequestContext
@@ -15,28 +19,28 @@ from memlab.conversation.context import notes_text
 from memlab.conversation.scenario import clean_text
 from memlab.memory import recall
 from memlab.memory.requests import Outgoing, RequestWriter
-from memlab.memory.runtime.conversations import log
 from memlab.memory.runtime.intake import Intake
-from memlab.memory.runtime.open_users import OpenUsers
-from memlab.memory.runtime.user_memory import UserMemory
-from memlab.memory.runtime.visit import Visit
-from memlab.memory.strategies.parts.base import Options
+from memlab.memory.runtime.saved_memory import MAIN
+from memlab.memory.runtime.user_memory import UserMemory, user_named
+from memlab.memory.runtime.users import log
 from memlab.memory.turn_messages import Messages, TurnMessages, is_prompt, split_system, turns_of
 
-T = TypeVar("T")
-
 NO_RESULT = "The run ended before this call returned. It may or may not have taken effect."
+
+_run_given_an_id: ContextVar[str] = ContextVar("memlab_run_given_an_id", default="")
+"""The run for which memlab has made up an id, so that pydantic-ai has made none."""
 
 
 class AgentRun(RequestWriter):
     """Memory goes into the run's requests only, so its own messages stay as the caller wrote them."""
 
-    def __init__(self, users: OpenUsers, user_id: str, visit: Visit, options: Options, made_up_id: str) -> None:
+    def __init__(self, memory: UserMemory, ctx: RunContext[Any], given_user_id: object) -> None:
         super().__init__()
-        self._users, self._user_id, self._visit = users, user_id, visit
-        self._searches = options.offers_search()
-        self._intake = Intake(visit, options.governs_steps(), made_up_id, self._searches)
+        self._memory, self._given_user_id, self._run_id = memory, given_user_id, ctx.run_id
+        self._id_looks_made_up = _looks_made_up(memory.conversation, ctx)
+        self._searches = memory.users.spec.options.offers_search()
         self._skipped = {recall.NAME} if self._searches else set()
+        self._intake: Intake | None = None
         self._results: dict[str, ToolReturnPart] = {}
         self._so_far: Messages = []
         """The messages up to the newest call. The context that `wrap_run` has never gets them."""
@@ -48,8 +52,7 @@ class AgentRun(RequestWriter):
 
         async def search(**arguments: object) -> str:
             query = " ".join(map(str, arguments.values()))
-            found = await self._do(lambda memory: memory.search(self._visit, query))
-            return notes_text(found) or recall.NOTHING_FOUND
+            return notes_text(await self._memory.do(lambda: self._memory.search(query))) or recall.NOTHING_FOUND
 
         schema = json.loads(recall.schema())
         return FunctionToolset([Tool.from_schema(search, schema["name"], schema["description"], schema["parameters"])])
@@ -60,11 +63,10 @@ class AgentRun(RequestWriter):
         self._skipped |= {tool.name for tool in request_context.model_request_parameters.output_tools}
         system, _ = split_system(request_context.messages)
 
-        def next_request(memory: UserMemory) -> Outgoing:
-            self._begin(memory, ctx.messages, ctx.run_id)
-            return self._intake.request(memory, self._turns(request_context.messages, ctx.run_id)[-1])
+        def next_request() -> Outgoing:
+            return self._begun(ctx.messages).request(self._split(request_context.messages)[1])
 
-        return self.written(await self._do(next_request), system, request_context)
+        return self.written(await self._memory.do(next_request), system, request_context)
 
     async def wrap_tool_execute(
         self, ctx: RunContext[Any], *, call: ToolCallPart, args: Any, handler: Callable[[Any], Awaitable[Any]], **_: Any
@@ -84,13 +86,13 @@ class AgentRun(RequestWriter):
 
     async def after_run(self, ctx: RunContext[Any], *, result: AgentRunResult[Any]) -> AgentRunResult[Any]:
         output, self._over = result.output, True
-        if isinstance(output, DeferredToolRequests):  # the turn is not over
+        if isinstance(output, DeferredToolRequests):  # the turn is not over, and a later run goes on with it
             reply = None
         else:
             reply = clean_text(output if isinstance(output, str) else to_json(output, fallback=str).decode())
-        await self._do(lambda memory: self._end(memory, result.all_messages(), ctx.run_id, reply))
-        if self._visit.unforgotten:
-            raise self._visit.unforgotten
+        await self._save(result.all_messages(), reply)
+        if self._memory.unforgotten:
+            raise self._memory.unforgotten
         return result
 
     async def wrap_run(
@@ -100,49 +102,78 @@ class AgentRun(RequestWriter):
             return await handler()
         except BaseException:
             if not self._over and any(part.tool_name not in self._skipped for part in self._results.values()):
-                await self._keep_the_calls(ctx)
+                await self._keep_the_calls()
             raise
         finally:
             # Only now, so that upkeep never uses up the limits that the caller set for the run's own requests.
-            for response in self._visit.responses:
+            for response in self._memory.upkeep.responses:
                 ctx.usage.incr(response.usage)
                 ctx.usage.requests += 1
 
-    async def _keep_the_calls(self, ctx: RunContext[Any]) -> None:
+    async def _keep_the_calls(self) -> None:
         """Remember a turn that broke off after a tool had run. Its upkeep waits, since the model may be the cause."""
-        self._visit.stop()
-        waiting = self._turns(self._so_far, ctx.run_id)[-1].unanswered
-        noted = [self._results[key] for key in waiting if key in self._results]
-        messages = [*self._so_far, ModelRequest(noted)] if noted else self._so_far
+        self._memory.upkeep.stop()
+        noted = [self._results[key] for key in self._split(self._so_far)[1].unanswered if key in self._results]
         try:
-            await self._do(lambda memory: self._end(memory, messages, ctx.run_id, reply=""))
+            await self._save([*self._so_far, ModelRequest(noted)] if noted else self._so_far, reply="")
         except (MemlabError, PydanticSerializationError) as error:
             log.warning("The calls of a run that failed could not be remembered. %s", error)
 
-    def _begin(self, memory: UserMemory, messages: Messages, run_id: str | None) -> None:
-        if not self._intake.has_begun:
-            *earlier, turn = self._turns(messages, run_id)
-            self._intake.begin(memory, earlier, turn)
+    async def _save(self, messages: Messages, reply: str | None) -> None:
+        await self._memory.do(lambda: self._begun(messages).save(self._split(messages)[1], reply))
+
+    def _begun(self, messages: Messages) -> Intake:
+        """Take in the caller's history, in the run's first job."""
+        if not self._intake:
+            self._choose_conversation()
+            history, turn = self._split(messages)
+            earlier = [TurnMessages(found, self._skipped) for found in turns_of(history)]
+            self._intake = Intake(self._memory, earlier, turn, can_search=self._searches)
             self.prefixes = self._intake.prefixes
+        return self._intake
 
-    def _end(self, memory: UserMemory, messages: Messages, run_id: str | None, reply: str | None) -> None:
-        """Without a reply, the turn waits for a deferred call, and a later run goes on with it."""
-        self._begin(memory, messages, run_id)
-        turn = self._turns(messages, run_id)[-1]
-        if reply is None:
-            self._intake.save(memory, turn)
-        else:
-            self._intake.finish(memory, turn, reply)
+    def _choose_conversation(self) -> None:
+        """A run whose id was made up, now or for an earlier run, belongs to the main conversation."""
+        memory, saved = self._memory, self._memory.saved
+        noted = f"made-up:{memory.conversation}"
+        if memory.key not in saved.state.conversations and (self._id_looks_made_up or saved.notes.get(noted)):
+            saved.notes.set(noted, True)
+            memory.conversation = MAIN
+        user_named(self._given_user_id, memory.conversation)
 
-    def _turns(self, messages: Messages, run_id: str | None) -> list[TurnMessages]:
-        """Give the turns, and last the run's own. A run with no prompt goes on with the last turn of its history."""
+    def _split(self, messages: Messages) -> tuple[Messages, TurnMessages]:
+        """Give the history and the run's own turn. A run with no prompt goes on with the last turn of its history."""
         _, messages = split_system(messages)
-        start = next((n for n, message in enumerate(messages) if message.run_id == run_id), len(messages))
-        turns, own = turns_of(messages[:start]), list(messages[start:])
-        if not turns or (own and is_prompt(own[0])):
-            turns.append([])
-        turns[-1] += own
-        return [TurnMessages(found, self._skipped) for found in turns]
+        start = next((n for n, message in enumerate(messages) if message.run_id == self._run_id), len(messages))
+        history, own = messages[:start], messages[start:]
+        if history and not (own and is_prompt(own[0])):
+            *earlier, last = turns_of(history)
+            history, own = [message for turn in earlier for message in turn], [*last, *own]
+        return history, TurnMessages(own, self._skipped)
 
-    async def _do(self, work: Callable[[UserMemory], T]) -> T:
-        return await self._users.do(self._user_id, self._visit, work)
+
+def make_up_id(run_id: str) -> str:
+    """Give the id that pydantic-ai is to use if the caller names no conversation."""
+    _run_given_an_id.set(run_id)
+    return conversation_id_from_run_id(run_id)
+
+
+def _looks_made_up(name: str, ctx: RunContext[Any]) -> bool:
+    """Tell whether memlab or pydantic-ai made up this conversation id, for this run or for one in its history."""
+    own_run = ctx.run_id or ""
+    runs = {own_run, *(message.run_id or "" for message in ctx.messages if message.conversation_id == name)}
+    others = runs - {_run_given_an_id.get()}
+    return name in map(conversation_id_from_run_id, runs) or any(_was_made_for(run, name) for run in others)
+
+
+def _was_made_for(run_id: str, name: str) -> bool:
+    """Tell whether pydantic-ai made this id, as it does before the memory is added or behind a dynamic capability.
+
+    It makes a UUID7 straight after that of the run. A caller's own UUID7 was there before the run began.
+    """
+    with suppress(ValueError):
+        run, conversation = uuid.UUID(run_id), uuid.UUID(name)
+        milliseconds_later = (conversation.int >> 80) - (run.int >> 80)
+        counted_on = run.int >> 48 == conversation.int >> 48  # within a millisecond, one generator counts up
+        return conversation.version == 7 and run < conversation and (counted_on or 0 < milliseconds_later < 100)
+    return False

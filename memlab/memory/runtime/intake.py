@@ -1,179 +1,190 @@
-"""An application's conversation beside its memory: each turn is taken in once, however often it is handed over."""
+"""An application's conversation beside its memory: each turn is taken in once, however often it is handed over.
+
+What has been taken in is noted in rows of the store, one for each turn, so a turn costs the same however many came
+before. The rows hold digests and no text, so a forgotten turn stays known.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
-from typing import Literal, Self
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
+from memlab.base.errors import MemlabError
 from memlab.conversation.context import Context, Exchange
 from memlab.memory.originals import Original
 from memlab.memory.prefixes import Prefixes
-from memlab.memory.requests import Outgoing, build
+from memlab.memory.requests import Outgoing, as_dicts, build
 from memlab.memory.runtime.running_turn import RunningTurn
 from memlab.memory.runtime.user_memory import UserMemory
-from memlab.memory.runtime.visit import Visit
-from memlab.memory.turn_messages import Messages, Step, TurnMessages
+from memlab.memory.store.database import Database, new_token
+from memlab.memory.turn_messages import Messages, TurnMessages, split_system, turns_of
+from memlab.models import dict_messages
+from memlab.models.dict_messages import Dict
 
 
-class _Taken(BaseModel):
-    key: str
+class _TakenTurn(BaseModel):
+    key: str = ""
+    id: str = Field(default_factory=new_token)
     positions: list[int] = []
     steps: int = 0
     """How many of the turn's steps those positions hold."""
     finished: bool = False
-    asked_to_forget: bool = False
-
-
-class Progress(BaseModel):
-    """How far a conversation has been taken in. It holds digests and no text, so a forgotten turn stays known."""
-
-    version: Literal[1] = 1
-    turns: list[_Taken] = []
-    prefixes: Prefixes = Field(default_factory=Prefixes)
-    made_up_ids: list[str] = []
-    """In the main conversation: the conversation ids that were made up for its runs."""
-
-    @classmethod
-    def read(cls, memory: UserMemory, visit: Visit) -> Self:
-        try:
-            return cls.model_validate_json(memory.note(visit) or "{}")
-        except ValidationError:  # the turns are then known by their text
-            return cls()
 
 
 class Intake:
-    """Serves one run or one call of `AgentMemory.messages`. Each method is a job of the user's memory."""
+    """Serves one run, or one call of `AgentMemory.messages`. It is made and used within jobs of the memory."""
 
-    def __init__(self, visit: Visit, by_step: bool, made_up_id: str = "", can_search: bool = True) -> None:
-        """Where the agent cannot be given a search tool, it is sent what a search for the message finds."""
-        self._visit, self._by_step, self._made_up_id, self._can_search = visit, by_step, made_up_id, can_search
-        self.prefixes = Prefixes()
-        self._taken = _Taken(key="")
-        self._running: RunningTurn | None = None
-        self._callers: dict[int, Messages] = {}
+    def __init__(
+        self, memory: UserMemory, earlier: Sequence[TurnMessages], turn: TurnMessages, can_search: bool
+    ) -> None:
+        """Take in what is new among the `earlier` turns, and find how much of the running `turn` the memory has.
 
-    @property
-    def has_begun(self) -> bool:
-        return self._running is not None
-
-    def begin(self, memory: UserMemory, earlier: Sequence[TurnMessages], turn: TurnMessages) -> None:
-        """Take in what is new among the `earlier` turns, and find how much of the running `turn` the memory has."""
-        self._memory = memory
-        with memory.held(self._visit):
-            progress = Progress.read(memory, self._visit)
-            self.prefixes = progress.prefixes
-            self.prefixes.note_thinking([message for found in (*earlier, turn) for message in found.messages])
-            listed = [*earlier, turn] if turn.has_responses else list(earlier)
-            matched = _matched([found.key for found in listed], progress.turns)
-            self._take_in(progress, earlier, matched)
-        self._taken = (matched[-1] if turn.has_responses else None) or self._taken
-        self._visit.asked_to_forget = self._taken.asked_to_forget
-        remember = partial(self._remember_step, self._taken)
+        Where the agent cannot be given a search tool, it is sent what a search for the message finds.
+        """
+        self._memory, self._can_search, self._turn = memory, can_search, turn
+        self.prefixes = self._saved_prefixes()
+        self.prefixes.note_thinking([message for found in (*earlier, turn) for message in found.messages])
+        listed = [*earlier, turn] if turn.has_responses else earlier
+        known = self._taken_turns() if listed else []
+        matched = _matched([found.key for found in listed], known)
+        self._taken = matched.pop() if turn.has_responses else _TakenTurn()
+        self._earlier = list(zip(earlier, matched, strict=True))
+        self._take_in_earlier(known)
+        self._by_position = {position: pair for pair in self._earlier for position in pair[1].positions}
         self._running = RunningTurn(
-            Exchange(0, turn.user), self._context, remember, self._by_step, [*self._taken.positions]
+            Exchange(0, turn.user),
+            self._context,
+            lambda step: self._remember(step, self._turn, self._taken),
+            memory.by_step,
+            [*self._taken.positions],
         )
 
-    def request(self, memory: UserMemory, turn: TurnMessages) -> Outgoing:
+    def request(self, turn: TurnMessages) -> Outgoing:
         """Give the next request of the running turn."""
-        assert self._running
-        self._memory = memory
+        self._turn = turn
         self.prefixes.note_thinking(turn.messages)
         steps = turn.as_given(by_step=True, reply="") if turn.steps else []
         exchanges = [step.exchange for step in steps]
-        for number in range(self._taken.steps, len(steps) - 1) if self._by_step else ():  # those to be handed over
-            exchanges[number] = _with_original(steps[number], turn)
-        with memory.held(self._visit) as conversations:
-            conversations.kit.request_made(conversations.kit.now)
-            request = self._running.request(exchanges)
-        return build(request, turn, self._callers)
+        if self._running.by_step:  # all but the newest are about to be remembered
+            for number in range(self._taken.steps, len(steps) - 1):
+                exchanges[number] = Original.saved_with(steps[number], turn.skipped)
+        kit = self._memory.saved.kit
+        kit.request_made(kit.now)
+        return build(self._running.request(exchanges), turn, self._callers_copy)
 
-    def finish(self, memory: UserMemory, turn: TurnMessages, reply: str) -> None:
-        """Remember what is left of the running turn."""
-        self._memory = memory
-        self.prefixes.note_thinking(turn.messages)
-        with memory.held(self._visit):
-            self._finish(self._taken, turn, reply)
-            self.save(memory, turn)
+    def save(self, turn: TurnMessages, reply: str | None = None) -> None:
+        """Save how far the running turn has come. With its reply, remember what is left of it first."""
+        if reply is not None:
+            self.prefixes.note_thinking(turn.messages)
+            self._finish(turn, self._taken, reply)
+        self._taken.key = turn.key
+        with self._notes.transaction():
+            self._note([self._taken] if self._taken.positions else [])
+            self.prefixes.thinking |= self._saved_prefixes().thinking  # another run may have saved meanwhile
+            self._notes.set(f"prefixes:{self._memory.key}", self.prefixes.model_dump())
 
-    def save(self, memory: UserMemory, turn: TurnMessages) -> None:
-        """Save how far the running turn has come. Another run may have saved its own turn meanwhile."""
-        with memory.held(self._visit):
-            progress, taken = Progress.read(memory, self._visit), self._taken
-            if taken.positions:
-                taken.key = turn.key
-                others = [found for found in progress.turns if found.positions[:1] != taken.positions[:1]]
-                progress.turns = [*others, taken]
-            self.prefixes.thinking |= progress.prefixes.thinking
-            progress.prefixes = self.prefixes
-            if self._made_up_id and self._made_up_id not in progress.made_up_ids:
-                progress.made_up_ids.append(self._made_up_id)
-            self._write(progress)
+    def _take_in_earlier(self, known: list[_TakenTurn]) -> None:
+        first = next((number for number, (_, taken) in enumerate(self._earlier) if not taken.finished), None)
+        if first is None:
+            return
+        untracked = _untracked_turns(self._memory.saved.turns(self._memory.key), known)
+        try:
+            for turn, taken in self._earlier[first:]:
+                if not (taken.finished or taken.positions) and _remove_one(untracked[turn.user], turn.reply):
+                    taken.finished = True
+                elif not taken.finished:
+                    self._finish(turn, taken, turn.reply)
+        finally:
+            self._note([taken for _, taken in self._earlier[first:]])
 
-    def _take_in(self, progress: Progress, turns: Sequence[TurnMessages], matched: Sequence[_Taken | None]) -> None:
-        listed = [taken or _Taken(key=turn.key) for turn, taken in zip(turns, matched, strict=False)]
-        if not all(taken.finished for taken in listed):
-            untracked = _untracked_turns(self._memory.turns(self._visit), progress)
-            # In the list's order, so that the last entry is the newest turn that the caller has handed over.
-            in_list = set(map(id, listed))
-            progress.turns = [taken for taken in progress.turns if id(taken) not in in_list] + listed
-            try:
-                for turn, taken in zip(turns, listed, strict=True):
-                    if not (taken.finished or taken.positions) and _remove_one(untracked[turn.user], turn.reply):
-                        taken.finished = True
-                    elif not taken.finished:
-                        self._finish(taken, turn, turn.reply)
-            finally:
-                self._write(progress)
-        for turn, taken in zip(turns, listed, strict=True):
-            steps = turn.as_given(by_step=True) if len(taken.positions) > 1 else [turn]
-            self._callers.update(zip(taken.positions, (step.messages for step in steps), strict=False))
-
-    def _finish(self, taken: _Taken, turn: TurnMessages, reply: str) -> None:
+    def _finish(self, turn: TurnMessages, taken: _TakenTurn, reply: str) -> None:
         """A turn that goes on after it was remembered, as when a failed run is taken up again, adds its later steps."""
-        self._visit.asked_to_forget = taken.asked_to_forget
-        for step in turn.as_given(self._by_step or bool(taken.positions), reply)[taken.steps :]:
+        for step in turn.as_given(self._memory.by_step or bool(taken.positions), reply)[taken.steps :]:
             if step.exchange.body:
-                self._remember_step(taken, _with_original(step, turn))
+                self._remember(Original.saved_with(step, turn.skipped), turn, taken)
         taken.steps, taken.finished = len(turn.steps), True
 
-    def _remember_step(self, taken: _Taken, step: Exchange) -> int:
-        taken.positions.append(self._memory.remember(self._visit, step))
+    def _remember(self, step: Exchange, turn: TurnMessages, taken: _TakenTurn) -> int:
+        taken.positions.append(self._memory.remember_step(step, turn.user))
         taken.steps, taken.finished = taken.steps + 1, False
-        taken.asked_to_forget = self._visit.asked_to_forget
         return taken.positions[-1]
 
     def _context(self, message: str, step: Exchange | None) -> Context:
-        context = self._memory.context(self._visit, message, step)
+        context = self._memory.context(message, step)
         return context if self._can_search else replace(context, search=None)
 
-    def _write(self, progress: Progress) -> None:
-        self._memory.set_note(self._visit, progress.model_dump_json())
+    def _callers_copy(self, position: int) -> Messages:
+        """Give the caller's own messages of an earlier turn or step, if they were handed over."""
+        if position not in self._by_position:
+            return []
+        turn, taken = self._by_position[position]
+        if len(taken.positions) == 1:
+            return turn.messages
+        steps, number = turn.as_given(by_step=True), taken.positions.index(position)
+        return steps[number].messages if number < len(steps) else []
+
+    @property
+    def _notes(self) -> Database:
+        return self._memory.saved.notes
+
+    def _saved_prefixes(self) -> Prefixes:
+        return Prefixes.model_validate(self._notes.get(f"prefixes:{self._memory.key}", {}))
+
+    def _taken_turns(self) -> list[_TakenTurn]:
+        rows = self._notes.query(
+            "SELECT data FROM about WHERE key GLOB ? ORDER BY rowid", f"taken:{self._memory.key}:*"
+        )
+        return [_TakenTurn.model_validate_json(row[0]) for row in rows]
+
+    def _note(self, turns: list[_TakenTurn]) -> None:
+        """Put these turns last, so that the last row is the newest turn that the caller has handed over."""
+        with self._notes.transaction():
+            for taken in turns:
+                key = f"taken:{self._memory.key}:{taken.id}"
+                self._notes.execute("INSERT OR REPLACE INTO about VALUES (?, ?)", key, taken.model_dump_json())
 
 
-def _with_original(step: Step, turn: TurnMessages) -> Exchange:
-    return replace(step.exchange, original=Original.of(step, turn.skipped).saved())
+def dicts_to_send(memory: UserMemory, messages: object, cache: bool) -> list[Dict]:
+    """Take in a conversation of dictionaries, and give its next request in the same form."""
+    dicts = dict_messages.checked(messages)
+    system, conversation = split_system(dict_messages.read(dicts))
+    earlier = [TurnMessages(turn) for turn in turns_of(conversation)]
+    if not earlier:
+        raise MemlabError("The messages hold nothing that the user said. Add the user's new message.")
+    if dicts[-1]["role"] == "user" and not dicts[-1].get("content"):
+        raise MemlabError("The last message is empty. Give it what the user said.")
+    if waiting := earlier[-1].unanswered:
+        raise MemlabError(f"The call {waiting[0]!a} has no result. Add each call's result, and then ask again.")
+    # A list that ends on the reply only hands the turn over, and no request follows from it.
+    is_over = conversation[-1].kind == "response"
+    turn = TurnMessages([]) if is_over else earlier.pop()
+    intake = Intake(memory, earlier, turn, can_search=False)
+    try:
+        outgoing = intake.request(turn)
+        prefixes = intake.prefixes.model_copy() if is_over else intake.prefixes
+        return as_dicts(outgoing, system, dict_messages.form_of(dicts), prefixes, cache)
+    finally:
+        intake.save(turn)
 
 
-def _matched(keys: Sequence[str], taken: Sequence[_Taken]) -> list[_Taken | None]:
+def _matched(keys: Sequence[str], taken: Sequence[_TakenTurn]) -> list[_TakenTurn]:
     """Find each of the caller's turns among those that were taken in. The caller may have left out the oldest.
 
     A turn is new if it follows the last one that was taken in, or occurs more often than it was taken in.
     """
-    known: defaultdict[str, list[_Taken]] = defaultdict(list)
+    known: defaultdict[str, list[_TakenTurn]] = defaultdict(list)
     for found in taken:
         known[found.key].append(found)
     old_until = max((n + 1 for n, key in enumerate(keys) if taken and key == taken[-1].key), default=len(keys))
     for key, count in Counter(keys[:old_until]).items():
         known[key] = known[key][-count:]
-    return [known[key].pop(0) if n < old_until and known[key] else None for n, key in enumerate(keys)]
+    return [known[key].pop(0) if n < old_until and known[key] else _TakenTurn(key=key) for n, key in enumerate(keys)]
 
 
-def _untracked_turns(saved: Sequence[Exchange], progress: Progress) -> defaultdict[str, list[str]]:
+def _untracked_turns(saved: Sequence[Exchange], known: Sequence[_TakenTurn]) -> defaultdict[str, list[str]]:
     """Give the replies to each message that came in another way: by `load`, `remember` or an earlier release."""
-    tracked = {position for taken in progress.turns for position in taken.positions}
+    tracked = {position for taken in known for position in taken.positions}
     replies: defaultdict[str, list[str]] = defaultdict(list)
     message = ""
     for step in (step for step in saved if step.position not in tracked):

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from memlab.engine.jobs import Upkeep
-from memlab.memory.open_memory import OpenMemory
+from memlab.memory.runtime.saved_memory import SavedMemory
 from memlab.memory.store import folders
 from memlab.memory.strategies.parts.catalogue import Spec
 from memlab.memory.strategies.parts.kit import Kit
@@ -39,56 +39,36 @@ class Pool(Generic[K, M]):
         finally:
             with self._lock:
                 self._users -= Counter([key])
-            self.close_idle(self._most_idle)
+            self.close_idle(kept=self._most_idle)
 
     def all(self) -> dict[K, M]:
         with self._lock:
             return dict(self._open)
 
-    def close_idle(self, kept: int = 0) -> None:
+    def close_idle(self, which: Callable[[K], bool] = lambda _: True, kept: int = 0) -> None:
         with self._lock:
-            idle = [key for key in self._open if key not in self._users]
+            idle = [key for key in self._open if key not in self._users and which(key)]
             going = [self._open.pop(key) for key in idle[: max(len(idle) - kept, 0)]]
         for memory in going:
             self._close(memory)
 
 
-class _Reopened:
-    """A memory that is opened anew when its settings change, or when anything else has written to its store."""
-
-    def __init__(self) -> None:
-        self._memory: OpenMemory | None = None
-        self._settings: object = None
-
-    def memory(self, spec: Spec, kit: Kit) -> OpenMemory:
-        settings = (spec.name, spec.strategy, kit.user_id, kit.named_model, kit.embedder.name)
-        if self._memory and (settings != self._settings or self._memory.kit.store.changed_elsewhere()):
-            self.close()
-        if not self._memory:
-            kit.store.changed_elsewhere()
-            self._memory, self._settings = OpenMemory(spec, kit), settings
-        self._memory.kit.upkeep = kit.upkeep
-        return self._memory
-
-    def close(self) -> None:
-        memory, self._memory = self._memory, None
-        if memory:
-            memory.close()
-
-
-_by_folder: Pool[Path, _Reopened] = Pool(OPEN_CHAT_MEMORIES, _Reopened.close)
+_of_chats: Pool[tuple[Path, object], SavedMemory] = Pool(OPEN_CHAT_MEMORIES, SavedMemory.close)
 
 
 @contextmanager
-def opened(folder: Path, spec: Spec, user_id: str, upkeep: Upkeep, named_model: str = "") -> Iterator[OpenMemory]:
+def opened(folder: Path, spec: Spec, user_id: str, upkeep: Upkeep, named_model: str = "") -> Iterator[SavedMemory]:
     """Give the memory in a folder, with this upkeep. The caller sees to it that only one uses it at a time."""
-    with _by_folder.held(folder, _Reopened) as held:
-        yield held.memory(spec, Kit(folder, upkeep, user_id, named_model=named_model))
+    settings = (spec.name, spec.strategy, user_id, named_model, upkeep.engine.embedder.name)
+    _of_chats.close_idle(lambda key: key[0] == folder and key[1] != settings)
+    kit = Kit(folder, upkeep, user_id, named_model=named_model)
+    with _of_chats.held((folder, settings), lambda: SavedMemory(spec, kit)) as saved:
+        saved.kit.upkeep = upkeep
+        saved.refresh()
+        yield saved
 
 
 def discard(folder: Path) -> None:
     """Close whatever is open in or under a folder, and delete it."""
-    for path, held in _by_folder.all().items():
-        if path.is_relative_to(folder):
-            held.close()
+    _of_chats.close_idle(lambda key: key[0].is_relative_to(folder))
     folders.remove(folder)

@@ -1,237 +1,237 @@
-"""One user's memory in an application: kept in a folder, and shared safely by threads and processes."""
+"""What a run or a call of `AgentMemory` does with one user's memory."""
 
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
-from dataclasses import replace
-from datetime import datetime, timedelta
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
 from itertools import groupby
+from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from memlab.base.errors import MemlabError
-from memlab.base.files import locked
+from pydantic import BaseModel, ValidationError
+from pydantic_core import to_json
+
+from memlab.base import formats
+from memlab.base.errors import MemlabError, first_problem
 from memlab.base.formatting import counted
 from memlab.builtin.redact import forget_requests
-from memlab.conversation.context import Context, Exchange, Note
+from memlab.conversation.context import Context, Exchange, Note, exchanges_of
+from memlab.conversation.scenario import Moment, Speakers, Text, ToolCall
 from memlab.conversation.steps import steps_of
-from memlab.engine.jobs import Upkeep
+from memlab.importers import join, read_bytes, read_file
 from memlab.memory import forgetting
-from memlab.memory.runtime import transfer
-from memlab.memory.runtime.conversations import Conversations, log, saved_state
-from memlab.memory.runtime.state import key_of
-from memlab.memory.runtime.visit import Postponed, Visit, VisitorsModel, interrupting
-from memlab.memory.store import folders
+from memlab.memory.runtime.saved_memory import MAIN, Postponed, SavedMemory, key_of, saved_state
+from memlab.memory.runtime.users import UpkeepModel, Users, log, log_events
 from memlab.memory.store.store import Store
-from memlab.memory.strategies.parts.catalogue import Spec, parse_spec
+from memlab.memory.strategies.parts.catalogue import parse_spec
 from memlab.memory.strategies.parts.kit import FAILURE, Kit
-from memlab.models.embeddings import ENGLISH
 
+T = TypeVar("T")
+Past = str | PathLike[str] | Sequence[Any] | Mapping[str, Any]
+
+DEFAULT_USER = "default"
+NO_USER: Any = object()
+"""The caller gave no user id. None cannot say that, since it may be what an application has for a visitor."""
 SESSION_GAP = timedelta(hours=1)
-LOCK_SECONDS = 600  # another process may be waiting for a model to do its upkeep
 
 
+def user_named(user_id: object, conversation: str = MAIN) -> str:
+    """Refuse an id that could stand for two people, as "" and 0 would for all who are not logged in."""
+    if user_id is NO_USER and conversation != MAIN:
+        raise MemlabError(
+            f"The conversation {conversation!a} has no user_id, so it would share its memory with everybody else's. "
+            "Pass the person's id as user_id. To keep each conversation apart, pass its own id as user_id too."
+        )
+    if user_id is NO_USER:
+        return DEFAULT_USER
+    if not isinstance(user_id, str) or not user_id.strip() or user_id != user_id.encode(errors="replace").decode():
+        raise MemlabError(f"The user_id is {user_id!a}. Give a text that is valid Unicode and not empty, such as '7'.")
+    return user_id
+
+
+def conversation_named(conversation_id: object) -> str:
+    return MAIN if conversation_id is None else str(conversation_id).encode("utf-8", "backslashreplace").decode()
+
+
+@dataclass
 class UserMemory:
-    def __init__(
-        self,
-        spec: Spec,
-        folder: Path,
-        user_id: str,
-        budget: int | None,
-        forget_on_request: bool,
-        embedder: str = ENGLISH,
-    ) -> None:
-        """`folder` is this user's alone. Each strategy has a part of it."""
-        self._spec, self._folder, self._user_id, self._budget = spec, folder, user_id, budget
-        self._forget_on_request, self._embedder = forget_on_request, embedder
-        self._lock = threading.RLock()
-        self._models: VisitorsModel | None = None
-        self._conversations: Conversations | None = None
-        self._is_held = False
-        self._unsaved_notes: dict[str, str] = {}
+    """The other methods may be called only by the `work` of `do`, which holds the user's lock."""
 
-    def context(self, visit: Visit, message: str, step: Exchange | None = None) -> Context:
-        with self.held(visit) as conversations:
-            if not conversations.failed_tries:  # after a failed try, the next does not hold up a reply
-                conversations.catch_up()
-            last, now = conversations.state.last_turn, conversations.kit.now
-            if conversations.state.ending or (last and now and now - last > SESSION_GAP):
-                conversations.end_session()
-            context = conversations.open(visit.key).context(message, self._budget, step)
-            return replace(context, history=list(context.history))
+    users: Users
+    user_id: str
+    conversation: str
+    upkeep: UpkeepModel
+    unforgotten: MemlabError | None = None
+    """Why a request to forget, in a turn that was remembered, could not be carried out."""
+    saved: SavedMemory = field(init=False)
 
-    def search(self, visit: Visit, query: str) -> list[Note]:
-        with self.held(visit) as conversations:
-            search = conversations.open(visit.key).context("", self._budget).search
-            return search.run(query) if search else []
+    async def do(self, work: Callable[[], T]) -> T:
+        def job(saved: SavedMemory) -> T:
+            self.saved = saved
+            return work()
 
-    def turns(self, visit: Visit) -> list[Exchange]:
-        """List the saved turns or steps of the visit's conversation."""
-        with self.held(visit) as conversations:
-            return conversations.turns(visit.key)
+        return await self.users.do(self.user_id, self.upkeep, job)
 
-    def remember(self, visit: Visit, turn: Exchange) -> int:
-        """Take in a turn or a step, and return its position."""
-        with self.held(visit) as conversations:
-            return self._remember(conversations, visit, replace(turn, when=conversations.kit.now), visit.conversation)
+    @property
+    def key(self) -> str:
+        return key_of(self.conversation)
 
-    def load(self, visit: Visit, turns: Sequence[transfer.PastTurn]) -> None:
-        with self.held(visit) as conversations:
-            names = dict.fromkeys(name for name, _ in turns)
-            if begun := [name for name in names if conversations.turns(key_of(name))]:
-                name = f"The conversation {begun[0]!r}" if begun[0] else "The main conversation"
-                raise MemlabError(f"{name} of this user has turns already. Give a new conversation_id, or erase first.")
-            for _, session in groupby(turns, lambda past: past[1].session):
-                conversations.end_session()
-                for name, turn in session:
-                    turn = replace(turn, when=turn.when or _now())
-                    for step in steps_of(turn) if self._spec.options.governs_steps() else [turn]:
-                        self._remember(conversations, visit, step, name)
+    @property
+    def by_step(self) -> bool:
+        return self.saved.spec.options.governs_steps()
 
-    def export(self, visit: Visit) -> dict[str, Any]:
-        with self.held(visit) as conversations:
-            names, notes = conversations.state.conversations, []
-            for key in names:
-                memory = conversations.open(key)
-                conversations.log_events()
-                notes += memory.strategy.stored()
-                if failures := [event.text for event in conversations.kit.events if event.kind == FAILURE]:
-                    raise MemlabError(failures[0])
-            turns = {name: conversations.turns(key) for key, name in names.items()}
-            others = [folder.name for folder in self._other_strategies()]
-            return transfer.exported(self._user_id, self._spec.name, notes, turns, others)
+    def context(self, message: str, step: Exchange | None = None) -> Context:
+        saved = self.saved
+        if not saved.failed_tries:  # after a failed try, the next does not hold up a reply
+            saved.catch_up()
+        last, now = saved.state.last_turn, saved.kit.now
+        if saved.state.ending or (last and now and now - last > SESSION_GAP):
+            saved.end_session()
+        context = saved.open(self.key).context(message, saved.kit.budget, step)
+        return replace(context, history=list(context.history))
 
-    def forget(self, visit: Visit, topic: str) -> list[str]:
-        with self.held(visit) as conversations:
-            return self._forget(conversations, topic, "by a call")
+    def search(self, query: str) -> list[Note]:
+        search = self.saved.open(self.key).context("", self.saved.kit.budget).search
+        return search.run(query) if search else []
 
-    def has_conversation(self, visit: Visit, name: str) -> bool:
-        with self.held(visit) as conversations:
-            return key_of(name) in conversations.state.conversations
+    def remember(self, turn: Exchange) -> None:
+        """Take in a whole turn, step by step if the strategy governs steps."""
+        for step in steps_of(turn) if self.by_step else [turn]:
+            self.remember_step(step, turn.user)
 
-    def note(self, visit: Visit) -> str:
-        """Give the text that `set_note` keeps with the visit's conversation."""
-        with self.held(visit) as conversations:
-            saved: str = conversations.kit.store.get(f"note:{visit.key}", "")
-            return saved if self._spec.options.persist else self._unsaved_notes.get(visit.conversation, "")
+    def remember_step(self, step: Exchange, message: str) -> int:
+        """Take in a turn or a step that answers this message, and return its position."""
+        saved, memory = self.saved, self.saved.open(self.key)
+        topics = forget_requests(message)[0] if memory.has_store else []
+        if topics and step.user:
+            step = memory.unasked(step)
+            self._forget_as_asked(topics)
+        elif topics:  # the later steps may repeat the topic
+            step = replace(step, tools=(), assistant="", original="")
+        if self.upkeep.model and not self.upkeep.assumed:
+            saved.state.own_model = self.upkeep.own
+        step = saved.placed(replace(step, when=step.when or saved.kit.now), self.conversation)
+        saved.remember(step, self.conversation)
+        return step.position
 
-    def set_note(self, visit: Visit, text: str) -> None:
-        """Keep a text with the visit's conversation. Forgetting leaves it, so it must hold none of the user's words."""
-        with self.held(visit) as conversations:
-            if self._spec.options.persist:
-                conversations.kit.store.set(f"note:{visit.key}", text)
-            else:
-                self._unsaved_notes[visit.conversation] = text
+    def end_session(self) -> None:
+        self.saved.catch_up()
+        self.saved.end_session()
 
-    def end_session(self, visit: Visit) -> None:
-        with self.held(visit) as conversations:
-            conversations.catch_up()
-            conversations.end_session()
+    def load(self, past: Past) -> None:
+        """Take in a past conversation. The turns of an export keep their own conversations, unless one is named."""
+        now = self.saved.kit.now
+        turns = [(self.conversation or name, turn) for name, turn in _past_turns(past)]
+        if begun := [name for name in dict(turns) if self.saved.turns(key_of(name))]:
+            name = f"The conversation {begun[0]!r}" if begun[0] else "The main conversation"
+            raise MemlabError(f"{name} of this user has turns already. Give a new conversation_id, or erase first.")
+        for _, session in groupby(turns, lambda past: past[1].session):
+            self.saved.end_session()
+            for name, turn in session:
+                self.conversation = name
+                self.remember(replace(turn, when=turn.when or now))
 
-    def erase(self) -> None:
-        with interrupting(self._folder), self._lock, locked(self._folder, LOCK_SECONDS):
-            self._drop()
-            folders.erase(self._folder)
-        log.info("The memory in %s was erased.", self._folder)
+    def export(self) -> dict[str, Any]:
+        saved, notes = self.saved, []
+        for key in saved.state.conversations:
+            memory = saved.open(key)
+            log_events(saved.kit)
+            notes += memory.strategy.stored()
+            if failures := [event.text for event in saved.kit.events if event.kind == FAILURE]:
+                raise MemlabError(failures[0])
+        turns = {
+            turn.position: _ExportedTurn(**vars(turn), conversation_id=name or None).model_dump(mode="json")
+            for key, name in saved.state.conversations.items()
+            for turn in _whole_turns(saved.turns(key))
+            if turn.body
+        }
+        return {
+            **formats.USER_EXPORT.stamp,
+            "user": self.user_id,
+            "strategy": saved.spec.name,
+            "memories": list(dict.fromkeys(note.text for note in notes if note.text)),
+            "turns": [turns[position] for position in sorted(turns)],
+            "other_strategies": [folder.name for folder in self._other_strategies()],
+        }
 
-    def close(self, interrupt: bool = True) -> None:
-        with ExitStack() as stack:
-            if interrupt:
-                stack.enter_context(interrupting(self._folder))
-            with self._lock:
-                self._drop()
-
-    @contextmanager
-    def held(self, visit: Visit) -> Iterator[Conversations]:
-        """Keep all other threads and processes from this user. The calls within are one job."""
-        with self._lock:
-            if self._is_held and self._conversations:
-                yield self._conversations
-                return
-            with locked(self._folder, LOCK_SECONDS):
-                self._is_held = True
-                try:
-                    with self._with_upkeep(visit) as conversations:
-                        yield conversations
-                except BaseException:
-                    if self._spec.options.persist:  # the files decide, and a download that failed is tried again
-                        self._drop()
-                    raise
-                finally:
-                    self._is_held = False
-
-    @contextmanager
-    def _with_upkeep(self, visit: Visit) -> Iterator[Conversations]:
-        models = self._models = self._models or VisitorsModel(self._folder, self._embedder)
-        if self._conversations:
-            self._conversations.kit.upkeep = models.none
-            self._conversations.refresh()
-        else:
-            folder = self._folder / self._spec.strategy.id
-            self._conversations = Conversations(self._spec, self._kit(folder, models.none))
-        conversations, kit = self._conversations, self._conversations.kit
-        with models.upkeep(visit, usable=not (visit.assumed and conversations.state.own_model)) as upkeep:
-            kit.upkeep, kit.now, kit.position = upkeep, _now(), conversations.state.turns
-            try:
-                yield conversations
-            finally:
-                conversations.log_events()
-
-    def _remember(self, conversations: Conversations, visit: Visit, turn: Exchange, name: str) -> int:
-        memory = conversations.open(key_of(name))
-        topics = forget_requests(turn.user)[0] if memory.has_store else []
-        goes_on = visit.asked_to_forget and not turn.user
-        visit.asked_to_forget = turn.mid_turn and (goes_on or bool(topics))
-        if goes_on:
-            turn = replace(turn, tools=(), assistant="", original="")
-        elif topics:
-            turn = memory.unasked(turn)
-        for topic in topics:
-            try:
-                self._forget(conversations, topic, "at the user's request")
-            except MemlabError as error:
-                visit.unforgotten = error
-        conversations.catch_up()
-        if visit.model and not visit.assumed:
-            conversations.state.own_model = visit.own_model
-        return conversations.remember(turn, name)
-
-    def _forget(self, conversations: Conversations, topic: str, why: str) -> list[str]:
+    def forget(self, topic: str, why: str = "by a call") -> list[str]:
         """The strategies that this user had before forget too, since their stores are still on the disk."""
+        kit = self.saved.kit
         try:
             with ExitStack() as stack:
-                holders = [(self._spec.name, conversations)]
+                holders = [(self.saved.spec.name, self.saved)]
                 for folder, name in self._other_strategies().items():
-                    kit = self._kit(folder, Postponed(conversations.kit.engine))
-                    other = stack.enter_context(closing(Conversations(parse_spec(name).persisting(), kit)))
-                    stack.callback(other.log_events)
+                    other_kit = Kit(folder, Postponed(kit.engine), kit.user_id, kit.budget, now=kit.now)
+                    other = stack.enter_context(closing(SavedMemory(parse_spec(name).persisting(), other_kit)))
+                    stack.callback(log_events, other_kit)
+                    other.refresh()
                     holders.append((name, other))
                 gone = forgetting.apply(forgetting.plan(topic, holders))
         except MemlabError as error:
-            log.warning("Forgetting %s in %s is not finished. %s", why, self._folder, error)
+            log.warning("Forgetting %s in %s is not finished. %s", why, kit.folder.parent, error)
             raise MemlabError(f"This is not forgotten in full. {error} Then ask for it again.") from error
-        log.info("Forgot %s %s in %s.", counted(len(gone), "sentence"), why, self._folder)
+        log.info("Forgot %s %s in %s.", counted(len(gone), "sentence"), why, kit.folder.parent)
         return gone
+
+    def _forget_as_asked(self, topics: list[str]) -> None:
+        for topic in topics:
+            try:
+                self.forget(topic, "at the user's request")
+            except MemlabError as error:
+                self.unforgotten = error
 
     def _other_strategies(self) -> dict[Path, str]:
         """Give the other strategies that hold turns of this user, by their folders."""
-        found = {}
-        for folder in sorted(self._folder.glob("*/")):
-            if folder.name != self._spec.strategy.id:
-                with closing(Store(folder, self._user_id)) as store:
-                    if (state := saved_state(store)).turns:
-                        found[folder] = state.strategy or folder.name
+        own, found = self.saved.kit.folder, {}
+        for folder in sorted(set(own.parent.glob("*/")) - {own}):
+            with closing(Store(folder, self.user_id)) as store:
+                if (state := saved_state(store)).turns:
+                    found[folder] = state.strategy or folder.name
         return found
 
-    def _kit(self, folder: Path, upkeep: Upkeep) -> Kit:
-        return Kit(folder, upkeep, self._user_id, self._budget, now=_now(), forget_on_request=self._forget_on_request)
 
-    def _drop(self) -> None:
-        conversations, self._conversations, self._models = self._conversations, None, None
-        self._unsaved_notes.clear()
-        if conversations:
-            conversations.close()
+class _ExportedTurn(BaseModel):
+    conversation_id: str | None = None
+    session: int = 0
+    when: Moment = None
+    user: Text
+    tools: tuple[ToolCall, ...] = ()
+    assistant: Text
+    speakers: Speakers = Speakers()
+
+    def exchange(self) -> Exchange:
+        return Exchange(0, self.user, self.assistant, self.tools, self.when, self.session, speakers=self.speakers)
 
 
-def _now() -> datetime:
-    return datetime.now()
+class _Export(BaseModel):
+    turns: list[_ExportedTurn]
+
+
+def _past_turns(past: Past) -> list[tuple[str, Exchange]]:
+    """Read an export, a file or a list of messages. Each turn comes with the name of its conversation."""
+    if isinstance(past, Mapping) and formats.USER_EXPORT.key in past:
+        try:
+            rows = _Export.model_validate(formats.USER_EXPORT.upgraded(dict(past), "The export")).turns
+        except ValidationError as error:
+            raise MemlabError(f"The export cannot be read: {first_problem(error)}.") from None
+        return [(row.conversation_id or MAIN, row.exchange()) for row in rows]
+    if isinstance(past, str | PathLike):
+        found = read_file(Path(past))
+    else:
+        found = read_bytes(to_json(past, fallback=str, bytes_mode="base64"), "The list of messages")
+    for problem in (*found.warnings, *found.skipped):
+        log.warning("%s: %s", found.name, problem)
+    return [(MAIN, turn) for turn in exchanges_of(join(found.scenarios))]
+
+
+def _whole_turns(steps: Sequence[Exchange]) -> list[Exchange]:
+    """Join the steps of each turn, so that any strategy can take it."""
+    turns: list[Exchange] = []
+    for step in steps:
+        if turns and turns[-1].mid_turn and not step.user:
+            last = turns.pop()
+            said = "\n".join(filter(None, (last.assistant, step.assistant)))
+            step = replace(last, tools=last.tools + step.tools, assistant=said, mid_turn=step.mid_turn)
+        turns.append(step)
+    return turns

@@ -62,6 +62,17 @@ def remove_old_files(folder: Path, store: sqlite3.Connection) -> None:
         store.execute("DELETE FROM about WHERE key = ?", (_REPLACES,))
 
 
+def upgrade(store: sqlite3.Connection, path: Path) -> None:
+    """Bring the values of a store of an earlier version into today's form, all or nothing."""
+    if (version := store.execute("PRAGMA user_version").fetchone()[0]) < formats.STORE.version:
+        with store:
+            store.execute("BEGIN IMMEDIATE")
+            values = {key: json.loads(data) for key, data in store.execute("DELETE FROM about RETURNING *").fetchall()}
+            values = formats.STORE.upgraded(values | {formats.STORE.key: version}, path)
+            store.executemany("INSERT INTO about VALUES (?, ?)", [(key, json.dumps(v)) for key, v in values.items()])
+            store.execute(f"PRAGMA user_version = {formats.STORE.version}")
+
+
 def old_collection(store_id: str, user_id: str) -> str:
     return f"memlab-{digest(store_id, user_id)}"
 

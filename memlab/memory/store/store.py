@@ -98,6 +98,7 @@ class Store(Database):
         with closing(sqlite3.connect(self.path, BUSY_SECONDS, isolation_level=None)) as connection:
             connection.execute("PRAGMA journal_mode = WAL")
             migration.remove_old_files(self.folder, connection)
+            migration.upgrade(connection, self.path)
 
     def _is_sound(self) -> bool:
         try:
