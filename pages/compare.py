@@ -1,13 +1,13 @@
 import streamlit as st
 
-from memlab.ui.compare import ask, details, first_glance, live, log
-from memlab.ui.compare.controls import controls
+from memlab.lab.probes.short_chat import has_few_probes
+from memlab.ui.compare import details, first_glance, probes
+from memlab.ui.compare.controls import controls, probes_settled
 from memlab.ui.compare.play import play
 from memlab.ui.compare.state import all_played
-from memlab.ui.compare.writing import probes_settled
 from memlab.ui.shared import state
+from memlab.ui.shared.results import downloads
 from memlab.ui.shared.runs import viewed_run
-from memlab.ui.shared.take_away import downloads
 from memlab.ui.shared.text import end_page
 
 view = state.view()
@@ -24,20 +24,20 @@ with st.container(gap="xsmall"):
         play(record, view)
         end_page()
     first_glance.advice(record)
-    log.bill(record, state.pricing())
-    few_probes = ask.replaces_bars(record)
+    few_probes = has_few_probes(record)
     in_place_of_bars = st.container(border=few_probes)
     first_glance.charts(record, scored=not few_probes)
     first_glance.restart_switch(view)
 
-live.show(record)
+details.bill(record)
+details.live_tools(record)
 if not all_played(record):
     end_page()
-ask.short_chat_notes(record, view)
+first_glance.short_chat_notes(record, view)
 if few_probes:
     with in_place_of_bars:
         st.subheader(details.ASK, anchor=False)
-        ask.own_question(record)
+        probes.own_question(record)
 details.tabs(record, with_question=not few_probes)
-log.resending(record)
+details.resending(record)
 downloads(record)

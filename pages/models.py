@@ -1,10 +1,10 @@
 import streamlit as st
 
-from memlab.ui.models import parts
+from memlab.ui import models
 from memlab.ui.shared.text import heading
 
 heading("Models", "Who answers the probes and does the upkeep?")
 with st.container(border=True):
-    parts.choice()
+    models.choice()
 with st.container(border=True):
-    parts.local_files()
+    models.local_files()

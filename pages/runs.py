@@ -2,7 +2,7 @@ import streamlit as st
 
 from memlab.lab import archive
 from memlab.lab.inspection import newer
-from memlab.ui.runs import past_runs
+from memlab.ui import past_runs
 from memlab.ui.shared.text import end_page, heading, warn
 
 heading("Past runs", "What did I compare before?")

@@ -3,10 +3,10 @@ from functools import partial
 import streamlit as st
 
 from memlab.memory.strategies.parts.catalogue import parse_spec, strategies
+from memlab.ui import strategies as parts
 from memlab.ui.shared import state
-from memlab.ui.shared.options_form import options_form
+from memlab.ui.shared.choosing import options_form
 from memlab.ui.shared.text import heading, plain
-from memlab.ui.strategies import parts
 
 view, known = state.view(), strategies()
 heading("Strategies", "How does each one work, and when does it fail?")

@@ -1,8 +1,9 @@
 import streamlit as st
 
-from memlab.lab.tour.steps import steps
+from memlab.lab.tour import steps
 from memlab.ui.shared import state
-from memlab.ui.tour import parts
+from memlab.ui.shared.layout import row
+from memlab.ui.tour import show_step
 
 tour = steps()
 numbers = range(1, len(tour) + 1)
@@ -12,7 +13,7 @@ def go_to(number: int) -> None:
     st.session_state.step = number
 
 
-with st.container(horizontal=True, vertical_alignment="center"):
+with row():
     title = st.empty()
     number = st.segmented_control(
         "Step", numbers, default=1, required=True, label_visibility="collapsed", key="step", bind="query-params"
@@ -22,4 +23,4 @@ with st.container(horizontal=True, vertical_alignment="center"):
     elif st.button("Compare all", type="primary"):
         state.compare()
 title.title(f"{number}. {tour[number - 1].title}", anchor=False)
-parts.show(tour[number - 1])
+show_step(tour[number - 1])

@@ -39,11 +39,11 @@ _START, _SEPARATOR = 0, 2
 _SPANS_TRIED = 20
 
 
-def load_reader(check: Callable[[], None] = lambda: None) -> "Reader":
-    return load_once(REPOSITORY, lambda: Reader(check))
+def load_reader(check: Callable[[], None] = lambda: None) -> "AnswerReader":
+    return load_once(REPOSITORY, lambda: AnswerReader(check))
 
 
-class Reader:
+class AnswerReader:
     def __init__(self, check: Callable[[], None]) -> None:
         folder = converted(REPOSITORY, VOCABULARY_OF, check)
         Embedder(check).load()
@@ -90,7 +90,7 @@ class Reader:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
 
-_read = lru_cache(maxsize=5_000)(Reader.read)
+_read = lru_cache(maxsize=5_000)(AnswerReader.read)
 
 
 def forget_readings() -> None:

@@ -18,27 +18,19 @@ from memlab.models.embeddings import BUILT_IN, ENGLISH, free_choice
 MOST_STRATEGIES = 24
 MOST_BUDGET = 2_000_000
 MOST_CACHE_MINUTES = 24 * 60
-ADDRESS_KEYS = (
-    "scenario",
-    "s",
-    "budget",
-    "limit",
-    "restarts",
-    "ask",
-    "live",
-    "embedder",
-    "price",
-    "caching",
-    "minutes",
-    "turn",
-    "run",
-)
-ABOUT_BUDGET = (
-    "Strategies fill up to this many tokens of memory and history, in place of their default sizes, and so meet on "
-    "equal terms. `full` and `serialized` ignore it."
-)
+_SETTINGS = {
+    "budget": "budget",
+    "limit": "context_limit",
+    "restarts": "restarts",
+    "ask": "answers",
+    "live": "live",
+    "embedder": "embedder",
+}
+_PRICING = {"price": "model", "caching": "caching", "minutes": "cache_minutes"}
+"""Both give the field that each key of an address holds."""
+ADDRESS_KEYS = ("scenario", "s", *_SETTINGS, *_PRICING, "turn", "run")
 
-_Setup = tuple[list[str], Settings]
+_Choices = tuple[list[str], Settings]
 
 
 @dataclass
@@ -51,7 +43,7 @@ class View:
     pricing: Pricing = field(default_factory=Pricing)
     turn: int | None = None
     """The position being played, or None for the results."""
-    _lent: tuple[_Setup, _Setup] | None = None
+    _lent: tuple[_Choices, _Choices] | None = None
     """What another page set for one conversation, and what the user had before."""
     _probed: tuple[Scenario, Scenario, bool] | None = None
 
@@ -86,7 +78,7 @@ class View:
         self.change(**settings)
         self._lent = (self.names, self.settings), before
 
-    def usual(self) -> _Setup:
+    def usual(self) -> _Choices:
         """Give the user's own strategies and settings. What was lent becomes theirs once they change it."""
         now = self.names, self.settings
         return self._lent[1] if self._lent and self._lent[0] == now else now
@@ -120,7 +112,7 @@ class View:
             "mental_model": settings.mental_model_name and f"Head start: {settings.mental_model_name}",
             "price": pricing.model and f"Priced on {pricing.model}",
             "caching": pricing.caching is not None and ("Prompt caching" if pricing.caching else "No prompt caching"),
-            "cache_minutes": pricing.cache_minutes and f"Cache: {pricing.cache_minutes:,} minutes",
+            "minutes": pricing.cache_minutes and f"Cache: {pricing.cache_minutes:,} minutes",
         }
         return {name: label for name, label in labels.items() if isinstance(label, str) and label}
 
@@ -128,29 +120,22 @@ class View:
         if name in Settings.model_fields:
             together = [name, "mental_model_name"] if name == "mental_model" else [name]
             self.change(**{key: getattr(Settings(), key) for key in together})
-        elif name == "price":
-            self.reprice(model="")
-        elif name in ("caching", "cache_minutes"):
-            self.reprice(**{name: None})
+        elif name in _PRICING:
+            self.reprice(**{_PRICING[name]: getattr(Pricing(), _PRICING[name])})
         else:
-            setattr(self, name, getattr(View(), name))
+            self.names = default_names()
 
     def address(self) -> dict[str, list[str]]:
         """Give the query of an address that holds this view. It has only what differs from the default."""
         values = {
             "scenario": [] if self.own_scenario or self.scenario_name == library.DEFAULT else [self.scenario_name],
             "s": [] if self.names == default_names() else self.names,
-            "budget": [str(self.settings.budget)] if self.settings.budget else [],
-            "limit": [str(self.settings.context_limit)] if self.settings.context_limit else [],
-            "restarts": [] if self.settings.restarts else ["off"],
-            "ask": [] if self.settings.answers else ["off"],
-            "live": ["on"] if self.settings.live else [],
-            "embedder": [] if self.settings.embedder == ENGLISH else [self.settings.embedder],
-            "price": [self.pricing.model] if self.pricing.model else [],
-            "caching": {True: ["on"], False: ["off"], None: []}[self.pricing.caching],
-            "minutes": [str(self.pricing.cache_minutes)] if self.pricing.cache_minutes else [],
-            "turn": [] if self.turn is None else [str(self.turn + 1)],
         }
+        for chosen, keys in ((self.settings, _SETTINGS), (self.pricing, _PRICING)):
+            for key, name in keys.items():
+                if (value := getattr(chosen, name)) != getattr(type(chosen)(), name):
+                    values[key] = [("on" if value else "off") if isinstance(value, bool) else str(value)]
+        values["turn"] = [] if self.turn is None else [str(self.turn + 1)]
         return {key: value for key, value in values.items() if value}
 
 

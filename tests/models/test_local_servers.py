@@ -9,12 +9,11 @@ from tests.stand_in_servers import StandIn
 def page():
     import streamlit as st
 
-    from memlab.ui.models import connecting
-    from memlab.ui.shared import background, state
+    from memlab.ui.shared import background, real_model, state
 
     if trial := background.task("connection:here"):
         trial.wait()
-    connecting.offer_local_model("here")
+    real_model.offer_local_model("here")
     st.text(state.connection().model)
 
 

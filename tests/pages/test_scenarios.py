@@ -3,7 +3,7 @@ import json
 from memlab.importers import read_bytes, read_file
 from memlab.lab import library
 from memlab.lab.probes.generated import with_probes
-from memlab.ui.scenarios.draft import Desk
+from memlab.ui.scenarios.drafts import Desk
 from memlab.ui.shared import state
 from memlab.ui.shared.tab import Tab
 from tests.importers.agent_logs import PI

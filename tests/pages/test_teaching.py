@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from memlab.lab.tour.steps import steps
+from memlab.lab.tour import steps
 from tests.pages.visit import Visit, text_of
 
 

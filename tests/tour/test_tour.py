@@ -2,8 +2,7 @@ from memlab.lab.play.cache import ResultCache
 from memlab.lab.play.run import Run
 from memlab.lab.probes.result import state_of
 from memlab.lab.results.names import plain_name
-from memlab.lab.tour.outcomes import choices, outcome
-from memlab.lab.tour.steps import steps
+from memlab.lab.tour import choices, outcome, steps
 
 STEPS = {step.title: step for step in steps()}
 played = []

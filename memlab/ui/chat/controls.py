@@ -14,8 +14,8 @@ from memlab.memory.strategies.parts.catalogue import strategies
 from memlab.models.downloads import in_progress
 from memlab.ui.chat import state as chat_state
 from memlab.ui.chat.setup import agent_dialog
-from memlab.ui.models.connecting import offer_local_model
 from memlab.ui.shared import state
+from memlab.ui.shared.real_model import offer_local_model
 from memlab.ui.shared.state import synced
 from memlab.ui.shared.text import heading, plain
 

@@ -6,6 +6,7 @@ from memlab.base.formatting import counted, listed, percent
 from memlab.lab.bills.spent import calls_made
 from memlab.lab.charts import glance
 from memlab.lab.play.record import RunRecord
+from memlab.lab.probes import short_chat
 from memlab.lab.results.caveats import priced_as
 from memlab.lab.results.names import plain_name
 from memlab.lab.results.problems import warnings, why_unscored
@@ -14,9 +15,12 @@ from memlab.lab.results.verdict import choice
 from memlab.lab.view import View
 from memlab.models.connection import BUILTIN
 from memlab.ui.compare.state import all_played, kept, results_of, totals_of
-from memlab.ui.shared import chart, state
-from memlab.ui.shared.notices import show_warnings
+from memlab.ui.shared import state
+from memlab.ui.shared.layout import row, show_chart
+from memlab.ui.shared.results import show_warnings
 from memlab.ui.shared.text import plain
+
+_FOLLOW_UPS_SHOWN = 3
 
 
 def notices(record: RunRecord) -> None:
@@ -52,8 +56,8 @@ def charts(record: RunRecord, scored: bool) -> None:
             st.container(key="cost").html(glance.cost(rows, named=not scored))
     with last, st.container(gap=None):
         _title("Tokens", "sent with each request")
-        figure = kept("tokens", record, lambda: glance.tokens(record, rows), [row.ids for row in rows], answers=False)
-        chart.show(figure, "tokens", alt="Input tokens by request, a line for each strategy")
+        figure = kept("tokens", record, lambda: glance.tokens(record, rows), [bar.ids for bar in rows], answers=False)
+        show_chart(figure, "tokens", alt="Input tokens by request, a line for each strategy")
     st.caption(plain(" ".join(_footnotes(record, rows))))
 
 
@@ -77,17 +81,17 @@ def _footnotes(record: RunRecord, rows: list[glance.Bar]) -> list[str]:
         notes.append(why_unscored(results))
     if rows[0].total.cost:
         notes.append(f"Priced on {priced_as(results)}.")
-    if any(row.total.refetch_usd for row in rows):
+    if any(bar.total.refetch_usd for bar in rows):
         notes.append("The pale part, after the plus, is an estimate of fetching again what was dropped.")
-    for row in rows:
-        if over := row.total.plays[0].oversized:
-            notes.append(f"{row.name} outgrows the limit of {over.limit:,} tokens at turn {over.first_turn:,}.")
-    if lost := [row for row in rows if row.total.instructions_kept.hits < row.total.instructions_kept.total]:
-        kept_by = listed(f"{row.name} {percent(row.total.instructions_kept.value or 0)}" for row in lost)
+    for bar in rows:
+        if over := bar.total.plays[0].oversized:
+            notes.append(f"{bar.name} outgrows the limit of {over.limit:,} tokens at turn {over.first_turn:,}.")
+    if lost := [bar for bar in rows if bar.total.instructions_kept.hits < bar.total.instructions_kept.total]:
+        kept_by = listed(f"{bar.name} {percent(bar.total.instructions_kept.value or 0)}" for bar in lost)
         notes.append(f"Of the user's instructions, these kept only a part: {kept_by}.")
-    for row in rows:
-        if len(row.totals) > 1:
-            names = listed(plain_name(total.name, record.settings.budget) for total in row.totals)
+    for bar in rows:
+        if len(bar.totals) > 1:
+            names = listed(plain_name(total.name, record.settings.budget) for total in bar.totals)
             notes.append(f"{names} sent the same, so they share a row.")
     if record.finished and record.settings.model != BUILTIN:
         notes.append(calls_made(record))
@@ -104,6 +108,20 @@ def restart_switch(view: View) -> None:
         about = f"The agent restarts {when}, and loses all that was not saved."
     else:
         about = "The agent never stops, so its memory loses nothing between sessions."
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    with row(wrap=False):
         st.toggle("Restart", **state.synced("restarts", view.settings.restarts, lambda on: view.change(restarts=on)))
         st.markdown(f":gray[{about}]")
+
+
+def short_chat_notes(record: RunRecord, view: View) -> None:
+    """Say which of the user's follow-ups were missed, and which strategies never had to act."""
+    for sentence in short_chat.missed_follow_ups(record)[:_FOLLOW_UPS_SHOWN]:
+        st.markdown(f":material/search_off: {plain(sentence)}")
+    idle = short_chat.never_acted(record)
+    if not idle:
+        return
+    with row():
+        names = short_chat.named(record, idle)
+        st.markdown(plain(f"This conversation is so short that {names} never had to leave anything out."))
+        if budget := short_chat.budget_to_act(record, idle):
+            st.button(f"Allow only {budget:,} tokens", on_click=view.change, kwargs={"budget": budget})

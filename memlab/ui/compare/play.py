@@ -14,9 +14,9 @@ from memlab.lab.playback import Moment, asked_at, moments, next_asked, text_sent
 from memlab.lab.probes.result import LOOKS, state_of
 from memlab.lab.results.names import explanation, plain_name, short_name
 from memlab.lab.view import View
-from memlab.ui.compare.probes import badge
 from memlab.ui.compare.state import close_dialog, open_dialog, page, results_of
-from memlab.ui.shared import chart, state
+from memlab.ui.shared import state
+from memlab.ui.shared.layout import row, show_chart
 from memlab.ui.shared.text import plain, verbatim
 from memlab.ui.sidebar import editor
 
@@ -35,13 +35,13 @@ def play(record: RunRecord, view: View) -> None:
     with st.container(height=_TURN_PIXELS, border=False):
         restart = "↻ The agent restarts.\n" if turn in record.restarts else ""
         verbatim(restart + exchange.text, [restart.strip()], _TURN_PIXELS - 2)
-    with st.container(horizontal=True, vertical_alignment="center", height=42, border=False, wrap=False):
+    with row(height=42, border=False, wrap=False):
         question = _question(record, turn)
         st.button("Read what it sends", on_click=open_dialog, args=("sent",))
     st.html(_board(record, moments(results_of(record), turn, question), turn))
     st.caption("A solid turn is sent word for word. A pale one is fetched, shortened, or stands behind a note.")
     if turn:
-        chart.show(token_growth(record, until=turn, height=270), "played-tokens", alt="Input tokens up to this turn")
+        show_chart(token_growth(record, until=turn, height=270), "played-tokens", alt="Input tokens up to this turn")
     if page().dialog == "sent":
         _exact_text(record, turn, question)
     if page().playing:
@@ -54,7 +54,7 @@ def _transport(view: View, turn: int, last: int) -> None:
     def move(to: int, go_on: bool = False) -> None:
         view.turn, page().playing = to, go_on
 
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with row(gap="xsmall"):
         st.button("Back", icon=":material/skip_previous:", on_click=move, args=(turn - 1,), disabled=turn == 0)
         st.button(
             "Pause" if playing else "Run",
@@ -88,21 +88,21 @@ def _question(record: RunRecord, turn: int) -> int | None:
 
 
 def _board(record: RunRecord, rows: list[Moment], turn: int) -> str:
-    turns, asked = len(record.exchanges), any(row.probe for row in rows)
+    turns, asked = len(record.exchanges), any(moment.probe for moment in rows)
     heading = ("", "Turns it sends", "Tokens", "Its answer" if asked else "", "Cost so far", "Remembered")
     lines = ["".join(f'<span role="columnheader">{title}</span>' for title in heading)]
-    for row in rows:
-        result, colour = row.result, escape(row.result.colour)
+    for moment in rows:
+        result, colour = moment.result, escape(moment.result.colour)
         name = f"<b>{escape(short_name(result.name, record.settings.budget))}</b> <small>{escape(result.name)}</small>"
-        strip = _marks(row.in_part, turns, f"{colour};opacity:{_FAINT}") + _marks(row.whole, turns, colour)
+        strip = _marks(moment.in_part, turns, f"{colour};opacity:{_FAINT}") + _marks(moment.whole, turns, colour)
         texts = (
             f'<span title="{escape(explanation(result.name))}"><span style="color:{colour}">{glyph(result)}</span> '
             f"{name}</span>",
             f'<span class="strip" style="--now:{(turn + 1) / turns:.2%}">{strip}</span>',
-            f"{row.tokens:,}",
-            _answer(row),
-            money(row.cost),
-            str(row.delivered) if row.delivered.total else "",
+            f"{moment.tokens:,}",
+            _answer(moment),
+            money(moment.cost),
+            str(moment.delivered) if moment.delivered.total else "",
         )
         lines.append("".join(f'<span role="cell">{text}</span>' for text in texts))
     body = "".join(f'<div role="row">{line}</div>' for line in lines)
@@ -117,11 +117,11 @@ def _marks(ranges: Ranges, turns: int, background: str) -> str:
     )
 
 
-def _answer(row: Moment) -> str:
-    if row.probe is None:
+def _answer(moment: Moment) -> str:
+    if moment.probe is None:
         return ""
-    reply = escape(clipped(row.probe.answer or "", 300))
-    return f'{badge(LOOKS[state_of(row.probe)])} <span title="{reply}">{reply}</span>'
+    reply = escape(clipped(moment.probe.answer or "", 300))
+    return f'{LOOKS[state_of(moment.probe)].badge} <span title="{reply}">{reply}</span>'
 
 
 @st.dialog("What it sends", width="large", on_dismiss=close_dialog)

@@ -1,63 +1,53 @@
-"""The probe grid, and what lies behind one of its cells."""
+"""What each strategy sent for one question: the grid of probes with its evidence, and a question of one's own."""
 
 import html
-from dataclasses import dataclass
 
 import streamlit as st
 
-from memlab.base.formatting import clipped, listed
+from memlab.base.formatting import clipped
 from memlab.conversation.scenario import Probe
 from memlab.lab.charts.bars import probe_grid
 from memlab.lab.play.record import RunRecord
 from memlab.lab.play.strategy_result import StrategyResult
-from memlab.lab.probes.delivery import evidence_for
-from memlab.lab.probes.follow_ups import own_turn
-from memlab.lab.probes.result import LOOKS, Look, state_of
+from memlab.lab.probes.delivery import Evidence, evidence_for, sources_of
+from memlab.lab.probes.follow_ups import as_probe, own_turn
+from memlab.lab.probes.result import LOOKS, expected, legend, state_of
 from memlab.lab.results.names import plain_name, short_name
 from memlab.lab.results.tables import disagreements
 from memlab.ui.compare.state import close_dialog, kept, open_dialog, page
-from memlab.ui.shared import chart, state
+from memlab.ui.shared import state
+from memlab.ui.shared.layout import one_page, row, show_chart
+from memlab.ui.shared.runs import free_run
 from memlab.ui.shared.text import plain, verbatim
 
 ROWS_PER_PAGE = 25
-
-
-@dataclass
-class _Clicked:
-    probe: int = 0
-    strategy: str = ""
+_LONGEST_QUESTION = 500
+_NOTHING_SENT = "(nothing but the instructions and the question)"
 
 
 @st.fragment
 def grid(record: RunRecord) -> None:
     played, probes = record.played, record.scenario.probes
-    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+    with row():
         st.button("Click a cell for its evidence", type="tertiary", on_click=open_dialog, args=("evidence",))
+        st.space("stretch")
         narrowed = st.toggle("Only where they disagree", key="only-disagreements")
-    numbers = disagreements(record) if narrowed else list(range(len(probes)))
+        numbers = disagreements(record) if narrowed else list(range(len(probes)))
+        numbers = numbers[one_page("Probes shown", len(numbers), ROWS_PER_PAGE)]
     if not numbers:
         st.info("The strategies agree on every probe.")
         return
-    if len(numbers) > ROWS_PER_PAGE:
-        total = len(numbers)
-        start = st.select_slider(
-            "Probes shown",
-            range(0, len(numbers), ROWS_PER_PAGE),
-            format_func=lambda first: f"{first + 1}–{min(first + ROWS_PER_PAGE, total)}",
-        )
-        numbers = numbers[start : start + ROWS_PER_PAGE]
 
     def open_cell() -> None:
         # A second click on a cell takes the selection away, so the cell is remembered apart from the dialog's choices.
-        clicked = state.of(_Clicked)
         for point in st.session_state["grid"].selection.points[:1]:
-            clicked.probe, clicked.strategy = numbers[round(point["y"])], played[round(point["x"])].name
-        page().probe, page().strategy = clicked.probe, clicked.strategy
+            page().clicked = numbers[round(point["y"])], played[round(point["x"])].name
+        page().probe, page().strategy = page().clicked
         open_dialog("evidence")
 
     figure = kept("grid", record, lambda: probe_grid(record, numbers), numbers)
-    chart.show(figure, "grid", on_select=open_cell, selection_mode="points", alt="Each probe's verdict per strategy")
-    _legend({state_of(result.probes[number]) for result in played for number in numbers}, bool(record.restarts))
+    show_chart(figure, "grid", on_select=open_cell, selection_mode="points", alt="Each probe's verdict per strategy")
+    st.html(legend((result.probes[number] for result in played for number in numbers), bool(record.restarts)))
     if page().dialog == "evidence":
         _evidence(record)
 
@@ -91,21 +81,6 @@ def _evidence(record: RunRecord) -> None:
         _context(record, chosen.probe, results[chosen.strategy])
 
 
-def badge(look: Look) -> str:
-    return (
-        f'<span style="background:{look.colour};color:{look.ink};border-radius:4px;padding:0 .35em;white-space:nowrap" '
-        f'title="{html.escape(look.meaning)}">{look.sign} {look.word}</span>'
-    )
-
-
-def _legend(states: set[str], restarts: bool) -> None:
-    entries = [f"{badge(look)} {html.escape(look.meaning)}" for name, look in LOOKS.items() if name in states]
-    if restarts:
-        entries.append("↻ before a question: it was asked after a restart.")
-    cells = "".join(f"<div>{entry}</div>" for entry in entries)
-    st.html(f'<div style="display:grid;grid-template-columns:1fr 1fr;gap:.2em 1em;font-size:.85rem">{cells}</div>')
-
-
 def _verdict(record: RunRecord, number: int, result: StrategyResult) -> None:
     probe, found = record.scenario.probes[number], result.probes[number]
     meaning = f"{LOOKS[state_of(found)].meaning} {found.note}"
@@ -113,13 +88,11 @@ def _verdict(record: RunRecord, number: int, result: StrategyResult) -> None:
         story = record.story(probe, found.delivered)
         _say(bool(found.delivered), story if found.delivered else f"{story} {meaning}")
         return
-    expected = " or ".join(f"“{answer}”" for answer in probe.answers) or "that it is not known"
-    outdated = f" (no longer {listed(probe.stale)})" if probe.stale else ""
     asked = _when_asked(record, probe)
     if found.verdict == "right" and found.cause and probe.answers:
         meaning += " The context lacked the evidence, so it may be a guess."
     st.markdown(
-        f"**{plain(probe.question)}**  \nExpected: {plain(expected + outdated)} :gray[· {asked}]  \n{plain(meaning)}"
+        f"**{plain(probe.question)}**  \nExpected: {plain(expected(probe))} :gray[· {asked}]  \n{plain(meaning)}"
     )
     pieces = record.context(result, found.sent).pieces()
     for item in evidence_for(probe, record.scenario.turns, record.positions):
@@ -147,7 +120,7 @@ def _replies(record: RunRecord, number: int) -> None:
         found = result.probes[number]
         reply = html.escape(clipped(found.answer or "", 400))
         name = html.escape(plain_name(result.name, record.settings.budget))
-        cells.append(f"<b>{name}</b><div>{badge(LOOKS[state_of(found)])} {reply}</div>")
+        cells.append(f"<b>{name}</b><div>{LOOKS[state_of(found)].badge} {reply}</div>")
     style = "display:grid;grid-template-columns:fit-content(40%) 1fr;gap:.25em 1em;overflow-wrap:anywhere"
     st.html(f'<div style="{style};font-size:.93rem">{"".join(cells)}</div>')
 
@@ -162,4 +135,49 @@ def _context(record: RunRecord, number: int, result: StrategyResult) -> None:
         marks = [text for item in evidence_for(probe, record.scenario.turns, record.positions) for text in item.texts]
         marks += probe.answers if found.delivered else ()
         marks += probe.stale if found.cause == "still-sent" else ()
-    verbatim(record.probe_text(result, number) or "(nothing but the instructions and the question)", marks, 430)
+    verbatim(record.probe_text(result, number) or _NOTHING_SENT, marks, 430)
+
+
+def own_question(record: RunRecord) -> None:
+    """Take a question, and show what each strategy sends for it after the last turn."""
+    with st.form("own-question", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        question = st.text_input("Your question", max_chars=_LONGEST_QUESTION, placeholder="What was my budget?")
+        answer = st.text_input("Its answer (optional)", max_chars=_LONGEST_QUESTION, width=170)
+        if st.form_submit_button("Ask"):
+            page().asked = (record.scenario, question.strip(), answer) if question.strip() else None
+    asked = page().asked
+    if not asked or asked[0] != record.scenario:
+        return
+    scenario = state.remembered("own-question:probe", asked, lambda: record.scenario.changed(probes=[as_probe(*asked)]))
+    names = [result.name for result in record.results if result is not record.as_logged]
+    settings = record.settings.model_copy(update={"answers": False, "live": False})
+    replay = free_run(scenario, names, settings, slot="own-question")
+    (probe,) = scenario.probes
+    sources = sources_of(probe, scenario, replay.positions)
+    st.markdown(plain(_where_it_was_said(probe, sources)))
+    for result in replay.played:
+        with st.expander(_headline(replay, result)):
+            passages = probe.answers if sources else ()
+            verbatim(replay.probe_text(result, 0) or _NOTHING_SENT, passages, 300)
+    if replay.settings.model != record.settings.model:
+        st.caption("So that asking is free, the built-in engine wrote the summaries and memories that are shown here.")
+
+
+def _where_it_was_said(probe: Probe, sources: list[Evidence]) -> str:
+    if not probe.answers:
+        return "memlab cannot tell where this is answered. Type the answer to have it looked for, or read what is sent."
+    if not sources:
+        return f"No turn says “{probe.answers[0]}”, so no memory can send it."
+    if probe.evidence:
+        return f"The closest sentence is in turn {sources[0].position + 1:,}: “{clipped(probe.answers[0], 200)}”"
+    return f"It is said in turn {sources[0].position + 1:,}: “{clipped(sources[0].texts[0], 200)}”"
+
+
+def _headline(replay: RunRecord, result: StrategyResult) -> str:
+    found = result.probes[0]
+    name, size = plain(plain_name(result.name, replay.settings.budget)), f":gray[· {found.context_tokens:,} tokens]"
+    if found.delivered:
+        return f":green[:material/check:] **{name}** sends it {size}"
+    if found.cause:
+        return f":red[:material/close:] **{name}** does not send it ({LOOKS[found.cause].word}) {size}"
+    return f"**{name}** {size}"

@@ -25,6 +25,10 @@ class ComparePage:
     probe: int = 0
     strategy: str = ""
     """These two name the cell whose evidence is shown."""
+    clicked: tuple[int, str] = (0, "")
+    """The cell that was last clicked, which the dialog's own lists do not change."""
+    asked: tuple[Scenario, str, str] | None = None
+    """The user's own question and its answer, after the conversation that they are about."""
     tab: str = ""
     """The open tab below the charts, which stays open when a new run takes the tabs away for a while."""
     playing: bool = False

@@ -13,8 +13,8 @@ from memlab.mental_model.library import NamedModel
 from memlab.mental_model.memory_md import FILE_NAME, memory_md_of
 from memlab.ui.learning.sessions import begin, choose_sessions, engine_on_click, result_of
 from memlab.ui.learning.state import chosen
-from memlab.ui.models.connecting import offer_local_model
 from memlab.ui.shared import review, state
+from memlab.ui.shared.real_model import offer_local_model
 from memlab.ui.shared.text import plain, verbatim
 
 _SESSIONS_SHOWN, _OPEN_UP_TO = 5, 8

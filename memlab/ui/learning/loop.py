@@ -17,7 +17,8 @@ from memlab.lab.probes.result import LOOKS, ProbeResult, state_of
 from memlab.memory.strategies.mental_model import LEARNED, MentalModel, MentalModelOptions
 from memlab.mental_model.starting_points import starting_points
 from memlab.ui.learning.state import chosen
-from memlab.ui.shared import chart, state
+from memlab.ui.shared import state
+from memlab.ui.shared.layout import show_chart
 from memlab.ui.shared.runs import free_run
 from memlab.ui.shared.text import plain, verbatim
 
@@ -35,7 +36,7 @@ def loop() -> None:
     _cost(record, result, without)
     with st.container(border=True):
         st.subheader("What it learned, and when", anchor=False)
-        chart.show(timeline(record, result), "learning-timeline", alt="The turns at which each section changed")
+        show_chart(timeline(record, result), "learning-timeline", alt="The turns at which each section changed")
         learned, left_out = events_of(result, LEARNED), passed_over(record, result)
         kept, skipped = st.tabs([f"Learned ({len(learned)})", f"Passed over ({len(left_out)})"])
         for tab, events, why in ((kept, learned, "Change"), (skipped, left_out, "Why")):

@@ -13,7 +13,7 @@ from memlab.mental_model.library import NamedModel
 from memlab.mental_model.session_log import TOOL_LOG, PastSession, sessions_in, tool_log_in
 from memlab.ui.learning.state import chosen
 from memlab.ui.shared import background, state
-from memlab.ui.shared.spending import approved_engine
+from memlab.ui.shared.real_model import approved_engine
 from memlab.ui.shared.text import show_errors
 
 T = TypeVar("T")

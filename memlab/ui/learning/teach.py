@@ -9,8 +9,8 @@ from memlab.mental_model.filing import record_lesson
 from memlab.mental_model.library import NamedModel
 from memlab.mental_model.starting_points import starting_point
 from memlab.ui.learning.sessions import begin, result_of
-from memlab.ui.models.connecting import offer_local_model
 from memlab.ui.shared import state
+from memlab.ui.shared.real_model import offer_local_model
 from memlab.ui.shared.text import plain, verbatim
 
 

@@ -9,7 +9,7 @@ from memlab.lab.charts import memory as charts
 from memlab.lab.inspection.health import HIT, health
 from memlab.lab.inspection.inspector import Inspector
 from memlab.ui.memory.choice import Choice
-from memlab.ui.shared.chart import show
+from memlab.ui.shared.layout import show_chart
 from memlab.ui.shared.text import show_errors
 
 _SHOWN_FAILURES = 5
@@ -48,11 +48,13 @@ def draw(choice: Choice, inspector: Inspector) -> None:
     left, right = st.columns(2, border=True)
     with left:
         st.markdown("**By type**")
-        show(charts.counts(dict(found.by_type.most_common())), "memory:types")
+        show_chart(charts.counts(dict(found.by_type.most_common())), "memory:types")
     with right:
         st.markdown("**By age**")
-        show(charts.counts(found.by_age), "memory:ages") if found.by_age else st.caption("These items have no dates.")
+        show_chart(charts.counts(found.by_age), "memory:ages") if found.by_age else st.caption(
+            "These items have no dates."
+        )
     if found.by_day:
         with st.container(border=True):
             st.markdown("**By the day they were said**" + ("" if found.growth else " :gray[No sudden growth.]"))
-            show(charts.growth(found.by_day, found.growth), "memory:growth")
+            show_chart(charts.growth(found.by_day, found.growth), "memory:growth")

@@ -12,8 +12,8 @@ from memlab.memory.strategies.parts.memory_bank import CONSOLIDATE_FROM, CONSOLI
 from memlab.ui.memory import health
 from memlab.ui.memory.choice import Choice, changed, date_text, inspection, table_height
 from memlab.ui.shared import state
-from memlab.ui.shared.chart import show
-from memlab.ui.shared.spending import approved_engine
+from memlab.ui.shared.layout import show_chart
+from memlab.ui.shared.real_model import approved_engine
 from memlab.ui.shared.text import plain, verbatim
 
 _HORIZON_DAYS = 2000
@@ -51,7 +51,7 @@ def _fading(choice: Choice, inspector: Inspector) -> None:
         f"**On {day(now + timedelta(days))}: {len(found) - expired:,} left, {expired:,} expired.** "
         ":gray[This is a preview; nothing is deleted.]"
     )
-    show(charts.survival(found, now, days, _HORIZON_DAYS), "memory:survival")
+    show_chart(charts.survival(found, now, days, _HORIZON_DAYS), "memory:survival")
     rows = [
         {
             "Item": expiry.entry.text,

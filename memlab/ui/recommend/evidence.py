@@ -1,26 +1,31 @@
-"""The charts behind a verdict or a benchmark. Each redraws alone when clicked."""
+"""What stands behind a verdict or a benchmark: the charts, which each redraw alone, and a model judge."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
 from memlab.lab.charts.curves import budget_curves, forgetting_curves, projected_cost
+from memlab.lab.play.record import RunRecord
 from memlab.lab.recommend.advice import Advice
 from memlab.lab.recommend.projection import MOST_TURNS, Outlook
 from memlab.lab.recommend.summary import about_the_curves
 from memlab.lab.results.forgetting_curve import bands_of
 from memlab.lab.results.totals import Total
-from memlab.ui.recommend.state import RecommendPage
-from memlab.ui.shared import chart, state
-from memlab.ui.shared.text import plain
+from memlab.lab.second_opinions.judge import Judge, cases, judging_estimate
+from memlab.ui.recommend.choices import RecommendPage
+from memlab.ui.shared import state
+from memlab.ui.shared.layout import bullets, row, show_chart, show_table
+from memlab.ui.shared.real_model import paid_job
+from memlab.ui.shared.text import plain, warn
 
 _USUAL_LENGTHS = (200, 1000, 5000, MOST_TURNS)
 
 
 def _title_row(title: str) -> st.delta_generator.DeltaGenerator:
-    row = st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute")
-    row.subheader(title, anchor=False, width="content")
-    return row
+    place = row(horizontal_alignment="distribute")
+    place.subheader(title, anchor=False, width="content")
+    return place
 
 
 @st.fragment
@@ -31,7 +36,7 @@ def budget_sweep(advice: Advice) -> None:
             "Axis", views, default=views[0], required=True, label_visibility="collapsed", key="sweep-axis"
         )
         figure = budget_curves(advice, view == "Against cost")
-        chart.show(figure, "sweep", alt="Fidelity at each budget, a curve per strategy")
+        show_chart(figure, "sweep", alt="Fidelity at each budget, a curve per strategy")
         st.caption(about_the_curves(advice))
 
 
@@ -45,7 +50,7 @@ def forgetting(found: Sequence[Total], usual_budget: int | None) -> None:
     with st.container(border=True):
         with (
             _title_row("Forgetting curves"),
-            st.container(horizontal=True, vertical_alignment="center", width="content"),
+            row(width="content"),
         ):
             intervals = st.toggle("95% intervals", key="forgetting-intervals")
             budget = st.selectbox(
@@ -60,7 +65,7 @@ def forgetting(found: Sequence[Total], usual_budget: int | None) -> None:
             )
         shown = [total for total in found if total.setup.budget == budget or total.result.ignores_budget]
         figure = forgetting_curves(bands_of(shown), [total.result for total in shown], intervals)
-        chart.show(figure, "forgetting", alt="Share delivered by the age of the fact")
+        show_chart(figure, "forgetting", alt="Share delivered by the age of the fact")
         st.caption("A line that falls to the right forgets with age. n is the number of probes in each band.")
 
 
@@ -78,13 +83,60 @@ def projections(advice: Advice) -> None:
     if outlook is None:
         st.info(f"{plain(state.view().price_model)} is unpriced. Choose a model, or type a price, on Compare.")
         return
-    st.markdown("\n".join(f"- {plain(sentence)}" for sentence in outlook.sentences(advice.winner)))
+    st.markdown(bullets(outlook.sentences(advice.winner)))
     if outlook.too_short:
         return
-    chart.show(projected_cost(outlook, caching), "projection", alt="Cost so far by turn, measured and then projected")
-    st.dataframe(outlook.rows(state.of(RecommendPage).monthly, caching), hide_index=True, height="content")
+    show_chart(projected_cost(outlook, caching), "projection", alt="Cost so far by turn, measured and then projected")
+    show_table(outlook.rows(state.of(RecommendPage).monthly, caching))
     st.caption(
         f"Each strategy is in the setup of the table above. The first {measured:,} turns were measured; later ones "
         "repeat them. The full history grows, a budget fills up, and any other memory keeps its size. Fidelity is not "
         "projected: expect it to fall as a conversation grows."
     )
+
+
+def second_opinion(record: RunRecord | None) -> None:
+    st.subheader("A second opinion on the answers", anchor=False)
+    st.caption(
+        "The plain scorer looks for an accepted answer in each reply. A model judge also knows a paraphrase when it "
+        "sees one, and makes mistakes of its own. It changes no figure above."
+    )
+    answers = len(cases(record)) if record and record.finished else 0
+    if record is None or not answers:
+        st.info("There are no answers to judge yet. Let a comparison finish, with “Ask the probes” on.")
+        if st.button("Go to Compare", icon=":material/compare_arrows:"):
+            state.go_to("compare")
+        return
+    about, estimate = (record.key, record.started), partial(judging_estimate, answers)
+    paid_job("recommend:judge", about, "Judge the answers", estimate, partial(Judge, record), _judged)
+
+
+def _judged(judgement: Judge) -> bool:
+    warn(*judgement.problems)
+    if any(ruling.judge is not None for ruling in judgement.rulings):
+        _rulings(judgement)
+    return not judgement.problems
+
+
+def _rulings(judgement: Judge) -> None:
+    st.markdown(plain(judgement.summary()))
+    shares = [
+        {"strategy": name, "right by the scorer": scorer.in_full(), "right by the judge": judge.in_full()}
+        for name, (scorer, judge) in judgement.shares().items()
+    ]
+    show_table(shares)
+    if judgement.disagreements:
+        st.markdown(f"**Where they disagree ({len(judgement.disagreements):,})**")
+        rows = [
+            {
+                "strategy": ruling.strategy,
+                "accepted by": "the judge" if ruling.judge else "the scorer",
+                "question": ruling.question,
+                "expected": ruling.expected,
+                "answer": ruling.answer,
+                "the judge's reason": ruling.reason,
+            }
+            for ruling in judgement.disagreements
+        ]
+        narrow = {name: st.column_config.TextColumn(width=140) for name in list(rows[0])[2:]}
+        st.dataframe(rows, hide_index=True, row_height=84, column_config=narrow)

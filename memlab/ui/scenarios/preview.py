@@ -9,6 +9,7 @@ from memlab.base.formatting import counted, day
 from memlab.conversation.context import Exchange, call_line, cut, exchanges_of, result_line
 from memlab.conversation.scenario import Scenario, split_evidence
 from memlab.ui.shared import state
+from memlab.ui.shared.layout import one_page, row
 from memlab.ui.shared.text import plain
 
 TURNS_PER_PAGE = 50
@@ -20,30 +21,19 @@ _QUIET = "opacity:.7;font-size:.85rem"
 
 def preview(scenario: Scenario) -> None:
     exchanges = state.remembered("previewed", scenario, lambda: exchanges_of(scenario))
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with row():
         query = st.text_input(
             "Find a turn", placeholder="Find a turn", icon=":material/search:", label_visibility="collapsed", width=240
         ).casefold()
         found = [exchange for exchange in exchanges if query in exchange.body.casefold()] if query else exchanges
-        start = 0
-        if len(found) > TURNS_PER_PAGE:
-            start = st.selectbox(
-                "Turns shown",
-                range(0, len(found), TURNS_PER_PAGE),
-                format_func=lambda first: f"{first + 1:,}–{min(first + TURNS_PER_PAGE, len(found)):,}",
-                label_visibility="collapsed",
-                width=150,
-            )
+        shown = found[one_page("Turns shown", len(found), TURNS_PER_PAGE)]
         st.caption(plain(f"Found in {counted(len(found), 'turn')}." if query else _size(scenario)))
     cited: defaultdict[str, list[str]] = defaultdict(list)
     for probe in scenario.probes:
         for turn_id in dict.fromkeys(split_evidence(reference)[0] for reference in probe.evidence):
             cited[turn_id].append(probe.id)
     ids = [turn.id for turn in scenario.turns]
-    cells = [
-        _turn(exchange, ids[exchange.position], cited[ids[exchange.position]])
-        for exchange in found[start : start + TURNS_PER_PAGE]
-    ]
+    cells = [_turn(exchange, ids[exchange.position], cited[ids[exchange.position]]) for exchange in shown]
     with st.container(height=340, key="preview"):
         st.html(f'<div style="{_GRID}">{"".join(cells)}</div>')
 

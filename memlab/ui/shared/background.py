@@ -1,7 +1,7 @@
 """Background work that a click neither restarts nor loses, with its progress bar."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 from weakref import WeakSet
 
 import streamlit as st
@@ -10,6 +10,7 @@ from memlab.base.tasks import Task
 from memlab.lab.play.comparisons import RunHandle
 from memlab.models.downloads import in_progress
 from memlab.ui.shared import state
+from memlab.ui.shared.layout import row
 from memlab.ui.shared.text import plain
 
 T = TypeVar("T")
@@ -17,8 +18,15 @@ T = TypeVar("T")
 POLL_SECONDS = 0.4
 
 
-class _Tasks(dict[str, tuple[Task[Any], object]]):
-    """This tab's task in each slot, with what it is about."""
+class Job(Protocol):
+    """Long work that tells its progress and can be stopped, as a sweep or a benchmark does."""
+
+    @property
+    def progress(self) -> object: ...
+
+    def execute(self) -> object: ...
+
+    def cancel(self) -> None: ...
 
 
 class _Ended(WeakSet[object]):
@@ -33,18 +41,19 @@ def start(
     about: object = None,
 ) -> Task[T]:
     """Begin `work`, in place of whatever this tab had in `slot`. It runs in a thread, which cannot see the tab."""
-    earlier = task(slot)
-    if earlier and earlier.cancel and not earlier.done:
-        earlier.cancel()
     started = Task(work, status, cancel)
-    state.of(_Tasks)[slot] = started, about
+    state.hold(slot, started, about)
     return started
+
+
+def start_job(slot: str, job: Job, about: object) -> Task[object]:
+    return start(slot, job.execute, lambda: job.progress, job.cancel, about)
 
 
 def task(slot: str, about: object = None) -> Task[Any] | None:
     """Give the task in `slot`, unless it was started with another `about`, so that no old result is shown."""
-    found, was_about = state.of(_Tasks).get(slot, (None, None))
-    return found if about is None or about == was_about else None
+    held = state.of(state.Slots).get(slot)
+    return held.value if held and about in (None, held.about) else None
 
 
 def still_running(slot: str) -> bool:
@@ -57,7 +66,7 @@ def still_running(slot: str) -> bool:
 
 
 def forget(slot: str) -> None:
-    state.of(_Tasks).pop(slot, None)
+    state.of(state.Slots).pop(slot, None)
 
 
 def follow(running: Task[Any] | RunHandle, stage: Callable[[], object] = lambda: None, key: str = "task") -> None:
@@ -86,7 +95,7 @@ def follow(running: Task[Any] | RunHandle, stage: Callable[[], object] = lambda:
 def _progress(running: Task[Any] | RunHandle, key: str) -> None:
     status = next(iter(in_progress()), None) or running.status()
     share = getattr(status, "done", 0) / (getattr(status, "total", 0) or 1)
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with row():
         st.progress(min(share, 1.0), plain(str(status)))
         if running.cancel:
             st.button("Cancel", key=f"cancel:{key}", on_click=running.cancel)

@@ -1,7 +1,8 @@
 """Starting comparisons from a page, and following them."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import streamlit as st
 
@@ -15,15 +16,11 @@ from memlab.lab.play.run import Run
 from memlab.lab.results.problems import problems
 from memlab.lab.results.totals import Results
 from memlab.ui.shared import background, state
-from memlab.ui.shared.spending import approved_engine
+from memlab.ui.shared.layout import row
+from memlab.ui.shared.real_model import approved_engine
 from memlab.ui.shared.text import plain, warn
 
 _REDRAW_SECONDS = 2.5
-_GLANCE_SECONDS = 0.15  # a run this quick needs no progress bar
-
-
-class _FreeRuns(dict[str, tuple[object, RunHandle]]):
-    """The run in each slot, with what it was made from."""
 
 
 @st.cache_resource(show_spinner=False)
@@ -40,48 +37,41 @@ def free_run(
 ) -> RunRecord:
     """Give an unsaved run on the built-in engine, which may still be going, and show its progress and problems."""
     wanted = (scenario, tuple(names), settings or Settings())
-    runs = state.of(_FreeRuns)
-    held_for, held = runs.get(slot, (None, None))
-    if held is None or held_for != wanted:
-        if held:
-            held.cancel()
-        held = comparisons().free(*wanted, [held.record] if held else [], save=False, keep_stores=keep_stores)
-        runs[slot] = wanted, held
-        held.wait(_GLANCE_SECONDS)
-    if show_progress(held, slot):
-        del runs[slot]
-        st.rerun()
-    return held.record
+    start = partial(comparisons().free, *wanted, save=False, keep_stores=keep_stores)
+    record = _followed(slot, wanted, start)
+    assert record
+    return record
 
 
 def viewed_run() -> RunRecord | None:
     """Give the run of this tab's view, or None while the user has yet to agree to what a real model would cost."""
-    view, wanted, held = state.view(), state.request(), state.run_handle()
-    if held is None or state.of(state.Comparison).held_for != wanted:
-        earlier = [held.record] if held else []
-        if state.connection().builtin:
-            held = comparisons().free(view.scenario, view.names, view.settings, earlier, state.new_engine())
-        elif not (held := _paid(earlier)):
+    view = state.view()
+
+    def free(earlier: list[RunRecord]) -> RunHandle:
+        return comparisons().free(view.scenario, view.names, view.settings, earlier, state.new_engine())
+
+    return _followed(state.COMPARED, state.request(), free if state.connection().builtin else _paid)
+
+
+def _followed(slot: str, wanted: object, start: Callable[[list[RunRecord]], RunHandle | None]) -> RunRecord | None:
+    """Give the run in `slot`, with its progress or its problems. Unless it is the wanted one, another is started."""
+    slots = state.of(state.Slots)
+    run, about = slots.get(slot, (None, None))
+    if run is None or about != wanted:
+        if not (run := start([run.record] if run else [])):
             return None
-        state.hold(held, wanted)
-        held.wait(_GLANCE_SECONDS)
-    if show_progress(held, "compare"):
-        state.of(state.Comparison).held_for = ()
-        st.rerun()
-    return held.record
-
-
-def show_progress(held: RunHandle, key: str) -> bool:
-    """Show a run's progress, and then its problems. Tell whether the user has asked to try again."""
-    record = held.record
+        state.hold(slot, run, wanted)
+    record: RunRecord = run.record
     with st.container():  # always there, so that what follows keeps its place when the bar goes
-        if not held.done:
-            background.follow(held, lambda: _stage(record), key)
-            return False
-        warn(*problems(Results.of(record)), held.error)
-        if record.clean or _needs_its_own_model(record, key):
-            return False
-        return st.button("Run what is missing", key=f"again:{key}", icon=":material/replay:")
+        if not run.done:
+            background.follow(run, lambda: _stage(record), slot)
+            return record
+        warn(*problems(Results.of(record)), run.error)
+        can_go_on = not (record.clean or _needs_its_own_model(record, slot))
+        if can_go_on and st.button("Run what is missing", key=f"again:{slot}", icon=":material/replay:"):
+            slots[slot] = state.Held(run, ())
+            st.rerun()
+    return record
 
 
 def _needs_its_own_model(record: RunRecord, key: str) -> bool:
@@ -89,7 +79,7 @@ def _needs_its_own_model(record: RunRecord, key: str) -> bool:
     settings, connection = record.settings, state.connection()
     if settings.builtin or (settings.model, settings.base_url) == (connection.model, connection.base_url):
         return False
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with row():
         st.info(plain(f"This run was made with {settings.model}. Connect that model to run what is missing."))
         if st.button("Connect it", key=f"connect:{key}", icon=":material/memory:"):
             state.go_to("models")
@@ -119,10 +109,10 @@ def _paid(earlier: list[RunRecord]) -> RunHandle | None:
     if not to_do:
         return RunHandle(draft.model_copy(update={"finished": True}))
     if saved := archive.finished_before(draft.key):
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with row():
             st.info(plain(saved.offer))
             if st.button("Open the saved run", type="primary"):
-                state.hold(RunHandle(archive.load(saved.key)), state.request())
+                state.hold(state.COMPARED, RunHandle(archive.load(saved.key)), state.request())
                 st.rerun()
     engine = approved_engine(
         "compare",

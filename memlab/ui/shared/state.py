@@ -7,13 +7,14 @@ the comparison, the model, and what a page offers the sidebar. `st.session_state
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NamedTuple, NoReturn, TypeVar
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from memlab.base.errors import MemlabError
 from memlab.base.settings import APP_ROOT
+from memlab.base.tasks import Task
 from memlab.conversation.scenario import Scenario
 from memlab.engine.engine import Engine
 from memlab.lab import archive
@@ -27,6 +28,10 @@ from memlab.models.prices import Price
 from memlab.ui.shared.tab import this_tab
 
 T = TypeVar("T")
+
+COMPARED = "compare"
+"""The slot that holds the run of the view."""
+_GLANCE_SECONDS = 0.15  # work this quick needs no progress bar
 
 
 def of(kind: type[T]) -> T:
@@ -43,9 +48,6 @@ class Comparison:
     view: View = field(default_factory=View)
     notes: list[str] = field(default_factory=list)
     """What of a link or a choice could not be used."""
-    handle: RunHandle | None = None
-    held_for: tuple[object, ...] = ()
-    """The `request` that the run was made for."""
 
 
 @dataclass
@@ -72,8 +74,14 @@ class Offer:
     """The page is not to be drawn again unasked: Streamlit can lose an upload that begins just as a rerun does."""
 
 
-class _Remembered(dict[str, tuple[object, Any]]):
-    """Each value that `remembered` keeps, by its name, with what it depends on."""
+class Held(NamedTuple):
+    value: Any
+    about: Any
+    """What it was made from. It is out of date once that has changed."""
+
+
+class Slots(dict[str, Held]):
+    """This tab's computed values, background tasks and runs, each under the name of its slot."""
 
 
 def view() -> View:
@@ -108,25 +116,21 @@ def just_arrived() -> bool:
 
 
 def _follow(given: dict[str, list[str]]) -> None:
-    shown, held = of(Comparison), run_handle()
+    shown, held = of(Comparison), of(Slots).get(COMPARED)
     shown.view, shown.notes = view_at(given)
     for key in given.get("run", [])[:1]:
         turn = shown.view.turn
         try:
-            _show(held if held and held.record.key == key else RunHandle(archive.load(key)))
+            _show(held.value if held and held.value.record.key == key else RunHandle(archive.load(key)))
         except MemlabError:
             shown.notes.append("The link's run is not among the past runs here, so the default is shown.")
         shown.view.turn = turn
 
 
-def run_handle() -> RunHandle | None:
-    return of(Comparison).handle
-
-
 def current_record() -> RunRecord | None:
     """Give the run of the view's scenario, strategies and settings, if there is one. It may still be running."""
-    shown = of(Comparison)
-    return shown.handle.record if shown.handle and shown.held_for[:-1] == request()[:-1] else None
+    held = of(Slots).get(COMPARED)
+    return held.value.record if held and held.about[:-1] == request()[:-1] else None
 
 
 def show_in_sidebar(record: RunRecord, position: int | None) -> None:
@@ -180,7 +184,7 @@ def _show(held: RunHandle) -> None:
     shown.names = [result.name for result in record.results if result.id != AS_LOGGED]
     shown.settings = Settings(**record.settings.model_dump(exclude={"model", "base_url"}))
     shown.change(embedder=free_choice(record.settings.embedder))  # a page never pays for embeddings
-    hold(held, request())
+    hold(COMPARED, held, request())
 
 
 def request() -> tuple[object, ...]:
@@ -189,19 +193,21 @@ def request() -> tuple[object, ...]:
     return shown.scenario, tuple(shown.names), shown.settings, connection()
 
 
-def hold(held: RunHandle, wanted: tuple[object, ...]) -> None:
-    shown = of(Comparison)
-    if shown.handle and shown.handle is not held:
-        shown.handle.cancel()
-    shown.handle, shown.held_for = held, wanted
+def hold(slot: str, work: Task[Any] | RunHandle, about: object) -> None:
+    """Put a task or a run in a slot, and stop the one that was there if it is still going."""
+    earlier = of(Slots).get(slot)
+    if earlier and earlier.value is not work and earlier.value.cancel and not earlier.value.done:
+        earlier.value.cancel()
+    of(Slots)[slot] = Held(work, about)
+    work.wait(_GLANCE_SECONDS)
 
 
-def remembered(name: str, depends_on: object, make: Callable[[], T]) -> T:
-    """Give `make()`, which is called again only when `depends_on` changes. One value is kept per name."""
-    kept = of(_Remembered)
-    if name not in kept or kept[name][0] != depends_on:
-        kept[name] = (depends_on, make())
-    value: T = kept[name][1]
+def remembered(slot: str, about: object, make: Callable[[], T]) -> T:
+    """Give `make()`, which is called again only when `about` changes."""
+    slots = of(Slots)
+    if slot not in slots or slots[slot].about != about:
+        slots[slot] = Held(make(), about)
+    value: T = slots[slot].value
     return value
 
 

@@ -1,4 +1,4 @@
-"""The editors of a scenario: its turns, its probes and its details."""
+"""The editors of a scenario's turns, probes and details, and generating its probes anew."""
 
 from functools import partial
 from typing import Any
@@ -9,9 +9,12 @@ from streamlit import column_config as column
 
 from memlab.base.formatting import counted
 from memlab.lab.probes import editing
-from memlab.ui.scenarios.draft import Draft, Table
-from memlab.ui.shared import state
-from memlab.ui.shared.text import plain, show_errors
+from memlab.lab.probes.generated import COUNT, Generated, questions, writing_estimate
+from memlab.ui.scenarios.drafts import EditedTable, ScenarioDraft
+from memlab.ui.shared import background, state
+from memlab.ui.shared.layout import bullets, row
+from memlab.ui.shared.real_model import approved_engine, start_writing_probes
+from memlab.ui.shared.text import plain, show_errors, warn
 
 _HEIGHT, _WARNINGS_SHOWN = 330, 3
 _QUESTION_WIDTH, _CHARACTERS_A_LINE, _MOST_LINES = 380, 56, 5
@@ -38,9 +41,10 @@ _PROBES = {
     ),
     **dict.fromkeys(("match", "date", "need", "at_first")),  # hidden, and kept as they are
 }
+MOST_PROBES = 60
 
 
-def turns(draft: Draft) -> None:
+def turns(draft: ScenarioDraft) -> None:
     draft.turns.on_screen()
     draft.turns.rows = draft.added_turns.named(_edited(draft.turns, _TURNS, "The turns"))
     st.caption(
@@ -49,15 +53,15 @@ def turns(draft: Draft) -> None:
     )
 
 
-def probes(draft: Draft) -> None:
+def probes(draft: ScenarioDraft) -> None:
     draft.probes.on_screen()
-    longest = max((len(row["question"] or "") for row in draft.probes.start), default=0)
+    longest = max((len(cells["question"] or "") for cells in draft.probes.start), default=0)
     lines = min(longest // _CHARACTERS_A_LINE + 1, _MOST_LINES)
     # A table wraps its text only in rows of more than 64 pixels.
     draft.probes.rows = _edited(draft.probes, _PROBES, "The probes", max(65, 20 * lines + 10) if lines > 1 else None)
 
 
-def details(draft: Draft) -> None:
+def details(draft: ScenarioDraft) -> None:
     def field(name: str) -> dict[str, Any]:
         value = draft.details.get(name, getattr(draft.original, name))
         return state.synced(f"detail-{name}", value, partial(draft.details.__setitem__, name))
@@ -73,20 +77,20 @@ def details(draft: Draft) -> None:
     )
 
 
-def verdict(draft: Draft) -> None:
+def problems(draft: ScenarioDraft) -> None:
     """Show what stops the scenario from being used, or else what looks wrong in its probes."""
     if draft.problem:
         show_errors(draft.problem)
-    elif draft.warnings:
-        lines = [f"- {plain(warning)}" for warning in draft.warnings]
-        if len(lines) <= _WARNINGS_SHOWN:
-            st.warning("  \n".join(map(plain, draft.warnings)), icon=":material/warning:")
-        else:
-            with st.expander(f"{counted(len(lines), 'warning')} about the probes", icon=":material/warning:"):
-                st.container(height=240, border=False).markdown("\n".join(lines))
+    elif len(draft.warnings) <= _WARNINGS_SHOWN:
+        warn("\n".join(draft.warnings))
+    else:
+        with st.expander(f"{counted(len(draft.warnings), 'warning')} about the probes", icon=":material/warning:"):
+            st.container(height=240, border=False).markdown(bullets(draft.warnings))
 
 
-def _edited(table: Table, columns: dict[str, Any], about: str, row_height: int | None = None) -> list[editing.Row]:
+def _edited(
+    table: EditedTable, columns: dict[str, Any], about: str, row_height: int | None = None
+) -> list[editing.Row]:
     types = {name: _TYPES.get(name, "str") for name in columns}
     edited = st.data_editor(
         pd.DataFrame(table.start, columns=list(columns)).astype(types),
@@ -99,5 +103,53 @@ def _edited(table: Table, columns: dict[str, Any], about: str, row_height: int |
         key=table.key,
         alt=about,
     )
-    cells = edited.astype(object).where(edited.notna(), None)
-    return [dict(zip(columns, row, strict=True)) for row in cells.itertuples(index=False)]
+    filled = edited.astype(object).where(edited.notna(), None)
+    return [dict(zip(columns, cells, strict=True)) for cells in filled.itertuples(index=False)]
+
+
+def collect(draft: ScenarioDraft) -> None:
+    """Follow a model that is writing probes, and take them in once it is done."""
+    slot = f"probes:{draft.id}"
+    if not background.still_running(slot) and (task := background.task(slot)):
+        background.forget(slot)
+        draft.note = task.error
+        if task.result:
+            _take(draft, task.result)
+
+
+def generator(draft: ScenarioDraft) -> None:
+    with row():
+        if st.button("Generate probes", icon=":material/auto_awesome:"):
+            _generate(draft)
+        st.caption(plain(draft.note or "Put a bar between several values, as in: 10.0M | 10 million"))
+
+
+@st.dialog("Generate probes")
+def _generate(draft: ScenarioDraft) -> None:
+    st.markdown("They replace the generated ones. Those whose question or answers you wrote or changed stay.")
+    count = st.slider("How many, at most", 6, MOST_PROBES, COUNT, 3)
+    bare = draft.scenario.model_copy(update={"probes": ()})
+    seed = draft.seed + 1
+    if st.button("Make them by rules (free)", type="primary" if state.connection().builtin else "secondary"):
+        _take(draft, questions(bare, None, seed, count))
+        st.rerun()
+    if state.connection().builtin:
+        st.caption(
+            "Rules quote the conversation, and leave a gap or ask what was replied. A real model, chosen on the Models "
+            "page, writes freer questions, with changed values and unanswerable ones."
+        )
+        return
+    model = state.connection().model
+    st.caption(plain(f"Or have {model} write them. Parts of the conversation are sent to it."))
+    estimate = state.remembered(
+        "writing", (bare, model, seed, count), lambda: writing_estimate(bare, model, seed, count, live=True)
+    )
+    if engine := approved_engine("probes", lambda: estimate, "Write them"):
+        start_writing_probes(f"probes:{draft.id}", engine, partial(questions, bare, engine, seed, count))
+
+
+def _take(draft: ScenarioDraft, generated: Generated) -> None:
+    made = generated.scenario.probes
+    draft.probes = EditedTable(editing.with_generated(draft.probes.rows, made))
+    draft.seed += 1
+    draft.note = generated.note or f"Rules made {counted(len(made), 'probe')}."

@@ -1,6 +1,9 @@
-"""Choosing the scenario to edit, and what can be done with it."""
+"""The scenarios that a tab is editing: choosing one, and saving it. Edits outlive another page, and a reload."""
 
+from dataclasses import dataclass, field
 from functools import partial
+from typing import Any
+from uuid import uuid4
 
 import streamlit as st
 
@@ -9,9 +12,12 @@ from memlab.base.formatting import clipped, told_apart
 from memlab.conversation.scenario import Scenario, Session, Turn
 from memlab.lab import library
 from memlab.lab.library import Listed
+from memlab.lab.probes import editing
+from memlab.lab.probes.editing import Row
 from memlab.lab.probes.generated import with_probes
-from memlab.ui.scenarios.draft import Draft, desk
 from memlab.ui.shared import state
+from memlab.ui.shared.choosing import scenario_titles
+from memlab.ui.shared.layout import download, row
 from memlab.ui.shared.text import confirms_deleting, guarded, plain
 from memlab.ui.shared.upload import choose_conversation
 
@@ -24,15 +30,84 @@ _NEW = Scenario(
 )
 
 
-def picker() -> Draft | None:
+@dataclass
+class EditedTable:
+    """A table widget keeps only its changes to `start`, and forgets them when it leaves the screen."""
+
+    rows: list[Row]
+    start: list[Row] = field(default_factory=list)
+    key: str = ""
+
+    def on_screen(self) -> None:
+        if not self.key or self.key not in st.session_state:
+            self.start, self.key = self.rows, f"table-{uuid4().hex}"
+
+
+class ScenarioDraft:
+    def __init__(self, scenario: Scenario, library_name: str | None = None, bundled: bool = False) -> None:
+        self.id = uuid4().hex
+        self.original, self.library_name, self.bundled = scenario, library_name, bundled
+        self.turns = EditedTable(editing.turn_rows(scenario))
+        self.added_turns = editing.AddedTurns(scenario)
+        self.probes = EditedTable(editing.probe_rows(scenario.probes))
+        self.details: dict[str, Any] = {}
+        """The fields besides turns and probes that were changed."""
+        self.scenario = scenario
+        """As last edited without a problem."""
+        self.problem = ""
+        self.warnings = editing.warnings(scenario)
+        self.seed = 0
+        self.note = ""
+        """On how its probes were last generated."""
+        self.compared: Scenario | None = None
+        """The form in which Compare was given it."""
+        self._checked = self._inputs()
+
+    @property
+    def changed(self) -> bool:
+        return bool(self.problem) or self.scenario != self.original
+
+    def check(self) -> None:
+        """Build the scenario from the tables, if they have changed."""
+        if self._inputs() == self._checked:
+            return
+        self._checked = self._inputs()
+        try:
+            self.scenario = editing.from_rows(self.original, *self._checked)
+            self.problem, self.warnings = "", editing.warnings(self.scenario)
+        except MemlabError as error:
+            self.problem = str(error)
+
+    def _inputs(self) -> tuple[list[Row], list[Row], dict[str, Any]]:
+        return self.turns.rows, self.probes.rows, dict(self.details)
+
+
+@dataclass
+class Desk:
+    drafts: dict[str, ScenarioDraft] = field(default_factory=dict)
+    """By library name; one that is not in the library goes by its id."""
+    selected: str = ""
+    followed: Scenario | None = None
+    """The conversation of Compare's that was last opened here."""
+    notice: str = ""
+
+    def add(self, scenario: Scenario) -> None:
+        draft = ScenarioDraft(scenario)
+        self.drafts[draft.id], self.selected = draft, draft.id
+
+
+def desk() -> Desk:
+    return state.of(Desk)
+
+
+def picker() -> ScenarioDraft | None:
     """Let the user pick a scenario, and give None for a file in the library that cannot be read."""
     known = library.listed()
     _follow_compare()
     titles = {name: f"{d.original.title} (not saved)" for name, d in desk().drafts.items() if name not in known}
-    titles |= {name: _title(entry) for name, entry in known.items()}
-    titles, name = told_apart(titles), desk().selected or state.view().scenario_name
+    titles, name = told_apart(titles | scenario_titles()), desk().selected or state.view().scenario_name
     name = name if name in titles else library.DEFAULT
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with row():
         st.selectbox(
             "Scenario",
             list(titles),
@@ -55,26 +130,18 @@ def picker() -> Draft | None:
     return None
 
 
-def actions(draft: Draft) -> None:
+def actions(draft: ScenarioDraft) -> None:
     scenario, name = draft.scenario, draft.library_name
     own = name is not None and not draft.bundled
     broken = bool(draft.problem)
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with row():
         comparing = st.button("Compare on it", type="primary", icon=":material/compare_arrows:", disabled=broken)
         saving = st.button(
             "Save" if own else "Save to my library",
             icon=":material/save:",
             disabled=broken or (own and not draft.changed),
         )
-        st.download_button(
-            "YAML",
-            scenario.to_yaml,
-            f"{library.file_stem(scenario.title)}.yaml",
-            "application/yaml",
-            on_click="ignore",
-            icon=":material/download:",
-            disabled=broken,
-        )
+        download("YAML", f"{library.file_stem(scenario.title)}.yaml", scenario.to_yaml, disabled=broken)
         if name is None or draft.changed:
             st.button("Discard" if name is None else "Discard changes", on_click=_discard, args=(name or draft.id,))
             st.markdown(":orange-badge[not saved]", width="content")
@@ -101,30 +168,23 @@ def _follow_compare() -> None:
         desk().add(shown)
 
 
-def _title(entry: Listed) -> str:
-    try:
-        return entry.load().title + ("" if entry.bundled else f" ({entry.name})")
-    except MemlabError:
-        return f"{entry.name} (cannot be read)"
-
-
-def _draft_of(entry: Listed) -> Draft:
+def _draft_of(entry: Listed) -> ScenarioDraft:
     draft = desk().drafts.get(entry.name)
     if draft is None or not draft.changed:
         saved = entry.load()
         if draft is None or draft.original is not saved:  # the file may have been edited elsewhere
-            draft = desk().drafts[entry.name] = Draft(saved, entry.name, entry.bundled)
+            draft = desk().drafts[entry.name] = ScenarioDraft(saved, entry.name, entry.bundled)
     return draft
 
 
-def _compare(draft: Draft) -> None:
+def _compare(draft: ScenarioDraft) -> None:
     if draft.library_name in library.listed() and not draft.changed:
         state.compare(draft.library_name)
     desk().followed = draft.compared = draft.scenario
     state.compare(draft.scenario)
 
 
-def _save(draft: Draft) -> None:
+def _save(draft: ScenarioDraft) -> None:
     replacing = None if draft.bundled else draft.library_name
     entry = library.listed().get(replacing or "")
     edited_elsewhere = entry is not None and not entry.holds(draft.original)
@@ -140,7 +200,7 @@ def _save(draft: Draft) -> None:
     st.rerun()
 
 
-def _is_on_compare(draft: Draft) -> bool:
+def _is_on_compare(draft: ScenarioDraft) -> bool:
     view = state.view()
     if view.own_scenario is None:
         return view.scenario_name == draft.library_name

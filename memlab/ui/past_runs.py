@@ -9,8 +9,9 @@ from memlab.importers.limits import MEGABYTE
 from memlab.lab import archive
 from memlab.lab.archive import KEPT_FREE_RUNS, PastRun
 from memlab.ui.shared import state
+from memlab.ui.shared.layout import row
+from memlab.ui.shared.results import downloads
 from memlab.ui.shared.runs import comparisons
-from memlab.ui.shared.take_away import downloads
 from memlab.ui.shared.text import confirms_deleting, guarded, plain
 from memlab.ui.sidebar import state as sidebar_state
 
@@ -25,7 +26,7 @@ class RunsPage:
 
 def toolbar(runs: list[PastRun]) -> list[PastRun]:
     """Draw the search and the buttons, and give the runs that match."""
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with row():
         query = st.text_input(
             "Search the runs",
             placeholder="Search by title, strategy, model or date",
@@ -65,7 +66,7 @@ def listing(runs: list[PastRun]) -> None:
 
 def _row(run: PastRun) -> None:
     with st.container(border=True, key=f"run-{run.key}"):
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with row():
             with st.container(gap=None):
                 pin = "" if run.repeatable else " :gray[:material/push_pin:]"
                 flaw = "" if run.clean else " :orange-badge[incomplete]"

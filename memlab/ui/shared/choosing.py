@@ -1,6 +1,6 @@
-"""A strategy's options as widgets, made from its options model."""
+"""The controls that several pages share: for a scenario, a budget, strategies, and one strategy's options."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, get_args, get_origin
 
@@ -8,14 +8,60 @@ import streamlit as st
 from pydantic.fields import FieldInfo
 
 from memlab.base.errors import MemlabError
-from memlab.memory.strategies.parts.catalogue import parse_spec, spec_text
+from memlab.lab import library
+from memlab.lab.results.names import short_name
+from memlab.lab.view import MOST_BUDGET, MOST_STRATEGIES
+from memlab.memory.strategies.parts.catalogue import parse_spec, spec_text, strategies
 from memlab.ui.shared import state
 from memlab.ui.shared.text import plain
+
+_ABOUT_BUDGET = (
+    "Strategies fill up to this many tokens of memory and history, in place of their default sizes, and so meet on "
+    "equal terms. `full` and `serialized` ignore it."
+)
 
 
 @dataclass
 class _Form:
     refusal: str = ""
+
+
+def scenario_titles() -> dict[str, str]:
+    """Give the title of each scenario in the library, by its name."""
+    titles = {}
+    for name, entry in library.listed().items():
+        try:
+            titles[name] = entry.load().title + ("" if entry.bundled else f" ({name})")
+        except MemlabError:
+            titles[name] = f"{name} (cannot be read)"
+    return titles
+
+
+def tokens_input(label: str, about: str, binding: dict[str, Any], empty: str = "none") -> None:
+    st.number_input(f"{label} (tokens)", 1, MOST_BUDGET, None, 250, placeholder=empty, help=about, **binding)
+
+
+def budget_input(binding: dict[str, Any]) -> None:
+    tokens_input("Budget", _ABOUT_BUDGET, binding)
+
+
+def titled(spec: str, budget: int | None = None) -> str:
+    name = short_name(spec, budget)
+    return spec if spec.startswith(name) else f"{name} · {spec}"
+
+
+def strategies_input(label: str, offered: Iterable[str], binding: dict[str, Any], budget: int | None = None) -> None:
+    """Draw the list of strategies. Besides those `offered`, it has every one that is installed."""
+    st.multiselect(
+        label,
+        list(dict.fromkeys([*offered, *strategies()])),
+        format_func=lambda spec: titled(spec, budget),
+        placeholder="Choose the first strategy of a new comparison",
+        accept_new_options=True,
+        max_selections=MOST_STRATEGIES,
+        help="To compare a strategy with itself, type it with options, such as `window:turns=10`.",
+        **binding,
+    )
 
 
 def options_form(

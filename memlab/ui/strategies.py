@@ -15,7 +15,8 @@ from memlab.lab.results.names import explanation, short_name
 from memlab.lab.results.statuses import choosings, send_the_same, telling_choosing, tokens_sent
 from memlab.memory.strategies.parts.base import Strategy
 from memlab.memory.strategies.parts.catalogue import Spec
-from memlab.ui.shared import chart, state
+from memlab.ui.shared import state
+from memlab.ui.shared.layout import show_chart
 from memlab.ui.shared.runs import free_run
 from memlab.ui.shared.text import plain, verbatim
 
@@ -89,6 +90,6 @@ def at_a_turn(record: RunRecord) -> None:
         st.slider(unit.capitalize(), 1, len(found), format=f"{unit} %d", label_visibility="collapsed", **binding)
     said = plain(clipped(record.exchanges[at.position].user, 110))
     st.markdown(f"**User:** {said} :gray[· {tokens_sent(record, result, at)}]")
-    chart.show(status_strip(record, result, at), "statuses", alt="What is sent of each earlier turn")
+    show_chart(status_strip(record, result, at), "statuses", alt="What is sent of each earlier turn")
     with st.expander("The exact context"):
         verbatim(record.context(result, at.sent).text or "(nothing but the instructions and the message)")

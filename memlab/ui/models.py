@@ -1,12 +1,13 @@
-"""The parts of the Models page."""
+"""The Models page: who answers, and the built-in engine's files."""
 
 import streamlit as st
 
 from memlab.base.errors import MemlabError
 from memlab.builtin.model_files import built_in_models
 from memlab.models.connection import Connection
-from memlab.ui.models import connecting
 from memlab.ui.shared import background, state
+from memlab.ui.shared.layout import row
+from memlab.ui.shared.real_model import connect, follow_connecting, offer_local_model
 from memlab.ui.shared.text import guarded, plain, show_errors
 
 _REAL = "real"
@@ -32,7 +33,7 @@ def choice() -> None:
         captions=_ABOUT,
         horizontal=True,
     )
-    connecting.offer_local_model("models")
+    offer_local_model("models")
     if kind == _REAL:
         _real_model(current)
     elif not current.builtin:
@@ -61,8 +62,8 @@ def _real_model(current: Connection) -> None:
         )
         if st.form_submit_button("Test and use it", type="primary", help="Sends one very short question."):
             with guarded():
-                connecting.start(Connection.typed(name, address, key, current), "typed")
-    connecting.follow("typed")
+                connect(Connection.typed(name, address, key, current), "typed")
+    follow_connecting("typed")
 
 
 def local_files() -> None:
@@ -70,7 +71,7 @@ def local_files() -> None:
     fetching = background.task("built_in_models")
     busy = bool(fetching and not fetching.done)
     for model in built_in_models():
-        with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+        with row(horizontal_alignment="distribute"):
             st.markdown(f"**{plain(model.name)}** {model.purpose}")
             if model.present:
                 st.badge("ready", color="green", icon=":material/check:")

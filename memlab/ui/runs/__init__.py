@@ -1,1 +1,0 @@
-"""The Past runs page."""
