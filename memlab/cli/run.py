@@ -176,7 +176,7 @@ def _failed(results: Results) -> bool:
 
 def _report(results: Results) -> str:
     (record,) = results.records
-    found, price = totals(results), results.pricing.price(record.bill)
+    found, price = totals(results), results.price
     spending = where_the_money_goes([record], results.pricing)
     size = f"{counted(len(record.exchanges), 'turn')}, {counted(len(record.scenario.probes), 'probe')}"
     parts = [

@@ -32,7 +32,7 @@ class Check:
 
 
 def checks(connection: Callable[[], Connection]) -> Iterator[Check]:
-    """Nothing is downloaded. A real model gets one very short question."""
+    """Make each check, without downloading anything. A real model gets one very short question."""
     yield _try("Data folder", _data_folder)
     for model in built_in_models():
         if model.needed or model.present:

@@ -8,9 +8,10 @@ from memlab.conversation.scenario import Scenario
 from memlab.engine.engine import Engine
 from memlab.lab import archive, library
 from memlab.lab.play.estimate import estimate
+from memlab.lab.play.live import score_tools
 from memlab.lab.play.record import Settings
 from memlab.lab.play.run import CONCURRENT_CALLS, Run
-from memlab.lab.results.live_scores import live_totals, score_tools
+from memlab.lab.results.live_scores import live_totals
 from memlab.memory import recall
 from memlab.models.connection import Connection
 from memlab.models.tokens import TokenCounter

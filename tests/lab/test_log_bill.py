@@ -7,7 +7,7 @@ import pytest
 
 from memlab.base.errors import MemlabError
 from memlab.importers import read_file
-from memlab.lab.bills.bill_check import bill_sentences, check
+from memlab.lab.bills.bill_check import BillCheck, bill_sentences
 from memlab.lab.bills.costs import Play
 from memlab.lab.bills.log_bill import bill_of
 from memlab.lab.bills.pricing import Pricing
@@ -53,14 +53,14 @@ def costs(record, **chosen):
 )
 def test_each_request_is_billed_at_its_own_rates(sample, tokens, usd):
     record = played(read_file(SAMPLES / f"{sample}.jsonl").pick(), "full")
-    found = check(record.bill)
+    found = BillCheck(record.bill)
     assert (found.billed_input_tokens, found.misses) == (tokens, 0)
     assert found.billed_usd == pytest.approx(usd) == costs(record)["as-logged"]
 
 
 def test_the_scale_and_the_misses_explain_a_bill():
     record = played(billed_log(missed=(10, 20)), "full")
-    scale, found = record.bill.scale, check(record.bill)
+    scale, found = record.bill.scale, BillCheck(record.bill)
     assert (scale.input, scale.unlogged, scale.output) == pytest.approx((1.3, 2000, 2), rel=0.01)
     assert sum(r.input for r in record.results[0].requests) == found.replayed_input_tokens
     assert found.misses == 2 and found.replayed_usd == pytest.approx(found.billed_usd, rel=0.005)
@@ -103,12 +103,12 @@ def test_a_lifetime_that_the_vendor_lacks_is_refused():
 def test_a_placeholder_output_is_counted_from_the_text_and_said_to_be():
     bill = bill_of(billed_log(output=1), TokenCounter())
     assert [request.tokens.output for request in bill.requests[:30]] == [r.output for r in bill.requests[:30]]
-    assert check(bill).outputs_counted_from_text == 30 and "counted from the text" in " ".join(bill_sentences(bill))
+    assert BillCheck(bill).outputs_counted_from_text == 30 and "counted from the text" in " ".join(bill_sentences(bill))
 
 
 def test_the_replay_says_so_when_the_agent_was_not_sent_its_history():
     bill = bill_of(billed_log(lambda n, counted: 1500), TokenCounter())
-    assert not check(bill).replay_agrees and "not reliable" in " ".join(bill_sentences(bill))
+    assert not BillCheck(bill).replay_agrees and "not reliable" in " ".join(bill_sentences(bill))
 
 
 def test_what_follows_an_unrecorded_compaction_is_not_fitted():
@@ -118,7 +118,7 @@ def test_what_follows_an_unrecorded_compaction_is_not_fitted():
 
 def test_the_baseline_holds_the_agents_own_compaction():
     record = played(billed_log(compacted=20), "full", budget=100)
-    found, requests = check(record.bill), record.as_logged.requests
+    found, requests = BillCheck(record.bill), record.as_logged.requests
     assert (found.compactions, found.misses) == (1, 0) and found.replayed_usd == pytest.approx(found.billed_usd, 0.01)
     before, after = (record.request(record.as_logged, 0, requests[n]).text for n in (19, 20))
     assert '"n": 0}' in before and SUMMARY not in before and SUMMARY in after and '"n": 0}' not in after
@@ -141,6 +141,6 @@ def test_the_coding_session_is_replayed_within_its_bill():
     path = SHARED / "data" / "agent-logs" / "pi-session.jsonl"
     if not path.is_file():
         pytest.skip("The coding session is not beside the project")
-    found = check(bill_of(read_file(path).pick(), TokenCounter()))
+    found = BillCheck(bill_of(read_file(path).pick(), TokenCounter()))
     assert found.billed_usd == pytest.approx(30.33, rel=0.02)
     assert found.replayed_usd == pytest.approx(found.billed_usd, rel=0.05)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from memlab.cli import main
-from memlab.lab.bills.bill_check import check
+from memlab.lab.bills.bill_check import BillCheck
 from memlab.lab.bills.costs import Setup
 from memlab.lab.bills.log_bill import bill_of
 from memlab.lab.play.run import Stopwatch, TimedProgress
@@ -63,7 +63,7 @@ def printed(capsys, *words):
 
 
 def test_the_log_sets_the_defaults_of_every_command(folder, capsys):
-    bills = [check(bill_of(log, TokenCounter())).billed_usd for log in logs()]
+    bills = [BillCheck(bill_of(log, TokenCounter())).billed_usd for log in logs()]
     run, _ = printed(capsys, "run", folder / "0.yaml", "--no-answers", "--budget", 4000)
     assert (run["price_model"], run["caching"], run["cache_minutes"]) == (MODEL, True, 5)
     assert {"clear", "compact", "window:steps=true"} < {row["name"] for row in run["strategies"]}

@@ -1,6 +1,6 @@
 """A log's bill beside memlab's own replay of what the log sent, which is the check on every other replay."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
 from memlab.base.formatting import counted, listed, money, percent
 from memlab.lab.bills.log_bill import Bill, Scale
@@ -9,51 +9,34 @@ from memlab.models.prices import find_price
 _AGREES_WITHIN = 0.1
 
 
-@dataclass(frozen=True)
-class Checked:
-    """Each request is priced on its own model. A cost is None where one of the models has no known price."""
+class BillCheck:
+    """One log's bill beside its replay, under the keys of `bill` in `--json`. An unknown price makes a cost None."""
 
-    model: str
-    models: dict[str, int]
-    requests: int
-    billed_input_tokens: int
-    replayed_input_tokens: int
-    billed_usd: float | None
-    replayed_usd: float | None
-    cache_minutes: int | None
-    misses: int
-    miss_rate: float | None
-    """Of the tokens that could have been read from the cache, the share that the misses lost."""
-    compactions: int
-    outputs_counted_from_text: int
-    """How many requests have a placeholder for their output count."""
-    scale: dict[str, float] | None
-    replay_agrees: bool
-    """False means that the log's agent was sent something else than the log shows, so savings are unreliable."""
+    def __init__(self, bill: Bill) -> None:
+        scale = bill.scale or Scale()
+        self.model, self.models, self.requests = bill.model, bill.models, len(bill.requests)
+        self.billed_input_tokens = sum(request.usage.input for request in bill.requests)
+        self.replayed_input_tokens = sum(scale.of_input(request.input) for request in bill.requests)
+        self.billed_usd, self.replayed_usd = _billed_usd(bill), _replayed_usd(bill, scale)
+        self.cache_minutes = bill.cache_minutes if bill.caching else None
+        self.misses = sum(terms.miss is not None for terms in bill.terms)
+        self.miss_rate = _miss_rate(bill) if bill.caching else None
+        """Of the tokens that could have been read from the cache, the share that the misses lost."""
+        self.compactions = sum(request.compacted for request in bill.requests)
+        self.outputs_counted_from_text = sum(request.output_is_placeholder for request in bill.requests)
+        self.scale = bill.scale.model_dump() if bill.scale else None
+        self.replay_agrees = replay_gap([self]) <= _AGREES_WITHIN
+        """False means that the log's agent was sent something else than the log shows, so savings are unreliable."""
 
 
-def check(bill: Bill) -> Checked:
-    scale = bill.scale or Scale()
-    billed_input = sum(request.usage.input for request in bill.requests)
-    replayed_input = sum(scale.of_input(request.input) for request in bill.requests)
-    billed_usd, replayed_usd = _billed_usd(bill), _replayed_usd(bill, scale)
-    agreement = replayed_usd / billed_usd if billed_usd and replayed_usd else replayed_input / (billed_input or 1)
-    return Checked(
-        model=bill.model,
-        models=bill.models,
-        requests=len(bill.requests),
-        billed_input_tokens=billed_input,
-        replayed_input_tokens=replayed_input,
-        billed_usd=billed_usd,
-        replayed_usd=replayed_usd,
-        cache_minutes=bill.cache_minutes if bill.caching else None,
-        misses=sum(terms.miss is not None for terms in bill.terms),
-        miss_rate=_miss_rate(bill) if bill.caching else None,
-        compactions=sum(request.compacted for request in bill.requests),
-        outputs_counted_from_text=sum(request.output_is_placeholder for request in bill.requests),
-        scale=bill.scale.model_dump() if bill.scale else None,
-        replay_agrees=abs(agreement - 1) <= _AGREES_WITHIN,
-    )
+def replay_gap(checks: Sequence[BillCheck]) -> float:
+    """Give how far the replays are from the bills, as a share of their dollars, or else of their tokens."""
+    if all(found.billed_usd and found.replayed_usd for found in checks):
+        pairs = [(found.replayed_usd or 0, found.billed_usd or 0) for found in checks]
+    else:
+        pairs = [(found.replayed_input_tokens, found.billed_input_tokens) for found in checks]
+    replayed, billed = sum(pair[0] for pair in pairs), sum(pair[1] for pair in pairs)
+    return abs(replayed - billed) / (billed or 1)
 
 
 def _billed_usd(bill: Bill) -> float | None:
@@ -93,42 +76,45 @@ def _miss_rate(bill: Bill) -> float:
     return lost / (readable or 1)
 
 
-def bill_sentences(bill: Bill) -> list[str]:
-    """Say what was billed, how near the replay comes, and what both rest on."""
-    found = check(bill)
-    models = listed([name for name in found.models if name] or ["its model"])
-    cache = f" with a {found.cache_minutes}-minute cache" if found.cache_minutes else " without caching"
-    sentences = [
-        f"The log's {counted(found.requests, 'request')} to {models}{cache} came to "
-        f"{_figures(found.billed_input_tokens, found.billed_usd)}. memlab's replay of what was sent gives "
-        f"{_figures(found.replayed_input_tokens, found.replayed_usd)}."
-    ]
-    if not found.replay_agrees:
-        sentences.append(
+def bill_sentences(*bills: Bill) -> Iterator[str]:
+    """Say what one log or several were billed, how near the replay comes, and what both rest on."""
+    checks, alone = [BillCheck(bill) for bill in bills], len(bills) == 1
+    first, gap, requests = checks[0], replay_gap(checks), counted(sum(found.requests for found in checks), "request")
+    if alone:
+        models = listed([name for name in first.models if name] or ["its model"])
+        cache = f"with a {first.cache_minutes}-minute cache" if first.cache_minutes else "without caching"
+        yield (
+            f"The log's {requests} to {models} {cache} came to {_figures(first.billed_input_tokens, first.billed_usd)}."
+            f" memlab's replay of what was sent gives {_figures(first.replayed_input_tokens, first.replayed_usd)}."
+        )
+    else:
+        yield f"{len(bills):,} logs record their usage, for {requests}. memlab's replay is {gap:.1%} from their bills."
+    if gap > _AGREES_WITHIN:
+        yield (
             "The two are far apart, so the agent was sent something else than the log shows, "
             "and savings against this bill are not reliable."
         )
-    if found.outputs_counted_from_text:
-        sentences.append(
-            f"For {counted(found.outputs_counted_from_text, 'request')} the log's output count is a placeholder, "
+    if placeholders := sum(found.outputs_counted_from_text for found in checks):
+        yield (
+            f"For {counted(placeholders, 'request')} the log's output count is a placeholder, "
             "so the output was counted from the text."
         )
-    if found.misses:
-        sentences.append(
-            f"The cache was lost {counted(found.misses, 'time')} for reasons that no memory could change "
-            f"({percent(found.miss_rate)} of what could have been read). Every strategy loses it at the same requests."
+    if misses := sum(found.misses for found in checks):
+        share = f" ({percent(first.miss_rate)} of what could have been read)" if alone else ""
+        yield (
+            f"The cache was lost {counted(misses, 'time')} for reasons that no memory could change{share}. "
+            "Every strategy loses it at the same requests."
         )
-    if found.compactions:
-        sentences.append(
-            f"The agent shrank its own history {counted(found.compactions, 'time')}. "
+    if compactions := sum(found.compactions for found in checks):
+        yield (
+            f"The agent shrank its own history {counted(compactions, 'time')}. "
             "A call that wrote a summary is in the bill only if the log records it."
         )
-    if scale := bill.scale:
-        sentences.append(
+    if alone and (scale := bills[0].scale):
+        yield (
             f"Every request is scaled to this bill: input times {scale.input:.2f}, plus {scale.unlogged:,} tokens that "
             f"the log does not show, and output times {scale.output:.2f}. Budgets stay in memlab's own tokens."
         )
-    return sentences
 
 
 def _figures(input_tokens: int, usd: float | None) -> str:

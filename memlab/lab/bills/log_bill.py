@@ -188,7 +188,7 @@ def bill_of(scenario: Scenario, count: Count) -> Bill | None:
 
 
 def _mark_placeholders(requests: list[Billed]) -> None:
-    """Some agents log the output count from the start of the stream. A few low counts are only replies cut short."""
+    """Mark output counts that were logged before the reply was written. A few low ones are only replies cut short."""
     too_low = [request for request in requests if request.usage.output < (request.output + request.reasoning) / 2]
     if len(too_low) > _CUT_SHORT * len(requests):
         for request in too_low:

@@ -65,5 +65,5 @@ class Pricing:
 
 
 def _unchanged(request: RequestResult, price: Price) -> int:
-    """Claude reads its cache only up to a mark, where other vendors read any prefix that they have seen."""
+    """Give the prefix that a cache could hold. Claude reads only up to a mark, and others any prefix they have seen."""
     return max(request.unchanged - request.unmarked, 0) if "claude" in price.model.lower() else request.unchanged

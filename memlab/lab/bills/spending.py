@@ -38,6 +38,9 @@ class CostlyResult:
     tool: str
     call: str
     tokens: int
+    step: int
+    number: int
+    """The places in the conversation of its step, from 0, and of its call, from 1."""
     requests: int = 0
     usd: float = 0
 
@@ -106,24 +109,14 @@ def where_the_money_goes(records: Iterable[RunRecord], pricing: Pricing, or_full
     return spending if spending.total else None
 
 
-@dataclass
-class _Carried:
-    """A tool's result while it is in the context."""
-
-    step: int
-    number: int
-    """Its call's number in the conversation, from 1."""
-    result: CostlyResult
-
-
 class _Bookkeeper:
     """Goes through the as-logged requests of one conversation, and books each token of them to a part."""
 
     def __init__(self, spending: Spending, play: Play) -> None:
-        self._spending, self._play = spending, play
+        self._spending, self._play, self._title = spending, play, play.record.scenario.title
         self._scale, self._count = play.record.scale or Scale(), TokenCounter()
-        self._carried: list[_Carried] = []
-        self._arriving: list[_Carried] = []
+        self._carried: list[CostlyResult] = []
+        self._arriving: list[CostlyResult] = []
         self._calls = self._size_before = 0
 
     def book(self) -> None:
@@ -145,8 +138,8 @@ class _Bookkeeper:
             tokens = round(self._scale.input * self._count(call.result))
             arguments = " ".join(", ".join(map(str, call.args.values())).split())
             shown = f"{call.name}({cut_middle(arguments, _CALL_CHARACTERS)})"
-            result = CostlyResult(self._play.record.scenario.title, step.position, call.name, shown, tokens)
-            self._arriving.append(_Carried(number, self._calls, result))
+            result = CostlyResult(self._title, step.position, call.name, shown, tokens, number, self._calls)
+            self._arriving.append(result)
             self._spending.results.append(result)
 
     def _request(self, request: RequestResult, prefix: int, compacted: bool) -> None:
@@ -169,7 +162,9 @@ class _Bookkeeper:
         usd[(MISSES, cause) if cause else (HISTORY, "")] += history_lost * full_rate
         on_history = history_read * read_rate + history_lost * full_rate
         self._spending.on_history += on_history
-        self._carry(on_history / (sent_before - prefix or 1))
+        for carried in self._carried:
+            carried.requests += 1
+            carried.usd += carried.tokens * on_history / (sent_before - prefix or 1)
         self._take_in(tokens.input - sent_before, full_rate)
         self._size_before = tokens.input
 
@@ -189,17 +184,12 @@ class _Bookkeeper:
         for held in (self._carried, self._arriving):
             held[:] = [c for c in held if c.step >= first_kept and c.number not in compaction.cleared_calls]
 
-    def _carry(self, rate: float) -> None:
-        for carried in self._carried:
-            carried.result.requests += 1
-            carried.result.usd += carried.result.tokens * rate
-
     def _take_in(self, new_tokens: int, rate: float) -> None:
         for arrived in self._arriving:
-            tokens = min(arrived.result.tokens, new_tokens)
+            tokens = min(arrived.tokens, new_tokens)
             new_tokens -= tokens
-            self._spending.usd[NEW, arrived.result.tool] += tokens * rate
-            arrived.result.requests, arrived.result.usd = 1, tokens * rate
+            self._spending.usd[NEW, arrived.tool] += tokens * rate
+            arrived.requests, arrived.usd = 1, tokens * rate
         self._spending.usd[NEW, _MESSAGES] += new_tokens * rate
         self._carried += self._arriving
         self._arriving = []

@@ -26,7 +26,7 @@ REHEARSED = 3
 
 
 class Bench:
-    """`results()` may be read from another thread while `execute` works."""
+    """A benchmark. `results()` may be read from another thread while `execute` works."""
 
     def __init__(
         self,
@@ -89,7 +89,7 @@ class Bench:
         return found.times(_work(to_do) / _work(sample))
 
     def execute(self) -> Results | None:
-        """Whatever stops it, the results keep the finished conversations, and `stopped` says why."""
+        """Play them all. Whatever stops it, the results keep the finished conversations, and `stopped` says why."""
         self._stopwatch = Stopwatch()
         try:
             for scenario in self._probed:
@@ -111,10 +111,7 @@ class Bench:
     def _play(self, scenario: Scenario) -> list[Play]:
         run = self._run = self._start(scenario)
         self.resumed += len(run.record.played)
-        record = run.execute()
-        if record.stopped:
-            raise RunStopped(record.stopped)
-        record = cache.for_totals(record)
+        record = cache.for_totals(run.execute())
         plays = [Play(record, result, self.pricing) for result in record.results]
         for play in plays:
             play.drop_requests()

@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from memlab.base import formats
-from memlab.base.errors import MemlabError
+from memlab.base.errors import MemlabError, RunStopped
 from memlab.base.files import write_atomic
 from memlab.conversation.sent import Sent
 from memlab.lab import archive
@@ -75,7 +75,9 @@ class ResultCache:
 
 
 def for_totals(record: RunRecord) -> RunRecord:
-    """Copy a finished run with only what totals need. The copy has none of the texts that the run worked out."""
+    """Copy a finished run without its contexts, so that hundreds fit in memory. One that stopped early raises."""
+    if record.stopped:
+        raise RunStopped(record.stopped)
     fields = {name: getattr(record, name) for name in RunRecord.model_fields}
     fields["results"] = [_without_contexts(result) for result in record.results]
     return RunRecord.model_construct(**fields)

@@ -18,7 +18,7 @@ _QUESTION_OVERHEAD, _ANSWER_TOKENS, _UNSCRIPTED_REPLY_TOKENS = 25, 40, 150
 def estimate(
     scenario: Scenario, names: Sequence[str], settings: Settings, model: str, paid: Mapping[str, int] | None = None
 ) -> Estimate:
-    """`paid` says how many of each strategy's calls an earlier attempt has made."""
+    """Estimate a run on `model`. `paid` says how many of each strategy's calls an earlier attempt has made."""
     return from_rehearsal(rehearse(scenario, names, settings), settings, model, paid)
 
 

@@ -40,12 +40,12 @@ def _software() -> dict[str, str]:
 
 @cache
 def of_memlab() -> str:
-    """Downloaded models are left out: they arrive during a first run, which could then not be resumed."""
+    """Digest memlab's code and assets, but not its models, whose first download would change a run's key."""
     return digest(of_folder(Path(memlab.__file__).parent), of_folder(APP_ROOT / "assets"), json.dumps(_software()))
 
 
 def of_folder(folder: Path) -> str:
-    """Every file counts, whatever its kind, so that no list can fall behind the code."""
+    """Digest every file, whatever its kind, so that no list can fall behind the code."""
     files = sorted(path for path in folder.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
     return digest(*(f"{p.relative_to(folder).as_posix()} {hashlib.sha256(p.read_bytes()).hexdigest()}" for p in files))
 

@@ -14,8 +14,7 @@ from memlab.conversation.context import Exchange
 from memlab.conversation.scenario import Probe, evidence_texts, split_evidence
 from memlab.conversation.steps import Request, steps_of
 from memlab.lab.play.player import Player
-from memlab.lab.play.strategy_result import LiveTurn, TurnResult
-from memlab.lab.results.live_scores import ERROR, OVERFLOW, score_tools
+from memlab.lab.play.strategy_result import ERROR, OVERFLOW, LiveTurn, TurnResult
 from memlab.memory import recall
 from memlab.memory.runtime.running_turn import RunningTurn
 from memlab.memory.store import folders
@@ -112,6 +111,17 @@ class LivePlayer(Player):
         if searches:
             turn.sent = accountant.sent(replace(asked[0].context, retrieved=deps.fetched))
         return turn
+
+
+def score_tools(expected: list[str], called: list[str]) -> tuple[bool, float]:
+    """Say whether exactly the expected tools were called, and give the F1 of their order."""
+    in_order = [0] * (len(called) + 1)  # the longest common subsequence, a row at a time
+    for name in expected:
+        above = [*in_order]
+        for n, made in enumerate(called):
+            in_order[n + 1] = above[n] + 1 if made == name else max(in_order[n], above[n + 1])
+    calls = len(expected) + len(called)
+    return sorted(expected) == sorted(called), 2 * in_order[-1] / calls if calls else 1.0
 
 
 def _summary(reply: Reply) -> LiveTurn:

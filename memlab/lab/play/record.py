@@ -125,7 +125,7 @@ class RunRecord(BaseModel):
 
     @property
     def clean(self) -> bool:
-        """It ran to its end, and nothing failed."""
+        """Say whether it ran to its end with no failure."""
         failed = any(not r.played or r.failures or any(p.verdict == "error" for p in r.probes) for r in self.results)
         return self.finished and not self.stopped and not failed
 
@@ -215,7 +215,7 @@ class RunRecord(BaseModel):
 
 
 def by_turn(notes: Iterable[Note], steps: Sequence[Exchange]) -> list[Note]:
-    """Notes whose positions name steps, with those of the steps' turns instead."""
+    """Turn notes that refer to steps into notes that refer to the turns of those steps."""
     return [Note(note.text, tuple(dict.fromkeys(steps[n].position for n in note.turns))) for note in notes]
 
 

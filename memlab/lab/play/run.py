@@ -85,7 +85,7 @@ class Stopwatch:
 
 
 class Run:
-    """`record` fills up while `execute` works, so another thread can show it."""
+    """One conversation through several strategies. `record` fills up while `execute` works, so another thread can show it."""
 
     def __init__(
         self,
@@ -153,7 +153,7 @@ class Run:
         self.engine.cancel()
 
     def execute(self) -> RunRecord:
-        """Whatever stops it, the record keeps what was finished and says why."""
+        """Play and answer. Whatever stops it, the record keeps what was finished and says why."""
         record = self.record
         try:
             if not self.engine.builtin:

@@ -15,6 +15,7 @@ from memlab.memory.strategies.parts.kit import CAVEAT, FAILURE, Event
 from memlab.models.calls import Call
 from memlab.models.prices import Tokens
 
+ERROR, OVERFLOW = "error", "overflow"
 _UNKNOWN_UPKEEP = (
     "Its upkeep is unknown, since it may call a model unseen, so its cost is a floor. "
     "Have it use kit.model or kit.report_usage, or set metered = True if it calls none."
@@ -149,7 +150,7 @@ class StrategyResult(BaseModel):
         if self.error or not failures:
             return self.error
         # A live reply that fails is the model's fault, and leaves the memory as it should be.
-        of_memory = len(failures) - sum(turn.live.ending == "error" for turn in self.turns if turn.live)
+        of_memory = len(failures) - sum(turn.live.ending == ERROR for turn in self.turns if turn.live)
         return f"Its memory had {counted(of_memory, 'failure')}. The last: {failures[-1].text}" if of_memory else ""
 
     @property

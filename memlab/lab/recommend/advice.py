@@ -5,13 +5,13 @@ from functools import cached_property, reduce
 from operator import add
 
 from memlab.base.formatting import percent
+from memlab.lab.bills.bill_check import BillCheck, replay_gap
 from memlab.lab.bills.costs import Setup
 from memlab.lab.play.estimate import from_rehearsal
 from memlab.lab.recommend import levers
 from memlab.lab.recommend.setups import AGENTS_COMPACTION, FULL, best_of_each, cheapest, most_faithful
 from memlab.lab.recommend.sweep import Sweep
 from memlab.lab.recommend.traffic import enough
-from memlab.lab.results.caveats import replay_gap
 from memlab.lab.results.totals import LEAST_SAVING, Total, totals
 from memlab.models.estimate import Estimate
 
@@ -30,7 +30,7 @@ class Finalist:
 
 
 class Advice:
-    """Held-out figures can take a choice away but never make one, since they would then be held out no more."""
+    """The choice that a sweep leads to. The held-out conversations can reject it, but never choose another."""
 
     def __init__(self, sweep: Sweep) -> None:
         """The sweep must have played its baseline."""
@@ -52,10 +52,10 @@ class Advice:
 
     @cached_property
     def least_saving(self) -> float:
-        """A change to a running agent must save more than the replay may be wrong by."""
+        """Give the share that a change to a running agent must save, which is what the replay may be wrong by."""
         if not (self.traffic.acts or self.traffic.has_usage):
             return 0
-        return LEAST_SAVING + replay_gap(self.results)
+        return LEAST_SAVING + replay_gap([BillCheck(bill) for bill in self.results.bills if bill])
 
     @property
     def winner(self) -> Finalist | None:

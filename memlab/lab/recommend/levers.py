@@ -87,7 +87,7 @@ def _codex_compaction(tokens: int, cap: int) -> Lever:
 
 
 def _claude_code_compaction(tokens: int, cap: int) -> Lever:
-    """Claude Code compacts at a percentage of a window. It counts the shell's output in characters."""
+    """Give a size as Claude Code takes it, a percentage of a window, and the shell's cap in characters."""
     window = next((size for size in _COMPACT_WINDOWS if tokens <= 0.8 * size), _COMPACT_WINDOWS[-1])
     env = {"CLAUDE_CODE_AUTO_COMPACT_WINDOW": window, "CLAUDE_AUTOCOMPACT_PCT_OVERRIDE": round(100 * tokens / window)}
     if cap:

@@ -71,16 +71,16 @@ def project(play: Play, turns: int, limit: int | None, count: TokenCounter | Non
 
 
 def break_even(own: Projection, full: Projection, caching: bool) -> int | None:
-    """The turn from which the conversation so far has cost less than with the full history, and stays so."""
+    """Give the turn from which the conversation so far has cost less than with the full history, and stays so."""
     pairs = list(zip(own.costs(caching), full.costs(caching), strict=False))
     behind = max((turn for turn, (cost, other) in enumerate(pairs, 1) if cost >= other * (1 - 1e-9)), default=0)
     return behind + 1 if behind < len(pairs) else None
 
 
-def break_even_text(own: Projection, full: Projection, caching: bool) -> str:
+def break_even_text(own: Projection, full: Projection, caching: bool, since: str = "", never: str = "not by") -> str:
     if turn := break_even(own, full, caching):
-        return f"turn {turn:,}" + (" (projected)" if turn > own.measured else "")
-    return f"not by turn {min(len(own.plain), len(full.plain)):,}" if own.plain and full.plain else "–"
+        return f"{since}turn {turn:,}" + (" (projected)" if turn > own.measured else "")
+    return f"{never} turn {min(len(own.plain), len(full.plain)):,}" if own.plain and full.plain else NOT_MEASURED
 
 
 @dataclass(frozen=True)
@@ -214,6 +214,8 @@ def _first_over(turns: Iterable[TurnResult], limit: int) -> int | None:
 
 
 class Outlook:
+    """The projections of several setups side by side, each against the full history."""
+
     def __init__(self, found: Sequence[Total], turns: int, limit: int | None) -> None:
         """Project each of these priced setups on the conversation of median size."""
         self.totals, self.limit, count = found, limit, TokenCounter()
@@ -260,7 +262,7 @@ class Outlook:
             found.append(f"This projects one conversation of median size, “{clipped(self.scenario.title, 60)}”.")
         own = self.projections.get(winner.setup.name) if winner else None
         if winner and own and full and own.plain != full.plain:
-            plain, cached = self._from(own, False), self._from(own, True)
+            plain, cached = (break_even_text(own, full, on, "from ", "at no point up to") for on in (False, True))
             when = f"{plain} without prompt caching, and {cached} with it"
             when = f"{plain}, with or without prompt caching" if plain == cached else when
             found.append(f"{winner.setup.name} is cheaper than the full history {when}.")
@@ -291,11 +293,7 @@ class Outlook:
             return NOT_MEASURED
         return "costs the same" if own.plain == self._full.plain else break_even_text(own, self._full, caching)
 
-    def _from(self, own: Projection, caching: bool) -> str:
-        text = self._break_even(own, caching)
-        return f"from {text}" if text.startswith("turn") else text.replace("not by", "at no point up to")
-
 
 def dollars(amount: float) -> str:
-    """A projection is not good to the cent."""
+    """Leave out the cents of a large amount, since a projection is not that exact."""
     return f"${amount:,.0f}" if amount >= 100 else money(amount)

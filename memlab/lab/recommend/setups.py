@@ -57,7 +57,7 @@ class Requirements:
 
 
 def usual_fidelity(traffic: Traffic) -> float | None:
-    """An agent that acts is held to what it had, since one call in five without its arguments is not good enough."""
+    """Give the share of probes that a chat must deliver. An agent has none, and is held to what it has today."""
     return None if traffic.acts else USUAL_FIDELITY
 
 

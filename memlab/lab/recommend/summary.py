@@ -11,7 +11,7 @@ from memlab.lab.recommend.advice import Advice, Finalist
 from memlab.lab.recommend.sweep import Sweep, pruning_rules
 from memlab.lab.recommend.traffic import Traffic
 from memlab.lab.recommend.wording import Recommendation, today
-from memlab.lab.reports.json_data import figures, price_terms
+from memlab.lab.reports.json_data import figures, price_terms, probe_counts
 from memlab.lab.results import problems
 from memlab.lab.results.caveats import ranked_by
 from memlab.lab.results.tables import Rows, cost_cells, risk_cells, without_empty_columns
@@ -104,7 +104,7 @@ def scope(advice: Advice) -> list[str]:
     if missing := left_out(sweep):
         tried += f" Not tried: {listed(missing)}."
     if sweep.pruned and (played := sum(sweep.is_played(setup, traffic.choosing) for setup in setups)) < len(setups):
-        caching = price_terms(advice.results)["caching"]
+        caching = any(map(sweep.goal.pricing.caches, traffic.bills))
         tried += f" Of these {len(setups):,} setups, {played:,} were played. {pruning_rules(caching)}"
     notes = [ranked_by(advice.results), tried]
     if advice.least_saving:
@@ -142,8 +142,7 @@ def as_data(advice: Advice, verdict: Recommendation, monthly: int) -> dict[str, 
         "conversations": traffic.offered,
         "chosen_on": len(traffic.choosing),
         "held_out": len(traffic.held_out),
-        "needs": sum(probe.need is not None for probe in traffic.probes),
-        "generated_probes": sum(probe.generated for probe in traffic.probes),
+        **probe_counts(traffic.probes),
         "left_out": left_out(sweep),
         "pruned": sweep.pruned,
         **price_terms(advice.results),

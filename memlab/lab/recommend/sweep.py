@@ -31,7 +31,7 @@ class Goal:
 
 
 class Sweep:
-    """Its runs share one engine, so a text is embedded once. The first of its setups is the baseline.
+    """Many setups on many conversations, with one engine so that a text is embedded once. The first is the baseline.
 
     Its goal may be changed at any time. What was played is kept, and `execute` adds only what the new goal needs.
     """
@@ -73,7 +73,7 @@ class Sweep:
 
     @property
     def has_baseline(self) -> bool:
-        """Today's cost is known, which is the first result to show."""
+        """Say whether today's cost is known, which is the first result to show."""
         return self.is_played(self.baseline, self.traffic.everything)
 
     def aim_at(self, goal: Goal) -> None:
@@ -172,8 +172,6 @@ class Sweep:
             scenario, row = self.traffic.scenarios[number], AS_LOGGED in names
             run = Run(scenario, names, settings, self.engine, keep_stores=False, cache=self.cache, as_logged_row=row)
             record = cache.for_totals(run.execute())
-            if record.stopped:
-                raise RunStopped(record.stopped)
             for result in record.results:
                 setup = Setup(result.name, settings.budget)
                 self._played[setup, number] = record, result
@@ -235,7 +233,7 @@ class _Pruner:
         return total
 
     def _is_hopeless(self, total: Total, below: Total | None) -> bool:
-        """A larger budget can keep a cached prefix for longer, so with caching the cost must be seen to rise."""
+        """Say whether no larger budget can win. With caching one can cost less, so the cost must be seen to rise."""
         rising = not self._caching or (below is not None and _requests_only(total) > _requests_only(below))
         dearer = self._best is not None and _requests_only(total) >= self._best.expense
         return bool(self._required.obstacle(total)) or (dearer and rising)

@@ -30,7 +30,7 @@ _PROBE_COLUMNS = [
 def strategies_csv(results: Results) -> str:
     """Give a row for each strategy, those that failed included."""
     (record,) = results.records
-    by_setup, price = {total.setup: total for total in totals(results)}, results.pricing.price(record.bill)
+    by_setup, price = {total.setup: total for total in totals(results)}, results.price
     terms = {
         "generated_probes": sum(probe.generated for probe in record.scenario.probes),
         "scenario": record.scenario.title,

@@ -91,7 +91,7 @@ def _resource(name: str) -> str:
 
 def html_report(results: Results) -> str:
     (record,) = results.records
-    found, price = totals(results), results.pricing.price(record.bill)
+    found, price = totals(results), results.price
     versions = ", ".join(f"{name} {version}" for name, version in record.versions.items())
     body = [
         f"<h1>{escape(record.scenario.title)}</h1>",

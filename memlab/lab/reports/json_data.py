@@ -1,14 +1,15 @@
 """Results as plain data, for `--json` and `--probes-out`."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from itertools import combinations
 from typing import Any
 
 from memlab.base import formats
 from memlab.base.statistics import Share
-from memlab.lab.bills.bill_check import check
+from memlab.conversation.scenario import Probe
+from memlab.lab.bills.bill_check import BillCheck
 from memlab.lab.bills.costs import Play
 from memlab.lab.bills.spent import spent_on
 from memlab.lab.play.bench import Bench
@@ -22,6 +23,8 @@ from memlab.lab.results.totals import Results, Total, best_first, totals
 from memlab.models.hosted_embeddings import embedding_spent
 from memlab.models.tokens import CAVEATS
 
+_MARK_FIELDS = {"verdict", "delivered", "cause", "evidence_recall", "f1", "answer", "context_tokens", "note"}
+_SETTINGS = {"model", "embedder", "budget", "answers", "restarts", "context_limit"}
 _SHARES = {
     "delivered": "delivered",
     "accuracy": "answered",
@@ -60,7 +63,7 @@ def figures(name: str, total: Total | None) -> dict[str, Any]:
 
 def price_terms(results: Results) -> dict[str, Any]:
     """Say how the costs were priced. Logs with several models are named by the commonest."""
-    pricing, bills = results.pricing, [record.bill for record in results.records]
+    pricing, bills = results.pricing, results.bills
     ((model, _),) = Counter(map(pricing.model_for, bills)).most_common(1)
     minutes = Counter(price.cache_minutes for bill in bills if pricing.caches(bill) and (price := pricing.price(bill)))
     return {
@@ -70,37 +73,46 @@ def price_terms(results: Results) -> dict[str, Any]:
     }
 
 
+def _about(results: Results, probes: Sequence[Probe]) -> dict[str, Any]:
+    """Give what a run and a benchmark both say of their probes, settings and prices."""
+    return {
+        **formats.RUN_FIGURES.stamp,
+        "probes": len(probes),
+        **probe_counts(probes),
+        **results.settings.model_dump(include=_SETTINGS),
+        "headline": results.measure,
+        **price_terms(results),
+        "tokenizer": results.records[0].tokenizer,
+        "warnings": warnings(results),
+    }
+
+
+def probe_counts(probes: Sequence[Probe]) -> dict[str, int]:
+    needs = sum(probe.need is not None for probe in probes)
+    return {"needs": needs, "generated_probes": sum(probe.generated for probe in probes)}
+
+
 def summary(results: Results) -> dict[str, Any]:
     """Give the figures of one run. The as-logged row has a key of its own, so `strategies` are those asked for."""
     (record,) = results.records
-    price, bill = results.pricing.price(record.bill), check(record.bill) if record.bill else None
-    live = {found.name: {"live": found.as_data()} for found in live_totals(record)}
-    by_setup = {total.setup: total for total in totals(results)}
+    bill, by_setup = BillCheck(record.bill) if record.bill else None, {total.setup: total for total in totals(results)}
     rows = {
-        setup.name: _strategy(play, by_setup.get(setup))
-        | {"error": results.failures.get(setup)}
-        | live.get(setup.name, {})
+        setup.name: _strategy(play, by_setup.get(setup)) | {"error": results.failures.get(setup)}
         for setup, (play,) in results.tried.items()
     }
+    for found in live_totals(record):
+        rows[found.name]["live"] = found.as_data()
     as_logged = rows.pop(AS_LOGGED, None)
-    return {
-        **formats.RUN_FIGURES.stamp,
+    return _about(results, results.probes) | {
+        **record.settings.model_dump(exclude={"mental_model"}),
         "title": record.scenario.title,
-        "warnings": warnings(results),
         "language": record.language,
         "turns": len(record.exchanges),
-        "probes": len(record.scenario.probes),
-        "needs": sum(probe.need is not None for probe in record.scenario.probes),
-        "generated_probes": sum(probe.generated for probe in record.scenario.probes),
         "restarts_before_turns": [position + 1 for position in record.restarts],
-        **record.settings.model_dump(exclude={"mental_model"}),
-        "headline": results.measure,
-        **price_terms(results),
         "miss_rate": (bill and bill.miss_rate) or 0,
-        "bill": asdict(bill) if bill else None,
-        "priced": price is not None,
-        "price": price and price.model_dump(exclude={"model"}),
-        "tokenizer": record.tokenizer,
+        "bill": vars(bill) if bill else None,
+        "priced": results.price is not None,
+        "price": results.price and results.price.model_dump(exclude={"model"}),
         "tokenizer_note": CAVEATS.get(record.tokenizer),
         "spent": asdict(spent_on(record)),
         "embedding": embedding_spent(record.settings.embedder, record.embedding_calls),
@@ -134,7 +146,7 @@ def probe_rows(record: RunRecord) -> Iterator[dict[str, Any]]:
 
 
 def request_rows(record: RunRecord) -> Iterator[dict[str, Any]]:
-    """Turns and steps are counted from 1. The search that a replay stands in for is step 0."""
+    """List each request. Turns and steps count from 1, and the search that a replay stands in for is step 0."""
     for result in record.played:
         for position, turn in enumerate(result.turns):
             steps = record.steps_at(result, position)
@@ -185,9 +197,6 @@ def _costs(play: Play, total: Total | None) -> dict[str, Any]:
     }
 
 
-_MARK_FIELDS = {"verdict", "delivered", "cause", "evidence_recall", "f1", "answer", "context_tokens", "note"}
-
-
 def bench_summary(bench: Bench, results: Results) -> dict[str, Any]:
     found, by_kind = totals(results), totals_by_kind(results)
     forgetting = bands_of(found) if found else []
@@ -206,22 +215,13 @@ def bench_summary(bench: Bench, results: Results) -> dict[str, Any]:
     }
     baseline = next((strategies.pop(total.name) for total in found if total.is_as_logged), None)
     failed = [figures(setup.name, None) | {"error": why} for setup, why in results.failures.items()]
-    probes, compared = [scored.probe for scored in results.scored], [t for t in found if not t.is_as_logged]
-    return {
-        **formats.RUN_FIGURES.stamp,
+    compared = [total for total in found if not total.is_as_logged]
+    return _about(results, [scored.probe for scored in results.scored]) | {
         "conversations": len(results.records),
         "conversations_planned": len(bench.scenarios),
         "conversations_without_probes": sum(not record.scenario.probes for record in results.records),
-        "probes": len(probes),
-        "needs": sum(probe.need is not None for probe in probes),
-        "generated_probes": sum(probe.generated for probe in probes),
         "unranked_probes": results.unscored,
-        **results.settings.model_dump(include={"model", "embedder", "budget", "answers", "restarts", "context_limit"}),
-        "headline": results.measure,
         "ranked_by": ranked_by(results),
-        **price_terms(results),
-        "tokenizer": results.records[0].tokenizer,
-        "warnings": warnings(results),
         "stopped": bench.stopped or None,
         "ranking": [total.name for total in best_first(compared) if total.ranked],
         "strategies": [*strategies.values(), *failed],

@@ -1,11 +1,11 @@
-"""What one must know to read the figures rightly, for one conversation or many."""
+"""What is said after the figures: how they were priced, and what one must know to read them rightly."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
 from memlab.base.formatting import clipped, counted, listed
 from memlab.base.statistics import MANY_CONVERSATIONS
-from memlab.lab.bills.bill_check import bill_sentences, check
+from memlab.lab.bills.bill_check import bill_sentences
 from memlab.lab.bills.costs import Play
 from memlab.lab.bills.spent import calls_made
 from memlab.lab.play.record import RunRecord
@@ -16,6 +16,8 @@ from memlab.models.hosted_embeddings import about_embedding
 from memlab.models.prices import Price, find_price
 from memlab.models.tokens import CAVEATS
 from memlab.models.vendors import CHECKED
+
+_MODELS_NAMED = 3
 
 
 def caveats(results: Results) -> list[str]:
@@ -43,40 +45,19 @@ def ranked_by(results: Results) -> str:
     return text
 
 
-def replay_gap(results: Results) -> float:
-    """Give how far memlab's replay of what the logs sent is from their bills, as a share of the bills."""
-    checks = [check(record.bill) for record in results.records if record.bill]
-    if all(found.billed_usd and found.replayed_usd for found in checks):
-        pairs = [(found.replayed_usd or 0, found.billed_usd or 0) for found in checks]
-    else:
-        pairs = [(found.replayed_input_tokens, found.billed_input_tokens) for found in checks]
-    billed = sum(billed for _, billed in pairs)
-    return abs(sum(replayed for replayed, _ in pairs) / billed - 1) if billed else 0
-
-
 def _about_the_bills(results: Results) -> Iterator[str]:
-    bills = [record.bill for record in results.records if record.bill]
-    if len(results.records) == 1:
-        yield from bill_sentences(bills[0]) if bills else []
-    elif bills:
-        checks = [check(bill) for bill in bills]
-        yield (
-            f"{len(bills):,} of the {len(results.records):,} conversations record their usage, for "
-            f"{counted(sum(found.requests for found in checks), 'request')}. memlab's replay of what they sent is "
-            f"{replay_gap(results):.1%} from their bills. Every strategy loses the cache where they did, "
-            f"{counted(sum(found.misses for found in checks), 'time')}."
-        )
-        if placeholders := sum(found.outputs_counted_from_text for found in checks):
-            yield f"For {counted(placeholders, 'request')} the logged output is a placeholder, so the text was counted."
+    if bills := [bill for bill in results.bills if bill]:
+        if len(bills) < len(results.bills):
+            yield f"Usage is on record for only {len(bills):,} of the {len(results.bills):,} conversations."
+        yield from bill_sentences(*bills)
 
 
 def _about_the_price(results: Results) -> Iterator[str]:
-    record = results.records[0]
-    price = results.pricing.price(record.bill)
+    record, price = results.records[0], results.price
     if price is None:
         yield "No price is known for that model. Name another, or type dollars per million tokens as IN/OUT."
         return
-    for bill in (other.bill for other in results.records if not results.pricing.model):
+    for bill in [] if results.pricing.model else results.bills:
         for model in (model for model in (bill.models if bill else ()) if model and not find_price(model)):
             yield f"No price is known for {model}, so its requests are priced as {results.pricing.model_for(bill)}'s."
     if not results.pricing.caches(record.bill):
@@ -166,9 +147,6 @@ def _names(results: Results, applies: Callable[[Play], bool]) -> str:
     return listed(dict.fromkeys(setup.name for setup, plays in results.plays.items() if any(map(applies, plays))))
 
 
-_MODELS_NAMED = 3
-
-
 def about_the_rates(price: Price) -> str:
     whose = f"{price.vendor}'s rates for {price.model}" if price.vendor else "the typed rates"
     text = f"The cost is tokens times {whose}, in dollars per million."
@@ -177,7 +155,7 @@ def about_the_rates(price: Price) -> str:
 
 def priced_as(results: Results) -> str:
     """Say on which models the costs are, and whether caching had any part in them."""
-    pricing, bills = results.pricing, [record.bill for record in results.records]
+    pricing, bills = results.pricing, results.bills
     prices = [price for bill in bills if (price := pricing.price(bill))]
     if not prices:
         return f"{pricing.model}, which has no known price"
@@ -196,7 +174,7 @@ def priced_as(results: Results) -> str:
 def _models(results: Results) -> str:
     """Name the models that requests are priced on, the commonest first."""
     titles: Counter[str] = Counter()
-    for bill in (record.bill for record in results.records):
+    for bill in results.bills:
         logged = bill.models if bill and not results.pricing.model else {}
         known = {price.title: count for model, count in logged.items() if (price := find_price(model))}
         if not known and (price := results.pricing.price(bill)):

@@ -1,40 +1,25 @@
-"""The tools of a live run: scored against the script, and totalled per strategy."""
+"""The replies and tool calls of a live run, totalled per strategy."""
 
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Collection
 from typing import Any
 
 from memlab.base.formatting import counted, percent
 from memlab.base.statistics import Share
 from memlab.lab.play.record import RunRecord
-from memlab.lab.play.strategy_result import LiveTurn, StrategyResult
-
-ERROR, OVERFLOW = "error", "overflow"
+from memlab.lab.play.strategy_result import ERROR, OVERFLOW, LiveTurn
 
 
-def score_tools(expected: list[str], called: list[str]) -> tuple[bool, float]:
-    """Say whether exactly the expected tools were called, and give the F1 of their order."""
-    in_order = [0] * (len(called) + 1)  # the longest common subsequence, a row at a time
-    for name in expected:
-        above = [*in_order]
-        for n, made in enumerate(called):
-            in_order[n + 1] = above[n] + 1 if made == name else max(in_order[n], above[n + 1])
-    calls = len(expected) + len(called)
-    return sorted(expected) == sorted(called), 2 * in_order[-1] / calls if calls else 1.0
-
-
-@dataclass(frozen=True)
 class LiveTotals:
-    name: str
-    turns: int
-    choice: Share
-    order: Share
-    steps: int
-    retries: int
-    memory_searches: int
-    stopped: int
-    """Replies that a limit ended."""
-    overflows: int
-    errors: int
+    def __init__(self, name: str, turns: Collection[LiveTurn], scored: Collection[LiveTurn]) -> None:
+        endings = Counter(turn.ending for turn in turns)
+        self.name, self.turns = name, len(turns)
+        self.choice, self.order = Share.of(turn.choice for turn in scored), Share.of(turn.order for turn in scored)
+        self.steps, self.retries = sum(turn.steps for turn in turns), sum(turn.retries for turn in turns)
+        self.memory_searches = sum(turn.memory_searches for turn in turns)
+        self.overflows, self.errors = endings[OVERFLOW], endings[ERROR]
+        self.stopped = self.turns - endings["answered"] - self.overflows - self.errors
+        """The replies that a limit ended."""
 
     def as_data(self) -> dict[str, Any]:
         counts = {name: value for name, value in vars(self).items() if isinstance(value, int)}
@@ -42,29 +27,15 @@ class LiveTotals:
 
 
 def live_totals(record: RunRecord) -> list[LiveTotals]:
-    """Scores are over the turns that every strategy has played without a failed call, so that they compare."""
-    played = {result.name: _live_turns(result) for result in record.results}
-    played = {name: turns for name, turns in played.items() if turns}
+    """Score the turns that every strategy has played without a failed call, so that the scores compare."""
+    played = {
+        result.name: turns
+        for result in record.results
+        if (turns := {position: turn.live for position, turn in enumerate([*result.turns]) if turn.live})
+    }
     scored = [{position for position, turn in turns.items() if turn.choice is not None} for turns in played.values()]
     shared = sorted(set.intersection(*scored)) if scored else []
-    found = []
-    for name, turns in played.items():
-        endings = [turn.ending for turn in turns.values()]
-        found.append(
-            LiveTotals(
-                name,
-                turns=len(turns),
-                choice=Share.of(turns[position].choice for position in shared),
-                order=Share.of(turns[position].order for position in shared),
-                steps=sum(turn.steps for turn in turns.values()),
-                retries=sum(turn.retries for turn in turns.values()),
-                memory_searches=sum(turn.memory_searches for turn in turns.values()),
-                stopped=sum(ending not in ("answered", OVERFLOW, ERROR) for ending in endings),
-                overflows=endings.count(OVERFLOW),
-                errors=endings.count(ERROR),
-            )
-        )
-    return found
+    return [LiveTotals(name, turns.values(), [turns[n] for n in shared]) for name, turns in played.items()]
 
 
 def live_table(record: RunRecord) -> list[list[str]]:
@@ -76,7 +47,3 @@ def live_table(record: RunRecord) -> list[list[str]]:
         scores = [totals.choice.in_full(), percent(totals.order.value)]
         rows.append([totals.name, f"{totals.turns:,}", *scores, f"{totals.steps:,}", f"{totals.retries:,}", unanswered])
     return rows
-
-
-def _live_turns(result: StrategyResult) -> dict[int, LiveTurn]:
-    return {position: turn.live for position, turn in enumerate([*result.turns]) if turn.live}

@@ -1,23 +1,22 @@
-"""What must be said beside the figures: doubts about the input, and what went wrong."""
+"""What is said before the figures: doubts about the input, and what went wrong."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 from memlab.base.formatting import clipped, counted, listed
 from memlab.base.language import ENGLISH, language_name
 from memlab.lab.bills.costs import Play
-from memlab.lab.play.record import Settings
 from memlab.lab.probes.result import NEVER_SAID
 from memlab.lab.results.totals import Results
 from memlab.models import embeddings
+
+NOT_RANKED = "not ranked"
+FLAG_HINT = " Add --embedder multilingual."
 
 
 def warnings(results: Results) -> list[str]:
     """Say what the import lost or guessed, and what does not work in the conversations' languages."""
     imported = dict.fromkeys(warning for record in results.records for warning in record.scenario.warnings)
-    unranked = list(dict.fromkeys(setup.name for setup in results.plays if not results.is_ranked(setup)))
-    languages = [record.language for record in results.records]
-    return [*imported, *language_notice(languages, results.settings, unranked)]
+    return [*imported, *_about_languages(results)]
 
 
 def problems(results: Results) -> list[str]:
@@ -60,16 +59,9 @@ def _where(play: Play, results: Results) -> str:
     return f" on “{clipped(play.record.scenario.title, 40)}”" if len(results.records) > 1 else ""
 
 
-NOT_RANKED = "not ranked"
-FLAG_HINT = " Add --embedder multilingual."
-
-
-def wants_multilingual(languages: Sequence[str], settings: Settings) -> bool:
-    return settings.embedder == embeddings.ENGLISH and any(language != ENGLISH for language in languages)
-
-
-def language_notice(languages: Sequence[str], settings: Settings, unranked: Sequence[str]) -> list[str]:
-    """Give one warning, or none if all is in English. `languages` has the language of each conversation."""
+def _about_languages(results: Results) -> list[str]:
+    """Give one warning, or none if every conversation is in English."""
+    languages, settings = [record.language for record in results.records], results.settings
     others = [language for language in languages if language != ENGLISH]
     if not others:
         return []
@@ -81,8 +73,8 @@ def language_notice(languages: Sequence[str], settings: Settings, unranked: Sequ
         text += "The built-in reader, the extraction of summaries and facts, and “forget X” know only English."
     else:
         text += "“Forget X”, and the rule for when a new value replaces an old one, know only English."
-    if unranked:
+    if unranked := list(dict.fromkeys(setup.name for setup in results.plays if not results.is_ranked(setup))):
         text += f" So {listed(unranked)} {'are' if unranked[1:] else 'is'} {NOT_RANKED}."
-    if wants_multilingual(languages, settings):
+    if settings.embedder == embeddings.ENGLISH:
         text += f" Search by meaning also misses much with the English embedder.{FLAG_HINT}"
     return [text]

@@ -56,6 +56,9 @@ class Results:
         self.records = [plays[0].record for plays in conversations]
         """One record for each conversation."""
         self.settings, self.pricing = self.records[0].settings, conversations[0][0].pricing
+        self.bills = [record.bill for record in self.records]
+        self.price = self.pricing.price(self.bills[0])
+        """The price of the first conversation's main model."""
         self.tried: dict[Setup, list[Play]] = defaultdict(list)
         for play in (play for plays in conversations for play in plays):
             self.tried[play.setup].append(play)

@@ -129,7 +129,7 @@ def _fidelity(results: Results, found: Sequence[Total]) -> str:
 
 
 def _lost_words(best: Total) -> str:
-    """The best score counts values only, so say where it went without what the user had asked for."""
+    """Say if the winner lost some of the user's instructions, since its score counts only values."""
     risk, kept = best.result.risk, best.instructions_kept
     if not (risk and kept.hits < kept.total and (worst := risk.worst(1))):
         return ""
