@@ -144,3 +144,16 @@ def test_the_coding_session_is_replayed_within_its_bill():
     found = BillCheck(bill_of(read_file(path).pick(), TokenCounter()))
     assert found.billed_usd == pytest.approx(30.33, rel=0.02)
     assert found.replayed_usd == pytest.approx(found.billed_usd, rel=0.05)
+
+
+def test_the_replay_follows_a_compaction_whose_request_has_no_usage():
+    turn = billed_log(compacted=20).turns[0].model_dump()
+    turn["requests"][20]["usage"] = None
+    found = BillCheck(bill_of(scenario_of([turn]), TokenCounter()))
+    assert found.compactions == 1 and found.replayed_input_tokens == pytest.approx(found.billed_input_tokens, 0.01)
+
+
+def test_several_logs_are_also_said_to_be_far_from_their_replay():
+    bill = bill_of(billed_log(lambda n, counted: 1500), TokenCounter())
+    said = " ".join(bill_sentences(bill, bill))
+    assert said.startswith("2 logs record their usage, for 62 requests.") and "not reliable" in said

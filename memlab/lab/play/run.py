@@ -85,7 +85,7 @@ class Stopwatch:
 
 
 class Run:
-    """One conversation through several strategies. `record` fills up while `execute` works, so another thread can show it."""
+    """One comparison. Its `record` fills up while `execute` works, so another thread can show it."""
 
     def __init__(
         self,
