@@ -76,7 +76,7 @@ def _what_stays(judged: list[tuple[Part, bool]]) -> str:
     for part, goes in judged:
         in_sentence = in_sentence and bool(part.joint)
         if goes:
-            leans_on_a_gap = leans_on_a_gap or part.kind != "company"
+            leans_on_a_gap = leans_on_a_gap or part.kind != "aside"
             if in_sentence and part.said.endswith(_STOPS) and not text.endswith(_STOPS):
                 text += part.said[-1]
         else:
@@ -116,13 +116,13 @@ def _named(parts: list[Part], unwanted: Unwanted) -> list[bool]:
 
 
 def _with_those_that_go_on(parts: list[Part], named: list[bool]) -> list[tuple[Part, bool]]:
-    """A part also goes if its pronoun stands for what went: "he" for the last part, "it" for the last but company."""
+    """A part also goes if its pronoun stands for what went: "he" for the last part, "it" for the last that is no aside."""
     judged, person_went, thing_went = [], False, False
     for part, goes in zip(parts, named, strict=True):
         goes = goes or (person_went and bool(_A_PERSON.match(part.meant)))
         goes = goes or (thing_went and bool(_A_THING.match(part.meant)))
         judged.append((part, goes))
-        person_went, thing_went = goes, thing_went if part.kind == "company" else goes
+        person_went, thing_went = goes, thing_went if part.kind == "aside" else goes
     return judged
 
 

@@ -26,7 +26,7 @@ _BE = "am|is|are|was|were"
 _SPEAKER = r"i|i['’]?m|i['’]?ve"
 _PRONOUNS = rf"{_SPEAKER}|we|you|they|(?:we|you|they)['’][rv]e|(?:he|she|it)(?:['’]?s)?|user"
 _VERB = re.compile(
-    rf"{_ADVERBS}(?!(?:{_PRONOUNS}) )"
+    rf"{_ADVERBS}(?!(?:{_PRONOUNS}) |\w+ (?:is|are|was) )"
     rf"(?:(?:{_VERBS})s? |(?:{_BE}|has|had|can|will) |\w+ (?:an?|my|our|the) |\w+ed (?:in|at|to|from) )",
     re.I,
 )
@@ -44,10 +44,11 @@ _SUBJECT = re.compile(
 _TO = "to|of|in|at|on|for|about|as|from|into|with"
 _AFTER_BE = re.compile(rf" (?:(?:{_BE}) )?{_ADVERBS}(?:(?:\w+ )?(?:{_TO}) |called |named |got |\w+ing )?", re.I)
 _AFTER_A_SUBJECT = re.compile(rf" ?{_ADVERBS}(?:ha(?:ve|s) (?=got))?\w+ (?:(?:{_TO}) )?", re.I)
+_HAS_ITS_VERB = re.compile(r"(?:\bi['’]?(?:m|ve)|['’](?:s|re|ve)|\b(?:it|s?he)s|:)$", re.I)
 _MAYBE = re.compile(r"\b(?:will|would|might|should|can|(?:used|going|want|hope|plan|need) to)\b", re.I)
 
 _JOINT = re.compile(
-    r"(; |,? (?:and|but|or|plus)(?: also)? (?:btw )?"
+    r"(; |,? (?:and|&|but|or|plus)(?: also)? (?:btw )?"
     r"|,? (?:so|because|cos|though|while|also|btw) | [-–—] |, (?!who|which)|,? (?=(?:who|which) )"
     rf"|(?<=\w[.!?]) (?=(?:{_PRONOUNS}|my|our|the) )"  # a full stop after a figure or a short word
     rf"|(?<=\w){NOT_AFTER_A_LINK}(?<!\bme) (?=(?:i['’]?m|i (?:am|{_VERBS})|my (?:\w+ ){{1,2}}is) \w))",
@@ -59,6 +60,7 @@ _PERSON = (
     rf"(?:(?:my|our|his|her|an?) )?(?:\w+ )??(?:{OTHERS})s?(?: called| named)?(?: (?P<called>\w+))??|(?P<name>\w+)"
 )
 _COMPANY = re.compile(rf" (?:with|near|for|from) (?:{_PERSON})(?=[.!]?$| (?:{_TO}|every|last|next|this) )", re.I)
+_OCCASION = re.compile(r" (?:for|after|before|during) (?:my|our) [^.!]+(?=[.!]?$)", re.I)
 _TOGETHER = re.compile(rf"(?:me and )?(?P<who>{_PERSON})(?: and (?:i|me))? (?={_VERB.pattern})", re.I)
 _AGE = re.compile(r"(?<=\ba )\d\d[ -]?(?:years?[ -]old|yo) (?=\w)", re.I)
 _LONGEST_ITEM, _LONGEST_SUBJECT = 3, 5  # words
@@ -71,8 +73,8 @@ class Part:
     said: str
     meant: str
     """With the words that it leans on."""
-    kind: Literal["clause", "leaning", "company"] = "clause"
-    """A clause has a subject of its own. Company is a phrase such as "with my flatmate tom"."""
+    kind: Literal["clause", "leaning", "aside"] = "clause"
+    """A clause has a subject of its own. An aside is a phrase such as "with my flatmate tom"."""
     is_certain: bool = True
 
     @property
@@ -126,62 +128,67 @@ def _next_part(before: Part, joint: str, said: str, list_goes_on: bool) -> Part 
     """Make a part of what follows a joint, unless it only completes the part before."""
     link = joint.strip(", ").lower().partition(" ")[0]
     subject = _subject_of(before.meant)
-    if link == ";" or re.match(r"(?i)(?:who|which) ", said):
-        return Part(joint, said, said) if link == ";" or subject is not None else None
-    if _is_clause(said):  # "As for my salary, I get 40k" is one part
-        starts_anew = before.said.endswith((".", "!", "?")) or (
-            link in ("and", "but") and re.match(r"(?i)i['’m ]", said)
-        )
-        is_apart = subject is not None or starts_anew
-        return Part(joint, said, said) if is_apart else None
-    if subject is None or link not in ("and", "but", "or", "plus", "also", ""):
+    if link == ";" or (link in ("and", "but") and re.match(r"(?i)i['’m ]", said)):
+        return Part(joint, said, said)
+    if _is_clause(said) or re.match(r"(?i)(?:who|which) ", said):
+        only_leads_in = subject is None and not before.said.endswith((".", "!", "?"))  # "As for my salary, I get 40k"
+        return None if only_leads_in else Part(joint, said, said)
+    if subject is None or link not in ("and", "&", "but", "or", "plus", "also", ""):
         return None
-    return _leaning(before, subject, joint, said, list_goes_on)
-
-
-def _leaning(before: Part, subject: str, joint: str, said: str, list_goes_on: bool) -> Part | None:
-    """Give a part that has no subject the words that it shares with the part before."""
-    rest = before.meant[len(subject) :]
-    after_be = bool(
-        re.search(r"(?i)(?:\bi['’]?m|['’](?:s|re)|\b(?:it|s?he)s)$", subject) or re.match(rf" (?:{_BE}) ", rest)
-    )
-    is_speaker = bool(re.search(rf"(?i)\b(?:{_SPEAKER}|my name)$", subject))
-    describes = is_speaker and after_be and not rest[-1:].isdigit() and re.match(r"\d\d\W*$|\d\d years", said)
-    if _STATE.match(said) or describes or (is_speaker and after_be and re.match(r"an? ", said)):
-        lead = "im" if is_speaker else subject + (" is" if subject[-1:].isalpha() and subject != "we" else "")
-        return Part(joint, said, f"{lead} {said}".strip(), "leaning", is_speaker or not after_be or rest[:4] == " is ")
-    if _VERB.match(said):
-        if maybe := _MAYBE.search(before.meant):
-            return Part(joint, said, f"{before.meant[: maybe.end()]} {said}", "leaning", is_certain=False)
-        return Part(
-            joint, said, f"{'I' if subject == 'I' else 'i' if is_speaker else subject} {said}".strip(), "leaning"
-        )
-    if len(said.split()) > _LONGEST_ITEM and not re.match(r"(?i)(?:an?|the|two|three|\d+) ", said):
-        return Part(joint, said, f"{subject} {GAP}{said}", "leaning", is_certain=False)
+    if found := _lead_of_a_predicate(before.meant, subject, joint, said):
+        return Part(joint, said, f"{found[0]} {said}".strip(), "leaning", found[1])
     if joint == ", " and not list_goes_on and before.kind == "clause" and not subject.endswith(":"):
         return None  # "i have a dog, a labrador" is no list
-    shared = (_AFTER_BE if after_be or subject.endswith((":", "ve")) else _AFTER_A_SUBJECT).match(rest)
+    return _item(before.meant, subject, joint, said)
+
+
+def _lead_of_a_predicate(before: str, subject: str, joint: str, said: str) -> tuple[str, bool] | None:
+    """Give the words that go before "allergic to nuts" or "work at lidl", and whether they are certain."""
+    is_speaker = bool(re.search(rf"(?i)\b(?:{_SPEAKER}|my name)$", subject))
+    be = re.match(rf" (?:{_BE})\b", before[len(subject) :])
+    says_what_i_am = is_speaker and bool(be or subject.lower().endswith("m")) and not before[-1:].isdigit()
+    if _STATE.match(said) or (says_what_i_am and re.match(r"\d\d\W*$|\d\d years|an? ", said)):
+        return ("im", True) if is_speaker else (subject + (be[0] if be else ""), bool(be) or not subject)
+    if _VERB.match(said):
+        if maybe := _MAYBE.search(before):
+            return before[: maybe.end()], False
+        return "i" if is_speaker and subject != "I" else subject, True
+    if joint == ", " and any(map(is_person, _INTRODUCTION.findall(before))):  # "im noor, second year medic"
+        return "im", False
+    if len(said.split()) > _LONGEST_ITEM and not re.match(r"(?i)(?:an?|the|two|three|\d+) ", said):
+        return f"{subject} {GAP}", False
+    return None
+
+
+def _item(before: str, subject: str, joint: str, said: str) -> Part:
+    """Make a part of the next item of a list."""
+    company = _company_in(before)
+    if company and company.end() == len(before) and _company_in(f" with {said}"):  # "with my mum and dad"
+        return Part(joint, said, f"{company[0].split()[0]} {said}", "aside", is_certain=False)
+    rest = before[len(subject) :]
+    has_its_verb = _HAS_ITS_VERB.search(subject) or re.match(rf" (?:{_BE}) ", rest)
+    shared = (_AFTER_BE if has_its_verb else _AFTER_A_SUBJECT).match(rest)
     lead = subject + (shared[0] if shared else " ")
-    if (company := _company_in(before.meant)) and company.end() == len(before.meant) and _company_in(f" with {said}"):
-        return Part(joint, said, f"{company[0].split()[0]} {said}", "company", is_certain=False)
-    is_certain = " " in said or not re.search(rf" (?:{_TO}) ", before.meant[len(lead) :])
+    # After "i work at tesco on mondays", one word may go with either "at" or "on".
+    is_certain = " " in said or not re.search(rf" (?:{_TO}) ", before[len(lead) :])
     return Part(joint, said, lead + said, "leaning", is_certain)
 
 
 def _without_insets(part: Part) -> list[Part]:
-    """Take out what a part tells in passing: whom the user is with, and their age in "im a 19 year old nurse"."""
-    if part.kind == "company":  # the second of "with my mum and dad"
+    """Take out what a part tells in passing: with whom, for what occasion, and the age in "im a 19 year old nurse"."""
+    if part.kind == "aside":
         return [replace(part, joint=" ", said=part.meant)]
     if (age := _AGE.search(part.said)) and _introduces(part.meant.replace(age[0], "").rstrip(".!")):
         return [_less(part, age[0]), Part(", ", age[0].strip(), f"im {age[0].strip()}", "leaning")]
-    company = _company_in(part.said)
+    # With a figure, as in "i use 4412 for my locker", the phrase says what the figure is, and so is no second thing.
+    company = _company_in(part.said) or (None if re.search(r"\d", part.said) else _OCCASION.search(part.said))
     subject = company and _subject_of(part.meant[: part.meant.rfind(company[0])] + " it")
     if not company or subject is None or re.search(rf"(?i)(?:\b(?:{_BE}|i['’]?m)|:)$", part.said[: company.start()]):
         return [part]
     whose = subject if re.search(rf"(?i)\b(?:{OTHERS}|he|she|it|they)s?\b", subject) else ""
     host, stop = _less(part, company[0]), part.said[len(part.said.rstrip(".!")) :]
     host = replace(host, said=host.said.removesuffix(stop), meant=host.meant.removesuffix(stop))
-    return [host, Part(" ", company[0].strip() + stop, (whose + company[0]).strip(), "company", is_certain=False)]
+    return [host, Part(" ", company[0].strip() + stop, (whose + company[0]).strip(), "aside", is_certain=False)]
 
 
 def _less(part: Part, inset: str) -> Part:
