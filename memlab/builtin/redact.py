@@ -116,7 +116,7 @@ def _named(parts: list[Part], unwanted: Unwanted) -> list[bool]:
 
 
 def _with_those_that_go_on(parts: list[Part], named: list[bool]) -> list[tuple[Part, bool]]:
-    """A part also goes if its pronoun stands for what went: "he" for the last part, "it" for the last that is no aside."""
+    """A part goes if its pronoun means what went: "he" for the last part, and "it" for the last but asides."""
     judged, person_went, thing_went = [], False, False
     for part, goes in zip(parts, named, strict=True):
         goes = goes or (person_went and bool(_A_PERSON.match(part.meant)))

@@ -11,7 +11,7 @@ from pydantic_ai.messages import TextPart, ToolCallPart
 from memlab.base.formatting import listed
 from memlab.builtin.english import messages
 from memlab.builtin.routing import tools
-from memlab.builtin.routing.prompt import ASSISTANT, RESULT, USER, Prompt, ResultsNeeded, report
+from memlab.builtin.routing.prompt import ASSISTANT, RESULT, USER, SeenPrompt, ResultsNeeded, report
 from memlab.builtin.routing.quoting import AskedQuestion, quoted, statements
 from memlab.models.embeddings import Embedder
 
@@ -25,14 +25,14 @@ _SET_REPLIES = {
 }
 
 
-def next_parts(prompt: Prompt, embedder: Embedder) -> list[TextPart] | list[ToolCallPart]:
+def next_parts(prompt: SeenPrompt, embedder: Embedder) -> list[TextPart] | list[ToolCallPart]:
     try:
         return [TextPart(_set_reply(prompt) or _reply(prompt, embedder))]
     except ResultsNeeded as needed:
         return [ToolCallPart(name, arguments) for name, arguments in needed.calls]
 
 
-def _set_reply(prompt: Prompt) -> str:
+def _set_reply(prompt: SeenPrompt) -> str:
     kind = messages.kind_of(prompt.message)
     if kind == "greeting":
         return "You're welcome." if messages.is_thanks(prompt.message) else "Hello. Tell me something, or ask me."
@@ -45,7 +45,7 @@ def _set_reply(prompt: Prompt) -> str:
     return _SET_REPLIES.get(kind, "")
 
 
-def _reply(prompt: Prompt, embedder: Embedder) -> str:
+def _reply(prompt: SeenPrompt, embedder: Embedder) -> str:
     requests = messages.requests_in(prompt.message, fragments=len(prompt.tools) > len(tools.searching(prompt)))
     last_reply = "".join(line.text for line in prompt.lines_of(ASSISTANT)[-1:])
     if expression := messages.arithmetic_in(prompt.message, not requests, last_reply):
@@ -62,7 +62,7 @@ def _reply(prompt: Prompt, embedder: Embedder) -> str:
     return "\n".join(dict.fromkeys(said)) or _answer(prompt, question)
 
 
-def _everything(prompt: Prompt, question: AskedQuestion) -> str:
+def _everything(prompt: SeenPrompt, question: AskedQuestion) -> str:
     for search in tools.searches_for(prompt, question, about_the_user=True):
         prompt.results([search])
     found = list(
@@ -73,7 +73,7 @@ def _everything(prompt: Prompt, question: AskedQuestion) -> str:
     return "\n".join(found) or "I don't know anything about you: I was sent no line of yours."
 
 
-def _answer(prompt: Prompt, question: AskedQuestion) -> str:
+def _answer(prompt: SeenPrompt, question: AskedQuestion) -> str:
     """Quote the lines that fit. If none covers the question, each search tool is tried first."""
     if not prompt.lines_of(USER, ASSISTANT) and (pointer := messages.dangling(question.request)):
         return f"I don't know what “{pointer}” refers to: no earlier message is in my context."
@@ -96,6 +96,6 @@ def _answer(prompt: Prompt, question: AskedQuestion) -> str:
     return f"{total} ".lstrip() + "\n".join(quotes)
 
 
-def _calculated(prompt: Prompt, expression: str, sign: str = "") -> str:
+def _calculated(prompt: SeenPrompt, expression: str, sign: str = "") -> str:
     text = "".join(prompt.results(tools.calculations(prompt, expression)))
     return f"That comes to {sign}{text} ({expression})." if re.match(r"-?\d", text) else text

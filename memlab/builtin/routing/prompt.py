@@ -46,7 +46,7 @@ class PromptLine:
 
 
 @dataclass
-class Prompt:
+class SeenPrompt:
     tools: list[ToolDefinition]
     lines: list[PromptLine]
     message: str = ""
@@ -84,12 +84,12 @@ def report(result: ToolReturnPart) -> str:
     return f"I {'did' if result.outcome == 'denied' else 'could'} not run {result.tool_name}. {cause}"
 
 
-def read_prompt(messages: list[ModelMessage], parameters: ModelRequestParameters, sent: Sequence[Note]) -> Prompt:
+def read_prompt(messages: list[ModelMessage], parameters: ModelRequestParameters, sent: Sequence[Note]) -> SeenPrompt:
     parts = [part for message in messages for part in message.parts]
     asked = [n for n, part in enumerate(parts) if isinstance(part, UserPromptPart) and not is_retrieved(part)]
     start = max(asked, default=0)
     calls = {part.tool_call_id: arguments_of(part) for part in parts[start:] if isinstance(part, ToolCallPart)}
-    prompt = Prompt(parameters.function_tools, _lines(instructions_of(parameters), MEMORY))
+    prompt = SeenPrompt(parameters.function_tools, _lines(instructions_of(parameters), MEMORY))
     for n, part in enumerate(parts):
         if isinstance(part, UserPromptPart):
             *memory, said = memory_and_message(part)

@@ -11,7 +11,7 @@ from memlab.builtin.english.cues import normal
 from memlab.builtin.english.messages import NUMBER, is_follow_up, kind_of, subject_words, with_digits
 from memlab.builtin.english.parts import parts_in
 from memlab.builtin.english.vocabulary import stems_of, terms
-from memlab.builtin.routing.prompt import ASSISTANT, MEMORY, RESULT, USER, Prompt, PromptLine
+from memlab.builtin.routing.prompt import ASSISTANT, MEMORY, RESULT, USER, SeenPrompt, PromptLine
 from memlab.models.embeddings import Embedder
 
 # Cosine similarities of MiniLM: two words that mean the same, two that may, and a question with its answer.
@@ -47,7 +47,7 @@ class Fit:
 
 
 class AskedQuestion:
-    def __init__(self, request: str, prompt: Prompt, embedder: Embedder) -> None:
+    def __init__(self, request: str, prompt: SeenPrompt, embedder: Embedder) -> None:
         self.request, self._prompt, self._embed = request, prompt, embedder
         self.thread = prompt.thread if is_follow_up(request) else []
         """The earlier requests that this one leans on, newest first."""

@@ -8,7 +8,7 @@ from pydantic_ai import ToolDefinition
 
 from memlab.base.text import keywords
 from memlab.builtin.english.messages import is_follow_up, subject_words, with_digits
-from memlab.builtin.routing.prompt import ASSISTANT, ERROR, MEMORY, RESULT, USER, Calls, Prompt, PromptLine
+from memlab.builtin.routing.prompt import ASSISTANT, ERROR, MEMORY, RESULT, USER, Calls, SeenPrompt, PromptLine
 from memlab.builtin.routing.quoting import SAME_WORD, AskedQuestion
 
 Schema = dict[str, Any]
@@ -21,24 +21,24 @@ _LIST = re.compile(r"\[([-\d., ]+)\]")
 _RELATES = re.compile(r"\bfrom\b.*\bto\b|\b(?:between|than|against|over)\b")
 
 
-def searching(prompt: Prompt) -> list[ToolDefinition]:
+def searching(prompt: SeenPrompt) -> list[ToolDefinition]:
     return [tool for tool in prompt.tools if _takes_text(tool) and _describes(tool, "search find look retrieve")]
 
 
-def searches_for(prompt: Prompt, question: AskedQuestion, about_the_user: bool) -> Calls:
+def searches_for(prompt: SeenPrompt, question: AskedQuestion, about_the_user: bool) -> Calls:
     """Give a call for each search tool, the likeliest first. Only one that knows the user is asked about them."""
     fitting = [tool for tool in searching(prompt) if not about_the_user or _describes(tool, "user")]
     fitting.sort(key=lambda tool: -question.similarity(question.text, tool.description or ""))
     return [(tool.name, dict.fromkeys(_required(tool), question.text)) for tool in fitting]
 
 
-def calculations(prompt: Prompt, expression: str) -> Calls:
+def calculations(prompt: SeenPrompt, expression: str) -> Calls:
     """Give the call that works an expression out, if there is a calculator."""
     found = [tool for tool in prompt.tools if _takes_text(tool) and _describes(tool, "arithmetic calculate maths math")]
     return [(tool.name, dict.fromkeys(_required(tool), expression)) for tool in found[:1]]
 
 
-def use_best(prompt: Prompt, request: str, earlier: list[str], question: AskedQuestion) -> list[str]:
+def use_best(prompt: SeenPrompt, request: str, earlier: list[str], question: AskedQuestion) -> list[str]:
     """Call the best tool whose arguments can be filled, and give its results. A follow-up borrows from `earlier`."""
     offered = [tool for tool in prompt.tools if not _takes_text(tool)]
     # A follow-up that names no task of its own goes on with the one before.
@@ -60,7 +60,7 @@ def use_best(prompt: Prompt, request: str, earlier: list[str], question: AskedQu
     return []
 
 
-def _use_on_a_result(prompt: Prompt, tool: ToolDefinition, request: str, follows_up: bool) -> list[str]:
+def _use_on_a_result(prompt: SeenPrompt, tool: ToolDefinition, request: str, follows_up: bool) -> list[str]:
     """Call a tool that takes a list with the list that another gives, or gave, as for "statistics for Q2"."""
     others = [other for other in prompt.tools if _required(other) and not (_takes_text(other) or _takes_list(other))]
     said = prompt.results(next(filter(None, (_calls(other, request, [], prompt.lines) for other in others)), []))
