@@ -21,7 +21,7 @@ from pydantic_ai.messages import (
 
 from memlab.agent.ask import prompt_for
 from memlab.agent.build import build_agent, schema_of
-from memlab.agent.reply import Ending, Reply, Step, ToolUse
+from memlab.agent.reply import Ending, Reply, ToolUse, TraceStep
 from memlab.agent.setup import Deps
 from memlab.base.formatting import clipped, counted
 from memlab.builtin.routing import Router
@@ -117,7 +117,7 @@ class Loop:
             messages = self._closed(messages, reply)
         reply.messages = ModelMessagesTypeAdapter.dump_python(messages, mode="json")
         if reply.ending != "waiting":
-            reply.steps.append(Step(node="end", text=reply.text))
+            reply.steps.append(TraceStep(node="end", text=reply.text))
         return reply
 
     def _request(self, steps: Sequence[Exchange]) -> Request:
@@ -141,7 +141,7 @@ class Loop:
     async def _walk(self, run: AgentRun[Deps, Any], reply: Reply, resumed: bool) -> None:
         async for node in run:
             if Agent.is_user_prompt_node(node) and not resumed:
-                reply.steps.append(Step(node="user-prompt", text=self.deps.message))
+                reply.steps.append(TraceStep(node="user-prompt", text=self.deps.message))
             elif Agent.is_model_request_node(node) and self.watch:
                 async with node.stream(run.ctx) as stream:
                     async for response in stream.stream_response(debounce_by=None):
@@ -163,11 +163,11 @@ class Loop:
     def _note_response(self, response: ModelResponse, reply: Reply) -> None:
         if not reply.calls:
             reply.schemas = [schema_of(tool) for tool in self._meter.offered]
-        reply.steps.append(Step(node="model-request", text=response.text or "", call=self.calls[-1]))
+        reply.steps.append(TraceStep(node="model-request", text=response.text or "", call=self.calls[-1]))
         # Trying again after a time-out is the one repeat that can end differently.
         made = {_signature(use) for use in reply.tools if not use.result.startswith("Timed out")}
         if uses := [ToolUse.of(call) for call in response.tool_calls]:
-            reply.steps.append(Step(node="call-tools", tools=uses))
+            reply.steps.append(TraceStep(node="call-tools", tools=uses))
             self._returned = {}
             if self.watch:
                 self.watch(reply)

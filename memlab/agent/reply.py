@@ -31,7 +31,7 @@ class ToolUse(BaseModel):
         self.result, self.outcome = result_of(returned)[0], returned.outcome
 
 
-class Step(BaseModel):
+class TraceStep(BaseModel):
     """A node of `agent.iter`."""
 
     node: Literal["user-prompt", "model-request", "call-tools", "end"]
@@ -43,7 +43,7 @@ class Step(BaseModel):
 class Reply(BaseModel):
     text: Text = ""
     ending: Ending = "answered"
-    steps: list[Step] = []
+    steps: list[TraceStep] = []
     messages: list[dict[str, Any]] = []
     """The run's new messages, as `ModelMessagesTypeAdapter` dumps them."""
     schemas: list[dict[str, Any]] = []

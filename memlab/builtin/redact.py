@@ -169,6 +169,12 @@ def things_told(text: str) -> list[str]:
     return [part.alone for part in parts_in(text) if part.said]
 
 
+def things_lost(text: str, left: str) -> list[str]:
+    """List the things that a text tells, and what is left of it does not."""
+    stayed = {thing.rstrip(".") for thing in things_told(left)}
+    return [thing for thing in things_told(text) if thing.rstrip(".") not in stayed]
+
+
 def topics_asked_for(message: str, known: Callable[[], Iterable[str]]) -> list[Topic]:
     """Give what a message plainly asks to have forgotten. `known` gives the earlier texts, which may name it."""
     return [Topic.named(words, known()) for words in forget_requests(message)[0]]

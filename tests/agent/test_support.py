@@ -1,13 +1,15 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pydantic_ai import ModelRetry
 
 from memlab.agent import handbook
-from memlab.agent.calculator import NotCalculable, calculate
 from memlab.agent.handbook import Handbook, bundled_text, read_handbook, sections
+from memlab.agent.support import calculator
 from memlab.base.errors import MemlabError
 from memlab.builtin.english.messages import arithmetic_in, kind_of, requests_in
 from memlab.models.embeddings import Embedder
+from tests.agent.helpers import Scripted, loop_for
 
 
 @pytest.mark.parametrize(
@@ -22,7 +24,7 @@ from memlab.models.embeddings import Embedder
     ],
 )
 def test_arithmetic(expression, result):
-    assert calculate(expression) == result
+    assert calculator(expression) == result
 
 
 @pytest.mark.parametrize(
@@ -40,19 +42,24 @@ def test_arithmetic(expression, result):
         ("1/0", "zero"),
         ("0**-1", "zero"),
         ("(-8)**0.5", "real number"),
-        ("1+" * 150 + "1", "longer than"),
     ],
 )
 def test_what_is_not_small_arithmetic_is_refused(expression, cause):
-    with pytest.raises(NotCalculable, match=cause):
-        calculate(expression)
+    with pytest.raises(ModelRetry, match=cause):
+        calculator(expression)
+
+
+def test_a_long_expression_is_sent_back_before_it_is_parsed():
+    script = Scripted([("calculator", {"expression": "1+" * 150 + "1"})])
+    (use,) = loop_for(script.engine(), toolset="product-support").answer().tools
+    assert use.outcome == "retried" and "at most 200" in use.result
 
 
 @given(st.text("0123456789e.+-*/%() ", max_size=30))
 def test_any_expression_gives_a_number_or_a_reason(expression):
     try:
-        assert abs(float(calculate(expression))) <= 1e30
-    except NotCalculable as error:
+        assert abs(float(calculator(expression))) <= 1e30
+    except ModelRetry as error:
         assert str(error).endswith(".")
 
 

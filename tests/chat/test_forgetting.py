@@ -135,6 +135,14 @@ def test_a_doubtful_request_deletes_nothing_and_is_asked_about_only_where_someth
     assert told(chat, engine, "forget about chess").columns[0].turns[-1].in_doubt == []
 
 
+def test_what_is_only_near_a_request_stays_and_is_offered(engine):
+    chat = told(begun("hybrid"), engine, "i take sertraline", "i like hiking", "forget my meds")
+    request = chat.columns[0].turns[-1]
+    assert (request.forgotten, request.in_doubt) == ([], ["i take sertraline"]) and NO_MATCH_TEXT in request.notes
+    assert told(chat, engine, "Forget everything about i take sertraline.").columns[0].turns[-1].forgotten
+    assert not files_holding(chat.folder / chat.columns[0].id, "sertraline")
+
+
 @pytest.mark.parametrize("strategy", ["window", "hybrid"])
 @pytest.mark.parametrize(
     ("said", "request_", "gone", "kept"),
@@ -142,6 +150,10 @@ def test_a_doubtful_request_deletes_nothing_and_is_asked_about_only_where_someth
         (["my name is ava", "i have a hamster named nugget"], "forget my name", "ava", "nugget"),
         (["i work at greggs", "my mum is a teacher"], "forget my job", "greggs", "teacher"),
         (["my sister is called jess", "jess lives in york", "i live in hull"], "forget my sister", "york", "hull"),
+        (["i live in leeds with my flatmate tom"], "forget tom", "tom", "leeds"),
+        (["i live in leeds with my flatmate tom"], "forget where i live", "leeds", "tom"),
+        (["i like tea and coffee"], "forget that i like tea", "tea", "coffee"),
+        (["im maya, 19"], "forget my age", "19", "maya"),
         (["im maya and im 19"], "pls forget my name", "maya", "19"),
         (["i live in york and work at lidl"], "forget my job i quit", "lidl", "york"),
     ],

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
 from memlab.agent.build import standing_text
 from memlab.agent.chat import chats, column_memory
@@ -100,64 +101,78 @@ class _Replier:
     def __init__(self, chat: Chat, column: Column, engine: Engine, watch: Watch | None) -> None:
         self.chat, self.column, self.engine, self.watch = chat, column, engine, watch
         self.calls: list[Call] = []
+        self.system_prompt = column.system_prompt
 
     def answer(self, unsent: Unsent) -> Exchange | None:
-        column = self.column
         try:
-            require_no_waiting([column])
-            with column_memory.opened(self.chat, column, self.engine) as memory:
-                turn = ChatTurn(said=Turn(user=unsent.message), when=datetime.now(), session=column.session)
-                loop = self._loop(memory, turn)
-                return self._keep(memory, turn, loop, loop.answer(), unsent.id)
+            require_no_waiting([self.column])
+            turn = ChatTurn(said=Turn(user=unsent.message), when=datetime.now(), session=self.column.session)
+            return self._reply(turn, Loop.answer, unsent.id)
         except Exception as error:
             if not isinstance(error, MemlabError | OSError):
                 logging.getLogger("memlab").exception("A reply failed")
             cause = "You stopped this reply." if isinstance(error, Cancelled) else explain(error)
             cause = self.engine.connection.without_key(cause)
-            with editing(self.chat.id) as chat:
-                saved = chat.column(column.id)
-                saved.other_calls += self.calls
-                if found := next((other for other in saved.unsent if other.id == unsent.id), None):
+            with self.chat.editing(self.column) as column:
+                column.other_calls += self.calls
+                if found := next((other for other in column.unsent if other.id == unsent.id), None):
                     found.error = cause
-                elif saved.turns:  # the reply was saved, and remembering it failed
-                    saved.turns[-1].notes.append(cause)
+                elif column.turns:  # the reply was saved, and remembering it failed
+                    column.turns[-1].notes.append(cause)
             return None
 
     def resume(self, turn: ChatTurn, approved: bool) -> Exchange | None:
-        assert turn.reply
+        waiting = turn.reply
+        assert waiting
         try:
-            with column_memory.opened(self.chat, self.column, self.engine) as memory:
-                loop = self._loop(memory, turn)
-                return self._keep(memory, turn, loop, loop.resume(turn.reply, approved))
+            return self._reply(turn, lambda loop: loop.resume(waiting, approved))
         finally:
-            with editing(self.chat.id) as chat:
-                chat.column(self.column.id).other_calls += self.calls
+            with self.chat.editing(self.column) as column:
+                column.other_calls += self.calls
 
-    def _loop(self, memory: ColumnMemory, turn: ChatTurn) -> Loop:
-        column, count, message = self.column, self.engine.count, turn.said.user
-        deps = deps_for(self.chat, column, message)
+    def _reply(self, turn: ChatTurn, run: Callable[[Loop], Reply], unsent_id: str = "") -> Exchange | None:
+        """Run the loop and save the turn. One that does not wait for an approval is then remembered, and returned."""
+        with column_memory.opened(self.chat, self.column, self.engine) as memory:
+            place = self.column.place(len(self.column.turns), turn.when, turn.session).saying(turn.said)
+            loop = self._loop(memory, turn, place)
+            turn.reply = reply = run(loop)
+            turn.model, turn.corrections = self.engine.connection.model, loop.deps.corrections
+            with self.chat.editing(self.column) as column:
+                column.unsent = [unsent for unsent in column.unsent if unsent.id != unsent_id]
+                column.waiting, column.system_prompt = turn if reply.ending == "waiting" else None, self.system_prompt
+                if not column.waiting:
+                    turn.said = Turn.model_validate(reply.exchange(place).turn().model_dump())
+                    column.turns.append(turn)
+            self.calls.clear()
+            if self.column.waiting:
+                return None
+            with suppress(RunStopped):  # the reply is safe, and the turn is handed over with the next message
+                memory.hand_over()
+            return self.column.exchange(place.position)
+
+    def _loop(self, memory: ColumnMemory, turn: ChatTurn, place: Exchange) -> Loop:
+        """Make the loop for a turn, and note in the turn what is sent with it."""
+        column, count = self.column, self.engine.count
+        deps = deps_for(self.chat, column, turn.said.user)
         deps.corrections |= turn.corrections
         if deps.setup.toolset == SUPPORT:
             deps.handbook = Handbook(handbook_text(self.chat), self.chat.folder / "handbook", self.engine.embedder)
-        memory.memory.kit.now = turn.when
-        if not turn.reply:  # the steps of a reply that failed stay in the memory, and this one starts anew
-            column.running = []
-        running = memory.running(column.place(len(column.turns), turn.when, turn.session).saying(turn.said))
-        context = Context() if column.switches.no_memory else running.request().context
-        whole = history_tokens(context.history, count)
-        context = self._as_switched(Request(context, running.turn)).context
+        if column.running and not turn.reply:  # the steps of a reply that failed stay, and this one starts anew
+            with self.chat.editing(column) as saved:
+                saved.running = []
+        memory.saved.kit.now, running = turn.when, memory.running(place)
+        whole = Context() if column.switches.no_memory else running.request().context
+        context = self._as_switched(Request(whole, place)).context
         history = column.by_turn(context.history) if running.by_step else context.history
         turn.history = [exchange.position for exchange in history]
         turn.altered = {e.position: e.turn() for e in history if e.text != column.exchange(e.position).text}
-        turn.pruned_tokens = whole - history_tokens(context.history, count)
+        turn.pruned_tokens = history_tokens(whole.history, count) - history_tokens(context.history, count)
         turn.notes = memory.take_notes()
-        system_prompt = self._system_prompt(deps, context, turn)
-        watch = self.watch
-        show = (lambda reply: watch(column.id, reply)) if watch else None
-        loop = Loop(self.engine, deps, context, self.calls, system_prompt=system_prompt, watch=show)
+        loop = Loop(self.engine, deps, context, self.calls, system_prompt=self._system_prompt(deps, context, turn))
+        loop.watch = partial(self.watch, column.id) if self.watch else None
         if running.by_step and not column.switches.no_memory:
             loop.step_turns = column.step_turns
-            loop.steps = running.turn, lambda steps: self._as_switched(running.request(steps))
+            loop.steps = place, lambda steps: self._as_switched(running.request(steps))
         return loop
 
     def _as_switched(self, request: Request) -> Request:
@@ -168,34 +183,11 @@ class _Replier:
 
     def _system_prompt(self, deps: Deps, context: Context, turn: ChatTurn) -> str:
         """Give the system prompt as pydantic-ai does: written into an empty history, and sent only with that turn."""
-        column = self.column
-        if not column.switches.system_prompt:
-            column.system_prompt = ""
-        elif not (context.history and column.system_prompt):
-            column.system_prompt = standing_text(deps)
-        if column.system_prompt and context.history and not context.history[0].opens_session:
+        if not self.column.switches.system_prompt:
+            self.system_prompt = ""
+        elif not (context.history and self.system_prompt):
+            self.system_prompt = standing_text(deps)
+        if self.system_prompt and context.history and not context.history[0].opens_session:
             turn.notes.append(CUT_OFF)
             return ""
-        return column.system_prompt if context.history else ""
-
-    def _keep(
-        self, memory: ColumnMemory, turn: ChatTurn, loop: Loop, reply: Reply, unsent_id: str = ""
-    ) -> Exchange | None:
-        column = self.column
-        place = column.place(len(column.turns), turn.when, turn.session).saying(turn.said)
-        turn.reply, turn.model, turn.corrections = reply, self.engine.connection.model, loop.deps.corrections
-        waits = reply.ending == "waiting"
-        if not waits:
-            turn.said = Turn.model_validate(reply.exchange(place).turn().model_dump())
-            column.turns.append(turn)
-        with editing(self.chat.id) as chat:
-            saved = chat.column(column.id)
-            saved.unsent = [unsent for unsent in saved.unsent if unsent.id != unsent_id]
-            saved.turns += [] if waits else [turn]
-            saved.waiting, saved.system_prompt = turn if waits else None, column.system_prompt
-        self.calls.clear()
-        if waits:
-            return None
-        with suppress(RunStopped):  # the reply is safe, and the next message catches up
-            memory.catch_up()
-        return column.exchange(place.position)
+        return self.system_prompt if context.history else ""

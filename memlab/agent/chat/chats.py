@@ -80,7 +80,7 @@ class ChatTurn(BaseModel):
     """What its request to forget took from the column's memory."""
     unlearned: list[Unlearned] = []
     in_doubt: list[str] = []
-    """The topics that it may have asked to forget, and of which the column's memory holds something."""
+    """What the column's memory holds, and the user may have meant by a request to forget."""
     stored: list[str] | None = None
     """For a statement: the lines that the strategy made of it. A line that is the message means the whole turn."""
     learned: list[str] = []
@@ -188,6 +188,13 @@ class Chat(BaseModel):
             if column.id == column_id:
                 return column
         raise MemlabError("That column has been closed, perhaps in another tab.")
+
+    @contextmanager
+    def editing(self, column: Column) -> Iterator[Column]:
+        """Give one of its columns as it is now saved. Afterwards that is saved, and `column` is made the same."""
+        with editing(self.id) as chat:
+            yield (saved := chat.column(column.id))
+        vars(column).update(vars(saved))
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from memlab.agent.chat import chats, column_memory
 from memlab.agent.chat.answering import HANDBOOK_FILE, alone, handbook_text, require_no_waiting
-from memlab.agent.chat.chats import Chat, ChatTurn, Column, editing
+from memlab.agent.chat.chats import ChatTurn, Column, editing
 from memlab.agent.chat.forgetting import withhold_what_was_asked
 from memlab.agent.handbook import read_handbook
 from memlab.agent.setup import Switches
@@ -42,10 +42,9 @@ def fork(
             if chat.handbook_name:
                 write_atomic(saved.folder / HANDBOOK_FILE, handbook_text(chat))
             chats.save(saved)
-        with column_memory.opened(saved, branch, engine):
-            pass  # opening it is what builds its memory
-        if turns >= len(parent.turns) and parent.session != branch.session:
-            _restart(saved, branch, engine)
+        with column_memory.opened(saved, branch, engine) as memory:  # opening it is what builds its memory
+            if turns >= len(parent.turns) and parent.session != branch.session:
+                memory.new_session()
         return saved.id
 
 
@@ -54,14 +53,14 @@ def inject(chat_id: str, column_id: str, user: str, assistant: str, engine: Engi
     said = Turn(user=user, assistant=assistant)
     if not (said.user and said.assistant):
         raise MemlabError("A made-up exchange needs both a message and a reply.")
-    with alone(chat_id):
-        with editing(chat_id) as chat:
-            column = chat.column(column_id)
-            require_no_waiting([column])
+    with alone(chat_id) as chat:
+        column = chat.column(column_id)
+        require_no_waiting([column])
+        with column_memory.opened(chat, column, engine) as memory:
             data = column.turns[-1].corrections if column.turns else {}
-            column.turns.append(ChatTurn(said=said, when=datetime.now(), session=column.session, corrections=data))
-        with column_memory.opened(chat, column, engine):
-            pass
+            with chat.editing(column) as saved:
+                saved.turns.append(ChatTurn(said=said, when=datetime.now(), session=column.session, corrections=data))
+            memory.hand_over()
 
 
 def new_session(chat_id: str, engine: Engine) -> None:
@@ -70,7 +69,8 @@ def new_session(chat_id: str, engine: Engine) -> None:
         require_no_waiting(chat.columns)
         for column in chat.columns:
             if column.turns and column.turns[-1].session == column.session:
-                _restart(chat, column, engine)
+                with column_memory.opened(chat, column, engine) as memory:
+                    memory.new_session()
 
 
 def close_column(chat_id: str, column_id: str) -> None:
@@ -105,12 +105,3 @@ def delete(chat_id: str) -> None:
             library.NamedModel(name).remove_chat(chat_id, said)
         (folder / "chat.json").unlink()
     pool.discard(folder)
-
-
-def _restart(chat: Chat, column: Column, engine: Engine) -> None:
-    with column_memory.opened(chat, column, engine) as memory:
-        memory.restart()
-        column.session += 1
-        with editing(chat.id) as saved:
-            saved.column(column.id).session = column.session
-            saved.column(column.id).other_calls += memory.take_calls()

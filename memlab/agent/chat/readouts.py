@@ -1,7 +1,7 @@
 """What can be read off a chat: the exact prompts, tokens and cost, and the chat in other formats."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -22,14 +22,10 @@ MADE_UP = {"made_up": True}
 
 
 @dataclass(frozen=True)
-class Usage:
+class CallTotals:
     """The provider's own figures where it gave them, and memlab's count elsewhere."""
 
-    calls: tuple[Call, ...]
-
-    @classmethod
-    def of(cls, calls: Iterable[Call]) -> "Usage":
-        return cls(tuple(calls))
+    calls: Sequence[Call]
 
     @property
     def input_tokens(self) -> int:
@@ -47,24 +43,27 @@ class Usage:
         return sum(call.paid(price) for call in self.calls) if price else None
 
 
-def calls_of(turn: ChatTurn) -> list[Call]:
-    return [*(turn.reply.calls if turn.reply else []), *turn.upkeep]
+def spent_on(turns: Sequence[ChatTurn], other_calls: Sequence[Call] = ()) -> CallTotals:
+    """Add up the replies of these turns, and their upkeep."""
+    replies = [call for turn in turns if turn.reply for call in turn.reply.calls]
+    return CallTotals([*replies, *(call for turn in turns for call in turn.upkeep), *other_calls])
 
 
-def total(column: Column) -> Usage:
-    turns = [*column.turns, *filter(None, [column.waiting])]
-    return Usage.of([*(call for turn in turns for call in calls_of(turn)), *column.other_calls])
+def total(column: Column) -> CallTotals:
+    return spent_on([*column.turns, *filter(None, [column.waiting])], column.other_calls)
 
 
 def against_parent(chat: Chat, column: Column) -> tuple[int, int, int] | None:
     """Count the messages that both branches got since a fork, and the tokens that each of the two spent on them."""
     parent = next((other for other in chat.columns if other.id == column.parent), None)
     pairs = zip(column.turns[column.forked_at :], parent.turns[column.forked_at :], strict=False) if parent else []
-    alike = [pair for pair in pairs if pair[0].said.user == pair[1].said.user and pair[0].reply and pair[1].reply]
+    alike = [
+        (mine, theirs) for mine, theirs in pairs if mine.said.user == theirs.said.user and mine.reply and theirs.reply
+    ]
     if not alike:
         return None
-    mine, theirs = (Usage.of(call for pair in alike for call in calls_of(pair[side])).tokens for side in (0, 1))
-    return len(alike), mine, theirs
+    own_turns, parents_turns = zip(*alike, strict=True)
+    return len(alike), spent_on(own_turns).tokens, spent_on(parents_turns).tokens
 
 
 def prunable_tokens(column: Column, count: Count) -> int:
@@ -78,7 +77,7 @@ def context_warning(chat: Chat, column: Column, price: Price | None) -> str:
     calls = next((turn.reply.calls for turn in reversed(column.turns) if turn.reply), [])
     known = chat.setup.context_limit or (price.context_window if price else None)
     # The larger of the provider's count and memlab's, since either may be the one that meets a limit.
-    used = max([Usage.of(calls[-1:]).tokens, *(call.input_tokens + call.output_tokens for call in calls[-1:])])
+    used = max([CallTotals(calls[-1:]).tokens, *(call.input_tokens + call.output_tokens for call in calls[-1:])])
     limit = known or ASSUMED_CONTEXT
     if used < WARN_AT_SHARE * limit or column.turns[-1].session != column.session:
         return ""

@@ -11,7 +11,7 @@ from pydantic_ai.messages import TextPart, ToolCallPart
 from memlab.base.formatting import listed
 from memlab.builtin.english import messages
 from memlab.builtin.routing import tools
-from memlab.builtin.routing.prompt import ASSISTANT, RESULT, USER, SeenPrompt, ResultsNeeded, report
+from memlab.builtin.routing.prompt import ASSISTANT, RESULT, USER, ResultsNeeded, SeenPrompt, report
 from memlab.builtin.routing.quoting import AskedQuestion, quoted, statements
 from memlab.models.embeddings import Embedder
 

@@ -1,4 +1,4 @@
-"""Answering from the prompt, by fit the sentences that fit a question."""
+"""Answering from the prompt, by finding the sentences that fit a question."""
 
 import math
 import re
@@ -11,7 +11,7 @@ from memlab.builtin.english.cues import normal
 from memlab.builtin.english.messages import NUMBER, is_follow_up, kind_of, subject_words, with_digits
 from memlab.builtin.english.parts import parts_in
 from memlab.builtin.english.vocabulary import stems_of, terms
-from memlab.builtin.routing.prompt import ASSISTANT, MEMORY, RESULT, USER, SeenPrompt, PromptLine
+from memlab.builtin.routing.prompt import ASSISTANT, MEMORY, RESULT, USER, PromptLine, SeenPrompt
 from memlab.models.embeddings import Embedder
 
 # Cosine similarities of MiniLM: two words that mean the same, two that may, and a question with its answer.

@@ -8,7 +8,7 @@ from pydantic_ai import ToolDefinition
 
 from memlab.base.text import keywords
 from memlab.builtin.english.messages import is_follow_up, subject_words, with_digits
-from memlab.builtin.routing.prompt import ASSISTANT, ERROR, MEMORY, RESULT, USER, Calls, SeenPrompt, PromptLine
+from memlab.builtin.routing.prompt import ASSISTANT, ERROR, MEMORY, RESULT, USER, Calls, PromptLine, SeenPrompt
 from memlab.builtin.routing.quoting import SAME_WORD, AskedQuestion
 
 Schema = dict[str, Any]

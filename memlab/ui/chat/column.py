@@ -9,17 +9,20 @@ from memlab.agent.chat import edits, jobs, readouts
 from memlab.agent.chat.answering import WAITING
 from memlab.agent.chat.chats import Chat, ChatTurn, Column, Unsent
 from memlab.agent.chat.jobs import Work
-from memlab.agent.chat.readouts import Usage
 from memlab.agent.reply import Reply, ToolUse
 from memlab.base.files import digest
 from memlab.base.formatting import clipped, counted, money
+from memlab.builtin.redact import things_lost
+from memlab.builtin.routing import is_set_reply
+from memlab.memory.open_memory import FORGOT_TEXT
+from memlab.memory.strategies.mental_model import MentalModel
 from memlab.memory.strategies.parts.catalogue import strategies
 from memlab.models.prices import find_price
 from memlab.ui.chat import state as chat_state
-from memlab.ui.chat.effects import effects
 from memlab.ui.chat.history import fork_dialog, history_menu
 from memlab.ui.chat.trace import OUTCOMES, trace_dialog
 from memlab.ui.shared import state
+from memlab.ui.shared.layout import row
 from memlab.ui.shared.text import plain, verbatim
 
 HEIGHT = 335
@@ -86,7 +89,7 @@ def _column(chat: Chat, column: Column, number: int, growing: Growing) -> None:
 def _header(chat: Chat, column: Column, number: int) -> None:
     used = readouts.total(column)
     cost = money(used.cost(chat_state.price_for(state.connection().model)))
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    with row(wrap=False):
         with st.container(gap=None):
             title = f"{number} · {column.strategy}" if len(chat.columns) > 1 else column.strategy
             st.markdown(f"**{plain(title)}**", wrap=False)
@@ -104,15 +107,65 @@ def _turn(chat: Chat, column: Column, position: int) -> None:
         st.warning(plain(turn.said.assistant), icon=":material/front_hand:")
     else:
         st.markdown(plain(turn.said.assistant) or ":gray[The reply was empty.]")
-    effects(chat, column, position)
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    _effects(chat, column, position)
+    with row(gap="xsmall"):
         if turn.reply:
-            used = Usage.of(readouts.calls_of(turn))
+            used = readouts.spent_on([turn])
             st.caption(plain(f"{used.tokens:,} tokens · {money(used.cost(chat_state.price_for(turn.model)))}"))
             if st.button(":small[Trace]", type="tertiary", key=f"chat:trace:{column.id}:{position}"):
                 trace_dialog(column, turn)
         if st.button(":small[Fork]", type="tertiary", key=f"chat:fork:{column.id}:{position}"):
             fork_dialog(chat, column, position)
+
+
+def _effects(chat: Chat, column: Column, position: int) -> None:
+    """Show what a turn did to the memory: what was kept of it, what it had forgotten, and what it may have meant."""
+    turn = column.turns[position]
+    if turn.stored is not None and not (turn.reply and turn.reply.tools):
+        st.markdown(f":green[:small[:material/save: {plain(_kept(column, turn))}]]")
+    for note in turn.notes:
+        if note != FORGOT_TEXT:
+            st.markdown(f":orange[:small[{plain(note)}]]")
+    if turn.can_undo:
+        _forgotten(chat, column, position)
+    if position == len(column.turns) - 1 and not column.unsent:
+        for topic in turn.in_doubt:
+            st.button(
+                plain(f"Forget “{clipped(topic, 60)}” from memory?"),
+                icon=":material/delete:",
+                key=f"chat:confirm:{column.id}:{topic}",
+                help="Sends the plain request to every column. You can undo it.",
+                on_click=chat_state.send,
+                args=(chat, f"Forget everything about {topic}."),
+            )
+
+
+def _kept(column: Column, turn: ChatTurn) -> str:
+    said, strategy = (turn.kept or turn.said).user, strategies().get(column.strategy.partition(":")[0].strip())
+    lasts = not strategy or strategy.survives_restart or "persist=true" in column.strategy
+    whole = "your words" if lasts else "your words, for this session"
+    lines = [whole if line == said else f"“{clipped(line, 120)}”" for line in turn.stored or []]
+    if strategy is MentalModel:
+        lines += [f"“{clipped(entry, 120)}” in the mental model" for entry in turn.learned]
+    return f"Kept: {'; '.join(lines)}" if lines else "Kept nothing of this for later."
+
+
+def _forgotten(chat: Chat, column: Column, position: int) -> None:
+    turn = column.turns[position]
+    said = [text for text in turn.forgotten if not is_set_reply(text)]
+    for gone in turn.unlearned:
+        said += [f"{thing} (from “{gone.model}”)" for thing in things_lost(gone.entry.text, gone.left)]
+    st.markdown(":orange[:small[Forgotten:]]")
+    verbatim("\n".join(clipped(text, 300) for text in said or turn.forgotten), max_height=110)
+    st.button(
+        "Undo",
+        icon=":material/undo:",
+        type="tertiary",
+        key=f"chat:undo:{column.id}:{position}",
+        help="Builds the memory again from the transcript, without this request. A real model's upkeep is paid again.",
+        on_click=chat_state.begin,
+        args=(lambda engine: jobs.undo_forgetting(chat, column.id, position, engine),),
+    )
 
 
 def _dividers(chat: Chat, column: Column, position: int, session: int) -> None:

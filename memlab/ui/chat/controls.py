@@ -6,7 +6,7 @@ import streamlit as st
 
 from memlab.agent.chat import chats, jobs
 from memlab.agent.chat.chats import Chat
-from memlab.agent.chat.readouts import Usage
+from memlab.agent.chat.readouts import CallTotals
 from memlab.agent.toolsets import TOOLSETS
 from memlab.base.formatting import counted, money
 from memlab.builtin.routing import WHAT_A_MODEL_ADDS, WHAT_IT_IS
@@ -15,6 +15,7 @@ from memlab.models.downloads import in_progress
 from memlab.ui.chat import state as chat_state
 from memlab.ui.chat.setup import agent_dialog
 from memlab.ui.shared import state
+from memlab.ui.shared.layout import row
 from memlab.ui.shared.real_model import offer_local_model
 from memlab.ui.shared.state import synced
 from memlab.ui.shared.text import heading, plain
@@ -34,7 +35,7 @@ def title() -> None:
 
 def controls(chat: Chat) -> None:
     names = list(dict.fromkeys(column.strategy for column in chat.columns))
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with row(gap="xsmall"):
         st.multiselect(
             "Memory",
             list(dict.fromkeys([*names, *strategies()])),
@@ -68,7 +69,7 @@ def controls(chat: Chat) -> None:
 
 def input_box(chat: Chat) -> None:
     targets = None
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    with row(wrap=False):
         if len(chat.columns) > 1:
             numbers = {column.id: n for n, column in enumerate(chat.columns, 1)}
             chosen = st.selectbox(
@@ -85,7 +86,7 @@ def input_box(chat: Chat) -> None:
             key="chat:message",
             on_submit=lambda: chat_state.send(chat, st.session_state["chat:message"] or "", targets),
         )
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with row():
         _about_the_model(len(targets or chat.columns))
         _about_learning(chat)
         if running := chat_state.tab().busy:
@@ -141,7 +142,7 @@ def _about_learning(chat: Chat) -> None:
     learner = jobs.learner(chat.id)
     if not (learner and learner.calls):
         return
-    usage, price = Usage.of(learner.calls), chat_state.price_for(state.connection().model)
+    usage, price = CallTotals(learner.calls), chat_state.price_for(state.connection().model)
     about = [
         f"Teaching the mental model has used {usage.tokens:,} tokens since the app started. No column counts them."
     ]
@@ -169,7 +170,7 @@ def _saved_chats(chat: Chat) -> None:
         wanted = st.text_input("Find a chat", placeholder=f"A word of its first message, among {len(mine)} chats")
         mine = [label for label in mine if wanted.casefold() in label.title.casefold()]
     for label in mine[:_MOST_LISTED]:
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        with row(wrap=False):
             with st.container(gap=None):
                 st.button(
                     f"**{plain(label.title)}**" if label.id == chat.id else plain(label.title),

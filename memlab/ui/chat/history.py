@@ -16,6 +16,7 @@ from memlab.memory.strategies.parts.catalogue import strategies
 from memlab.models.tokens import TokenCounter
 from memlab.ui.chat import state as chat_state
 from memlab.ui.shared import state
+from memlab.ui.shared.layout import download, row
 from memlab.ui.shared.state import synced
 from memlab.ui.shared.text import guarded, plain
 
@@ -48,7 +49,7 @@ def _switch(chat: Chat, column: Column, name: str) -> None:
     title = plain(about.title or name)
     if name == "prune" and (saves := readouts.prunable_tokens(column, TokenCounter())):
         title += f" :green[(saves {saves:,} tokens)]"
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    with row(wrap=False):
         st.toggle(title, help=about.description, width="stretch", **synced(f"chat:{name}:{column.id}", on, flip))
         st.button(
             "Side by side",
@@ -71,13 +72,11 @@ def _actions(chat: Chat, column: Column) -> None:
             on_click=chat_state.close_menus,
         ):
             _inject_dialog(chat, column)
-        st.download_button(
+        download(
             "JSON",
-            lambda: readouts.as_json(readouts.messages_of(column)),
             f"chat-{safe_name(chat.title)}.json",
-            "application/json",
+            lambda: readouts.as_json(readouts.messages_of(column)),
             key=f"chat:download:{column.id}",
-            icon=":material/download:",
             help="pydantic-ai messages, which `ModelMessagesTypeAdapter.validate_json` loads.",
             disabled=not said,
         )

@@ -19,6 +19,7 @@ from memlab.models.messages import schema_line
 from memlab.models.tokens import TokenCounter
 from memlab.ui.chat import state as chat_state
 from memlab.ui.shared import state
+from memlab.ui.shared.layout import row
 from memlab.ui.shared.state import synced
 from memlab.ui.shared.text import guarded, plain, verbatim
 
@@ -133,7 +134,7 @@ def _handbook(chat: Chat) -> None:
 
 def _ask_again(chat: Chat) -> None:
     asked = [turn.said.user for turn in chat.columns[0].turns if turn.reply]
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with row():
         if st.button("Done"):
             st.rerun()
         if asked and st.button("Ask the last message again", type="primary"):

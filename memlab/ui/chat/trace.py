@@ -6,8 +6,8 @@ import streamlit as st
 
 from memlab.agent.chat import readouts
 from memlab.agent.chat.chats import ChatTurn, Column
-from memlab.agent.chat.readouts import Usage
-from memlab.agent.reply import Reply, Step
+from memlab.agent.chat.readouts import CallTotals
+from memlab.agent.reply import Reply, TraceStep
 from memlab.base.formatting import counted, money
 from memlab.builtin.routing import WHAT_IT_IS
 from memlab.models.tokens import CAVEATS, TokenCounter
@@ -52,8 +52,8 @@ def trace_dialog(column: Column, turn: ChatTurn) -> None:
 
 
 def _totals(turn: ChatTurn, reply: Reply) -> str:
-    own, upkeep, price = Usage.of(reply.calls), Usage.of(turn.upkeep), chat_state.price_for(turn.model)
-    cost = money(Usage.of(readouts.calls_of(turn)).cost(price))
+    own, upkeep, price = CallTotals(reply.calls), CallTotals(turn.upkeep), chat_state.price_for(turn.model)
+    cost = money(readouts.spent_on([turn]).cost(price))
     figures = [
         counted(len(reply.calls), "request"),
         counted(reply.retries, "retry", "retries"),
@@ -65,7 +65,7 @@ def _totals(turn: ChatTurn, reply: Reply) -> str:
     return plain(" · ".join(figures))
 
 
-def _step(step: Step, reply: Reply) -> None:
+def _step(step: TraceStep, reply: Reply) -> None:
     title, node = _NODES[step.node]
     left, right = st.columns([1, 4])
     left.markdown(f"**{title}**  \n:gray[:small[{node}]]")
