@@ -6,7 +6,7 @@ import pytest
 from memlab.base.errors import MemlabError
 from memlab.base.files import decode, safe_name, write_atomic
 from memlab.base.formatting import money
-from memlab.importers import files
+from memlab.importers.pipeline import files
 
 
 def test_a_full_disk_keeps_the_old_file_and_says_so(tmp_path, monkeypatch):
@@ -38,10 +38,10 @@ def test_money(usd, text):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
 def test_short_unicode_texts_are_never_misread(text, encoding):
     data = text.encode(encoding)
-    assert decode(data, "a.txt") == files.text_of(data, "a.txt")[0] == text
+    assert decode(data, "a.txt") == files.text_of(data, "a.txt") == text
 
 
 @pytest.mark.parametrize("damage", ["你".encode()[:-1], b"caf\xe9 au lait"], ids=["cut", "mixed"])
-def test_damaged_utf8_is_not_taken_for_windows_1252(damage):
+def test_damaged_utf8_is_refused_with_its_line(damage):
     with pytest.raises(MemlabError, match="line 52"):
         files.text_of(("User: a long and plain line\n" * 50 + "User: café\n").encode() + damage, "a.txt")

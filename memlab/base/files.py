@@ -20,12 +20,13 @@ def encoding_of(data: bytes) -> str:
 
 
 def decode(data: bytes, name: str) -> str:
-    encoding = encoding_of(data)
+    """Give the text, or refuse it. An older code page can only be guessed, and a wrong guess garbles the letters."""
     try:
-        return data.decode(encoding)
+        return data.decode(encoding_of(data))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise MemlabError(f"{name}, line {line}: this is not {encoding.upper()} text. Save it as UTF-8.") from None
+        fix = "Save it as UTF-8; Excel calls that CSV UTF-8."
+        raise MemlabError(f"{name}, line {line}: this is not {encoding_of(data).upper()} text. {fix}") from None
 
 
 def write_atomic(path: Path, content: str | bytes) -> None:

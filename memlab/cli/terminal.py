@@ -20,12 +20,12 @@ def warn(warnings: Iterable[str]) -> None:
 
 def with_flags(message: str) -> str:
     """Name the flags for what an import asks the user to choose. Pages show the same messages, beside pickers."""
-    from memlab.importers import left_out
+    from memlab.importers.pipeline import imported
 
     flags = {
-        left_out.NAME_FIELDS: "--speaker and --text, --sides or --records",
-        left_out.CHOOSE_USER: "--user NAME",
-        left_out.TURN_ROUND: "--newest-first",
+        imported.NAME_FIELDS: "--speaker and --text, --sides or --records",
+        imported.CHOOSE_USER: "--user NAME",
+        imported.TURN_ROUND: "--newest-first",
     }
     for sentence, names in flags.items():
         message = message.replace(sentence, f"{sentence.removesuffix('.')}, with {names}.")

@@ -15,54 +15,62 @@ MAX_ARGUMENT_DEPTH = 30  # keeps a saved scenario within the nesting that safe_y
 Part = Literal["user", "tools", "assistant"]
 PARTS: tuple[Part, ...] = ("user", "tools", "assistant")
 
+_ENCODER = json.JSONEncoder(ensure_ascii=False, default=str)
+_DECODER = json.JSONDecoder(parse_constant=str)  # NaN is not JSON, and would be saved as null
+
 
 def clean_text(text: str) -> str:
-    """Trimmed, with `\\n` line ends and no lone surrogate (which cannot be saved)."""
+    """Trim a text, and give it plain line ends and no lone surrogate, which could not be saved."""
     if not text.isascii():
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n").strip()
+    return plain_line_ends(text).strip()
+
+
+def plain_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def _as_text(value: Any) -> Any:
+    if isinstance(value, str):
+        # Text that looks the same is the same, whether it was typed, saved on macOS or copied from a web page.
+        return unicodedata.normalize("NFC", clean_text(value)).replace("\xa0", " ")
     if value is None:
         return ""
-    if isinstance(value, bool | int | float):
-        return json.dumps(value)
-    if not isinstance(value, str):
-        return value
-    # Text that looks the same is the same, whether it was typed, saved on macOS or copied from a web page.
-    return unicodedata.normalize("NFC", clean_text(value)).replace("\xa0", " ")
+    return json.dumps(value) if isinstance(value, bool | int | float) else value
 
 
 def _as_json_text(value: Any) -> Any:
-    return _as_text(json.dumps(value, ensure_ascii=False) if isinstance(value, dict | list) else value)
+    return _as_text(json.dumps(value, ensure_ascii=False) if isinstance(value, (dict, list)) else value)
 
 
 def _as_list(value: Any) -> Any:
     if value is None:
         return []
-    return value if isinstance(value, list | tuple) else [value]
+    return value if isinstance(value, (list, tuple)) else [value]
 
 
-def too_deep(value: Any, levels: int = MAX_ARGUMENT_DEPTH) -> bool:
-    if not isinstance(value, dict | list):
-        return False
-    children = value.values() if isinstance(value, dict) else value
-    return levels == 0 or any(too_deep(child, levels - 1) for child in children)
+def too_deep(value: Any) -> bool:
+    """Tell whether lists and objects are nested more deeply than a call's arguments may be."""
+    level = [value]
+    for _ in range(MAX_ARGUMENT_DEPTH + 1):
+        holders = [item for item in level if isinstance(item, (dict, list))]
+        if not holders:
+            return False
+        level = [child for item in holders for child in (item.values() if isinstance(item, dict) else item)]
+    return True
 
 
 def _as_arguments(value: Any) -> Any:
     if too_deep(value):
         raise ValueError(f"the arguments are nested more than {MAX_ARGUMENT_DEPTH} levels deep; flatten them")
-    text = clean_text(json.dumps(value or {}, ensure_ascii=False, default=str))
-    return json.loads(text, parse_constant=str)  # NaN is not JSON, and would be saved as null
+    return _DECODER.decode(clean_text(_ENCODER.encode(value or {})))
 
 
 def _as_moment(value: Any) -> Any:
-    if isinstance(value, date) and not isinstance(value, datetime):
-        return datetime.combine(value, time())
     if value is None or isinstance(value, datetime):
         return value
+    if isinstance(value, date):
+        return datetime.combine(value, time())
     try:
         return datetime.fromisoformat(str(value).strip()) if str(value).strip() else None
     except ValueError:
@@ -222,15 +230,16 @@ class Scenario(_Frozen):
             count += len(session.turns)
         # Frozen to its users; the ids are filled in once, here.
         self.__dict__.update(sessions=tuple(sessions), probes=_numbered(self.probes, "p", 0))
-        _check_unique("turn", [END] + [turn.id for turn in self.turns])
+        ids = [turn.id for turn in self.turns]
+        _check_unique("turn", [END, *ids])
         _check_unique("probe", [probe.id for probe in self.probes])
-        positions = {turn.id: index for index, turn in enumerate(self.turns)}
+        positions = {turn_id: index for index, turn_id in enumerate(ids)}
         for probe in self.probes:
             _check_probe(probe, positions)
         return self
 
     def changed(self, **changes: Any) -> "Scenario":
-        """A checked copy with some fields replaced."""
+        """Give a checked copy with some fields replaced."""
         return parse_scenario({**dict(self), **changes}, self.title)
 
     def to_yaml(self) -> str:
@@ -246,7 +255,7 @@ def split_evidence(reference: str) -> tuple[str, tuple[Part, ...]]:
 
 
 def evidence_texts(turn: Turn, parts: tuple[Part, ...]) -> list[str]:
-    """The words that must be in a context for this evidence to count as present."""
+    """Give the words that must be in a context for this evidence to count as present."""
     texts = {"user": [turn.user], "tools": [call.result for call in turn.tools], "assistant": [turn.assistant]}
     return [text for part in parts for text in texts[part] if text]
 

@@ -3,8 +3,8 @@
 import re
 from itertools import groupby
 
-from memlab.importers import left_out
-from memlab.importers.draft import Draft
+from memlab.importers.pipeline import left_out
+from memlab.importers.pipeline.draft import Draft
 
 _START = re.compile(r"^# aider chat started at ", re.MULTILINE)
 _MODEL = re.compile(r"^> (?:Main m|M)odel: (\S+)", re.MULTILINE)

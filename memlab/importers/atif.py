@@ -1,8 +1,8 @@
 """Harbor's Agent Trajectory Interchange Format: each step holds a message, its calls, their results and its usage."""
 
-from memlab.importers import blocks, left_out, messages
-from memlab.importers.draft import Draft
-from memlab.importers.values import Record, as_dict, as_text, dicts
+from memlab.importers.pipeline import blocks, left_out, messages
+from memlab.importers.pipeline.draft import Draft
+from memlab.importers.pipeline.values import Record, as_dict, as_text, dicts
 
 
 def is_conversation(record: Record) -> bool:
@@ -12,7 +12,7 @@ def is_conversation(record: Record) -> bool:
 def read(record: Record) -> Draft:
     draft, agent = Draft("ATIF trajectory"), as_dict(record.get("agent"))
     draft.offer_tools(agent)
-    draft.left_out.bookkeeping |= {"extra", "notes", "final_metrics"}
+    draft.left_out.note_fields |= {"extra", "notes", "final_metrics"}
     for subagent in dicts(record.get("subagent_trajectories")):
         draft.left_out.put_aside(left_out.SUBAGENTS, *dicts(subagent.get("steps")))
     for step in dicts(record["steps"]):

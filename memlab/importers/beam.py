@@ -1,63 +1,85 @@
 """BEAM (Tavakoli et al., 2025): a chat in batches, and a file of questions whose evidence names single messages."""
 
 import re
+from pathlib import Path
 from typing import Any
 
-from memlab.conversation.scenario import END
-from memlab.importers import left_out
-from memlab.importers.draft import Draft
-from memlab.importers.speakers import side_of
-from memlab.importers.values import Record, as_dict, as_list, as_text, dicts, first
+from memlab.importers.pipeline import left_out
+from memlab.importers.pipeline.draft import Draft
+from memlab.importers.pipeline.speakers import side_of
+from memlab.importers.pipeline.values import Record, as_list, as_text, dicts, first
 
-FORMAT = "BEAM"
-QUESTIONS = "probing_questions.json"
-
+_QUESTIONS = "probing_questions"
+_ABILITIES = {"abstention", "contradiction_resolution", "event_ordering", "information_extraction", "summarization"}
+_ABILITIES |= {"instruction_following", "knowledge_update", "multi_session_reasoning", "preference_following"}
+_ABILITIES |= {"temporal_reasoning"}
 _GENERATORS_MARK = re.compile(r"->->[^\n]{0,20}\Z")
 _STATES = "LLM response should state:"
 _ANSWER_KEYS = ("answer", "ideal_answer", "ideal_summary", "ideal_response", "expected_compliance")
 
 
 def is_entry(record: Record) -> bool:
-    return "batch_number" in record and isinstance(record.get("turns"), list)
+    return ("batch_number" in record and isinstance(record.get("turns"), list)) or _holds_questions(record)
 
 
-def read(batches: list[Record]) -> Draft:
-    draft = Draft(FORMAT)
-    for batch in batches:
-        said = [message for thread in as_list(batch.get("turns")) for message in dicts(thread)]
-        draft.new_session(next((each["time_anchor"] for each in [*said, batch] if each.get("time_anchor")), None))
-        for message in said:
-            side, text = side_of(message.get("role")), as_text(message.get("content")).strip()
-            if _GENERATORS_MARK.search(text):
-                draft.left_out.excused.append(text.rpartition("\n")[2])
-            if side in ("", "tool"):
-                draft.unknown_role(message.get("role"))
-            elif place := draft.say(side, _GENERATORS_MARK.sub("", text)):
-                draft.places[as_text(message.get("id"))] = place
+def questions_beside(chat: Path) -> Path | None:
+    places = (folder / f"{_QUESTIONS}.json" for folder in (chat.parent, chat.parent / _QUESTIONS))
+    return next((path for path in places if chat.is_file() and path.is_file() and path != chat), None)
+
+
+def sessions(files: dict[str, list[Record]]) -> list[list[Record]]:
+    """Join each file of questions to its chat, which it follows in name order."""
+    chats: list[list[Record]] = []
+    for entries in files.values():
+        if not (chats and _holds_questions(entries[0])):
+            chats.append(entries)
+        elif entries[0] not in chats[-1]:
+            chats[-1] += entries
+    return chats
+
+
+def read(entries: list[Record]) -> Draft:
+    draft = Draft("BEAM")
+    places: dict[str, str] = {}
+    for entry in entries:
+        if _holds_questions(entry):
+            _ask(entry, places, draft)
+        else:
+            places |= _read_batch(entry, draft)
     return draft
 
 
-def probes(questions: Any, places: dict[str, str], account: left_out.LeftOut) -> list[Record]:
-    found = []
-    for ability, listed in as_dict(questions).items():
+def _holds_questions(record: Record) -> bool:
+    return record.keys() <= _ABILITIES and any(isinstance(listed, list) for listed in record.values())
+
+
+def _read_batch(batch: Record, draft: Draft) -> dict[str, str]:
+    """Read one session, and give the place at which each message id ended up."""
+    places = {}
+    said = [message for thread in as_list(batch.get("turns")) for message in dicts(thread)]
+    draft.new_session(next((each["time_anchor"] for each in [*said, batch] if each.get("time_anchor")), None))
+    for message in said:
+        side, text = side_of(message.get("role")), as_text(message.get("content"))
+        if side in ("", "tool"):
+            draft.unknown_role(message.get("role"))
+            continue
+        draft.left_out.excuse(text)  # with the generator's mark
+        if place := draft.say(side, _GENERATORS_MARK.sub("", text.strip())):
+            places[as_text(message.get("id"))] = place
+    return places
+
+
+def _ask(questions: Record, places: dict[str, str], draft: Draft) -> None:
+    draft.left_out.excuse(questions)
+    for ability, listed in questions.items():
         for question in dicts(listed):
             text, answers = as_text(question.get("question")).strip(), _answers(question)
             if not text or not (answers or ability == "abstention"):
-                account.count(left_out.QUESTIONS)
+                draft.left_out.count(left_out.QUESTIONS)
                 continue
             evidence = [places.get(as_text(message_id)) for message_id in _ids(question.get("source_chat_ids"))]
-            account.count(left_out.EVIDENCE, evidence.count(None))
-            found.append(
-                {
-                    "question": text,
-                    "answers": [] if ability == "abstention" else answers,
-                    "evidence": list(dict.fromkeys(filter(None, evidence))),
-                    "kind": ability,
-                    "after": END,
-                    "match": "words" if ability == "abstention" or _short_answer(question) else "rubric",
-                }
-            )
-    return found
+            match = "words" if ability == "abstention" or _short_answer(question) else "rubric"
+            draft.ask(text, [] if ability == "abstention" else answers, evidence, kind=ability, match=match)
 
 
 def _answers(question: Record) -> list[str]:

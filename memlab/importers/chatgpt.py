@@ -4,13 +4,22 @@ import re
 from typing import Any
 
 from memlab.base.errors import MemlabError
-from memlab.importers import left_out
-from memlab.importers.draft import Draft
-from memlab.importers.speakers import side_of
-from memlab.importers.tree import active_branch, off_branch
-from memlab.importers.values import Record, as_dict, as_list, as_text, dicts, first, is_true, keyword, parsed
-
-FORMAT = "ChatGPT export"
+from memlab.importers.pipeline import left_out
+from memlab.importers.pipeline.draft import Draft
+from memlab.importers.pipeline.order import active_branch, off_branch
+from memlab.importers.pipeline.speakers import side_of
+from memlab.importers.pipeline.values import (
+    Record,
+    as_dict,
+    as_list,
+    as_text,
+    dicts,
+    first,
+    is_true,
+    keyword,
+    parsed,
+    text_of,
+)
 
 _HIDDEN = left_out.Reason("Hidden messages", "they were not shown in the chat")
 _CITATIONS = left_out.Reason("Citation marks", "they are not part of the text")
@@ -29,7 +38,7 @@ def read(record: Record) -> Draft:
     mapping = record.get("mapping")
     if not isinstance(mapping, dict):
         raise MemlabError("its `mapping`, which holds the messages, is missing or is not an object. Export it again.")
-    draft = Draft(FORMAT, record.get("title"), record.get("create_time"))
+    draft = Draft("ChatGPT export", record.get("title"), record.get("create_time"))
     branch = active_branch(
         mapping, "parent", record.get("current_node"), lambda node: _message(node).get("create_time")
     )
@@ -83,11 +92,18 @@ def _text(content: Record, draft: Draft) -> str:
         if isinstance(part, dict) and "text" not in part:
             draft.left_out.put_aside(left_out.MEDIA, part)
         else:
-            text, citations = _CITATION.subn(_shown, as_text(part["text"] if isinstance(part, dict) else part))
-            draft.left_out.count(_CITATIONS, citations)
-            draft.left_out.excused += [part] if citations else []
-            texts.append(_CITED_TEXT_MARKS.sub("", text).strip())
+            texts.append(_without_marks(text_of(part), draft).strip())
     return "\n\n".join(filter(None, texts))
+
+
+def _without_marks(text: str, draft: Draft) -> str:
+    if text.isascii():  # then it has no marks
+        return text
+    plain, citations = _CITATION.subn(_shown, text)
+    if citations:
+        draft.left_out.count(_CITATIONS, citations)
+        draft.left_out.excuse(text)
+    return _CITED_TEXT_MARKS.sub("", plain)
 
 
 def _shown(span: re.Match[str]) -> str:

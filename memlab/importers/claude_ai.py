@@ -1,12 +1,11 @@
 """Claude.ai's data export: each conversation lists every branch under `chat_messages`."""
 
 from memlab.base.errors import MemlabError
-from memlab.importers import left_out, openai
-from memlab.importers.draft import Draft
-from memlab.importers.tree import active_branch, off_branch
-from memlab.importers.values import Record, as_list, as_text, dicts, first
-
-FORMAT = "Claude.ai export"
+from memlab.importers import openai
+from memlab.importers.pipeline import left_out
+from memlab.importers.pipeline.draft import Draft
+from memlab.importers.pipeline.order import active_branch, off_branch
+from memlab.importers.pipeline.values import Record, as_list, as_text, dicts, first
 
 _PARENT = "parent_message_uuid"
 
@@ -18,20 +17,21 @@ def is_conversation(record: Record) -> bool:
 def read(record: Record) -> Draft:
     if not isinstance(record["chat_messages"], list):
         raise MemlabError("its `chat_messages` is not a list of messages. Export it again.")
-    draft = Draft(FORMAT, record.get("name"), record.get("created_at"))
+    draft = Draft("Claude.ai export", record.get("name"), record.get("created_at"))
     messages = dicts(record["chat_messages"])
     draft.left_out.count(left_out.STRAY, len(record["chat_messages"]) - len(messages))
     branch = _branch(messages, record) if any(message.get(_PARENT) for message in messages) else messages
     draft.left_out.put_aside(left_out.BRANCHES, *off_branch(messages, branch))
-    draft.left_out.bookkeeping |= {"display_content", "message", "settings"}
+    draft.left_out.note_fields |= {"display_content", "message", "settings"}
     for message in branch:
-        pastes = list(filter(None, (file.get("extracted_content") for file in dicts(message.get("attachments")))))
+        attached = as_list(message.get("attachments"))
+        pastes = [text for file in dicts(attached) if (text := file.get("extracted_content"))]
         # The flat `text` mixes in reasoning and notices; only older exports have nothing else.
         content = pastes + as_list(message.get("content") or message.get("text"))
         draft.at(message.get("created_at"))
         openai.read_message({"role": first(message, "sender", "role"), "content": content}, draft)
-        draft.left_out.excused.append(message.get("text"))
-        files = max(len(as_list(message.get(key))) for key in ("attachments", "files"))
+        draft.left_out.excuse(message.get("text"))
+        files = max(len(attached), len(as_list(message.get("files"))))
         draft.left_out.count(left_out.MEDIA, files - len(pastes))
     return draft
 

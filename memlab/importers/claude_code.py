@@ -3,11 +3,9 @@
 import re
 from collections import deque
 
-from memlab.importers import left_out, messages
-from memlab.importers.draft import Draft
-from memlab.importers.values import Record, as_dict, as_list, as_text, first, text_of
-
-FORMAT = "Claude Code session"
+from memlab.importers.pipeline import left_out, messages
+from memlab.importers.pipeline.draft import Draft
+from memlab.importers.pipeline.values import Record, as_dict, as_list, as_text, first, text_of
 
 _OWN_TEXT = re.compile(
     r"\s*(?:<(?:local-command-|command-|bash-|ide_|system-reminder>|task-notification>|user-prompt-submit-hook>)"
@@ -42,16 +40,16 @@ def sessions(files: dict[str, list[Record]]) -> list[list[Record]]:
 
 def read(entries: list[Record]) -> Draft:
     titles = [title for entry in entries if (title := first(entry, "customTitle", "aiTitle"))]
-    draft = Draft(FORMAT, titles[-1] if titles else None)
+    draft = Draft("Claude Code session", titles[-1] if titles else None)
     draft.is_subagent = _is_subagents(entries)
-    draft.left_out.bookkeeping |= {"toolUseResult", "tool_use_result", "todos", "mcpMeta"}
-    reader = _Reader(draft)
+    draft.left_out.note_fields |= {"toolUseResult", "tool_use_result", "todos", "mcpMeta"}
+    reader = _SessionReader(draft)
     for entry in _whole_replies(_main_line(_with_queued(entries), draft)):
         reader.read(entry)
     return draft
 
 
-class _Reader:
+class _SessionReader:
     """Reads the records in order. What one of them means depends on the one before."""
 
     def __init__(self, draft: Draft) -> None:
@@ -68,7 +66,7 @@ class _Reader:
             self._follows = ""
         elif cleared := as_dict(entry.get("microcompactMetadata")).get("compactedToolIds"):
             draft.cleared(as_list(cleared))
-            draft.left_out.excused.append(entry)
+            draft.left_out.excuse(entry)
         elif file and (self._follows == "prompt" or self._command):  # the user @-mentioned it
             self._add_to_prompt(f"{as_text(first(attached, 'displayPath', 'filename'))}:\n{as_text(file)}")
         elif entry.get("isMeta") and self._command:
@@ -95,7 +93,7 @@ class _Reader:
         given = as_list(entry["message"].get("content"))
         kept = [part for part in map(_without_reminder, given) if not _OWN_TEXT.match(text_of(part))]
         self._draft.left_out.put_aside(left_out.OWN_RECORDS, *(part for part in given if part not in kept))
-        self._draft.left_out.excused += self._command
+        self._draft.left_out.excuse(*self._command)
         self._command = [" ".join(_COMMAND.findall(text))] if not kept and "<command-name>" in text else []
         is_result = any(as_dict(part).get("type") == "tool_result" for part in kept)
         self._follows = "result" if is_result else "prompt" if kept else ""

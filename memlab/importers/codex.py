@@ -4,11 +4,9 @@ import re
 from collections.abc import Iterable
 from itertools import takewhile
 
-from memlab.importers import left_out, messages
-from memlab.importers.draft import Draft
-from memlab.importers.values import Record, as_dict, as_text, dicts, text_of
-
-FORMAT = "Codex session"
+from memlab.importers.pipeline import left_out, messages
+from memlab.importers.pipeline.draft import Draft
+from memlab.importers.pipeline.values import Record, as_dict, as_text, dicts, text_of
 
 _HISTORY_ELSEWHERE = "This session goes on from another rollout, which is missing. Import the folder that holds both."
 _INSTRUCTIONS = ("<environment_context>", "<user_instructions>", "# AGENTS.md instructions")
@@ -37,9 +35,9 @@ def sessions(files: dict[str, list[Record]]) -> list[list[Record]]:
 
 
 def read(entries: list[Record]) -> Draft:
-    draft = Draft(FORMAT)
+    draft = Draft("Codex session")
     draft.is_subagent = _is_subagent(_meta(entries))
-    draft.left_out.bookkeeping |= {"total_token_usage", "replacement_history", "instructions", "git"}
+    draft.left_out.note_fields |= {"total_token_usage", "replacement_history", "instructions", "git"}
     typed = {as_text(_payload(e).get("message")).strip() for e in entries if _payload(e).get("type") == "user_message"}
     model = total = None
     for entry in _without_undone(entries, typed, draft):
@@ -50,7 +48,7 @@ def read(entries: list[Record]) -> Draft:
             draft.warn(_HISTORY_ELSEWHERE if payload.get("history_base") else "")
         elif kind == "compacted":
             draft.summarised(_summary(payload))
-            draft.left_out.excused.append(payload)
+            draft.left_out.excuse(payload)
         elif payload.get("type") == "token_count":
             info = as_dict(payload.get("info"))
             if info and info.get("total_token_usage") != total:  # the same count is sent again with the rate limits
@@ -130,6 +128,6 @@ def _without_undone(entries: list[Record], typed: set[str], draft: Draft) -> lis
         if isinstance(turns, int) and turns > 0 and starts:
             start = starts[-turns:][0]
             draft.left_out.count(left_out.BRANCHES, sum(e.get("type") == "response_item" for e in kept[start:]))
-            draft.left_out.excused += kept[start:]
+            draft.left_out.excuse(*kept[start:])
             del kept[start:], starts[-turns:]
     return kept

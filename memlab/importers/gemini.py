@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from memlab.importers import blocks
-from memlab.importers.draft import Draft
-from memlab.importers.speakers import side_of
-from memlab.importers.values import Record, as_dict, as_list, dicts, first
+from memlab.importers.pipeline import blocks
+from memlab.importers.pipeline.draft import Draft
+from memlab.importers.pipeline.speakers import side_of
+from memlab.importers.pipeline.values import Record, as_dict, as_list, dicts, first
 
 FORMAT = "Gemini contents"
 
@@ -43,7 +43,7 @@ def is_conversation(record: Record) -> bool:
 def read(record: Record) -> Draft:
     """Read an AI Studio prompt, in which each chunk is one part with its role."""
     draft = Draft("Google AI Studio prompt")
-    draft.left_out.bookkeeping |= {"runSettings", "pendingInputs"}
+    draft.left_out.note_fields |= {"runSettings", "pendingInputs"}
     blocks.read_content(instruction_texts(record.get("systemInstruction")), "system", draft)
     for chunk in dicts(as_dict(record["chunkedPrompt"]).get("chunks")):
         draft.at(chunk.get("createTime"))

@@ -1,8 +1,8 @@
 """Gemini CLI's sessions: one object with its `messages`, or JSON Lines that write a message again as it grows."""
 
-from memlab.importers import left_out, messages
-from memlab.importers.draft import Draft
-from memlab.importers.values import Record, as_dict, as_list, as_text, dicts, first
+from memlab.importers.pipeline import left_out, messages
+from memlab.importers.pipeline.draft import Draft
+from memlab.importers.pipeline.values import Record, as_dict, as_list, as_text, dicts, first
 
 
 def is_entry(record: Record) -> bool:
@@ -12,7 +12,7 @@ def is_entry(record: Record) -> bool:
 def read(entries: list[Record]) -> Draft:
     draft = Draft("Gemini CLI session", entries[0].get("summary"))
     draft.is_subagent = entries[0].get("kind") == "subagent"
-    draft.left_out.bookkeeping |= {"resultDisplay", "description", "displayContent", "memoryScratchpad"}
+    draft.left_out.note_fields |= {"resultDisplay", "description", "displayContent", "memoryScratchpad"}
     for message in _current(entries, draft):
         if message.get("type") not in ("user", "gemini"):
             draft.left_out.put_aside(left_out.OWN_RECORDS, message)

@@ -1,17 +1,19 @@
 """LangChain messages, as `messages_to_dict`, `dumps` and `model_dump` write them."""
 
 from memlab.importers import openai
-from memlab.importers.draft import Draft
-from memlab.importers.speakers import side_of
-from memlab.importers.values import Record, as_dict, as_list, dicts, keyword
+from memlab.importers.pipeline.draft import Draft
+from memlab.importers.pipeline.speakers import side_of
+from memlab.importers.pipeline.values import Record, as_dict, as_list, dicts, keyword
 
 FORMAT = "LangChain messages"
 
 
 def is_message(message: Record) -> bool:
+    if "role" in message:
+        return False
     kind, fields = _unwrapped(message)
     is_typed = bool(side_of(kind)) or kind == "chat" or "additional_kwargs" in fields
-    return "role" not in message and ("content" in fields or "content_blocks" in fields) and is_typed
+    return ("content" in fields or "content_blocks" in fields) and is_typed
 
 
 def read_message(message: Record, draft: Draft) -> None:
@@ -22,11 +24,11 @@ def read_message(message: Record, draft: Draft) -> None:
     plain = {"role": fields.get("role") if kind == "chat" else kind, "content": content, "type": None}
     plain |= {"tool_calls": calls or extra.get("tool_calls"), "done": keyword(message.get("type")) != "aimessagechunk"}
     openai.read_message(fields | plain, draft)
-    draft.left_out.bookkeeping |= {"tool_call_chunks", "artifact"}
+    draft.left_out.note_fields |= {"tool_call_chunks", "artifact"}
 
 
 def _unwrapped(message: Record) -> tuple[str, Record]:
-    """The message's kind (`human`, `ai`, ...), and the object that holds its fields."""
+    """Give the message's kind (`human`, `ai`, ...), and the object that holds its fields."""
     if "lc" in message:
         kind, fields = keyword((as_list(message.get("id")) or [""])[-1]), as_dict(message.get("kwargs"))
     else:

@@ -1,8 +1,8 @@
 """Langfuse's traces and observations. Each generation is a logged request; the other spans repeat or surround them."""
 
-from memlab.importers import left_out, messages
-from memlab.importers.request_logs import Logged
-from memlab.importers.values import Record, as_dict, as_list, as_text, dicts, first, keyword, number, unwrapped
+from memlab.importers.pipeline import left_out, messages
+from memlab.importers.pipeline.request_logs import Logged
+from memlab.importers.pipeline.values import Record, as_dict, as_list, as_text, dicts, first, keyword, number, unwrapped
 
 _TYPES = ("generation", "span", "event", "agent", "tool", "chain", "retriever", "evaluator", "embedding", "guardrail")
 
@@ -17,7 +17,7 @@ def requests_in(record: Record, unread: left_out.LeftOut) -> list[Logged]:
     observations = dicts(record.get("observations")) or [record]
     generations = [each for each in observations if keyword(each.get("type")) == "generation"]
     unread.put_aside(left_out.OWN_RECORDS, *(each for each in observations if each not in generations))
-    unread.bookkeeping |= {"trace", "scores", "statusMessage", "modelParameters"}
+    unread.note_fields |= {"trace", "scores", "statusMessage", "modelParameters"}
     requests = list(map(_request, generations))
     return sorted(requests, key=lambda request: as_text(request.replies[-1]["timestamp"]))
 

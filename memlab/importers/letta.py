@@ -2,12 +2,10 @@
 
 from datetime import datetime
 
-from memlab.importers import left_out, messages
-from memlab.importers.dates import parse_date
-from memlab.importers.draft import Draft
-from memlab.importers.values import Record, as_arguments, as_dict, as_list, as_text, dicts, parsed, text_of
-
-FORMAT = "Letta agent file"
+from memlab.importers.pipeline import left_out, messages
+from memlab.importers.pipeline.dates import parse_date
+from memlab.importers.pipeline.draft import Draft
+from memlab.importers.pipeline.values import Record, as_arguments, as_dict, as_list, as_text, dicts, parsed, text_of
 
 
 def is_conversation(record: Record) -> bool:
@@ -19,8 +17,8 @@ def is_conversation(record: Record) -> bool:
 
 
 def read(record: Record) -> Draft:
-    draft = Draft(FORMAT, record.get("name"))
-    draft.left_out.bookkeeping |= {"core_memory", "blocks", "tools", "description", "tool_rules", "files", "sources"}
+    draft = Draft("Letta agent file", record.get("name"))
+    draft.left_out.note_fields |= {"core_memory", "blocks", "tools", "description", "tool_rules", "files", "sources"}
     draft.say("system", as_text(record.get("system")))
     draft.offer_tools(record)
     listed = sorted(dicts(record["messages"]), key=lambda each: parse_date(each.get("created_at")) or datetime.min)
@@ -37,7 +35,7 @@ def read(record: Record) -> Draft:
             draft.reasoned(text)
             messages.read_into(draft, [_with_replies(message, draft)])
         elif as_text(message.get("tool_call_id")) in sent:
-            draft.left_out.excused.append(message)  # it only confirms that the reply was sent
+            draft.left_out.excuse(message)  # it only confirms that the reply was sent
         else:
             messages.read_into(draft, [message])
     return draft
@@ -46,7 +44,7 @@ def read(record: Record) -> Draft:
 def _with_replies(message: Record, draft: Draft) -> Record:
     calls = dicts(message.get("tool_calls"))
     replies = list(filter(_is_reply, calls))
-    draft.left_out.excused += replies
+    draft.left_out.excuse(*replies)
     said = [as_arguments(call["function"].get("arguments")).get("message") for call in replies]
     return message | {"content": said, "tool_calls": [call for call in calls if call not in replies]}
 

@@ -2,12 +2,10 @@
 
 from datetime import datetime
 
-from memlab.importers import left_out
-from memlab.importers.dates import parse_date
-from memlab.importers.draft import Draft
-from memlab.importers.values import Record, as_list, as_text, dicts
-
-FORMAT = "llm logs"
+from memlab.importers.pipeline import left_out
+from memlab.importers.pipeline.dates import parse_date
+from memlab.importers.pipeline.draft import Draft
+from memlab.importers.pipeline.values import Record, as_list, as_text, dicts
 
 _FRAGMENTS = left_out.Reason("Prompt fragments", "they are attached documents, which the log cuts short")
 
@@ -22,8 +20,8 @@ def read(rows: list[Record]) -> Draft:
     if all(times):
         order = sorted(range(len(rows)), key=lambda at: (times[at] or datetime.min, as_text(rows[at].get("id"))))
         rows = [rows[at] for at in order]
-    draft = Draft(FORMAT, rows[0].get("conversation_name"))
-    draft.left_out.bookkeeping |= {"prompt_json", "response_json", "options_json", "schema_json"}
+    draft = Draft("llm logs", rows[0].get("conversation_name"))
+    draft.left_out.note_fields |= {"prompt_json", "response_json", "options_json", "schema_json"}
     for row in rows:
         draft.at(row.get("datetime_utc"))
         draft.say("system", as_text(row.get("system")))

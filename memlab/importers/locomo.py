@@ -3,12 +3,9 @@
 import re
 
 from memlab.base.errors import MemlabError
-from memlab.conversation.scenario import END
-from memlab.importers import left_out
-from memlab.importers.draft import Draft
-from memlab.importers.values import Record, as_dict, as_list, as_text, dicts, first, keyword
-
-FORMAT = "LoCoMo"
+from memlab.importers.pipeline import left_out
+from memlab.importers.pipeline.draft import Draft
+from memlab.importers.pipeline.values import Record, as_dict, as_list, as_text, dicts, first, keyword
 
 _KINDS = {"1": "multi-hop", "2": "temporal", "3": "open-domain", "4": "single-hop", "5": "adversarial"}
 _MESSAGE_ID = re.compile(r"D:?\s?0*(\d+)\s?:\s?0*(\d+)", re.IGNORECASE)
@@ -27,14 +24,13 @@ def read(record: Record) -> Draft:
     if not all(names):
         raise MemlabError("`speaker_a` or `speaker_b` is missing from its `conversation`. Add both names.")
     sample = as_text(record.get("sample_id")).strip()
-    draft = Draft(FORMAT, " and ".join(names) + (f" ({sample})" if sample else ""))
+    draft = Draft("LoCoMo", " and ".join(names) + (f" ({sample})" if sample else ""))
     places = _read_sessions(conversation, {keyword(names[0]): "user", keyword(names[1]): "assistant"}, draft)
-    draft.fields = {
-        "speakers": {"user": names[0], "assistant": names[1]},
-        "probes": [probe for question in dicts(record.get("qa")) if (probe := _probe(question, places, draft))],
-    }
+    draft.fields["speakers"] = {"user": names[0], "assistant": names[1]}
+    for question in dicts(record.get("qa")):
+        _ask(question, places, draft)
     draft.left_out.put_aside(_ANNOTATIONS, *map(record.get, ("observation", "session_summary", "event_summary")))
-    draft.left_out.bookkeeping |= {"adversarial_answer", "query"}
+    draft.left_out.note_fields |= {"adversarial_answer", "query"}
     return draft
 
 
@@ -43,7 +39,7 @@ def _conversation(record: Record) -> Record:
 
 
 def _read_sessions(conversation: Record, sides: dict[str, str], draft: Draft) -> dict[tuple[str, ...], str]:
-    """Returns where each message id ended up."""
+    """Read the messages, and give the place at which each id ended up."""
     places: dict[tuple[str, ...], str] = {}
     keys = [key for key in conversation if re.fullmatch(r"session_[0-9]{1,9}", str(key))]
     for key in sorted(keys, key=lambda key: int(key.removeprefix("session_"))):
@@ -63,26 +59,18 @@ def _read_sessions(conversation: Record, sides: dict[str, str], draft: Draft) ->
     return places
 
 
-def _probe(question: Record, places: dict[tuple[str, ...], str], draft: Draft) -> Record | None:
+def _ask(question: Record, places: dict[tuple[str, ...], str], draft: Draft) -> None:
     category = keyword(as_text(question.get("category"))).removesuffix(".0")
     kind = _KINDS.get(category, category or "recall")
     text, answer = as_text(question.get("question")).strip(), as_text(question.get("answer")).strip()
     if not text or not (answer or kind == "adversarial"):
         draft.left_out.put_aside(left_out.QUESTIONS, question)
-        return None
-    evidence: list[str] = []
+        return
+    evidence: list[str | None] = []
     for reference in as_list(question.get("evidence")):
-        found = [places.get(message_id) for message_id in _MESSAGE_ID.findall(as_text(reference))] or [None]
-        draft.left_out.count(left_out.EVIDENCE, found.count(None))
-        evidence += filter(None, found)
+        evidence += [places.get(message_id) for message_id in _MESSAGE_ID.findall(as_text(reference))] or [None]
     # As its authors score them: what follows ";" in an open-domain answer is the reason, and a multi-hop one is a list.
-    draft.left_out.excused.append(answer)
+    draft.left_out.excuse(answer)
     answer = (answer.partition(";")[0].strip() or answer) if kind == "open-domain" else answer
-    return {
-        "question": text,
-        "answers": [] if kind == "adversarial" else [answer],
-        "evidence": list(dict.fromkeys(evidence)),
-        "kind": kind,
-        "after": END,
-        "match": "list" if kind == "multi-hop" and "," in answer else "words",
-    }
+    match = "list" if kind == "multi-hop" and "," in answer else "words"
+    draft.ask(text, [] if kind == "adversarial" else [answer], evidence, kind=kind, match=match)

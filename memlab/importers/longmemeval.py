@@ -5,13 +5,10 @@ from datetime import datetime
 
 from memlab.base.errors import MemlabError
 from memlab.base.formatting import clipped
-from memlab.conversation.scenario import END
-from memlab.importers.dates import parse_date
-from memlab.importers.draft import Draft
-from memlab.importers.speakers import side_of
-from memlab.importers.values import Record, as_list, as_text, dicts, is_true
-
-FORMAT = "LongMemEval"
+from memlab.importers.pipeline.dates import parse_date
+from memlab.importers.pipeline.draft import Draft
+from memlab.importers.pipeline.speakers import side_of
+from memlab.importers.pipeline.values import Record, as_list, as_text, dicts, is_true
 
 # "7 days. 8 days (including the last day) is also acceptable."
 _EITHER = re.compile(r"(.{1,80}?)\. +(.{1,80}?)(?: \([^()]*\))? (?:is|are) also acceptable\.?")
@@ -26,8 +23,8 @@ def read(record: Record) -> Draft:
     unanswerable = name.endswith("_abs")
     if not question or not (answer or unanswerable):
         raise MemlabError("its `question` or its `answer` is missing. Add it.")
-    draft = Draft(FORMAT, clipped(question, 80) + (f" ({name})" if name else ""))
-    evidence = []
+    draft = Draft("LongMemEval", clipped(question, 80) + (f" ({name})" if name else ""))
+    evidence: list[str | None] = []
     for date, session in _in_date_order(record):
         draft.new_session(date)
         for message in dicts(session):
@@ -37,18 +34,12 @@ def read(record: Record) -> Draft:
             elif (place := draft.say(side, as_text(message.get("content")))) and is_true(message.get("has_answer")):
                 evidence.append(place)
     kind, either = as_text(record.get("question_type")).strip() or "recall", _EITHER.fullmatch(answer)
-    draft.left_out.excused.append(answer)
+    draft.left_out.excuse(answer)
     asked = parse_date(record.get("question_date"))
-    probe = {
-        "question": question,
-        "answers": [] if unanswerable else list(either.groups()) if either else [answer],
-        "evidence": list(dict.fromkeys(evidence)),
-        "kind": kind,
-        "after": END,
-        "match": "rubric" if kind == "single-session-preference" and not unanswerable else "words",
-        "date": asked,
-    }
-    draft.fields = {"probes": [probe], "description": f"The question is asked on {asked.date()}." if asked else ""}
+    answers = list(either.groups()) if either else [answer]
+    match = "rubric" if kind == "single-session-preference" and not unanswerable else "words"
+    draft.ask(question, [] if unanswerable else answers, evidence, kind=kind, match=match, date=asked)
+    draft.fields["description"] = f"The question is asked on {asked.date()}." if asked else ""
     return draft
 
 

@@ -3,10 +3,10 @@
 import re
 from contextlib import suppress
 
-from memlab.importers import left_out, people
-from memlab.importers.draft import Draft
-from memlab.importers.layout import Layout
-from memlab.importers.values import Record, as_text, dicts
+from memlab.importers.pipeline import left_out, messages
+from memlab.importers.pipeline.draft import Draft
+from memlab.importers.pipeline.imported import Layout
+from memlab.importers.pipeline.values import Record, as_text, dicts
 
 
 def is_entry(record: Record) -> bool:
@@ -28,9 +28,9 @@ def read(threads: list[Record], layout: Layout) -> Draft:
         | {"timestamp": message.get("timestamp_ms")}
         for message in listed
     ]
-    draft = people.read(said, layout, "Messenger thread", {"title": _mended(threads[0].get("title"))})
-    draft.left_out.excused += [message.get("content") for message in listed]  # as it was before it was mended
-    draft.left_out.bookkeeping |= {"share", "reactions"}
+    draft = messages.read_named(said, layout, "Messenger thread", {"title": _mended(threads[0].get("title"))})
+    draft.left_out.excuse(*(message.get("content") for message in listed))  # as it was before it was mended
+    draft.left_out.note_fields |= {"share", "reactions"}
     for key in ("photos", "videos", "audio_files", "files", "gifs"):
         draft.left_out.put_aside(left_out.MEDIA, *(file for message in listed for file in dicts(message.get(key))))
     return draft

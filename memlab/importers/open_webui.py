@@ -3,13 +3,11 @@
 import html
 import re
 
-from memlab.importers import left_out, messages
-from memlab.importers.draft import Draft
-from memlab.importers.speakers import side_of
-from memlab.importers.tree import active_branch, off_branch
-from memlab.importers.values import Record, as_dict, as_list, as_text, dicts, first, parsed
-
-FORMAT = "Open WebUI export"
+from memlab.importers.pipeline import left_out, messages
+from memlab.importers.pipeline.draft import Draft
+from memlab.importers.pipeline.order import active_branch, off_branch
+from memlab.importers.pipeline.speakers import side_of
+from memlab.importers.pipeline.values import Record, as_dict, as_list, as_text, dicts, first, parsed
 
 _DETAILS = re.compile(r'<details((?:\s+[\w-]+="[^"]*")+)\s*>')
 _ATTRIBUTE = re.compile(r'\s([\w-]+)="([^"]*)"')
@@ -24,12 +22,14 @@ def is_conversation(record: Record) -> bool:
 def read(record: Record) -> Draft:
     chat = _chat(record)
     history = chat["history"]
-    draft = Draft(FORMAT, record.get("title") or chat.get("title"), record.get("created_at") or chat.get("timestamp"))
+    draft = Draft(
+        "Open WebUI export", record.get("title") or chat.get("title"), record.get("created_at") or chat.get("timestamp")
+    )
     draft.say("system", as_text(as_dict(chat.get("params")).get("system") or chat.get("system")))
     nodes = as_dict(history.get("messages"))
     branch = active_branch(nodes, "parentId", history.get("currentId"), lambda node: node.get("timestamp"))
     draft.left_out.put_aside(left_out.BRANCHES, *off_branch(nodes.values(), branch))
-    draft.left_out.bookkeeping |= {"sources", "files", "statusHistory", "followUps", "error", "lastSentence"}
+    draft.left_out.note_fields |= {"sources", "files", "statusHistory", "followUps", "error", "lastSentence"}
     for message in branch or dicts(chat.get("messages")):
         draft.at(message.get("timestamp"))
         draft.left_out.count(left_out.MEDIA, len(as_list(message.get("files"))))
@@ -42,7 +42,7 @@ def read(record: Record) -> Draft:
             messages.read_into(draft, [{"role": message.get("role"), "content": message.get("content")}])
         draft.bill(message)
         if "<details" in as_text(message.get("content")):  # its calls and reasoning are read out of the HTML
-            draft.left_out.excused.append(message["content"])
+            draft.left_out.excuse(message["content"])
     return draft
 
 

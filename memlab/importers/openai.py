@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from memlab.importers import blocks, left_out
-from memlab.importers.draft import Draft
-from memlab.importers.speakers import side_of
-from memlab.importers.values import Record, as_dict, as_text, dicts, first, keyword
+from memlab.importers.pipeline import blocks, left_out
+from memlab.importers.pipeline.draft import Draft
+from memlab.importers.pipeline.speakers import side_of
+from memlab.importers.pipeline.values import Record, as_dict, as_text, dicts, first, keyword
 
 _ROLE_KEYS = ("role", "sender", "speaker", "author")
 _PERSON_KEYS = ("name", "username", "user_name", "user_id")
@@ -27,7 +27,8 @@ def read_message(message: Record, draft: Draft) -> None:
     message = as_dict(message.get("additional_kwargs")) | message  # where LlamaIndex keeps calls and their ids
     role = first(message, *_ROLE_KEYS)
     side, content = side_of(role), dicts(first(message, "parts", "blocks")) or first(message, *_CONTENT_KEYS)
-    draft.left_out.count(left_out.MEDIA, len(message["images"]) if isinstance(message.get("images"), list) else 0)
+    if isinstance(message.get("images"), list):
+        draft.left_out.count(left_out.MEDIA, len(message["images"]))
     if not side:
         draft.unknown_role(role)
     elif side == "assistant":
@@ -59,7 +60,7 @@ def _read_reply(message: Record, content: Any, draft: Draft) -> None:
 
 
 def format_of(messages: list[Any], beside: Record) -> str:
-    """These relatives are read alike; only the name shown differs."""
+    """Name the format. These relatives are read alike, so only the name that is shown differs."""
     listed = dicts(messages)
     parts = [part for message in listed for key in ("content", "parts", "blocks") for part in dicts(message.get(key))]
     kinds, keys = {keyword(part.get("type")) for part in parts}, {key for part in parts for key in part}
@@ -76,9 +77,8 @@ def format_of(messages: list[Any], beside: Record) -> str:
 
 
 def _is_item(message: Record) -> bool:
-    kind = keyword(message.get("type"))
-    known = kind in ("reasoning", "item_reference", "compaction") or kind.endswith(("_call", "_call_output"))
-    return known and not message.get("role")
+    kind = "" if message.get("role") else keyword(message.get("type"))
+    return kind in ("reasoning", "item_reference", "compaction") or kind.endswith(("_call", "_call_output"))
 
 
 def _read_item(item: Record, draft: Draft) -> None:

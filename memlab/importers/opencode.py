@@ -1,8 +1,8 @@
 """What `opencode export` writes: each message has its `info` and its `parts`, and a tool's part holds its result."""
 
-from memlab.importers import left_out, messages
-from memlab.importers.draft import Draft
-from memlab.importers.values import Record, as_dict, dicts, number, text_of
+from memlab.importers.pipeline import left_out, messages
+from memlab.importers.pipeline.draft import Draft
+from memlab.importers.pipeline.values import Record, as_dict, dicts, number, text_of
 
 
 def is_conversation(record: Record) -> bool:
@@ -13,13 +13,13 @@ def read(record: Record) -> Draft:
     session = as_dict(record.get("info"))
     draft = Draft("opencode session", session.get("title"))
     draft.is_subagent = bool(session.get("parentID"))
-    draft.left_out.bookkeeping |= {"system", "error"}
-    draft.left_out.excused.append(session)
+    draft.left_out.note_fields |= {"system", "error"}
+    draft.left_out.excuse(session)
     for message in dicts(record["messages"]):
         info, parts = as_dict(message.get("info")), dicts(message.get("parts"))
         if info.get("summary") is True:
             draft.summarised("\n\n".join(text_of(part) for part in parts if part.get("type") == "text"))
-            draft.left_out.excused.append(message)
+            draft.left_out.excuse(message)
             continue
         draft.left_out.put_aside(left_out.OWN_RECORDS, *(part for part in parts if part.get("ignored")))
         plain = {"role": info.get("role"), "content": [_plain(part) for part in parts if not part.get("ignored")]}

@@ -2,9 +2,9 @@
 
 from pathlib import PurePosixPath
 
-from memlab.importers import blocks, left_out, messages
-from memlab.importers.draft import Draft
-from memlab.importers.values import Record, as_dict, as_text, first, text_of
+from memlab.importers.pipeline import blocks, left_out, messages
+from memlab.importers.pipeline.draft import Draft
+from memlab.importers.pipeline.values import Record, as_dict, as_text, first, text_of
 
 
 def is_entry(record: Record) -> bool:
@@ -23,7 +23,7 @@ def sessions(files: dict[str, list[Record]]) -> list[list[Record]]:
 
 def read(events: list[Record]) -> Draft:
     draft = Draft("OpenHands events")
-    draft.left_out.bookkeeping |= {"extras", "llm_metrics", "critic_result", "tools"}
+    draft.left_out.note_fields |= {"extras", "llm_metrics", "critic_result", "tools"}
     responses: list[object] = [None]  # parallel calls are events of their own, with the same response
     for event in events:
         draft.at(event.get("timestamp"))
@@ -35,7 +35,7 @@ def _read_action(event: Record, responses: list[object], draft: Draft) -> None:
     """Each event of a call repeats the model's whole response. Its own `message` is only a caption."""
     arguments, call = as_dict(event.get("args")), as_dict(event.get("tool_call_metadata"))
     response = as_dict(call.get("model_response"))
-    draft.left_out.excused += [event.get("message"), arguments]
+    draft.left_out.excuse(event.get("message"), arguments)
     if "observation" in event and call:
         draft.result(event.get("content"), call.get("tool_call_id"), failed=event["observation"] == "error")
     elif response and response != responses[-1]:
@@ -71,6 +71,6 @@ def _read_typed(event: Record, responses: list[object], draft: Draft) -> None:
     elif "tool_call_id" in event:
         result = as_dict(event.get("observation")) or {"error": first(event, "error", "rejection_reason")}
         blocks.read_result(result | {"tool_call_id": event["tool_call_id"]}, draft)
-        draft.left_out.excused.append(result)
+        draft.left_out.excuse(result)
     else:
         draft.left_out.put_aside(left_out.OWN_RECORDS, event)

@@ -2,12 +2,10 @@
 
 from itertools import dropwhile
 
-from memlab.importers import left_out, messages
-from memlab.importers.draft import Draft
-from memlab.importers.tree import active_branch, off_branch
-from memlab.importers.values import Record, as_dict, as_text
-
-FORMAT = "pi session"
+from memlab.importers.pipeline import left_out, messages
+from memlab.importers.pipeline.draft import Draft
+from memlab.importers.pipeline.order import active_branch, off_branch
+from memlab.importers.pipeline.values import Record, as_dict, as_text
 
 
 def is_entry(record: Record) -> bool:
@@ -17,12 +15,12 @@ def is_entry(record: Record) -> bool:
 
 def read(entries: list[Record]) -> Draft:
     names = [entry.get("name") for entry in entries if entry.get("type") == "session_info"]
-    draft = Draft(FORMAT, names[-1] if names else None)
+    draft = Draft("pi session", names[-1] if names else None)
     nodes = {as_text(entry.get("id")) or f"#{position}": entry for position, entry in enumerate(entries)}
     branch = active_branch(nodes, "parentId", next(reversed(nodes)), lambda entry: entry.get("timestamp"))
     draft.left_out.count(left_out.REPEATS, len(entries) - len(nodes))
     draft.left_out.put_aside(left_out.BRANCHES, *(entry.get("message") for entry in off_branch(nodes.values(), branch)))
-    draft.left_out.bookkeeping |= {"details", "data", "label", "partialJson", "thinkingSignature"}
+    draft.left_out.note_fields |= {"details", "data", "label", "partialJson", "thinkingSignature"}
     for position, entry in enumerate(branch):
         message = as_dict(entry.get("message"))
         if entry.get("type") == "compaction":

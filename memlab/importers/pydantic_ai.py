@@ -1,8 +1,8 @@
 """pydantic-ai message dumps, read as plain dictionaries: today's adapter misreads those of 0.0.x."""
 
-from memlab.importers import blocks, left_out
-from memlab.importers.draft import Draft
-from memlab.importers.values import Record, as_text, dicts, keyword
+from memlab.importers.pipeline import blocks, left_out
+from memlab.importers.pipeline.draft import Draft
+from memlab.importers.pipeline.values import Record, as_text, dicts, keyword
 
 FORMAT = "pydantic-ai messages"
 

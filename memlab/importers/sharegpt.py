@@ -1,8 +1,8 @@
 """ShareGPT: messages with `from` and `value`."""
 
 from memlab.importers import openai
-from memlab.importers.draft import Draft
-from memlab.importers.values import Record, as_text, dicts, first, keyword, parsed
+from memlab.importers.pipeline.draft import Draft
+from memlab.importers.pipeline.values import Record, as_text, dicts, first, keyword, parsed
 
 FORMAT = "ShareGPT"
 

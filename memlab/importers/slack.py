@@ -4,10 +4,10 @@ import html
 import re
 from pathlib import PurePosixPath
 
-from memlab.importers import left_out, people
-from memlab.importers.draft import Draft
-from memlab.importers.layout import Layout
-from memlab.importers.values import Record, as_dict, as_text, first
+from memlab.importers.pipeline import left_out, messages
+from memlab.importers.pipeline.draft import Draft
+from memlab.importers.pipeline.imported import Layout
+from memlab.importers.pipeline.values import Record, as_dict, as_text, first
 
 _NOTICES = left_out.Reason("Notices of the channel", "nobody says them")
 
@@ -32,10 +32,10 @@ def sessions(files: dict[str, list[Record]]) -> list[list[Record]]:
 def read(entries: list[Record], layout: Layout) -> Draft:
     notices = [entry for entry in entries if as_text(entry.get("subtype")).startswith("channel_")]
     said = [_message(entry) for entry in entries if entry not in notices]
-    draft = people.read(said, layout, "Slack export")
+    draft = messages.read_named(said, layout, "Slack export")
     draft.left_out.put_aside(_NOTICES, *notices)
-    draft.left_out.excused += [entry.get("text") for entry in entries]  # as it was before it was unescaped
-    draft.left_out.bookkeeping |= {"blocks", "user_profile", "bot_profile", "attachments", "files", "root"}
+    draft.left_out.excuse(*(entry.get("text") for entry in entries))  # as it was before it was unescaped
+    draft.left_out.note_fields |= {"blocks", "user_profile", "bot_profile", "attachments", "files", "root"}
     return draft
 
 

@@ -2,11 +2,9 @@
 
 import re
 
-from memlab.importers import blocks, left_out, messages
-from memlab.importers.draft import Draft
-from memlab.importers.values import Record, as_dict, as_list, as_text, dicts, first, parsed
-
-FORMAT = "SWE-agent trajectory"
+from memlab.importers.pipeline import blocks, left_out, messages
+from memlab.importers.pipeline.draft import Draft
+from memlab.importers.pipeline.values import Record, as_dict, as_list, as_text, dicts, first, parsed
 
 _COMMAND = re.compile(r"^(\S+):\n  docstring: (.*?)\n  signature: (.*?)(?=\n\n\S+:\n  docstring|\Z)", re.M | re.S)
 _ARGUMENT = re.compile(r"^    - (\w+) \((\w+)\) \[(\w+)\]: (.*)", re.M)
@@ -21,9 +19,9 @@ def is_conversation(record: Record) -> bool:
 
 def read(record: Record) -> Draft:
     agent = as_dict(as_dict(parsed(record.get("replay_config"))).get("agent"))
-    draft = Draft(FORMAT, record.get("instance_id"))
+    draft = Draft("SWE-agent trajectory", record.get("instance_id"))
     draft.offer_tools({"tools": _definitions(as_dict(agent.get("tools")))})
-    draft.left_out.bookkeeping |= {"trajectory", "replay_config", "extra", "action"}
+    draft.left_out.note_fields |= {"trajectory", "replay_config", "extra", "action"}
     awaits_result = False
     for message in dicts(first(record, "history", "messages")):
         role = message.get("role")
@@ -36,7 +34,7 @@ def read(record: Record) -> Draft:
             response = as_dict(as_dict(message.get("extra")).get("response"))
             billed = {"tool_call_id": call_id, "usage": response.get("usage"), "model": response.get("model")}
             if role == "assistant" and not message.get("tool_calls"):
-                draft.left_out.excused.append(message.get("content"))
+                draft.left_out.excuse(message.get("content"))
                 message = _with_call(message)
             messages.read_into(draft, [message | billed])
             awaits_result |= bool(message.get("tool_calls"))

@@ -8,15 +8,14 @@ from statistics import median
 from typing import NamedTuple
 
 from memlab.base.formatting import listed
-from memlab.importers import left_out, people
-from memlab.importers.dates import settled
-from memlab.importers.draft import Draft
-from memlab.importers.findings import Findings, Reader
-from memlab.importers.layout import Layout, ends_sentence
-from memlab.importers.speakers import SIDE_OF_WORD, likely_side
-from memlab.importers.values import Record, keyword
-
-FORMAT = "Transcript"
+from memlab.importers.pipeline import left_out, messages
+from memlab.importers.pipeline.dates import settled
+from memlab.importers.pipeline.draft import Draft
+from memlab.importers.pipeline.fields import ends_sentence
+from memlab.importers.pipeline.findings import Findings
+from memlab.importers.pipeline.imported import Layout
+from memlab.importers.pipeline.speakers import SIDE_OF_WORD, likely_side
+from memlab.importers.pipeline.values import Record, keyword
 
 # A transcript calls each side by one name. Other words for a side also start ordinary lines, so they count only
 # where none of these is used.
@@ -77,7 +76,8 @@ def add(text: str, found: Findings) -> bool:
             f"Lines that start with {listed(map(repr, missed[:4]))} were read as part of the message before them. "
             "If they are messages, give each side one name throughout."
         )
-    found.add(lines[: spoken[0].line], [Reader(lambda: draft)])  # every later line is in a message, or listed
+    found.read(lambda: draft)
+    found.check(lines[: spoken[0].line])  # every later line is in a message, or listed
     return True
 
 
@@ -92,12 +92,12 @@ def _read(lines: list[str], spoken: list[_Label], layout: Layout) -> Draft:
         _message(label, lines[label.line : end], logged) | {"timestamp": date, "seq": label.line}
         for label, end, date in zip(spoken, ends, dates, strict=True)
     ]
-    draft = people.read(said, layout, FORMAT, {"title": heading.lstrip("# ")})
+    draft = messages.read_named(said, layout, "Transcript", {"title": heading.lstrip("# ")})
     draft.left_out.put_aside(_LOGGED, *logged)
     draft.left_out.count(_PREAMBLE, len(preamble))
     # A long preamble, or one that a reply follows, may be messages that are labelled in another way.
     is_heading = len("".join(preamble)) <= _LONGEST_HEADING and likely_side(spoken[0].key) != "assistant"
-    draft.left_out.excused += [heading, *(preamble if is_heading else [])]
+    draft.left_out.excuse(heading, *(preamble if is_heading else []))
     return draft
 
 

@@ -13,7 +13,7 @@ from memlab.base.files import locked, write_atomic
 from memlab.base.settings import ASSETS, home
 from memlab.conversation.scenario import Scenario
 from memlab.importers import Layout, read_file
-from memlab.importers.limits import MAX_PLAIN_BYTES, MEGABYTE
+from memlab.importers.pipeline.files import MAX_PLAIN_BYTES, MEGABYTE
 from memlab.models import kept_vectors
 
 DEFAULT = "sales-analyst"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import streamlit as st
 
 from memlab.base.formatting import clipped, counted, day, money
-from memlab.importers.limits import MEGABYTE
+from memlab.importers.pipeline.files import MEGABYTE
 from memlab.lab import archive
 from memlab.lab.archive import KEPT_FREE_RUNS, PastRun
 from memlab.ui.shared import state

@@ -5,7 +5,8 @@ import json
 import pytest
 
 from memlab.base.errors import MemlabError
-from memlab.importers import detect, langfuse, read_file
+from memlab.importers import langfuse, read_file
+from memlab.importers.pipeline import detect
 from tests.importers.helpers import HELLO, READABLE, SAMPLES, assistant, left_out, read, user
 
 FILES = [*(SAMPLES / name for name in READABLE), *sorted((SAMPLES / "reported").glob("*.json*"))]

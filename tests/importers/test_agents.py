@@ -7,7 +7,7 @@ import pytest
 
 from memlab.base.errors import MemlabError
 from memlab.conversation.scenario import ToolDefinition, Usage
-from memlab.importers import join, read_bytes, read_file, read_paths
+from memlab.importers import join, read_file, read_paths, read_uploads
 from memlab.lab.probes import editing
 from tests.importers import agent_logs as logs
 from tests.importers.agent_logs import text
@@ -202,7 +202,7 @@ def test_beam_with_its_questions_as_a_file_a_folder_a_zip_or_an_upload(tmp_path)
         ("knowledge_update", ("65", "You are 65."), ("t1.user", "t1.assistant")),
     ]
     chat, questions = (content.encode() for content in members.values())
-    uploaded = read_bytes(chat, "chat.json", questions=questions)
+    uploaded = read_uploads([("probing_questions.json", questions), ("chat.json", chat)])
     assert read_file(tmp_path).pick() == read(zipped(members)).pick() == uploaded.pick() == scenario
 
 

@@ -6,7 +6,8 @@ import json
 import pytest
 
 from memlab.base.errors import MemlabError
-from memlab.importers import MAX_BYTES, files, limits, read_file
+from memlab.importers import MAX_BYTES, read_file
+from memlab.importers.pipeline import files
 from tests.importers.helpers import (
     HELLO,
     SAMPLES,
@@ -37,10 +38,11 @@ def test_a_sheet_with_no_rows_is_told_so():
     assert "has the headings of a table, but no rows" in refusal("role,text\r\n", "chat.csv")
 
 
-def test_windows_1252_is_read_and_said_so():
-    imported = read("User: Un café à 3 €\nAssistant: Voilà".encode("cp1252"), "chat.txt")
-    assert texts(imported) == [("Un café à 3 €", "Voilà")]
-    assert "Windows-1252" in left_out(imported)
+@pytest.mark.parametrize(("said", "code_page"), [("Un café à 3 €", "cp1252"), ("Да, 12", "cp1251"), ("你好", "gbk")])
+def test_an_older_code_page_is_not_guessed(said, code_page):
+    text = f'role,text\nuser,Good morning to you\nassistant,"{said}"'
+    assert "line 3: this is not UTF-8 text. Save it as UTF-8; Excel" in refusal(text.encode(code_page), "chat.csv")
+    assert texts(read(text.encode("utf-8-sig"), "chat.csv")) == [("Good morning to you", said)]
 
 
 def test_odd_characters_are_kept_or_mended():
@@ -167,7 +169,7 @@ def test_a_file_over_the_limit_is_refused_unread(tmp_path):
 
 
 def test_the_unpacked_size_is_limited(monkeypatch):
-    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", limits.MEGABYTE)
+    monkeypatch.setattr(files, "MAX_UNPACKED_BYTES", files.MEGABYTE)
     half = " " * 600_000 + json.dumps(HELLO)
     parts = zipped({"a.json": half, "b.json": half})
     for data in (parts, zipped({"inner.zip": parts}), gzip.compress(half.encode() * 2)):

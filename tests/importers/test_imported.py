@@ -4,13 +4,13 @@ import pytest
 
 from memlab.base.errors import MemlabError
 from memlab.conversation.scenario import parse_scenario
-from memlab.importers import Entry, join
+from memlab.importers import join
 from tests.importers.helpers import read, sample
 
 
 def test_listing_and_picking():
     imported = read(sample("locomo.json"))
-    assert imported.listing()[1] == Entry(2, "Priya and Walt (made-up-2)", datetime(2023, 1, 14, 9), 2)
+    assert imported.listing()[1] == (2, "Priya and Walt (made-up-2)", datetime(2023, 1, 14, 9), 2)
     assert imported.pick(2) is imported.scenarios[1]
     for number in (None, 0, 3, -1):
         with pytest.raises(MemlabError, match=r"holds 2 conversations.*--conversation N, from 1 to 2"):

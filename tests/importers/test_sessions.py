@@ -2,7 +2,8 @@
 
 import pytest
 
-from memlab.importers import files, read_file, read_uploads
+from memlab.importers import read_file, read_uploads
+from memlab.importers.pipeline import files
 from tests.importers.agent_logs import text
 from tests.importers.helpers import SAMPLES, assistant, billed, left_out, lines, read, texts, user, zipped
 from tests.importers.test_agents import claude

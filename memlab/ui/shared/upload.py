@@ -14,10 +14,9 @@ from memlab.base.errors import MemlabError
 from memlab.base.formatting import clipped, counted
 from memlab.builtin.masking import masked_scenario, secrets_notice
 from memlab.conversation.scenario import Scenario, clean_text
-from memlab.importers import MAX_BYTES, Imported, Layout, join, left_out, read_uploads
-from memlab.importers.layout import Choices
-from memlab.importers.limits import MEGABYTE
-from memlab.importers.parsing import NoConversation
+from memlab.importers import MAX_BYTES, Imported, Layout, join, read_uploads
+from memlab.importers.pipeline.files import MEGABYTE
+from memlab.importers.pipeline.imported import CHOOSE_USER, NAME_FIELDS, Choices, NoConversation
 from memlab.ui.shared import state, upload_layout
 from memlab.ui.shared.text import guarded, plain, show_errors, warn
 
@@ -163,7 +162,7 @@ def _screened(key: str, upload: _Upload, numbers: list[int]) -> list[Scenario]:
 
 
 def _ask(key: str, upload: _Upload, warnings: list[str]) -> None:
-    is_guess = any(warning.endswith((left_out.NAME_FIELDS, left_out.CHOOSE_USER)) for warning in warnings)
+    is_guess = any(warning.endswith((NAME_FIELDS, CHOOSE_USER)) for warning in warnings)
     layout = upload_layout.corrected(f"{key}-{upload.revision}", upload.choices, upload.layout, is_guess)
     if layout != upload.layout:
         # The choices stay, so that a layout which is refused can be corrected again.

@@ -8,7 +8,7 @@ import streamlit as st
 from memlab.base.formatting import clipped
 from memlab.conversation.scenario import Scenario
 from memlab.importers import Layout
-from memlab.importers.layout import Choices
+from memlab.importers.pipeline.imported import Choices
 
 _ONE, _BOTH = "One message", "Both sides"
 _TURNS_SHOWN = 3

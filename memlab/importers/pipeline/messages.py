@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from itertools import groupby
 from types import ModuleType
 from typing import Any
+from unicodedata import normalize
 
-from memlab.importers import blocks, gemini, langchain, left_out, openai, order, pydantic_ai, sharegpt
-from memlab.importers.dates import time_in
-from memlab.importers.draft import Draft
-from memlab.importers.layout import Layout
-from memlab.importers.speakers import side_of
-from memlab.importers.values import Record, as_dict, as_list, as_text, dicts, first, parsed, squeezed
+from memlab.importers import gemini, langchain, openai, pydantic_ai, sharegpt
+from memlab.importers.pipeline import blocks, left_out, order, speakers
+from memlab.importers.pipeline.dates import falls, time_in
+from memlab.importers.pipeline.draft import Draft
+from memlab.importers.pipeline.imported import CHOOSE_USER, Layout
+from memlab.importers.pipeline.speakers import side_of
+from memlab.importers.pipeline.values import Record, as_dict, as_list, as_text, dicts, first, parsed, squeezed
 
 _DIALECTS = (pydantic_ai, gemini, sharegpt, langchain, openai)
 _SYSTEM_KEYS = ("system", "system_prompt", "systemPrompt", "instructions", "systemInstruction", "system_instruction")
@@ -29,7 +31,7 @@ def is_message(value: Any) -> bool:
 
 
 def read_list(messages: list[Any], beside: Record, layout: Layout) -> Draft:
-    """One conversation. `beside` is the object round the list, which may hold a title, a date or a system prompt."""
+    """Read one conversation. `beside` is the object round the list, with any title, date or system prompt."""
     title = first(beside, "title", "name")
     draft = Draft(title=title if isinstance(title, str) else None, date=time_in(beside))
     system = first(beside, *_SYSTEM_KEYS) or first(as_dict(beside.get("config")), *_SYSTEM_KEYS)
@@ -43,7 +45,7 @@ def read_list(messages: list[Any], beside: Record, layout: Layout) -> Draft:
 
 
 def read_into(draft: Draft, messages: list[Any]) -> set[ModuleType]:
-    """Add these messages to a draft. Returns the dialects that they were in."""
+    """Add these messages to a draft, and give the dialects that they were in."""
     dialects = set()
     recognised = list(filter(None, map(_recognised, messages)))
     draft.left_out.count(left_out.STRAY, len(messages) - len(recognised))
@@ -55,14 +57,56 @@ def read_into(draft: Draft, messages: list[Any]) -> set[ModuleType]:
         if dialect is openai and side == "user":  # a row may hold its reply too
             draft.say("assistant", _answer_in(message))
         if side == "tool":  # the usage on a tool's result is that of work nested in it
-            draft.left_out.excused.append({"usage": message.get("usage")})
+            draft.left_out.excuse({"usage": message.get("usage")})
         else:
             draft.bill(as_dict(first(message, "data", "kwargs")) or message)
     return dialects
 
 
+def read_named(said: list[Record], layout: Layout, format: str, beside: Record | None = None) -> Draft:
+    """Read messages whose `role` is a name, or any word for a side. `DANA` and `Dana` are one person."""
+    spellings: dict[str, str] = {}
+    names = [_usual_spelling(message.get("role"), spellings) for message in said]
+    sides, guessed = speakers.sides_of(_in_order_of_speaking(said, names, layout), layout)
+    named = [name for name in sides if any(map(str.isalpha, name)) or "+" in name]  # or known by a phone number
+    people = [name for name in named if not speakers.likely_side(name, layout.speaker)]
+    listed = [_with_side(message, name, sides, people) for name, message in zip(names, said, strict=True)]
+    draft = read_list(listed, beside or {}, layout)
+    draft.format = format
+    draft.fields["speakers"] = {sides[name]: name for name in people if list(sides.values()).count(sides[name]) == 1}
+    if people or guessed or layout.speaker or layout.user:
+        draft.people = [name for name in sides if sides[name] in ("user", "assistant")]
+        draft.user = next((name for name in sides if sides[name] == "user"), "")
+    if guessed:
+        unknown = "The file does not say who the user is"
+        draft.warn(f"{unknown}, so {guessed!r}, who speaks first, was taken. {CHOOSE_USER}")
+    return draft
+
+
+def _in_order_of_speaking(said: list[Record], names: list[str], layout: Layout) -> list[str]:
+    speaking = [name for name, message in zip(names, said, strict=True) if name and message.get("content")]
+    if layout.newest_first or falls([message["timestamp"] for message in said if message.get("timestamp")]):
+        speaking.reverse()
+    return list(dict.fromkeys(speaking))
+
+
+def _usual_spelling(role: Any, spellings: dict[str, str]) -> str:
+    name = normalize("NFC", as_text(role).strip())
+    return spellings.setdefault(name.casefold(), name)
+
+
+def _with_side(message: Record, name: str, sides: dict[str, str], people: list[str]) -> Record:
+    """Where several people make up the other side, each is quoted. The draft does so for a group on the user's."""
+    side = sides.get(name, name)
+    if side == "assistant" and name in people and list(sides.values()).count(side) > 1:
+        return message | {"role": side, "content": speakers.quoted(name, as_text(message.get("content")).strip())}
+    if side == "user" and any(sides[person] == "user" for person in people):  # beside names, "Me" needs one too
+        return message | {"role": side, "name": name}
+    return message | {"role": side}
+
+
 def by_thread(rows: list[Record]) -> list[list[Record]]:
-    """Rows of a log or a table, one list for each conversation that they name."""
+    """Part the rows of a log or a table into the conversations that they name."""
     threads: dict[str, list[Record]] = {}
     keys = (*_THREAD_KEYS, *_interleaved(rows))
     thread = next((as_text(name) for row in rows if (name := first(row, *keys))), "")
@@ -75,7 +119,7 @@ def by_thread(rows: list[Record]) -> list[list[Record]]:
 
 
 def _interleaved(rows: list[Record]) -> Iterator[str]:
-    """Sessions that follow each other may be one person's history. Those that overlap are not."""
+    """Give the keys of sessions that overlap. Sessions that follow each other may be one person's history."""
     for key in filter(lambda key: THREAD.fullmatch(squeezed(key)), rows[-1] if rows else ()):
         runs = [name for name, _ in groupby(as_text(row[key]) for row in rows if row.get(key) is not None)]
         if len(set(runs)) < len(runs):
@@ -93,7 +137,7 @@ def _recognised(value: Any) -> tuple[ModuleType, Record] | None:
 
 
 def _spellings(record: Record) -> Iterator[Record]:
-    """A message as it is, inside a log entry or an API response, or with capitalised keys."""
+    """Give the ways to read a message: as it is, inside a log entry or an API response, or with capitalised keys."""
     inner = as_dict(record.get("message"))
     if "role" in inner:
         yield {"timestamp": time_in(record), "done": record.get("done")} | inner
@@ -104,7 +148,7 @@ def _spellings(record: Record) -> Iterator[Record]:
 
 
 def choice_in(response: Record) -> list[Record]:
-    """The reply in a chat completion or in a Gemini response."""
+    """Give the reply in a chat completion or in a Gemini response."""
     choices = dicts(first(response, "choices", "candidates"))[:1]
     return [
         _billed(message, response) for choice in choices if (message := as_dict(first(choice, "message", "content")))
@@ -117,7 +161,7 @@ def _billed(reply: Any, response: Record) -> Any:
 
 
 def reply_beside(beside: Record, messages: list[Any]) -> list[Any]:
-    """The reply that a log keeps next to its request."""
+    """Give the reply that a log keeps next to its request."""
     logged = parsed(beside.get("response"))  # a table keeps it as a string
     response = as_dict(beside.get("response")) or (logged if choice_in(as_dict(logged)) else beside)
     replies = choice_in(response) or as_list(response.get("output"))

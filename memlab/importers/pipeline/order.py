@@ -1,20 +1,21 @@
-"""A list of messages in the order in which they were said, each of them once."""
+"""Which messages count, and in what order: each of them once, as they were said, along the active branch."""
 
+from collections.abc import Callable, Iterable
 from datetime import datetime
 from itertools import pairwise
 from typing import Any
 
-from memlab.importers import left_out
-from memlab.importers.dates import parse_date, time_in
-from memlab.importers.draft import Draft
-from memlab.importers.speakers import side_of
-from memlab.importers.values import Record, as_dict, as_text, first
+from memlab.base.errors import MemlabError
+from memlab.importers.pipeline import left_out
+from memlab.importers.pipeline.dates import parse_date, time_in
+from memlab.importers.pipeline.draft import Draft
+from memlab.importers.pipeline.imported import TURN_ROUND
+from memlab.importers.pipeline.speakers import side_of
+from memlab.importers.pipeline.values import Record, as_dict, as_text, first
 
 _CLOCKS_DIFFER_SECONDS = 60
 _REORDERED = "The messages were not in the order of their times or numbers, and were put in it."
-_BACKWARDS = (
-    f"The list opens with a reply and ends on a message that has none, so it may be newest first. {left_out.TURN_ROUND}"
-)
+_BACKWARDS = f"The list opens with a reply and ends on a message that has none, so it may be newest first. {TURN_ROUND}"
 
 
 def without_repeats(messages: list[Any], draft: Draft) -> list[Any]:
@@ -29,8 +30,10 @@ def without_repeats(messages: list[Any], draft: Draft) -> list[Any]:
 
 
 def in_order(messages: list[Any], draft: Draft) -> list[Any]:
-    times = _times([as_dict(message) for message in messages])
-    keys = times or _numbers([as_dict(message) for message in messages])
+    """Sort messages by their times or numbers. With neither, warn if they seem to run backwards."""
+    records = [as_dict(message) for message in messages]
+    times = _times(records)
+    keys = times or _numbers(records)
     if keys is None:
         sides = [_side(message) for message in messages]
         is_greeting = bool(messages) and "?" in as_text(first(as_dict(messages[0]), "content", "text"))
@@ -50,8 +53,31 @@ def in_order(messages: list[Any], draft: Draft) -> list[Any]:
     return best
 
 
+def active_branch(nodes: Record, parent_key: str, current: Any, time_of: Callable[[Record], Any]) -> list[Record]:
+    """Give the nodes of an edited chat from its root to `current`, or to the newest if that names none."""
+    nodes = {key: node for key, node in nodes.items() if isinstance(node, dict)}
+    parents = {key: as_text(node.get(parent_key)).strip() for key, node in nodes.items()}
+    if not any(parent in nodes for parent in parents.values()):
+        return list(nodes.values())  # no links, so no branches
+    key = as_text(current).strip()
+    if key not in nodes:
+        key = _newest_leaf(parents, {key: parse_date(time_of(node)) or datetime.min for key, node in nodes.items()})
+    branch: list[Record] = []
+    while key in nodes:
+        if len(branch) == len(nodes):
+            raise MemlabError("its messages link to each other in a circle. Export it again.")
+        branch.append(nodes[key])
+        key = parents[key]
+    return branch[::-1]
+
+
+def off_branch(nodes: Iterable[Any], branch: list[Record]) -> list[Any]:
+    on_it = set(map(id, branch))
+    return [node for node in nodes if id(node) not in on_it]
+
+
 def _times(messages: list[Record]) -> list[float] | None:
-    """A message with no time stays beside the one before it."""
+    """Give the times to sort by. A message with no time stays beside the one before it."""
     times = [parse_date(time_in(message)) for message in messages]
     if len(known := [time for time in times if time]) > 1 and len(set(known)) > 1:
         keys, last = [], known[0]
@@ -63,7 +89,7 @@ def _times(messages: list[Record]) -> list[float] | None:
 
 
 def _numbers(messages: list[Record]) -> list[float] | None:
-    """Numbers that only rise or only fall, or that count without a gap and never start again."""
+    """Give numbers to sort by: those that only rise or only fall, or that count without a gap and never start again."""
     numbers = [as_text(first(message, "seq", "id", "index", "turn")) for message in messages]
     keys = [float(number) for number in numbers if number.isdecimal() and len(number) < 16]
     if len(keys) < len(numbers) or len(set(keys)) < 2:
@@ -79,3 +105,12 @@ def _side(message: Any) -> str:
 
 def _exchanges(messages: list[Any]) -> int:
     return sum(pair == ("user", "assistant") for pair in pairwise(map(_side, messages)))
+
+
+def _newest_leaf(parents: dict[str, str], times: dict[str, datetime]) -> str:
+    oldest_first = sorted(times, key=times.__getitem__)  # of equal times, the later in the file is newer
+    newest_child = {parents[key]: key for key in oldest_first}
+    key = oldest_first[-1]
+    while key in newest_child:  # messages after the newest may have no time
+        key = newest_child.pop(key)
+    return key

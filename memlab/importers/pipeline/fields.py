@@ -1,12 +1,13 @@
-"""Which field of a home-made file is the speaker, the text and the time, or which two fields are the two sides."""
+"""Guessing which fields of a home-made file are the speaker, the text and the time, or which are the two sides."""
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
-from memlab.importers.dates import parse_date, settled
-from memlab.importers.speakers import SIDE_OF_WORD, likely_side
-from memlab.importers.values import Record, as_text, dicts, prose_size, squeezed
+from memlab.importers.pipeline.dates import parse_date, settled
+from memlab.importers.pipeline.imported import Layout
+from memlab.importers.pipeline.speakers import SIDE_OF_WORD, likely_side
+from memlab.importers.pipeline.values import Record, as_text, dicts, prose_size, squeezed
 
 _SPEAKER = re.compile(
     r"role|speaker|sender|author|from$|who|participant|person|name$|^user$|^is(user|bot|ai|human|me)"
@@ -21,41 +22,6 @@ _TIME = re.compile(
 )
 _SENTENCE = re.compile(r"[.?!。？！।؟]\W*$")
 _MOST_ROLES, _LONGEST_NAME = 12, 40
-
-
-@dataclass(frozen=True)
-class Layout:
-    """How to read a file. What is left empty is guessed."""
-
-    records: str = ""
-    """The key of the list that holds the messages."""
-    speaker: str = ""
-    text: str = ""
-    sides: tuple[str, ...] = ()
-    """The user's field and the assistant's, where a record holds both."""
-    time: str = ""
-    user: str = ""
-    """Whose memory it is, of those who speak."""
-    newest_first: bool = False
-
-    @property
-    def names_fields(self) -> bool:
-        return bool(self.records or self.speaker or self.text or self.sides or self.time)
-
-    def __str__(self) -> str:
-        if self.sides:
-            return f"{self.sides[0]!r} as the user and {self.sides[1]!r} as the assistant"
-        return f"{self.speaker!r} as the speaker and {self.text!r} as the text"
-
-
-@dataclass
-class Choices:
-    """What the user may choose from in one file, and what was taken."""
-
-    taken: Layout = Layout()
-    lists: list[str] = field(default_factory=list)
-    fields: list[str] = field(default_factory=list)
-    speakers: list[str] = field(default_factory=list)
 
 
 def fields_of(rows: Iterable[Record]) -> list[str]:

@@ -1,4 +1,4 @@
-"""From a file's bytes to text: unpacking, decoding, and telling what is no text at all. Nothing is written to disk."""
+"""From a file to its text: limits, unpacking, and telling what is no text at all. Nothing is written to disk."""
 
 import gzip
 import io
@@ -7,13 +7,12 @@ import re
 import sys
 import zlib
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
-
-from charset_normalizer import from_bytes
 
 from memlab.base.errors import MemlabError
 from memlab.base.files import decode
-from memlab.importers import limits
+from memlab.conversation.scenario import plain_line_ends
 
 if sys.version_info >= (3, 14):
     import zipfile
@@ -22,6 +21,13 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
     from backports.zstd import zipfile
+
+MEGABYTE = 1024 * 1024
+MAX_BYTES = 500 * MEGABYTE
+MAX_UNPACKED_BYTES = 500 * MEGABYTE
+MAX_PLAIN_BYTES = 50 * MEGABYTE
+"""For YAML and transcripts, which are far slower to read than JSON."""
+_MAX_ZIP_MEMBERS, _DEEPEST_ZIP = 100_000, 2
 
 _READABLE = re.compile(r".*\.(?:jsonl?|ndjson|traj|af|[ct]sv|ya?ml|txt|md|zip|gz|zst|eval)", re.IGNORECASE)
 # Beside the conversations of an export, or the samples of an Inspect log, the other files hold none.
@@ -40,21 +46,45 @@ _OFFICE = {
     "content.xml": "an OpenDocument spreadsheet or text. Save it as CSV or plain text, and import that.",
     "word/document.xml": "a Word document. Save it as plain text, and import that.",
 }
-_DEEPEST_ZIP = 2
 
 
-def text_of(data: bytes, name: str) -> tuple[str, bool]:
-    """Give the text, and whether it had to be read as Windows-1252, in which Excel saves CSV."""
+class OverLimit(MemlabError):
+    """Ends the whole import, even where a broken part would only be skipped."""
+
+
+def check_size(size: int, limit: int, subject: str) -> None:
+    if size > limit:
+        raise OverLimit(
+            f"{subject} is larger than the limit of {limit // MEGABYTE} MB. Split it into smaller files; "
+            "from an export, take out conversations.json, or one of its numbered parts, and import that."
+        )
+
+
+def names_in(folder: Path) -> list[str]:
+    """List the files in a folder and in those below it that are not hidden."""
+    inside = [path.relative_to(folder) for path in folder.rglob("*") if path.is_file()]
+    return [path.as_posix() for path in inside if not any(part.startswith(".") for part in path.parts[:-1])]
+
+
+def content_of(path: Path) -> bytes:
+    try:
+        check_size(path.stat().st_size, MAX_BYTES, path.name)
+        with path.open("rb") as file:
+            return file.read() if path.is_file() else file.read(MAX_BYTES + 1)  # a pipe has no size
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise MemlabError(f"Could not read {path}: {cause}. Check the path.") from None
+
+
+def text_of(data: bytes, name: str) -> str:
+    """Give a file's text with plain line ends, or say what the file is instead."""
     for signature, what in _NOT_TEXT.items():
         if re.match(signature, data, re.DOTALL):
             raise MemlabError(f"{name} is {what}")
-    try:
-        return decode(data, name), False
-    except MemlabError:
-        guess = from_bytes(data, cp_isolation=["cp1252"], threshold=0.5, preemptive_behaviour=False).best()
-        if guess is None or not data.decode("utf-8", "ignore").isascii():  # damaged UTF-8 would come out as nonsense
-            raise
-        return str(guess), True
+    text = plain_line_ends(decode(data, name)).lstrip("\ufeff")
+    if not text or text.isspace():
+        raise MemlabError(f"{name} is empty. Save or export the conversation again.")
+    return text
 
 
 def decompressed(data: bytes, name: str) -> bytes:
@@ -63,10 +93,10 @@ def decompressed(data: bytes, name: str) -> bytes:
         if data.startswith(signature):
             try:
                 with opened(io.BytesIO(data)) as file:
-                    data = file.read(limits.MAX_UNPACKED_BYTES + 1)
+                    data = file.read(MAX_UNPACKED_BYTES + 1)
             except _DAMAGE:
                 raise _damaged(name) from None
-            limits.check_size(len(data), limits.MAX_UNPACKED_BYTES, f"Unpacked, {name}")
+            check_size(len(data), MAX_UNPACKED_BYTES, f"Unpacked, {name}")
     return data
 
 
@@ -75,7 +105,7 @@ def is_zip(data: bytes) -> bool:
 
 
 class Zip:
-    """Yields the name and content of each file that may hold conversations, in name order."""
+    """An archive that yields the name and content of each file that may hold conversations, in name order."""
 
     def __init__(self, data: bytes, name: str) -> None:
         self._data, self._name = data, name
@@ -93,9 +123,9 @@ class Zip:
             raise MemlabError(f"{name} is a zip inside a zip inside a zip. Unzip it, and import the files inside.")
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             names = archive.namelist()
-            if len(names) > limits.MAX_ZIP_MEMBERS:
-                raise limits.OverLimit(
-                    f"{name} holds more than {limits.MAX_ZIP_MEMBERS:,} files. Unzip it and import conversations.json."
+            if len(names) > _MAX_ZIP_MEMBERS:
+                raise OverLimit(
+                    f"{name} holds more than {_MAX_ZIP_MEMBERS:,} files. Unzip it and import conversations.json."
                 )
             for mark in _OFFICE.keys() & names:
                 raise MemlabError(f"{name} is {_OFFICE[mark]}")
@@ -116,7 +146,7 @@ class Zip:
 
     def _count(self, size: int) -> None:
         self._unpacked += size
-        limits.check_size(self._unpacked, limits.MAX_UNPACKED_BYTES, f"Unpacked, {self._name}")
+        check_size(self._unpacked, MAX_UNPACKED_BYTES, f"Unpacked, {self._name}")
 
 
 def chosen(names: list[str]) -> tuple[list[str], list[str]]:

@@ -10,6 +10,8 @@ from memlab.conversation.scenario import too_deep
 
 Record = dict[str, Any]
 
+DECODER = json.JSONDecoder(strict=False)
+_ENCODER = json.JSONEncoder(ensure_ascii=False)
 _WORDS = re.compile(r"[^\W\d_][.,!?:]? +\w|[^\x00-\x7f]{2}")
 
 
@@ -18,26 +20,28 @@ def as_dict(value: Any) -> Record:
 
 
 def as_list(value: Any) -> list[Any]:
-    """A list as it is, nothing as an empty one, and anything else as its only item."""
+    """Give a list as it is, nothing as an empty one, and anything else as its only item."""
     if value is None:
         return []
     return value if isinstance(value, list) else [value]
 
 
 def dicts(value: Any) -> list[Record]:
-    return [item for item in as_list(value) if isinstance(item, dict)]
+    if not isinstance(value, list):
+        return [value] if isinstance(value, dict) else []
+    return [item for item in value if isinstance(item, dict)]
 
 
 def as_text(value: Any) -> str:
     if value is None:
         return ""
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return value if isinstance(value, str) else _ENCODER.encode(value)
 
 
 def number(value: Any) -> int:
     """Give a count of tokens, or 0 for anything else."""
     value = parsed(value)  # protobuf's JSON writes a large number as a string
-    return int(value) if isinstance(value, int | float) and 0 <= value < 1e12 else 0
+    return int(value) if isinstance(value, (int, float)) and 0 <= value < 1e12 else 0
 
 
 def text_of(part: Any) -> str:
@@ -46,16 +50,15 @@ def text_of(part: Any) -> str:
 
 
 def first(record: Record, *keys: str) -> Any:
-    """The value of the first of these keys that has one; SDKs write unused keys as null."""
+    """Give the value of the first of these keys that has one; SDKs write unused keys as null."""
     for key in keys:
-        value = record.get(key)
-        if value is not None and value != "":
+        if key in record and (value := record[key]) is not None and value != "":
             return value
     return None
 
 
 def keyword(value: Any) -> str:
-    """A role or a type, whatever its case, width or stray punctuation."""
+    """Give a role or a type in one spelling, whatever its case, width or stray punctuation."""
     return _keyword(value[:80]) if isinstance(value, str) else ""
 
 
@@ -65,7 +68,7 @@ def _keyword(text: str) -> str:
 
 
 def squeezed(value: Any) -> str:
-    """A type or a key, whether it is written `tool_call`, `tool-call` or `toolCall`."""
+    """Give a type or a key in one spelling, whether it is written `tool_call`, `tool-call` or `toolCall`."""
     return _squeezed(value[:80]) if isinstance(value, str) else ""
 
 
@@ -75,14 +78,15 @@ def _squeezed(text: str) -> str:
 
 
 def prose_size(value: Any) -> int:
-    """How many characters of a value read as words, unlike ids, dates and encoded bytes."""
+    """Count the characters of a value that read as words, unlike ids, dates and encoded bytes."""
     size, unseen = 0, [value]
     while unseen:
         item = unseen.pop()
-        if isinstance(item, dict | list):
+        if isinstance(item, str):
+            if (" " in item or not item.isascii()) and _WORDS.search(item):
+                size += len(item)
+        elif isinstance(item, (dict, list)):
             unseen += item.values() if isinstance(item, dict) else item
-        elif isinstance(item, str) and _WORDS.search(item):
-            size += len(item)
     return size
 
 
@@ -91,11 +95,11 @@ def is_true(value: Any) -> bool:
 
 
 def parsed(value: Any) -> Any:
-    """What a string of JSON holds; anything else as it is."""
+    """Give what a string of JSON holds, and anything else as it is."""
     if not isinstance(value, str):
         return value
     try:
-        return json.loads(value, strict=False)
+        return DECODER.decode(value)
     except (ValueError, RecursionError):
         return value
 
@@ -106,7 +110,7 @@ def unwrapped(value: Any) -> Any:
 
 
 def as_arguments(value: Any) -> Record:
-    """A call's arguments as an object. What is not one (code, broken JSON) is kept under `input`."""
+    """Give a call's arguments as an object. What is not one (code, broken JSON) is kept under `input`."""
     arguments = parsed(value)
     if len(as_dict(arguments)) == 1 and set(arguments) <= {"args_json", "args_dict", "args_object"}:
         arguments = parsed(value := next(iter(arguments.values())))  # as pydantic-ai 0.0.x wraps them

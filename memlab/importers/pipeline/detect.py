@@ -1,7 +1,6 @@
 """Finding the conversations in a file's records, whatever they are wrapped in."""
 
 from collections.abc import Iterable
-from functools import partial
 from importlib import import_module
 from types import ModuleType
 from typing import Any
@@ -9,14 +8,15 @@ from typing import Any
 from memlab.base.errors import MemlabError
 from memlab.base.formatting import counted
 from memlab.conversation.scenario import parse_scenario
-from memlab.importers import langfuse, left_out, llm_logs, messages, request_logs
-from memlab.importers.dates import parse_local
-from memlab.importers.draft import Draft
-from memlab.importers.findings import Findings, Reader
-from memlab.importers.json_stream import BrokenLine
-from memlab.importers.layout import Layout
-from memlab.importers.limits import MAX_STRAY_ENTRIES
-from memlab.importers.values import Record, as_dict, as_list, dicts, first, unwrapped
+from memlab.importers import langfuse, llm_logs, opentelemetry
+from memlab.importers.pipeline import left_out, messages, request_logs
+from memlab.importers.pipeline.dates import parse_local
+from memlab.importers.pipeline.draft import Draft
+from memlab.importers.pipeline.findings import Findings
+from memlab.importers.pipeline.imported import Layout
+from memlab.importers.pipeline.records import BrokenLine
+from memlab.importers.pipeline.request_logs import Logged
+from memlab.importers.pipeline.values import Record, as_dict, as_list, dicts, first, unwrapped
 
 
 def _formats(names: str) -> list[ModuleType]:
@@ -31,50 +31,56 @@ _CHATS = _formats("slack messenger")
 """Logs of people talking, whose `read` must also be told whose memory it is."""
 _LIST_KEYS = ("messages", "contents", "conversations", "conversation", "input", "history", "chat_history", "items")
 _MAX_WRAPPERS = 7
+_MAX_STRAYS = 10_000  # a file that opens with so many records of other data is not read further
 _BROKEN = "(broken lines)"  # the key of an entry that carries a file's faults into the session that it is part of
 
 
 def read_records(records: Iterable[Any], found: Findings) -> None:
-    """Read the records of one file. Those that make a conversation only together are read last."""
+    """Read the records of one file. Those that make a conversation only together wait, and are read last."""
     waiting: list[Any] = []
     bad_lines: list[str] = []
-    together, log = _Search(found), None
+    finder, log, strays = _Finder(found), None, 0
     for record in map(unwrapped, records):
         log = log or _log_of([record])
         if isinstance(record, BrokenLine):
             bad_lines.append(record.problem)
-        elif log or _is_row(record) or not _read_alone(record, together, found):
+        elif log or _is_row(record):
             waiting.append(record)
-        if together.strays == len(waiting) > MAX_STRAY_ENTRIES and not found.seen:
-            return
+        elif not finder.look_in(record, {}, _MAX_WRAPPERS):
+            waiting.append(record)
+            strays += 1
+            if strays == len(waiting) > _MAX_STRAYS and not found.seen:
+                return
+        elif finder.requests:
+            waiting.append(record)
+        else:
+            found.check(record)
     found.left_out.broken += bad_lines
     if log:
-        entries = dicts(waiting) + [{_BROKEN: line} for line in bad_lines]
-        found.is_declared = True
-        if hasattr(log, "sessions"):
-            found.logs[log] = {found.name: entries}
-        else:
-            _add_log(log, entries, found)
+        _add_log(log, dicts(waiting) + [{_BROKEN: line} for line in bad_lines], found)
         return
     rows = list(filter(_is_row, waiting))
     if rows and bad_lines:
         raise MemlabError(bad_lines[0])  # a conversation with a hole in it would mislead
-    together.add_rows(rows)
-    together.add_requests()
-    together.left_out.count(left_out.STRAY, together.strays)
-    found.add(waiting, together.readers, together.left_out)
+    finder.read_rows(rows)
+    for thread, beside in request_logs.conversations(finder.requests, found.unchecked):
+        finder.read_thread(thread, beside)
+    found.unchecked.count(left_out.STRAY, strays)
+    found.check(waiting)
 
 
 def read_logs(found: Findings) -> None:
     """Read the logs of all the files together, so that a session is one conversation however it is filed."""
-    found.is_declared = True
-    for log, files in found.logs.items():
+    logs, found.logs, found.is_declared = found.logs, {}, True
+    for log, files in logs.items():
         for entries in log.sessions(files):
-            _add_log(log, entries, found)
+            found.read(_read_log, log, entries, found.layout)
+            found.check(entries)
 
 
 def add_scenario(record: Record, found: Findings) -> None:
     found.seen, found.is_declared = found.seen + 1, True
+    found.unchecked.excuse(record)
     if "memlab_run" in record:
         raise MemlabError(f"{found.name} is the record of a run, not a conversation. Open it on the Past runs page.")
     for session in dicts(record.get("sessions")):
@@ -87,83 +93,59 @@ def add_scenario(record: Record, found: Findings) -> None:
         found.left_out.broken.append(str(error))
 
 
-def _read_alone(record: Any, together: "_Search", found: Findings) -> bool:
-    """Read a record that holds whole conversations, and tell whether it did. Else `together` gets what it holds."""
-    search, scenarios = _Search(found), found.seen
-    is_known = search.look_in(record, {}, _MAX_WRAPPERS)
-    if found.seen > scenarios and not search.readers:
-        return True
-    if search.readers and not search.requests:
-        found.add(record, search.readers, search.left_out)
-        return True
-    together.strays += not is_known
-    together.readers += search.readers
-    together.requests += search.requests
-    together.left_out.absorb(search.left_out)
-    return False
-
-
-class _Search:
-    """The conversations and the logged requests that were found in some records."""
+class _Finder:
+    """Reads the conversations in values of any shape. Logged requests wait, since they repeat each other."""
 
     def __init__(self, found: Findings) -> None:
         self._found = found
-        self.readers: list[Reader] = []
-        self.requests: list[request_logs.Logged] = []
-        self.left_out = left_out.LeftOut()
-        self.strays = 0
+        self.requests: list[Logged] = []
 
     def look_in(self, value: Any, beside: Record, depth: int) -> bool:
-        """Find every conversation in a value, and tell whether there is one. `beside` is the object round it."""
+        """Read every conversation in a value, and tell whether there is one. `beside` is the object round it."""
         value = unwrapped(value)
         if isinstance(value, dict):
-            return self._is_known_format(value) or self._look_in_wrapper(value, beside, depth)
+            return self._read_known_format(value) or self._look_in_wrapper(value, beside, depth)
         if not isinstance(value, list):
             return False
         if log := _log_of(value[:3]):
-            self.readers.append(Reader(partial(_read_log, log, dicts(value), self._found.layout, [])))
+            self._found.read(_read_log, log, dicts(value), self._found.layout)
         elif _is_message_list(value):
-            self._add_list(value, beside)
+            self._read_list(value, beside)
         elif rows := [row for row in dicts(value) if llm_logs.is_row(row)]:
-            self.add_rows(rows)
+            self.read_rows(rows)
         else:
             known = sum(self.look_in(item, {}, depth - 1) for item in value) if depth else 0
-            self.left_out.count(left_out.STRAY, len(value) - known if known else 0)
+            self._found.unchecked.count(left_out.STRAY, len(value) - known if known else 0)
             return known > 0
         return True
 
-    def add_rows(self, rows: list[Record]) -> None:
+    def read_rows(self, rows: list[Record]) -> None:
         for thread in messages.by_thread(rows):
             if messages.is_message(thread[0]):
-                self._add_thread(thread, {})
+                self.read_thread(thread, {})
             else:
-                self.readers.append(Reader(partial(llm_logs.read, thread)))
+                self._found.read(llm_logs.read, thread)
 
-    def add_requests(self) -> None:
-        for thread, beside in request_logs.conversations(self.requests, self.left_out):
-            self._add_thread(thread, beside)
+    def read_thread(self, thread: list[Any], beside: Record) -> None:
+        self._found.read(messages.read_list, thread, beside, self._found.layout, title=beside.get("title"))
 
-    def _add_list(self, listed: list[Any], beside: Record) -> None:
+    def _read_list(self, listed: list[Any], beside: Record) -> None:
         if replies := messages.reply_beside(beside, listed):
-            self.requests.append(request_logs.Logged(listed, replies, beside))
+            self.requests.append(Logged(listed, replies, beside))
         else:
             for thread in messages.by_thread(listed) if listed == dicts(listed) else [listed]:
-                self._add_thread(thread, beside)
+                self.read_thread(thread, beside)
 
-    def _add_thread(self, thread: list[Any], beside: Record) -> None:
-        read = partial(messages.read_list, thread, beside, self._found.layout)
-        self.readers.append(Reader(read, beside.get("title")))
-
-    def _is_known_format(self, record: Record) -> bool:
+    def _read_known_format(self, record: Record) -> bool:
+        found = self._found
         if _is_scenario(record):
-            add_scenario(record, self._found)
+            add_scenario(record, found)
         elif export := next((each for each in EXPORTS if each.is_conversation(record)), None):
-            self._found.is_declared = True
-            title = first(record, "title", "name", "sample_id", "question_id")
-            self.readers.append(Reader(partial(export.read, record), title))
+            found.is_declared = True
+            found.read(export.read, record, title=first(record, "title", "name", "sample_id", "question_id"))
         elif langfuse.is_traced(record):
-            self.requests += langfuse.requests_in(record, self.left_out)
-        elif request := request_logs.from_span(record) or _from_graph(record):
+            self.requests += langfuse.requests_in(record, found.unchecked)
+        elif request := opentelemetry.request_in(record) or _from_graph(record):
             self.requests.append(request)
         else:
             return False
@@ -173,13 +155,13 @@ class _Search:
         # A wrapper lends its title, its date and its response to the request inside it.
         beside = {key: outer[key] for key in ("title", "response", "created_at") if key in outer} | record
         if sent := _messages_in(record):
-            self._add_list(sent, beside)
+            self._read_list(sent, beside)
             return True
         inner = [record["request"]] if {"request", "response"} <= set(record) else record.values()
         if depth and sum(self.look_in(value, beside, depth - 1) for value in inner):
             return True
         if depth == _MAX_WRAPPERS and (keys := [key for key in _LIST_KEYS[:3] if key in record]):
-            self.readers.append(Reader(partial(_without_messages, record, keys[0]), record.get("title")))
+            self._found.read(_without_messages, record, keys[0], title=record.get("title"))
             return True
         return False
 
@@ -192,12 +174,12 @@ def _messages_in(record: Record) -> list[Any]:
     return next((listed for listed in lists if _is_message_list(listed) and not _log_of(listed[:3])), [])
 
 
-def _from_graph(record: Record) -> request_logs.Logged | None:
+def _from_graph(record: Record) -> Logged | None:
     """A traced graph takes a list of messages, and gives back that list with its own added."""
     sent, got = (as_list(as_dict(first(record, key, f"{key}s")).get("messages")) for key in ("input", "output"))
     if not (_is_message_list(sent) and _is_message_list(got)):
         return None
-    return request_logs.Logged(sent, got[len(sent) :] if got[: len(sent)] == sent else got, record)
+    return Logged(sent, got[len(sent) :] if got[: len(sent)] == sent else got, record)
 
 
 def _log_of(records: list[Any]) -> ModuleType | None:
@@ -205,15 +187,21 @@ def _log_of(records: list[Any]) -> ModuleType | None:
 
 
 def _add_log(log: ModuleType, entries: list[Record], found: Findings) -> None:
-    problems = [entry[_BROKEN] for entry in entries if _BROKEN in entry]
+    found.is_declared = True
+    if hasattr(log, "sessions"):
+        found.logs[log] = {found.name: entries}
+    else:
+        found.read(_read_log, log, entries, found.layout)
+        found.check(entries)
+
+
+def _read_log(log: ModuleType, entries: list[Record], layout: Layout) -> Draft:
+    broken = [entry for entry in entries if _BROKEN in entry]
     entries = [entry for entry in entries if _BROKEN not in entry]
-    found.add(entries, [Reader(partial(_read_log, log, entries, found.layout, problems))])
-
-
-def _read_log(log: ModuleType, entries: list[Record], layout: Layout, problems: list[str]) -> Draft:
     draft: Draft = log.read(entries, layout) if log in _CHATS else log.read(entries)
-    if problems:
-        draft.warn(f"{counted(len(problems), 'line')} of the log could not be read. {problems[0]}")
+    if broken:
+        draft.warn(f"{counted(len(broken), 'line')} of the log could not be read. {broken[0][_BROKEN]}")
+        draft.left_out.excuse(*broken)
     return draft
 
 

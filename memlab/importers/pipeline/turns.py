@@ -1,16 +1,14 @@
-"""A turn while it is being read: the user's texts, then the model's requests with their calls."""
+"""A turn while a draft is being filled."""
 
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from memlab.conversation.scenario import Compaction, Usage
-from memlab.importers.values import Record
-
-NO_NAME = "unnamed"
+from memlab.importers.pipeline.values import Record
 
 
 @dataclass(slots=True)
-class Call:
+class OpenCall:
     name: str
     args: Record
     turn_id: str
@@ -20,7 +18,7 @@ class Call:
 
 
 @dataclass(slots=True)
-class OpenStep:
+class OpenRequest:
     """One round of calls with what was said before it, or the reply."""
 
     time: datetime | None = None
@@ -28,12 +26,11 @@ class OpenStep:
     reasoning_chars: int = 0
     compaction: Compaction | None = None
     texts: list[list[str]] = field(default_factory=list)  # each text, in the chunks that it came in
-    calls: list[Call] = field(default_factory=list)
-    has_reasoned: bool = False  # if that was cut off there is no reply, but the turn is over
+    calls: list[OpenCall] = field(default_factory=list)
 
     @property
     def text(self) -> str:
-        return "\n\n".join("".join(chunks).strip() for chunks in self.texts)
+        return "\n\n".join(map(str.strip, map("".join, self.texts)))
 
     @property
     def logged(self) -> Record:
@@ -44,17 +41,16 @@ class OpenStep:
 
 @dataclass(slots=True)
 class OpenTurn:
+    """A turn while it is being read: the user's texts, then the model's requests with their calls."""
+
     id: str
     user: list[tuple[str, str]] = field(default_factory=list)  # each speaker's name, if any, and text
-    requests: list[OpenStep] = field(default_factory=list)
+    requests: list[OpenRequest] = field(default_factory=list)
+    is_answered: bool = False
 
     @property
-    def calls(self) -> list[Call]:
+    def calls(self) -> list[OpenCall]:
         return [call for request in self.requests for call in request.calls]
-
-    @property
-    def is_answered(self) -> bool:
-        return any(request.texts or request.calls or request.has_reasoned for request in self.requests)
 
     def fields(self, with_requests: bool) -> Record:
         logged = [request.logged for request in self.requests] if with_requests else []

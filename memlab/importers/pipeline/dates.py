@@ -8,7 +8,7 @@ from typing import Any
 
 from dateutil import parser
 
-from memlab.importers.values import Record, as_text, first, squeezed
+from memlab.importers.pipeline.values import Record, as_text, first, squeezed
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _LATEST_EPOCH_SECONDS = 1e11  # the year 5138: a larger number counts milliseconds, or finer units
@@ -22,15 +22,22 @@ _TIME_KEYS += ["insertedat", "createdon", "datecreated", "createddate", "loggeda
 
 
 def time_in(record: Record) -> Any:
-    """The time of a message or a conversation, under any of its usual names."""
-    found = {name: value for key, value in record.items() if value and (name := squeezed(key)) in _TIME_KEYS}
+    """Give the time of a message or a conversation, under any of its usual names."""
+    found = {name: record[key] for name, key in _time_keys(tuple(record)) if record[key]}
     if isinstance(found.get("date"), str) and re.match(r"\d\d?:\d\d", str(found.get("time"))[:5]):
         found["date"] += f" {found['time']}"
-    return first(found, *_TIME_KEYS)
+    return next(iter(found.values()), None)
+
+
+@lru_cache(maxsize=1024)  # the records of a file have few shapes
+def _time_keys(keys: tuple[str, ...]) -> list[tuple[str, str]]:
+    """Pair the usual names of a time, the best first, with the keys that spell them."""
+    spelt = dict(zip(map(squeezed, keys), keys, strict=True))
+    return [(name, spelt[name]) for name in _TIME_KEYS if name in spelt]
 
 
 def settled(column: list[Any]) -> list[Any]:
-    """A column's dates, where 14/03 shows how to read 02/03, and a spreadsheet may count days."""
+    """Rewrite a column's dates, where 14/03 shows how to read 02/03, and a spreadsheet may count days."""
     texts = [as_text(value).strip() for value in column]
     parts = [found for text in texts if (found := _DAY_AND_MONTH.match(text))]
     day_first, month_first = (any(int(found[n]) > 12 for found in parts) for n in (1, 2))
@@ -61,18 +68,19 @@ def _roughly(value: Any, day_first: bool) -> datetime | None:
 
 
 def parse_date(value: Any) -> datetime | None:
-    """The moment in UTC, for putting moments in order."""
+    """Give the moment in UTC, for putting moments in order."""
     moment = parse_local(value)
     return moment and in_zone(moment, UTC)
 
 
 def in_zone(moment: datetime, zone: tzinfo | None) -> datetime:
-    """What the clock shows in a zone. A moment without a zone stays as it is."""
-    return moment.astimezone(zone or UTC).replace(tzinfo=None) if moment.tzinfo else moment
+    """Give what the clock shows in a zone. A moment without a zone stays as it is."""
+    local = moment.astimezone(zone or UTC) if moment.tzinfo else moment
+    return datetime.combine(local.date(), local.time())  # several times quicker than `replace`
 
 
 def parse_local(value: Any) -> datetime | None:
-    """The moment with its own offset. None for no whole date, and for one that reads two ways, as 01/02/2024 does."""
+    """Give the moment with its own offset, or None if it is no whole date or reads two ways, as 01/02/2024 does."""
     while isinstance(value, dict):  # as MongoDB and Firestore export a time
         value = first(value, "$date", "$numberLong", "_seconds", "seconds")
     try:
@@ -80,7 +88,7 @@ def parse_local(value: Any) -> datetime | None:
             moment: datetime | None = value
         elif isinstance(value, str) and len(value) <= _LONGEST_DATE:
             moment = _from_text(unicodedata.normalize("NFKC", value).strip())
-        elif isinstance(value, int | float) and not isinstance(value, bool):
+        elif isinstance(value, (int, float)) and not isinstance(value, bool):
             moment = _from_epoch(value)
         else:
             return None
@@ -94,7 +102,7 @@ def parse_local(value: Any) -> datetime | None:
 def _from_epoch(number: float) -> datetime | None:
     for per_second in (1, 1e3, 1e6, 1e9):
         if _EARLIEST_EPOCH_SECONDS < number / per_second < _LATEST_EPOCH_SECONDS:
-            return _EPOCH + timedelta(seconds=number / per_second)
+            return _EPOCH + timedelta(0, number / per_second)
     return None
 
 

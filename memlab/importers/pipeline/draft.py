@@ -7,12 +7,15 @@ from typing import Any
 
 from memlab.base.errors import MemlabError
 from memlab.base.formatting import clipped, listed
-from memlab.conversation.scenario import Compaction, Scenario, parse_scenario
-from memlab.importers import left_out, requests, speakers
-from memlab.importers.dates import in_zone, parse_local
-from memlab.importers.turns import NO_NAME, Call, OpenStep, OpenTurn
-from memlab.importers.values import Record, as_arguments, as_text, keyword
+from memlab.conversation.scenario import END, Compaction, Scenario, parse_scenario
+from memlab.importers.pipeline import left_out, speakers
+from memlab.importers.pipeline.dates import in_zone, parse_local
+from memlab.importers.pipeline.imported import CHOOSE_USER
+from memlab.importers.pipeline.turns import OpenCall, OpenRequest, OpenTurn
+from memlab.importers.pipeline.usage import added, definitions_in, usage_in
+from memlab.importers.pipeline.values import Record, as_arguments, as_text, keyword
 
+NO_NAME = "unnamed"
 SESSION_GAP = timedelta(hours=4)
 
 _INTERLEAVED = "Other turns stand between a tool call and its result, so a subagent may have been read as the user."
@@ -30,7 +33,6 @@ class Draft:
         self.format = format
         self.title = as_text(title).strip()
         self.fields: Record = {}  # further scenario fields, such as speakers and probes
-        self.places: dict[str, str] = {}  # by message id, for questions that come later
         self.left_out = left_out.LeftOut()
         self.people: list[str] = []  # if several speak on the user's side
         self.user = ""
@@ -39,15 +41,16 @@ class Draft:
         self._instructions: dict[str, None] = {}
         self._sessions: list[tuple[datetime | None, list[OpenTurn]]] = []
         self._definitions: dict[str, Record] = {}
-        self._turn_count = self._call_count = 0
+        self._turns: list[OpenTurn] = []
+        self._call_count = 0
         self._session_ended = True
         self._now: datetime | None = None
         self._stamp: datetime | None = None  # the time of a message, until a request takes it
         self._last_spoken: datetime | None = None
         self._in_request = self._is_unbilled = False
         self._chunks: list[str] = []  # of the assistant's text, while nothing else has followed it
-        self._calls_by_id: dict[str, deque[Call]] = defaultdict(deque)
-        self._calls_by_name: dict[str, deque[Call]] = defaultdict(deque)  # this turn's; "" lists them all
+        self._calls_by_id: dict[str, deque[OpenCall]] = defaultdict(deque)
+        self._calls_by_name: dict[str, deque[OpenCall]] = defaultdict(deque)  # this turn's; "" lists them all
         self._unknown_role = ""
         self._reasoning_chars = 0  # this and the compaction wait for the next request that is billed
         self._compaction: Compaction | None = None
@@ -67,15 +70,15 @@ class Draft:
 
     def offer_tools(self, request: Record) -> None:
         """Keep the tool definitions that a request holds."""
-        self._definitions |= {tool["name"]: tool for tool in requests.definitions_in(request)}
+        self._definitions |= {tool["name"]: tool for tool in definitions_in(request)}
 
     def bill(self, message: Record, may_lead: bool = False) -> None:
         """Add usage to what was just read, or else to the next request. In some logs it `may_lead` its reply."""
-        if usage := requests.usage_in(message):
+        if usage := usage_in(message):
             turn = self._turn(user_speaks=False)
             self._in_request = self._is_unbilled and not (may_lead and turn.requests and turn.requests[-1].usage)
             request = self._request(turn)
-            request.usage = requests.added(request.usage, usage)
+            request.usage = added(request.usage, usage)
             request.reasoning_chars += self._reasoning_chars
             request.compaction = self._compaction or request.compaction
             self._reasoning_chars, self._compaction = 0, None
@@ -83,8 +86,10 @@ class Draft:
 
     def reasoned(self, text: Any, block: Any = None) -> None:
         """Leave out a text of reasoning, or the block that holds it, and keep its length for the bill."""
-        self.left_out.put_aside(left_out.REASONING, [text, block] if text or block else None)
-        self._reasoning_chars += len(text) if isinstance(text, str) else 0
+        if text or block:
+            self.left_out.count(left_out.REASONING)
+            self.left_out.excuse(text, block)
+            self._reasoning_chars += len(text) if isinstance(text, str) else 0
 
     def summarised(self, summary: Any, kept_steps: int = 0) -> None:
         """Note that the agent put a summary in the place of its history, all but the newest `kept_steps` steps."""
@@ -98,14 +103,14 @@ class Draft:
         self._compaction = so_far.model_copy(update={"cleared_calls": (*so_far.cleared_calls, *numbers)})
 
     def new_request(self) -> None:
-        """The model was called again, so its next tool call is not parallel to the last."""
+        """Note that the model was called again, so its next tool call is not parallel to the last."""
         self._in_request = False
 
     def say(self, side: str, text: str, name: str = "") -> str:
-        """Add a text. Returns its place as evidence names it (`t3.user`), or nothing if it is in no turn."""
+        """Add a text, and give its place as evidence names it (`t3.user`), or nothing if it is in no turn."""
         if side == "assistant" and "<" in text and (reasoning := _REASONING.match(text)):
             self.left_out.put_aside(left_out.REASONING, text)
-            self._request(self._turn(user_speaks=False)).has_reasoned = True
+            self._answer()  # if the reasoning was cut off there is no reply, but the turn is over
             text = text[reasoning.end() :]
         if not text.strip():
             return ""
@@ -113,13 +118,12 @@ class Draft:
         if side == "system":
             self._instruct(text.strip())
             return ""
-        turn = self._turn(user_speaks=side == "user")
         if side == "user":
-            turn.user.append((name, text.strip()))
+            self._turn(user_speaks=True).user.append((name, text.strip()))
         else:
-            self._chunks = [text]
-            self._request(turn).texts.append(self._chunks)
-        return f"{turn.id}.{side}"
+            request, self._chunks = self._answer(), [text]
+            request.texts.append(self._chunks)
+        return f"{self._turns[-1].id}.{side}"
 
     def say_chunk(self, text: str) -> None:
         """Add what may be the next piece of a streamed reply. Two whole sentences stay two texts."""
@@ -128,16 +132,21 @@ class Draft:
         else:
             self.say("assistant", text)
 
-    def call(self, name: Any, arguments: Any, call_id: Any = None) -> Call:
-        turn = self._turn(user_speaks=False)
+    def call(
+        self, name: Any, arguments: Any, call_id: Any = None, result: str | None = None, failed: bool = False
+    ) -> None:
+        """Add a tool call, with its result where the same record holds that too."""
+        request = self._answer()
         self._call_count += 1
-        call = Call(as_text(name).strip() or NO_NAME, as_arguments(arguments), turn.id, self._call_count)
-        self._request(turn).calls.append(call)
+        self.left_out.excuse(arguments)
+        call = OpenCall(as_text(name).strip() or NO_NAME, as_arguments(arguments), self._turns[-1].id, self._call_count)
+        request.calls.append(call)
         self._in_request = True
         self._calls_by_id[as_text(call_id)].append(call)
         self._calls_by_name[call.name].append(call)
         self._calls_by_name[""].append(call)
-        return call
+        if result is not None:
+            call.results, call.failed = [self._kept(result)], failed
 
     def result(self, content: Any, call_id: Any = None, name: Any = None, failed: bool = False) -> None:
         """Answer the call with this id; without one, this turn's oldest open call of that name."""
@@ -148,18 +157,25 @@ class Draft:
         else:
             call.results.append(self._kept(as_text(content)))
             call.failed = failed
-            if call.turn_id != f"t{self._turn_count}" and self._sessions[-1][1][-1].calls:
+            if call.turn_id != self._turns[-1].id and self._turns[-1].calls:
                 self.warn(_INTERLEAVED)
 
     def further_result(self, content: str, failed: bool = False) -> None:
         """Add to the result of this turn's latest call, where one call is answered by several messages."""
         self._in_request = False
-        calls = self._sessions[-1][1][-1].calls if self._sessions else []
+        calls = self._turns[-1].calls if self._turns else []
         if calls:
             calls[-1].results.append(self._kept(content))
             calls[-1].failed |= failed
         else:
             self.left_out.count(left_out.LONE_RESULTS)
+
+    def ask(self, question: str, answers: list[str], evidence: list[str | None], **details: Any) -> None:
+        """Add a benchmark's question as a probe at the end. None stands for evidence that names no message."""
+        self.left_out.count(left_out.EVIDENCE, evidence.count(None))
+        places = list(dict.fromkeys(filter(None, evidence)))
+        probe = {"question": question, "answers": answers, "evidence": places, "after": END}
+        self.fields.setdefault("probes", []).append(probe | details)
 
     def unknown_role(self, role: Any) -> None:
         name = keyword(as_text(role)) or "(none)"
@@ -171,8 +187,8 @@ class Draft:
         self._warnings += ["".join(c if c.isprintable() else " " for c in sentence)] if sentence else []
 
     def finish(self, user: str = "") -> Scenario | None:
-        """The scenario, or None if nothing was said. `user` names whose memory it is, if several people speak."""
-        turns = [turn for _, session in self._sessions for turn in session]
+        """Give the scenario, or None if nothing was said. `user` names whose memory it is, if several people speak."""
+        turns = self._turns
         if not self._check_sides(turns):
             return None
         self._name_the_group(turns, user)
@@ -204,12 +220,12 @@ class Draft:
         return bool(asked or answered)
 
     def _turn(self, user_speaks: bool) -> OpenTurn:
-        turn = None if self._session_ended else self._sessions[-1][1][-1]
+        turn = None if self._session_ended else self._turns[-1]
         if turn is None or (user_speaks and turn.is_answered):
             if turn is None or _is_long_after(self._last_spoken, self._now):
                 self._sessions.append((self._now, []))
-            self._turn_count += 1
-            turn = OpenTurn(f"t{self._turn_count}")
+            turn = OpenTurn(f"t{len(self._turns) + 1}")
+            self._turns.append(turn)
             self._sessions[-1][1].append(turn)
             self._session_ended = self._in_request = False
             self._calls_by_name.clear()
@@ -217,20 +233,26 @@ class Draft:
         self._last_spoken, self._chunks = self._now, []
         return turn
 
-    def _request(self, turn: OpenTurn) -> OpenStep:
+    def _answer(self) -> OpenRequest:
+        """Give the request to which the assistant's next text or call belongs."""
+        turn = self._turn(user_speaks=False)
+        turn.is_answered = True
+        return self._request(turn)
+
+    def _request(self, turn: OpenTurn) -> OpenRequest:
         """Texts wait in one request for the calls that follow them; what none follows is the reply."""
         if not turn.requests or (turn.requests[-1].calls and not self._in_request):
-            turn.requests.append(OpenStep())
+            turn.requests.append(OpenRequest())
         request, self._is_unbilled = turn.requests[-1], True
         if self._stamp and not (request.time and (request.texts or request.calls)):
             request.time, self._stamp = _shown(self._stamp, self._sessions[-1][0]), None
         return request
 
-    def _open_call(self, call_id: str, name: str) -> Call | None:
+    def _open_call(self, call_id: str, name: str) -> OpenCall | None:
         if call_id in self._calls_by_id and call_id:
             # Some servers use the same ids again; then this turn's first open call is meant.
             same_id = self._calls_by_id[call_id]
-            while len(same_id) > 1 and (same_id[0].results or same_id[0].turn_id != f"t{self._turn_count}"):
+            while len(same_id) > 1 and (same_id[0].results or same_id[0].turn_id != self._turns[-1].id):
                 same_id.popleft()
             return same_id[0]
         # An id that no call has can only mean a call that has none.
@@ -246,9 +268,9 @@ class Draft:
             self.left_out.put_aside(left_out.LATER_PROMPTS, text)
 
     def _kept(self, text: str) -> str:
-        """Take the bytes of pictures out of a text, since they would count as thousands of tokens."""
-        if any(start in text for start in _ENCODED_STARTS):  # far quicker than the pattern
-            self.left_out.excused.append(text)
+        """Account for a text, and take out the bytes of pictures, which would count as thousands of tokens."""
+        self.left_out.accounted_for.append(text)
+        if any(map(text.__contains__, _ENCODED_STARTS)):  # far quicker than the pattern
             text, pictures = _ENCODED.subn("[media]", text)
             self.left_out.count(left_out.MEDIA, pictures)
         return text
@@ -268,8 +290,7 @@ class Draft:
         if self.user.casefold() != wanted.strip().casefold():
             group = clipped(listed(self.people), 200)
             self.warn(
-                f"Several people speak: {group}. The memory is {self.user}'s, and the others are quoted. "
-                f"{left_out.CHOOSE_USER}"
+                f"Several people speak: {group}. The memory is {self.user}'s, and the others are quoted. {CHOOSE_USER}"
             )
 
 
@@ -282,7 +303,7 @@ def _title(turns: list[OpenTurn]) -> str:
 
 def _shown(moment: datetime, session_start: datetime | None) -> datetime:
     """A session keeps the clock of the place where it began, so that "today" is the speaker's day."""
-    return in_zone(moment, (session_start or moment).tzinfo).replace(microsecond=0)
+    return in_zone(moment, (session_start or moment).tzinfo) - timedelta(microseconds=moment.microsecond)
 
 
 def _is_long_after(before: datetime | None, now: datetime | None) -> bool:
@@ -290,7 +311,7 @@ def _is_long_after(before: datetime | None, now: datetime | None) -> bool:
 
 
 def _continues(before: str, after: str) -> bool:
-    """Whether two texts meet inside a word or a sentence, or bring their own space."""
+    """Tell whether two texts meet inside a word or a sentence, or bring their own space."""
     if before[-1].isspace() or after[0].isspace() or (before[-2:-1] + after[0]).isdigit():
         return True
     return after[0].islower() or not (after[0].isupper() or before.endswith(_SENTENCE_ENDS))

@@ -3,10 +3,10 @@
 import json
 from typing import Any, NamedTuple
 
-from memlab.importers.left_out import LATER_PROMPTS, LeftOut
-from memlab.importers.messages import BILL_KEYS
-from memlab.importers.speakers import side_of
-from memlab.importers.values import Record, as_dict, as_list, as_text, dicts, first, keyword, parsed
+from memlab.importers.pipeline.left_out import LATER_PROMPTS, LeftOut
+from memlab.importers.pipeline.messages import BILL_KEYS
+from memlab.importers.pipeline.speakers import side_of
+from memlab.importers.pipeline.values import Record, as_dict, as_list, as_text, keyword
 
 
 class Logged(NamedTuple):
@@ -15,36 +15,8 @@ class Logged(NamedTuple):
     beside: Record
 
 
-def from_span(span: Record) -> Logged | None:
-    """The request in a span of the GenAI conventions, whose attributes are an object or OTLP's list."""
-    attributes = as_dict(parsed(span.get("attributes"))) or span
-    if isinstance(span.get("attributes"), list):
-        attributes = {as_text(pair.get("key")): _otlp(pair.get("value"), 20) for pair in dicts(span["attributes"])}
-    if "gen_ai.input.messages" not in attributes:
-        return None
-    found = {key.removeprefix("gen_ai."): parsed(value) for key, value in attributes.items() if isinstance(key, str)}
-    usage = {
-        "input_tokens": found.get("usage.input_tokens"),
-        "output_tokens": found.get("usage.output_tokens"),
-        "cache_read_tokens": found.get("usage.cache_read.input_tokens"),
-        "cache_write_tokens": first(found, "usage.cache_write.input_tokens", "usage.cache_creation.input_tokens"),
-    }
-    billed = {
-        "usage": usage,
-        "model": first(found, "response.model", "request.model"),
-        "timestamp": first(span, "start_time", "startTimeUnixNano", "startTime", "start_timestamp"),
-    }
-    beside = {
-        "system": found.get("system_instructions"),
-        "tools": found.get("tool.definitions"),
-        "is_run": found.get("operation.name") == "invoke_agent",
-    }
-    replies = dicts(found.get("output.messages"))[: None if beside["is_run"] else 1]  # the rest are other choices
-    return Logged(as_list(found["input.messages"]), replies[:-1] + [billed | last for last in replies[-1:]], beside)
-
-
 def conversations(requests: list[Logged], unread: LeftOut) -> list[tuple[list[Any], Record]]:
-    """The messages of each conversation. A request whose history continues an earlier one's belongs with it."""
+    """Give the messages of each conversation. A request whose history continues an earlier one's belongs with it."""
     single = [each for each in requests if each.beside.get("is_run") is not True]  # a run repeats its requests
     joined: list[tuple[list[Any], Record]] = []
     for messages, beside in _threads(single or requests):
@@ -55,7 +27,7 @@ def conversations(requests: list[Logged], unread: LeftOut) -> list[tuple[list[An
     prompts = {
         as_text([each.beside.get("system"), *(m for m in each.sent if _role(m) == "system")]) for each in requests
     }
-    unread.excused += prompts
+    unread.excuse(*prompts)
     unread.count(LATER_PROMPTS, len(prompts) - len(joined))
     return joined
 
@@ -83,7 +55,7 @@ def _threads(requests: list[Logged]) -> list[tuple[list[Any], Record]]:
 
 
 def _after_overlap(earlier: list[Any], later: list[Any]) -> list[Any]:
-    """What is new in a request that was sent only the last messages. Its bill is not that of the whole history."""
+    """Give what is new in a request that was sent only the last messages. Its bill is not that of the whole history."""
     later = [as_dict(each) for each in later if _role(each) != "system"]
     before, after = ([(_role(m), as_dict(m).get("content")) for m in each] for each in (earlier[-len(later) :], later))
     # A history that starts at the same message is another run of it, not its continuation.
@@ -100,18 +72,10 @@ def _role(message: Any) -> str:
 
 
 def _gist(message: Any) -> Any:
-    """What stays the same when a message is sent again: a system prompt may change, and a cache mark moves."""
+    """Give what stays the same when a message is sent again: a system prompt may change, and a cache mark moves."""
     if _role(message) == "system" or not isinstance(message, dict):
         return None
     parts = [
         {"type": "text", "text": part} if isinstance(part, str) else part for part in as_list(message.get("content"))
     ]
     return message | {"content": [as_dict(part) | {"cache_control": None} for part in parts]}
-
-
-def _otlp(value: Any, depth: int) -> Any:
-    kind, inner = next(iter(as_dict(value).items()), ("", None)) if depth else ("", None)
-    values = as_list(as_dict(inner).get("values"))
-    if kind == "kvlistValue":
-        return {as_text(pair.get("key")): _otlp(pair.get("value"), depth - 1) for pair in dicts(values)}
-    return [_otlp(item, depth - 1) for item in values] if kind == "arrayValue" else inner

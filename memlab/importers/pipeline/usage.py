@@ -1,7 +1,19 @@
 """What a log keeps beside a request's messages: the usage that was billed, and the tools that were offered."""
 
+from functools import lru_cache
+
 from memlab.conversation.scenario import Usage
-from memlab.importers.values import Record, as_arguments, as_dict, as_text, dicts, first, number, parsed, squeezed
+from memlab.importers.pipeline.values import (
+    Record,
+    as_arguments,
+    as_dict,
+    as_text,
+    dicts,
+    first,
+    number,
+    parsed,
+    squeezed,
+)
 
 _INPUT = ("input", "inputtokens", "prompttokens", "prompttokencount", "requesttokens")
 _OUTPUT = ("output", "outputtokens", "completiontokens", "candidatestokencount", "responsetokens")
@@ -20,31 +32,35 @@ _SCHEMA_KEYS = ("parameters", "input_schema", "inputSchema", "parametersJsonSche
 
 
 def usage_in(message: Record) -> Usage | None:
-    """The usage in a reply or a response of any provider, or None where nothing was billed."""
-    found = as_dict(first(message, "usage", "usage_metadata", "usageMetadata"))
-    if not found:
+    """Give the usage in a reply or a response of any provider, or None where nothing was billed."""
+    counts = _by_plain_keys(first(message, "usage", "usage_metadata", "usageMetadata"))
+    if not (counts and (prompt := _prompt_size(counts))):
         return None
-    counts = {squeezed(key): value for key, value in found.items()}
-    details = {squeezed(key): value for key, value in as_dict(first(counts, *_DETAILS)).items()}
-    read, written = _count(counts, *_READ_APART), _count(counts, *_WRITTEN_APART)
-    prompt = _count(counts, *_INPUT)
-    if not any(key in counts for key in _INPUT_HOLDS_THE_CACHE):
-        prompt += read + written
-    if not prompt:
-        return None
+    detailed = counts | _by_plain_keys(first(counts, *_DETAILS))
+    lifetimes = detailed | _by_plain_keys(first(detailed, *_LIFETIMES))
+    written = _count(counts, *_WRITTEN_APART) or _count(detailed, *_WRITTEN)
     usd = as_dict(counts.get("cost")).get("total", first(counts, "cost", "costusd", "totalcost"))
     model = first(message | as_dict(message.get("response_metadata")), "model", "model_name", "modelVersion")
-    written = written or _count(counts | details, *_WRITTEN)
-    lifetimes = {squeezed(key): value for key, value in as_dict(first(counts | details, *_LIFETIMES)).items()}
     return Usage(
         input=prompt,
-        cache_read=read or _count(counts | details, *_READ),
+        cache_read=_count(counts, *_READ_APART) or _count(detailed, *_READ),
         cache_write=written,
-        cache_write_1h=min(_count(counts | details | lifetimes, "ephemeral1hinputtokens", "cachewrite1h"), written),
+        cache_write_1h=min(_count(lifetimes, "ephemeral1hinputtokens", "cachewrite1h"), written),
         output=_count(counts, *_OUTPUT) + _count(counts, "thoughtstokencount", "thoughts"),
         usd=usd if isinstance(usd, int | float) and 0 <= usd < 1e12 else None,
         model=model if isinstance(model, str) else "",
     )
+
+
+def prompt_size(usage: Record) -> int:
+    """Count all the tokens of a prompt, with those that were read from the cache or written to it."""
+    return _prompt_size(_by_plain_keys(usage))
+
+
+def _prompt_size(counts: Record) -> int:
+    if counts.keys().isdisjoint(_INPUT_HOLDS_THE_CACHE):
+        return _count(counts, *_INPUT) + _count(counts, *_READ_APART) + _count(counts, *_WRITTEN_APART)
+    return _count(counts, *_INPUT)
 
 
 def added(one: Usage | None, other: Usage) -> Usage:
@@ -57,7 +73,7 @@ def added(one: Usage | None, other: Usage) -> Usage:
 
 
 def definitions_in(request: Record) -> list[Record]:
-    """The tool definitions of a request, in any provider's wrapping."""
+    """Give the tool definitions of a request, in any provider's wrapping."""
     holder = request | as_dict(request.get("config")) | as_dict(request.get("toolConfig"))
     definitions = []
     for entry in dicts(parsed(first(holder, "tools", "functions", "tool_definitions", "dynamic_tools"))):
@@ -70,5 +86,17 @@ def definitions_in(request: Record) -> list[Record]:
     return definitions
 
 
+def _by_plain_keys(value: object) -> Record:
+    return dict(zip(_plain_keys(tuple(value)), value.values(), strict=True)) if isinstance(value, dict) else {}
+
+
+@lru_cache(maxsize=256)  # the records of a file have few shapes
+def _plain_keys(keys: tuple[str, ...]) -> list[str]:
+    return list(map(squeezed, keys))
+
+
 def _count(counts: Record, *keys: str) -> int:
-    return next((number(counts[key]) for key in keys if counts.get(key)), 0)
+    for key in keys:
+        if counts.get(key):
+            return number(counts[key])
+    return 0

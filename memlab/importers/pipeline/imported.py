@@ -1,4 +1,4 @@
-"""What an import gives: conversations to list, pick from, or join."""
+"""What an import can be told, and what it gives: conversations to list, pick from, or join."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,10 +8,57 @@ from typing import NamedTuple
 from memlab.base.errors import MemlabError
 from memlab.base.formatting import counted
 from memlab.conversation.scenario import PARTS, Probe, Scenario, Session, Speakers, split_evidence
-from memlab.importers.layout import Choices
+
+# The ways forward that a page offers as pickers, and the command line as flags.
+NAME_FIELDS = "Choose the fields that hold the messages."
+CHOOSE_USER = "Choose whose memory it is."
+TURN_ROUND = "If it is, choose to read it newest first."
 
 
-class Entry(NamedTuple):
+@dataclass(frozen=True)
+class Layout:
+    """How to read a file. What is left empty is guessed."""
+
+    records: str = ""
+    """The key of the list that holds the messages."""
+    speaker: str = ""
+    text: str = ""
+    sides: tuple[str, ...] = ()
+    """The user's field and the assistant's, where a record holds both."""
+    time: str = ""
+    user: str = ""
+    """Whose memory it is, of those who speak."""
+    newest_first: bool = False
+
+    @property
+    def names_fields(self) -> bool:
+        return bool(self.records or self.speaker or self.text or self.sides or self.time)
+
+    def __str__(self) -> str:
+        if self.sides:
+            return f"{self.sides[0]!r} as the user and {self.sides[1]!r} as the assistant"
+        return f"{self.speaker!r} as the speaker and {self.text!r} as the text"
+
+
+@dataclass
+class Choices:
+    """What the user may choose from in one file, and what was taken."""
+
+    taken: Layout = Layout()
+    lists: list[str] = field(default_factory=list)
+    fields: list[str] = field(default_factory=list)
+    speakers: list[str] = field(default_factory=list)
+
+
+class NoConversation(MemlabError):
+    """A file holds no conversation. In a zip or a folder it is passed over. Alone, the user may name its fields."""
+
+    def __init__(self, message: str, choices: Choices) -> None:
+        super().__init__(message)
+        self.choices = choices
+
+
+class ListedConversation(NamedTuple):
     number: int
     title: str
     date: datetime | None
@@ -32,14 +79,14 @@ class Imported:
     """The share of the `messages` and of the `text` that was understood."""
     choices: Choices = field(default_factory=Choices)
 
-    def listing(self) -> list[Entry]:
+    def listing(self) -> list[ListedConversation]:
         return [
-            Entry(number, scenario.title, _start(scenario), len(scenario.turns))
+            ListedConversation(number, scenario.title, _start(scenario), len(scenario.turns))
             for number, scenario in enumerate(self.scenarios, 1)
         ]
 
     def pick(self, number: int | None = None) -> Scenario:
-        """Conversation `number`, counted from 1; with None, the only one."""
+        """Give conversation `number`, counted from 1. With None, give the only one."""
         count = len(self.scenarios)
         if number is None and count == 1:
             return self.scenarios[0]
@@ -53,7 +100,7 @@ class Imported:
 
 
 def join(scenarios: Sequence[Scenario]) -> Scenario:
-    """Several conversations as the sessions of one scenario, in date order; undated ones come last."""
+    """Make several conversations the sessions of one scenario, in date order. Undated ones come last."""
     if not scenarios:
         raise MemlabError("There is nothing to join. Choose at least one conversation.")
     if len(scenarios) == 1:

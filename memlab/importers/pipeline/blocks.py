@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from memlab.importers import left_out
-from memlab.importers.draft import Draft
-from memlab.importers.values import Record, as_dict, as_list, as_text, first, is_true, keyword, squeezed
+from memlab.importers.pipeline import left_out
+from memlab.importers.pipeline.draft import Draft
+from memlab.importers.pipeline.values import Record, as_dict, as_list, as_text, first, is_true, keyword, squeezed
 
 _TEXT = {"text", "inputtext", "outputtext", "refusal", "voicenote", "textcontent", "structuredcontent"}
 _CALLS = ("tooluse", "toolcall", "functioncall")
@@ -46,10 +46,9 @@ def read_call(call: Record, draft: Draft) -> None:
     """Read a call in any spelling, with its result if it holds that too."""
     function = as_dict(first(call, "function", "custom")) or call
     arguments = first(function, "arguments", "args", "input", "tool_kwargs")
-    made = draft.call(first(function, *_NAME_KEYS, "function_name", "function"), arguments, first(call, *_ID_KEYS))
-    result = first(call, "error", "result", "output")
-    if result is not None:
-        made.results, made.failed = [result_text(result, draft)], has_failed(call)
+    name, result = first(function, *_NAME_KEYS, "function_name", "function"), first(call, "error", "result", "output")
+    text = None if result is None else result_text(result, draft)
+    draft.call(name, arguments, first(call, *_ID_KEYS), text, has_failed(call))
 
 
 def read_result(part: Record, draft: Draft) -> None:
@@ -69,7 +68,7 @@ def holds_results(content: Any) -> bool:
 
 
 def result_text(content: Any, draft: Draft) -> str:
-    """A tool's result. Parts give their texts; any other value is kept as JSON. Neither keeps a picture's bytes."""
+    """Give a tool's result: the texts of its parts, or any other value as JSON. Pictures are left out."""
     parts = [(value, *_typed(value)) for value in as_list(content)]
     kept = [(value, kind, part) for value, kind, part in parts if not _is_picture(kind, part)]
     draft.left_out.put_aside(left_out.MEDIA, *(value for value, kind, part in parts if _is_picture(kind, part)))
@@ -87,9 +86,11 @@ def has_failed(record: Record) -> bool:
 
 
 def _typed(value: Any) -> tuple[str, Record]:
-    """A part's kind, and the object with its fields. Gemini and Bedrock name the kind by that object's key."""
+    """Give a part's kind, and the object with its fields. Gemini and Bedrock name the kind by that object's key."""
     if not isinstance(value, dict):
         return "text", {"text": value}
+    if value.get("type") == "text" and "thought" not in value:  # by far the commonest
+        return "text", value
     if is_true(first(value, "thought", "isThought")):
         return "thought", value
     if kind := squeezed(first(value, "type", "block_type", "part_kind", "kind")):
@@ -107,7 +108,7 @@ def _text(part: Record) -> str:
 
 
 def _own_text(value: Any, kind: str, part: Record) -> str:
-    """The text of a part of a result. A row of data that happens to have a `text` has none."""
+    """Give the text of a part of a result. A row of data that happens to have a `text` has none."""
     if not isinstance(value, dict):
         return ""
     if set(value) == {"json"}:
