@@ -11,11 +11,12 @@ from pydantic_ai.models import ModelRequestParameters
 from pydantic_ai.settings import ModelSettings
 
 from memlab.base.settings import THREADS
-from memlab.base.text import keywords, sentences, words
-from memlab.builtin.asking import as_plain_question
-from memlab.builtin.english.answering import FIRST_PERSON, SECOND_PERSON, asks_a_time, is_of_the_kind_asked
+from memlab.base.text import canonical, keywords, sentences, words
+from memlab.builtin.asking import FIRST_PERSON, as_plain_question
+from memlab.builtin.english.cues import cue
 from memlab.builtin.english.dates import times_meant
-from memlab.builtin.english.passages import Passage, best_passages, forget_passages
+from memlab.builtin.english.passages import SECOND_PERSON, Passage, best_passages, forget_passages
+from memlab.builtin.english.times import tells_when
 from memlab.conversation.scenario import Speakers
 from memlab.models.embeddings import Embedder
 from memlab.models.encoder_conversion import HEAD_FILE, converted
@@ -37,6 +38,10 @@ UPDATE = 4
 LEAST_SCORE = 8.3
 _START, _SEPARATOR = 0, 2
 _SPANS_TRIED = 20
+_ASKS_A_TIME = cue(r"when(?! (?:I|we|he|she|they|it)\b)|(?:what|which) (?:date|time|day|month|year|evening)")
+_ASKS_A_FIGURE = cue(r"how (?:many|much|long|old|big|small|large|far|heavy|tall)|number|code|price|cost|budget")
+_ASKS_A_NAME = cue(r"who|whom|whose|where|called|name|title|(?:what|which) (?:city|town|country|company)")
+_CLOCK = cue(r"past|o'clock|noon|midnight|morning|evening|afternoon|summer|winter|spring|autumn|\d+(?:st|nd|rd|th)")
 
 
 def load_reader(check: Callable[[], None] = lambda: None) -> "AnswerReader":
@@ -82,7 +87,7 @@ class AnswerReader:
             first, last = divmod(int(flat), len(ids))
             answer = _whole_words(f" {text}", *(len(self._tokenizer.decode(ids[:n])) for n in (first, last + 1)))
             if set(keywords(answer)) - {*keywords(question), *words(question)}:
-                misfit = 0 if is_of_the_kind_asked(question, answer) else WRONG_KIND
+                misfit = 0 if _is_of_the_kind_asked(question, answer) else WRONG_KIND
                 readings.append((float(spans[first, last]) + misfit, answer))
         return max(readings, key=lambda reading: reading[0])
 
@@ -100,7 +105,7 @@ def forget_readings() -> None:
 
 
 def _whole_words(text: str, start: int, end: int) -> str:
-    """The model's pieces may begin or end inside a word, a figure or an identifier."""
+    """Widen a span to whole words, since the model's pieces may begin or end inside one."""
     start += text[start : start + 1].isspace()
     for word in re.finditer(r"[$£€]?[A-Za-zÀ-ɏ\d]+(?:[-_.,:/@][A-Za-zÀ-ɏ\d]+)*%?", text):
         if word.start() < end and word.end() > start:
@@ -110,11 +115,11 @@ def _whole_words(text: str, start: int, end: int) -> str:
 
 
 def _reply(question: str, answer: str, passage: Passage) -> str:
-    """What another speaker says of themselves is no answer, and nor is "yesterday" on a later day."""
+    """Give the answer, with a date for "yesterday". What another speaker says of themselves is no answer."""
     if passage.by_another and any(answer in said and FIRST_PERSON.search(said) for said in sentences(passage.text)):
         return DONT_KNOW
     said_on = passage.line.day
-    meant = next(times_meant(answer, said_on), None) if said_on and asks_a_time(question) else None
+    meant = next(times_meant(answer, said_on), None) if said_on and _ASKS_A_TIME.search(question) else None
     return meant[0] if meant else answer
 
 
@@ -151,3 +156,14 @@ def question_and_rest(messages: list[ModelMessage], parameters: ModelRequestPara
     asked = max((n for n, text in enumerate(lines) if text == f"User: {question}\n"), default=len(lines))
     history = lines[: asked - len(retrieved)] + lines[asked + 1 :]
     return question, [*instructions_of(parameters).splitlines(), *"\n".join(retrieved).splitlines(), *history]
+
+
+def _is_of_the_kind_asked(question: str, answer: str) -> bool:
+    """Tell whether the answer is a time, a figure or a name, where the question asks for one."""
+    if _ASKS_A_TIME.search(question):
+        return bool(_CLOCK.search(answer)) or tells_when(answer)
+    if _ASKS_A_FIGURE.search(question):
+        return any(character.isdigit() for character in canonical(answer))
+    if _ASKS_A_NAME.search(question):
+        return answer[1:] != answer[1:].lower() or (answer[:1].isupper() and len(answer.split()) < 3)
+    return True

@@ -10,13 +10,17 @@ from functools import cached_property
 from itertools import product
 
 from memlab.base.text import mentions
-from memlab.builtin.english.answering import CHANGES, FIRST_PERSON
 from memlab.builtin.english.cues import cue, is_question, is_request, normal
 from memlab.builtin.english.spans import FIGURE, NOUN, SPECIFIC, UNSPACED, Span, spans
 from memlab.builtin.english.times import tells_when
 from memlab.builtin.english.vocabulary import SMALL_TALK, stems_of, terms
 
 GAP = "___"
+FIRST_PERSON = cue("I|my|me|we|our")
+CHANGES = cue(
+    r"now|instead|actually|correction|no longer|any ?more|after all|make (?:it|that)|from (?:now|today)"
+    r"|(?:mov|chang|switch|updat|replac|rais|lower|reschedul|postpon|renam|swapp)ed"
+)
 _OPENING = re.compile(r"Complete(?: what you said)?: ")
 _ASKS_FOR_A_REPLY = re.compile(r"What (?:did you|was the) reply to: (?=“)")
 _CLAUSE_BREAK = re.compile(r"[,;:]? (?:and|but|so|because) |[,;:] |[.!?] | ?[–—] ?| -+ ")
@@ -144,7 +148,7 @@ def topics_in(sentence: str) -> list[str]:
 
 
 def gap_question(gap: Gap, by_assistant: bool = False) -> str:
-    """The built-in reader trusts the assistant's words only where a question asks for them."""
+    """Word a gap as a question. It says "you" where needed, or the built-in reader would distrust the assistant."""
     opening = "Complete what you said" if by_assistant else "Complete"
     return f"{opening}: “{gap.quotation}”"
 

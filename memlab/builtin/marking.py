@@ -12,6 +12,8 @@ from memlab.builtin.english.dates import MONTHS, WEEKDAYS, read_day, times_meant
 from memlab.builtin.english.directions import directions
 from memlab.builtin.english.vocabulary import SMALL_TALK, stems_of, terms
 
+__all__ = ["directions"]  # scoring counts which of them a context holds
+
 # These are matched against canonical text, in which "don't" is "don t".
 _ABSTAINS = re.compile(
     r"\b(?:(?:do|does|did|have|has|had|is|was|were|are|could|can|am|m)(?: ?n t| not| t|not)|never|unable to|not)"
@@ -109,17 +111,6 @@ def dates_meant(sentence: str, said_on: date | None) -> Iterator[str]:
     if said_on:
         for namings in times_meant(sentence, said_on):
             yield from namings
-
-
-@lru_cache(maxsize=5_000)
-def directions_in(message: str) -> list[tuple[str, str]]:
-    """Give each of the user's instructions, refusals and corrections with its kind, in the very words typed."""
-    found: list[tuple[str, str]] = []
-    for direction in directions(message):
-        words = max(direction.text.split("…"), key=len).split()  # its spaces are evened out, and quotations shortened
-        if typed := re.search(r"\s+".join(map(re.escape, words)).replace("'", "['’]"), message):
-            found.append((typed[0], direction.kind))
-    return found
 
 
 def restates(sentence: str, original: str) -> bool:

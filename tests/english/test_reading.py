@@ -107,7 +107,7 @@ def test_facts_are_keyed_whatever_the_case(tmp_path):
     ],
 )
 def test_directions(message, kind):
-    assert [direction.kind for direction in directions(message)] == ([kind] if kind else [])
+    assert [found for _, found in directions(message)] == ([kind] if kind else [])
 
 
 def test_a_summary_keeps_a_deadline_and_a_refusal_before_what_the_assistant_explained():

@@ -33,3 +33,10 @@ def test_a_benchmark_uses_the_chosen_embedder():
     visit = Visit("/recommend?view=benchmark&scenario=six-turns&embedder=multilingual")
     visit.choose("Conversations", "Compare's").set("Strategies to try", ["window"]).press("Start")
     assert json.loads(visit.download("The figures (JSON)")[1])["embedder"] == "multilingual"
+
+
+def test_the_address_holds_the_view_for_a_tab_that_has_no_state_yet():
+    visit = Visit("/recommend?view=benchmark").choose("Conversations", "Your files")
+    assert Visit(f"/recommend?{visit.query}").widget("View").value == "Benchmark"
+    assert "view" not in visit.choose("View", "What to change").query
+    assert "view=benchmark" in visit.choose("View", "Benchmark").query

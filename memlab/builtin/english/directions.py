@@ -1,6 +1,7 @@
 """The sentences in which a user directs the assistant, found by their wording alone so that long logs read fast."""
 
-from dataclasses import dataclass
+import re
+from functools import lru_cache
 from typing import Literal
 
 from memlab.builtin.english.cues import cue, is_instruction, is_question, normal
@@ -21,20 +22,18 @@ _WORDINGS: dict[DirectionKind, str] = {
 _CUES = {kind: cue(pattern) for kind, pattern in _WORDINGS.items()}
 
 
-@dataclass(frozen=True)
-class Direction:
-    text: str
-    """The sentence as it was typed."""
-    kind: DirectionKind
+@lru_cache(maxsize=5_000)
+def directions(message: str) -> list[tuple[str, DirectionKind]]:
+    """Give the user's own instructions, refusals and corrections, each in the very words typed and with its kind.
 
-
-def directions(message: str) -> list[Direction]:
-    """The user's own instructions, refusals and corrections. A one-time request, such as "run the tests", is none."""
+    A one-time request, such as "run the tests", is none.
+    """
     found = []
     for sentence in own_words(message):
         kinds = [kind for kind, wording in _CUES.items() if wording.search(normal(sentence))]
-        if kinds and not is_question(sentence):
-            found.append(Direction(sentence, kinds[0]))
-        elif is_instruction(sentence):
-            found.append(Direction(sentence, "instruction"))
+        if not kinds or is_question(sentence):
+            kinds = ["instruction"] if is_instruction(sentence) else []
+        words = max(sentence.split("…"), key=len).split()  # its spaces were evened out, and its quotations shortened
+        if kinds and (typed := re.search(r"\s+".join(map(re.escape, words)).replace("'", "['’]"), message)):
+            found.append((typed[0], kinds[0]))
     return found

@@ -1,5 +1,6 @@
 """Where the built-in reader looks: the passages of a prompt that are most likely to answer a question."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -8,8 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from memlab.base.text import sentences
-from memlab.builtin.english import answering
+from memlab.base.text import keywords, sentences
+from memlab.builtin.asking import CHANGES, FIRST_PERSON
+from memlab.builtin.english.cues import cue
 from memlab.builtin.english.dates import with_plain_dates
 from memlab.builtin.english.times import periods
 from memlab.builtin.english.vocabulary import terms
@@ -37,6 +39,19 @@ WEIGHTS = {
 PASSAGE_CHARACTERS, LEAD_CHARACTERS = 330, 200
 MOST_EMBEDDED = 600
 _ROLES = Speakers()
+SECOND_PERSON = cue("you|your")
+ASKS_THE_PAST = cue(r"before|previous\w*|original\w*|former\w*|used to|at first|old(?! (?:is|are|am|was))")
+_POINTS_BACK = cue(r"that|it|this|those|these|them|again|just|^\W*(?:and|but|so|what about|how about)")
+_FACT = re.compile(r"([a-z][\w '’-]{0,40}): (.+)")
+_LIKING = re.compile("(?:dis)?likes|loves|hates|prefers|wants|avoids")
+_TOLD_OF = (
+    (cue("I['’]m|I am"), "{} is"),
+    (cue("I['’]ve|I have"), "{} has"),
+    (cue("I['’]ll"), "{} will"),
+    (cue("I['’]d"), "{} would"),
+    (cue("I|me"), "{}"),
+    (cue("my"), "{}'s"),
+)
 
 
 @dataclass(frozen=True)
@@ -53,15 +68,15 @@ class Passage:
 
 
 def best_passages(question: str, texts: Sequence[str], count: int) -> list[Passage]:
-    """The newest of `texts` comes last. Nothing tells which strategy sent them."""
+    """Give the best passages of the texts, whose newest comes last. Nothing tells which strategy sent them."""
     lines = [part for line in prompt_lines(texts) for part in _parts(line)]
     if not lines:
         return []
     speakers = {line.speaker for line in lines} - {"", _ROLES.user, _ROLES.assistant}
-    named = {name for name in speakers if answering.without_name(name, question) != question}
+    named = {name for name in speakers if _without_name(name, question) != question}
     topic = question
     for name in named:  # a name would find those who greet its bearer, and not what they said
-        topic = answering.without_name(name, topic)
+        topic = _without_name(name, topic)
     signals = _matches(topic, lines) | _circumstances(question, lines, named)
     scores = np.sum([WEIGHTS[name] * values for name, values in signals.items()], axis=0)
     found = []
@@ -81,10 +96,22 @@ def forget_passages() -> None:
 
 
 def _as_asked(line: PromptLine, named: set[str]) -> str:
-    """The model learnt from prose, in which a person is called the same in the question and in the text."""
+    """Word a line as the question would, since the model learnt from prose.
+
+    A speaker whom the question names stands for their "I" and "my", and `city: Leeds` becomes "My city is Leeds".
+    """
+    text = line.text
     if line.speaker in named:
-        return answering.told_of(line.speaker, line.text)
-    return line.text if line.speaker else answering.as_sentence(line.text)
+        for pattern, wording in _TOLD_OF:
+            text = pattern.sub(wording.format(line.speaker).replace("\\", "\\\\"), text)
+    elif not line.speaker and (fact := _FACT.fullmatch(text)):
+        label, value = fact.groups()
+        return f"I {label[:-1]} {value}." if _LIKING.fullmatch(label) else f"My {label} is {value}."
+    return text
+
+
+def _without_name(name: str, question: str) -> str:
+    return re.sub(rf"(?<!\w){re.escape(name)}(?:['’]s)?(?!\w) ?", "", question)
 
 
 def _label(line: PromptLine, space: str = "") -> str:
@@ -149,16 +176,17 @@ def _circumstances(question: str, lines: list[PromptLine], named: set[str]) -> d
         return np.array([bool(applies and test(line)) for line in lines], float)
 
     replied = each(lambda line: line.speaker == _ROLES.assistant)
-    role = 1 if answering.SECOND_PERSON.search(question) else -0.5 * bool(answering.FIRST_PERSON.search(question))
+    role = 1 if SECOND_PERSON.search(question) else -0.5 * bool(FIRST_PERSON.search(question))
     today = max((line.day for line in lines if line.day), default=None)
     times = periods(question, today) if today else []
-    present = not answering.ASKS_THE_PAST.search(question)
+    present = not ASKS_THE_PAST.search(question)
+    follows_up = bool(_POINTS_BACK.search(question)) and len(keywords(question)) <= 3  # "and how much was that?"
     from_end = np.arange(len(lines))[::-1]
     return {
         "only asks": each(lambda line: line.text.endswith("?") and len(sentences(line.text)) == 1),
         "speaker": each(lambda line: line.speaker in named) + role * replied,
         "date": each(lambda line: line.day and any(start <= line.day < stop for start, stop in times), times),
-        "changes": each(lambda line: answering.CHANGES.search(line.text), present),
+        "changes": each(lambda line: CHANGES.search(line.text), present),
         "late": (1 if present else -1) * (1 - from_end / len(lines)),
-        "just said": answering.follows_up(question) * np.exp(-from_end / 2),
+        "just said": follows_up * np.exp(-from_end / 2),
     }

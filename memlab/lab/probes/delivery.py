@@ -34,7 +34,7 @@ class Evidence:
     texts: list[str]
 
     def found_in(self, pieces: Sequence[Note]) -> bool:
-        """Word for word, in pieces that came from its turn: the same "Yes." from another turn is not it."""
+        """Tell whether pieces from its own turn have it word for word. The same "Yes." from another turn is not it."""
         own = [piece.text for piece in pieces if not piece.turns or self.position in piece.turns]
         return all(any(text in piece for piece in own) for text in self.texts)
 
@@ -115,7 +115,10 @@ def delivery(pieces: Sequence[Note], probe: Probe, sources: list[Evidence]) -> D
 
 
 class _Credit:
-    """An answer counts in a sentence that comes from the evidence or is about the question: "July" alone is chance."""
+    """Decides whether a context has the answer in other words than those of the evidence.
+
+    The answer must stand in a sentence that comes from the evidence or is about the question: "July" alone is chance.
+    """
 
     def __init__(self, pieces: Sequence[Note], probe: Probe, sources: list[Evidence]) -> None:
         self.pieces, self.probe, self.sources = pieces, probe, sources
@@ -165,7 +168,7 @@ class _Credit:
         return not turns or any(position in turns for position in self.positions)
 
     def _is_only_from_evidence(self, line: PromptLine) -> bool:
-        """One turn besides the evidence, as in a value with the one before it, leaves little room for chance."""
+        """Tell whether it comes from the evidence and at most one more turn, which leaves little room for chance."""
         turns = self.pieces[line.source].turns
         if not turns or len(turns) > len(self.positions) + 1:
             return False
@@ -173,6 +176,7 @@ class _Credit:
 
 
 def _conflicts(pieces: Sequence[Note], probe: Probe) -> bool:
+    """Tell whether an outdated value is offered, with no date or order to show that the answer came after it."""
     lines = list(enumerate(prompt_lines(piece.text for piece in pieces)))
     current = [(n, line) for n, line in lines if gives_answer(line.text, probe)]
     outdated = [(n, line) for n, line in lines if any(gives(line.text, old) for old in probe.stale)]
@@ -220,7 +224,7 @@ class Tracer:
         return holders
 
     def _sources(self, text: str, turns_so_far: int) -> tuple[int, ...]:
-        """Where a sentence could be from several turns, the rest of the note decides."""
+        """Give the best turn for each sentence. Where several fit equally, the rest of the note decides."""
         whole, found = self._scores(text, turns_so_far), set[int]()
         for sentence in sentences(text):
             fits = {n: (score, whole.get(n, 0)) for n, score in self._scores(sentence, turns_so_far).items()}

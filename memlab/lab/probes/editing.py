@@ -18,6 +18,7 @@ from memlab.lab.probes import needs
 from memlab.lab.probes.delivery import evidence_for, gives_answer, lacks_answer, sources_of
 
 Row = dict[str, Any]
+_LISTS = ("answers", "stale", "evidence")
 _BAR = re.compile(r"(?<!\\)\|")
 
 
@@ -41,16 +42,11 @@ def turn_rows(scenario: Scenario) -> list[Row]:
 
 
 def probe_rows(probes: Sequence[Probe]) -> list[Row]:
+    """Give a row for each probe. Its hidden cell `original` keeps the probe as it was, with what no column shows."""
     return [
-        {
-            **probe.model_dump(),
-            "answers": _list_cell(probe.answers),
-            "stale": _list_cell(probe.stale),
-            "evidence": _list_cell(probe.evidence),
-            "date": _date_cell(probe.date),
-            "need": probe.need.model_dump_json() if probe.need else "",
-            "at_first": _wording(probe.question, _list_cell(probe.answers)),
-        }
+        {name: getattr(probe, name) for name in ("id", "question", "kind", "after", "generated")}
+        | {name: _list_cell(getattr(probe, name)) for name in _LISTS}
+        | {"original": probe.model_dump_json()}
         for probe in probes
     ]
 
@@ -153,7 +149,7 @@ def _turn(row: Row) -> Turn:
 
 
 def _with_requests(turn: Turn, before: Turn | None) -> Turn:
-    """What the log knew of a turn's requests, which the table does not show, stays while the turn has its steps."""
+    """Give an edited turn its logged requests back, which the table does not show, unless its steps have changed."""
     if before is None or _step_count(turn) != _step_count(before):
         return turn
     requests = [
@@ -173,55 +169,42 @@ def _step_count(turn: Turn) -> int:
 
 def _probes(rows: Sequence[Row]) -> list[Probe]:
     free_ids = _free_ids("p", {_text(row, "id") for row in rows})
-    filled = [row for row in rows if any(_text(row, name) for name in ("question", "answers", "evidence", "stale"))]
+    filled = [row for row in rows if any(_text(row, name) for name in ("question", *_LISTS))]
     return [_probe(row, _text(row, "id") or next(free_ids)) for row in filled]
 
 
 def _probe(row: Row, probe_id: str) -> Probe:
+    """Read a row. A need or a generated probe that was reworded becomes a plain question of the user's own."""
     if not _text(row, "question"):
         raise MemlabError(f"Probe {probe_id} has no question. Write one, or delete its row.")
-    if _is_reworded(row):
-        row = _without_hidden_fields(row)
-    return _checked(
-        Probe,
-        f"Probe {probe_id}",
-        id=probe_id,
-        question=row["question"],
-        answers=_list_of(row, "answers"),
-        stale=_list_of(row, "stale"),
-        evidence=_list_of(row, "evidence"),
-        kind=_text(row, "kind") or Probe.model_fields["kind"].default,
-        after=_text(row, "after"),
-        generated=_is_generated(row),
-        match=_text(row, "match") or "words",
-        date=_text(row, "date"),
-        need=json.loads(_text(row, "need") or "null"),
-    )
+    original, reworded = _original(row), _reworded(row)
+    fields = original | {name: _list_of(row, name) for name in _LISTS}
+    fields |= {"id": probe_id, "question": row["question"], "after": _text(row, "after")}
+    fields |= {"kind": _text(row, "kind"), "generated": _is_generated(row)}
+    if reworded and fields.pop("need", None) and fields["kind"] == needs.KIND:
+        fields["kind"] = ""
+    if "answers" in reworded and row.get("generated"):  # it may have had a rubric
+        fields["match"] = "words"
+    fields["kind"] = fields["kind"] or Probe.model_fields["kind"].default
+    return _checked(Probe, f"Probe {probe_id}", **fields)
+
+
+def _original(row: Row) -> dict[str, Any]:
+    return dict(json.loads(_text(row, "original") or "{}"))
+
+
+def _reworded(row: Row) -> list[str]:
+    """Name those of its question and answers that the user has changed."""
+    now = {"question": _text(row, "question"), "answers": _list_of(row, "answers")}
+    return [name for name, value in now.items() if value != _original(row).get(name)]
+
+
+def _is_generated(row: Row) -> bool:
+    return bool(row.get("generated")) and not _reworded(row)
 
 
 def _said(row: Row) -> tuple[str, ...]:
     return tuple(_text(row, name) for name in ("user", "assistant", "tools"))
-
-
-def _wording(question: str, answers: str) -> str:
-    return f"{question}\n{answers}"
-
-
-def _is_reworded(row: Row) -> bool:
-    """A probe whose question or answers were changed is the user's own."""
-    return row.get("at_first") != _wording(_text(row, "question"), _text(row, "answers"))
-
-
-def _is_generated(row: Row) -> bool:
-    return bool(row.get("generated")) and not _is_reworded(row)
-
-
-def _without_hidden_fields(row: Row) -> Row:
-    """Make a plain question of a need or a generated probe that was reworded. What is hidden fitted the old words."""
-    if _text(row, "need"):
-        return {**row, "need": "", "kind": "" if _text(row, "kind") == needs.KIND else row.get("kind")}
-    has_old_answers = str(row.get("at_first")).endswith(_wording("", _text(row, "answers")))
-    return {**row, "match": ""} if row.get("generated") and not has_old_answers else row
 
 
 def _free_ids(prefix: str, taken: set[str]) -> Iterator[str]:

@@ -26,7 +26,7 @@ class _Sentence:
 
 
 def follow_ups(scenario: Scenario) -> list[Probe]:
-    """Give each as a probe whose question is the message itself, due after the turn before it."""
+    """Give each follow-up as a probe whose question is the message itself, due after the turn before it."""
     earlier, found, turns = _Earlier(), [], scenario.turns
     for position, turn in enumerate(turns):
         may_ask = len(turn.user) <= _LONGEST_MESSAGE and not turn.tools  # a tool may have fetched the answer anew
@@ -82,7 +82,7 @@ def _asked_about(message: str, reply: str, position: int, earlier: "_Earlier") -
 
 
 def _pointed_to(question: str, message: str, reply: str, earlier: "_Earlier") -> tuple[_Sentence, str] | None:
-    """A message that points back in so many words needs only to fit a sentence. It may then have no short answer."""
+    """Find the sentence for a message that points back in so many words. It may have no short answer."""
     subject = subject_of(question)
     fitting = earlier.best(subject, subject_of(reply) - content_words(message))
     is_short = len(message) <= _LONGEST_PLAIN_QUESTION
@@ -99,7 +99,7 @@ def _pointed_to(question: str, message: str, reply: str, earlier: "_Earlier") ->
 def _settled_before(
     question: str, message: str, reply: str, position: int, earlier: "_Earlier"
 ) -> tuple[_Sentence, str] | None:
-    """Most questions on an earlier subject ask for something new, so the reply must open with an old, rare detail."""
+    """Find the sentence for a plain question. Most ask something new, so its reply must open with an old detail."""
     subject = subject_of(question)
     for said in earlier.best(subject, subject_of(reply) - content_words(message)):
         is_close, by_user = is_about(said.sentence, subject), said.part == "user"

@@ -45,12 +45,14 @@ def with_probes_each(scenarios: Sequence[Scenario], seed: int = 0) -> list[Scena
     return [each if each.probes else _filled_up(each, *next(sampled), None, seed, COUNT).scenario for each in scenarios]
 
 
-def generate(scenario: Scenario, engine: Engine | None = None, live: bool = False) -> Generated:
+def generate(
+    scenario: Scenario, engine: Engine | None = None, seed: int = 0, count: int = COUNT, live: bool = False
+) -> Generated:
     """Make probes for a scenario that has none. A live run makes its own calls, so it gets no needs."""
     if scenario.probes:
         return Generated(scenario)
-    needed, in_all = ([], 0) if live else needs.mine(scenario)
-    return _filled_up(scenario, needed, in_all, engine, 0, COUNT)
+    needed, in_all = ([], 0) if live else needs.mine(scenario, seed)
+    return _filled_up(scenario, needed, in_all, engine, seed, count)
 
 
 def questions(scenario: Scenario, engine: Engine | None = None, seed: int = 0, count: int = COUNT) -> Generated:

@@ -190,7 +190,7 @@ def _answerable(said: Concordance, written: WrittenQuestion | ChangedValue) -> P
 
 
 def _gist(sentence: str, question: str) -> str:
-    """Small models copy a whole sentence. If it adds just one name or figure to the question, that is the answer."""
+    """Cut a sentence that a small model gave as its answer to the one name or figure that the question lacks."""
     new = [text for text in details_in(sentence, specific=True) if not gives_away(question, text)]
     return new[0] if len(new) == 1 else sentence
 
@@ -207,7 +207,7 @@ def _changed(said: Concordance, written: ChangedValue) -> Probe | None:
 
 
 def _unanswerable(said: Concordance, written: Unanswerable) -> Probe | None:
-    """The model saw only some turns, so its topic is looked for in all of them."""
+    """Keep a question whose topic is in no turn at all, since the model saw only some of them."""
     question, topic = clean_text(written.question), clean_text(written.topic)
     spellings = {topic, f"{topic}s", topic.removesuffix("s")}
     if not (_is_question(question) and keywords(topic) and set(keywords(topic)) <= set(keywords(question))):

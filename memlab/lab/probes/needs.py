@@ -125,7 +125,7 @@ class _Log:
         self._pieces.append(piece)
 
     def add_step(self, step: Exchange) -> None:
-        """A step says its words before it makes its calls, and a reply makes none."""
+        """Add a step's words, and then each of its calls with its result."""
         if step.assistant:
             self.add(Piece(step.assistant_line, step.position, "assistant", by_agent=True))
         for call, call_text in zip(step.tools, step.call_lines, strict=True):
@@ -175,7 +175,7 @@ class _Log:
         return None
 
     def _needed(self, values: list[_Value], sent_anyway: str) -> list[_Value]:
-        """A value that never stood beside a word cannot be told from one in a bare list, so it is left out."""
+        """Keep those that were not sent anyway. One that never stood beside a word has no meaning to look for."""
 
         def is_need(value: _Value) -> bool:
             return next(places(value.text, sent_anyway), None) is None and any(self._meanings(value))
@@ -254,7 +254,7 @@ def is_delivered(probe: Probe, pieces: Sequence[Note]) -> bool:
 
 
 def _worth_showing(scenario: Scenario) -> list[Use]:
-    """A value that one request passed to several calls is one need. A chat without tools has follow-ups instead."""
+    """Give each request's needs, each value once. A chat without tools has none, since it has follow-ups instead."""
     first: dict[tuple[int, str], Use] = {}
     for use in uses_in(scenario) if any(turn.tools for turn in scenario.turns) else ():
         first.setdefault((use.request, use.value), use)

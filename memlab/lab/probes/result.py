@@ -50,7 +50,7 @@ class ProbeResult(BaseModel):
 
 
 def overflow(result: ProbeResult, probe: Probe, reason: str) -> None:
-    """A prompt that the model cannot take delivers nothing."""
+    """Mark a probe whose prompt the model cannot take. It delivers nothing."""
     result.verdict = result.cause = "overflow"
     result.note = reason
     if probe.answers:

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from memlab.base.formatting import clipped, listed
 from memlab.base.text import sentences
-from memlab.builtin.marking import directions_in, overrules, restates
+from memlab.builtin.marking import directions, overrules, restates
 from memlab.conversation.context import Context, Count, Note, call_line
 from memlab.conversation.scenario import Scenario, ToolCall
 from memlab.conversation.steps import Request
@@ -85,7 +85,7 @@ class Case:
 
 
 class Risk(BaseModel):
-    """It covers every need of the log, and its actions are in the same order for every strategy."""
+    """One strategy's losses over every need of a log. Its actions are in the same order for every strategy."""
 
     actions: list[Action] = []
     instructions: list[Quote] = []
@@ -168,7 +168,7 @@ class RiskCounter:
         return [
             (Quote(text=text, turn=position), kind)
             for position, turn in enumerate(self._turns)
-            for text, kind in directions_in(turn.user)
+            for text, kind in directions(turn.user)
         ]
 
     def _sent(self, context: Context) -> "_Sent":
@@ -207,7 +207,7 @@ class RiskCounter:
         return found
 
     def _still_holds(self, request: Request, held: "_Held") -> bool:
-        """Until there is a later result to go by, one that was fetched again stays as long as its turn does."""
+        """Tell whether a result that was fetched again is still sent. With no later result, it goes with its turn."""
         if held.neighbour is None and request.whole:
             long_enough = (call for call in request.whole[-1].tools if len(call.result) >= _LONGEST_MARKER)
             held.neighbour = next(long_enough, None)
@@ -246,7 +246,7 @@ class _Held:
 
 
 def _has_result(request: Request, wanted: ToolCall) -> bool:
-    """A result that is only capped still counts, so just its start is compared."""
+    """Tell whether the request holds the call's result. One that is capped counts, so only its start is compared."""
     start = wanted.result[:_COMPARED_CHARACTERS]
     calls = (call for exchange in chain(request.whole, reversed(request.context.history)) for call in exchange.tools)
     return any(call.result.startswith(start) and call.args == wanted.args for call in calls)
@@ -260,7 +260,7 @@ class _Sent:
     notes: Sequence[Note] = ()
 
     def holds(self, said: Quote) -> bool:
-        """It must come from its own turn: word for word, or restated by a summary or an extracted note."""
+        """Tell whether a piece from the quote's own turn has it word for word, or a note from that turn restates it."""
         if any(said.text in piece.text for piece in self.verbatim if said.turn in piece.turns):
             return True
         return any(_restates(note.text, said.text) for note in self.notes if not note.turns or said.turn in note.turns)

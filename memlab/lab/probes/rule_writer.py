@@ -137,7 +137,7 @@ class _Writer:
         return found
 
     def gaps(self, position: int, telling_only: bool) -> Iterator[Candidate]:
-        """A telling detail is a name or a figure, or else a thing in what a person says of themselves."""
+        """Offer the turn's gaps. A telling one is a name, a figure, or a thing in what a person says of themselves."""
         for part in PARTS:
             by_a_person = part in self._people
             for sentence in self._sentences(position, part)[: None if by_a_person else _SENTENCES_OF_A_MACHINE]:
@@ -182,7 +182,7 @@ class _Writer:
         return self._said.probe(question, [gap.answer], [position], part) if self._take(sentence, gap.answer) else None
 
     def _reply_probe(self, asked: str, asker: Part, reply: str, position: int, part: Part) -> Probe | None:
-        """Any name or figure of the reply counts as its answer. One that has none is a rubric."""
+        """Ask for a reply. Any name or figure in it counts as the answer, and one that has none is a rubric."""
         question = asking.reply_question(asked, by_assistant=part not in self._people)
         details = [text for text in asking.details_in(reply, specific=True) if self._said.is_fair(text, question)]
         if self._has_rival(asking.subject_of(asked), asked, asker) or self._was_changed(asked, reply, position, part):
@@ -193,7 +193,7 @@ class _Writer:
         return probe if details else probe.model_copy(update={"match": "rubric"})
 
     def _topic_probe(self, topic: str, part: Part) -> Probe | None:
-        """All that the speaker said of the topic is the rubric. A speaker's name is a greeting, and no topic."""
+        """Ask about a topic, with all that the speaker said of it as the rubric. A speaker's name is no topic."""
         turns = self._said.saying(topic, _RIVALS_READ)
         said = {n: text for n in turns if (text := " ".join(s for s in self._sentences(n, part) if mentions(s, topic)))}
         is_a_speaker = any(name.startswith(topic) for name in self._who.values())

@@ -143,7 +143,7 @@ class Scorer:
                 found.verdict = found.cause = without.cause
 
     def _is_free_to_replay(self) -> bool:
-        """A plug-in may call a model of its own, and a live run has the model write every reply."""
+        """Tell whether playing again surely costs nothing. A plug-in may call a model of its own."""
         player, strategy = self._player, self._player.spec.strategy
         if self._record.settings.live or not is_built_in(strategy):
             return False

@@ -27,20 +27,20 @@ _LABELS = frozenset(keywords("user assistant tool call result error"))
 
 
 def tokens(text: str) -> Iterator[re.Match[str]]:
-    """In a call's line a newline is written `\\n`, whose letter is no part of the next word."""
+    """Find the words and values. In a call's line a newline is `\\n`, whose letter is no part of the next word."""
     return _TOKEN.finditer(_ESCAPE.sub("  ", text))
 
 
 @lru_cache(maxsize=50_000)
 def is_distinctive(token: str) -> bool:
-    """An identifier, a path or a figure."""
+    """Tell whether the token is an identifier, a path, or a figure that would not turn up by chance."""
     if any(map(str.isdigit, token)):
         return sum(map(str.isalnum, token)) >= 3 and not _PLAIN_NUMBER.fullmatch(token)
     return len(token) >= 4 and len(token) <= 300 and bool(_CODE.search(token))
 
 
 def places(value: str, text: str) -> Iterator[int]:
-    """Where the value stands as a whole, and not as a part of a longer one."""
+    """Give each place where the value stands as a whole, and not as a part of a longer one."""
     start = text.find(value)
     while start >= 0:
         end = start + len(value)
@@ -58,14 +58,14 @@ def holds_value(pieces: Sequence[Note], value: str, meaning: frozenset[str]) -> 
 
 
 def holds_line(quoted: str, text: str) -> bool:
-    """As it is, or as a call's arguments write it."""
+    """Tell whether the text holds the line, as it is or escaped as in a call's arguments."""
     return quoted in text or json.dumps(quoted, ensure_ascii=False)[1:-1] in text
 
 
 def words_beside(
     text: str, start: int, length: int, names: frozenset[str] = frozenset(), own_line: bool = False
 ) -> set[str]:
-    """The stems near a value, and of the JSON key that it stands under. Other values are no words, unless keys."""
+    """Give the stems near a value, and of its JSON key. Other values do not count, unless they are keys."""
     before, after = text[max(start - CLOSE_BY, 0) : start], text[start + length : start + length + CLOSE_BY]
     # A word that the window cuts in two may be the rest of a value.
     before = re.sub(r"^[\w./@-]{0,60}", "", before, flags=re.ASCII) if start > CLOSE_BY else before

@@ -10,8 +10,7 @@ from memlab.base.errors import MemlabError
 from memlab.base.formatting import clipped, counted
 from memlab.conversation.scenario import END, Probe, Scenario, split_evidence
 from memlab.lab import library
-from memlab.lab.probes.generated import generate, writing_estimate
-from memlab.lab.view import View
+from memlab.lab.view import MOST_STRATEGIES, View
 from memlab.memory.strategies.parts.catalogue import parse_spec
 from memlab.models.connection import Connection
 from memlab.models.embeddings import BUILT_IN
@@ -28,7 +27,7 @@ from memlab.ui.shared.choosing import (
     tokens_input,
 )
 from memlab.ui.shared.layout import row
-from memlab.ui.shared.real_model import approved_engine, start_writing_probes
+from memlab.ui.shared.real_model import offer_to_write_probes
 from memlab.ui.shared.results import download_size
 from memlab.ui.shared.state import synced
 from memlab.ui.shared.text import guarded, heading, plain, show_errors
@@ -125,7 +124,12 @@ def _strategies_menu(view: View) -> None:
         page().tuned = new
 
     budget, shown = view.settings.budget, [] if page().emptied else view.names
-    strategies_input("Strategies to compare", view.names, synced("names", shown, choose), budget)
+    strategies_input(
+        "Strategies to compare",
+        view.names,
+        synced("names", shown, choose) | {"max_selections": MOST_STRATEGIES},
+        budget,
+    )
     if page().emptied:
         return
     tuned = page().tuned if page().tuned in view.names else view.names[0]
@@ -219,11 +223,7 @@ def probes_settled(view: View) -> bool:
             view.own_scenario = page().probed = writing.result.scenario
             st.info(plain(writing.result.note))
             return True
-    live = view.settings.live
     st.markdown("This conversation has no probes. The model can write natural questions, or rules can make plain ones.")
-    about = bare, connection, live
-    estimate = state.remembered("probes:estimate", about, lambda: writing_estimate(bare, connection.model, live=live))
-    if engine := approved_engine(_WRITING, lambda: estimate, "Have the model write them"):
-        start_writing_probes(_WRITING, engine, partial(generate, bare, engine, live), bare)
+    offer_to_write_probes(_WRITING, bare, "Have the model write them", view.settings.live)
     st.button("Make them by rules (free)", on_click=setattr, args=(page(), "probed", bare))
     return False

@@ -106,9 +106,8 @@ def _offer(choices: BenchChoices, label: str) -> None:
 
     engine: Engine | None = None
     if not choices.connection.builtin:
-        version = (choices, background.task(_SLOT))
-        expected = partial(state.remembered, "bench:estimate", version, lambda: bench_on(state.new_engine()).estimate())
-        engine = approved_engine(_SLOT, expected, label)
+        attempt = (choices, background.task(_SLOT))
+        engine = approved_engine(_SLOT, lambda: bench_on(state.new_engine()).estimate(), label, attempt)
     else:
         turns = sum(len(scenario.turns) for scenario in choices.scenarios)
         with row():

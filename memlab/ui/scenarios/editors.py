@@ -9,11 +9,11 @@ from streamlit import column_config as column
 
 from memlab.base.formatting import counted
 from memlab.lab.probes import editing
-from memlab.lab.probes.generated import COUNT, Generated, questions, writing_estimate
+from memlab.lab.probes.generated import COUNT, Generated, questions
 from memlab.ui.scenarios.drafts import EditedTable, ScenarioDraft
 from memlab.ui.shared import background, state
 from memlab.ui.shared.layout import bullets, row
-from memlab.ui.shared.real_model import approved_engine, start_writing_probes
+from memlab.ui.shared.real_model import offer_to_write_probes
 from memlab.ui.shared.text import plain, show_errors, warn
 
 _HEIGHT, _WARNINGS_SHOWN = 330, 3
@@ -39,7 +39,7 @@ _PROBES = {
     "generated": column.CheckboxColumn(
         "Generated", width=102, default=False, help="Generate probes replaces these, unless you have reworded them"
     ),
-    **dict.fromkeys(("match", "date", "need", "at_first")),  # hidden, and kept as they are
+    "original": None,  # hidden
 }
 MOST_PROBES = 60
 
@@ -139,13 +139,8 @@ def _generate(draft: ScenarioDraft) -> None:
             "page, writes freer questions, with changed values and unanswerable ones."
         )
         return
-    model = state.connection().model
-    st.caption(plain(f"Or have {model} write them. Parts of the conversation are sent to it."))
-    estimate = state.remembered(
-        "writing", (bare, model, seed, count), lambda: writing_estimate(bare, model, seed, count, live=True)
-    )
-    if engine := approved_engine("probes", lambda: estimate, "Write them"):
-        start_writing_probes(f"probes:{draft.id}", engine, partial(questions, bare, engine, seed, count))
+    st.caption(plain(f"Or have {state.connection().model} write them. Parts of the conversation are sent to it."))
+    offer_to_write_probes(f"probes:{draft.id}", bare, "Write them", live=True, seed=seed, count=count)
 
 
 def _take(draft: ScenarioDraft, generated: Generated) -> None:

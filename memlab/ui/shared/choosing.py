@@ -10,7 +10,7 @@ from pydantic.fields import FieldInfo
 from memlab.base.errors import MemlabError
 from memlab.lab import library
 from memlab.lab.results.names import short_name
-from memlab.lab.view import MOST_BUDGET, MOST_STRATEGIES
+from memlab.lab.view import MOST_BUDGET
 from memlab.memory.strategies.parts.catalogue import parse_spec, spec_text, strategies
 from memlab.ui.shared import state
 from memlab.ui.shared.text import plain
@@ -56,9 +56,8 @@ def strategies_input(label: str, offered: Iterable[str], binding: dict[str, Any]
         label,
         list(dict.fromkeys([*offered, *strategies()])),
         format_func=lambda spec: titled(spec, budget),
-        placeholder="Choose the first strategy of a new comparison",
+        placeholder="Choose the first strategy",
         accept_new_options=True,
-        max_selections=MOST_STRATEGIES,
         help="To compare a strategy with itself, type it with options, such as `window:turns=10`.",
         **binding,
     )

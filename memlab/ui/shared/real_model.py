@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from memlab.base.formatting import counted, money
+from memlab.conversation.scenario import Scenario
 from memlab.engine.engine import Engine
 from memlab.lab.bills.log_bill import Bill
 from memlab.lab.doctor import try_connection
-from memlab.lab.probes.generated import Generated
+from memlab.lab.probes.generated import COUNT, Generated, generate, writing_estimate
 from memlab.models import local_servers
 from memlab.models.connection import Connection
 from memlab.models.prices import DEFAULT_PRICE_MODEL, find_price
@@ -72,14 +74,14 @@ def offer_local_model(place: str) -> None:
     follow_connecting(place)
 
 
-def approved_engine(key: str, estimate: Callable[[], object], label: str = "Run it") -> Engine | None:
+def approved_engine(key: str, estimate: Callable[[], object], label: str, about: object = None) -> Engine | None:
     """Show the estimate, a cap and a button; the engine comes back on the rerun in which the button was pressed.
 
-    `estimate` is called on every rerun, so keep a slow one with `state.remembered`.
+    A slow `estimate` is made again only when `about` changes. Without `about`, it is made on every rerun.
     """
     with st.container(border=True):
         with st.spinner("Working out what it will cost"):
-            expected = estimate()
+            expected = estimate() if about is None else state.remembered(f"{key}:estimate", about, estimate)
         st.markdown(plain(str(expected)))
         suggested = max(round(_HEADROOM * (getattr(expected, "usd", None) or 0), 2), _LEAST_CAP)
         priced = find_price(state.connection().model) is not None
@@ -123,24 +125,28 @@ def paid_job(
         if task.result and show(task.result):
             return
     model = state.pricing().model_for(bill) if connection.builtin else connection.model
-    expected = state.remembered(f"{slot}:estimate", (about, model), lambda: estimate(model))
     if connection.builtin:
+        expected = state.remembered(f"{slot}:estimate", (about, model), partial(estimate, model))
         st.markdown(f"It needs a real model, which you connect on the Models page. {plain(str(expected))}")
         offer_local_model(slot)
-    elif engine := approved_engine(slot, lambda: expected, label):
+    elif engine := approved_engine(slot, partial(estimate, model), label, (about, model)):
         background.start_job(slot, job(engine), (about, connection))
         st.rerun()
 
 
-def start_writing_probes(slot: str, engine: Engine, write: Callable[[], Generated], about: object = None) -> None:
-    """Have a model write probes in the background. The note of the task's result says what that cost."""
+def offer_to_write_probes(slot: str, bare: Scenario, label: str, live: bool, seed: int = 0, count: int = COUNT) -> None:
+    """Offer to have the connected model write probes. The task in `slot` gives them, with a note of what they cost."""
+    model = state.connection().model
+    wanted = (bare, model, seed, count, live)
+    if not (engine := approved_engine(slot, partial(writing_estimate, *wanted), label, wanted)):
+        return
 
-    def work() -> Generated:
-        written = write()
+    def write() -> Generated:
+        written = generate(bare, engine, seed, count, live)
         if written.journal:
             written.journal.discard()
-        spent = money(engine.account.spent if find_price(engine.connection.model) else None)
+        spent = money(engine.account.spent if find_price(model) else None)
         return replace(written, note=f"{written.note} That took {counted(len(written.calls), 'call')} ({spent}).")
 
-    background.start(slot, work, lambda: f"{engine.connection.model} is writing probes", engine.cancel, about)
+    background.start(slot, write, lambda: f"{model} is writing probes", engine.cancel, bare)
     st.rerun()

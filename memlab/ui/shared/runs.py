@@ -7,12 +7,14 @@ from functools import partial
 import streamlit as st
 
 from memlab.conversation.scenario import Scenario
+from memlab.engine.engine import Engine
 from memlab.lab import archive
 from memlab.lab.play.cache import ResultCache
 from memlab.lab.play.comparisons import Comparisons, RunHandle
 from memlab.lab.play.estimate import estimate
 from memlab.lab.play.record import RunRecord, Settings
 from memlab.lab.play.run import Run
+from memlab.lab.play.strategy_result import StrategyResult
 from memlab.lab.results.problems import problems
 from memlab.lab.results.totals import Results
 from memlab.ui.shared import background, state
@@ -94,31 +96,31 @@ def _stage(record: RunRecord) -> tuple[int, int]:
 
 
 def _paid(earlier: list[RunRecord]) -> RunHandle | None:
+    """Start the view's run on the real model once the user agrees. What `earlier` has is not paid for again."""
     view, model = state.view(), state.connection().model
-    scenario = view.scenario
     attempt = (state.request(), [(record.key, record.started, record.finished) for record in earlier])
     cache = ResultCache(earlier, fresh=True)  # a saved run is offered below, and not taken in silence
-    unstarted = state.remembered(
-        "draft", attempt, lambda: Run(scenario, view.names, view.settings, state.new_engine(), cache)
-    )
-    draft = unstarted.record
-    asks = view.settings.answers
-    to_do = [
-        r.name for r in draft.results if not r.played or any(asks and p.scorable and not p.asked for p in r.probes)
-    ]
+
+    def run_on(engine: Engine) -> Run:
+        return Run(view.scenario, view.names, view.settings, engine, cache)
+
+    def is_missing(result: StrategyResult) -> bool:
+        return not result.played or (view.settings.answers and any(p.scorable and not p.asked for p in result.probes))
+
+    draft = state.remembered("compare:draft", attempt, lambda: run_on(state.new_engine()))
+    to_do = [result.name for result in draft.record.results if is_missing(result)]
     if not to_do:
-        return RunHandle(draft.model_copy(update={"finished": True}))
-    if saved := archive.finished_before(draft.key):
+        return RunHandle(draft.record.model_copy(update={"finished": True}))
+    if saved := archive.finished_before(draft.record.key):
         with row():
             st.info(plain(saved.offer))
             if st.button("Open the saved run", type="primary"):
                 state.hold(state.COMPARED, RunHandle(archive.load(saved.key)), state.request())
                 st.rerun()
     engine = approved_engine(
-        "compare",
-        lambda: state.remembered(
-            "estimate", attempt, lambda: estimate(scenario, to_do, view.settings, model, unstarted.paid_calls())
-        ),
+        state.COMPARED,
+        lambda: estimate(view.scenario, to_do, view.settings, model, draft.paid_calls()),
         "Run it again" if saved else "Run it",
+        attempt,
     )
-    return comparisons().paid(Run(scenario, view.names, view.settings, engine, cache)) if engine else None
+    return comparisons().paid(run_on(engine)) if engine else None
