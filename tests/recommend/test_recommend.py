@@ -100,7 +100,7 @@ def test_surviving_a_restart_adds_persist_and_is_measured_with_restarts():
 
 def test_the_reason_says_how_sure_it_is_and_quotes_what_is_lost():
     text = said(advised(["window"], [60, 250], fidelity=0.5))
-    assert "too close to call" in text and "could be as low as" in text
+    assert "a lead that more tests could overturn" in text and "could be as low as" in text
     assert "It lacked “7000” for: What opens locker 10?" in text
     assert "a clear lead" in said(advised(["window"], [60, 250], fidelity=0.1))
 

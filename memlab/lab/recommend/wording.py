@@ -14,6 +14,7 @@ from memlab.lab.recommend.setups import Requirements, cheapest, most_faithful
 from memlab.lab.recommend.traffic import LEAST_PROBES, LEAST_WRITTEN_PROBES
 from memlab.lab.results.caveats import priced_as
 from memlab.lab.results.totals import LEAST_SAVING, Results, Total, totals
+from memlab.lab.results.verdict import UNSURE_LEAD
 
 _CASES_QUOTED = 3
 _NO_RISK = "None to the agent's work: every request stays as it is."
@@ -245,9 +246,9 @@ def _better(advice: Advice) -> str:
     better = [total for total in advice.tried if total.fidelity > own.fidelity and not advice.required.obstacle(total)]
     sentences = []
     for other in dict.fromkeys(min(better, key=key) for key in (cheapest, most_faithful) if better):
-        lead = ", a clear lead." if other.against(own).clear else "; on these probes that is too close to call."
+        lead = ", a clear lead" if other.against(own).clear else UNSURE_LEAD
         sentences.append(
-            f"For {_more_or_less(other, own)}, {other.setup} {advice.results.measure} {other.headline}{lead}"
+            f"For {_more_or_less(other, own)}, {other.setup} {advice.results.measure} {other.headline}{lead}."
         )
     return " ".join(sentences)
 

@@ -10,6 +10,7 @@ from memlab.lab.results.names import plain_name
 from memlab.lab.results.totals import ANSWERED, LEAST_SAVING, MOST_LOSS, Results, Total, best_first, totals
 
 CLOSE_PROBES = 2
+UNSURE_LEAD = ", a lead that more tests could overturn"
 
 
 def choice(results: Results) -> str:
@@ -100,7 +101,7 @@ def _leaders(found: Sequence[Total]) -> list[Total]:
 def _doubt(found: Sequence[Total]) -> str:
     """Qualify a lead that may be chance. The choice and its details both end with this, so that they agree."""
     best, second, *_ = _by_score(found)
-    return "" if best[0].against(second[0]).clear else ", a lead that more tests could overturn"
+    return "" if best[0].against(second[0]).clear else UNSURE_LEAD
 
 
 def _names(found: Sequence[Total]) -> str:
