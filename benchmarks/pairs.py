@@ -24,10 +24,8 @@ from memlab.engine.jobs import upkeep_for
 from memlab.memory.open_memory import OpenMemory
 from memlab.memory.strategies.parts.catalogue import parse_spec
 from memlab.memory.strategies.parts.kit import Kit
-from memlab.mental_model.filing import record_lesson
-from memlab.mental_model.learner import Learning, learn
+from memlab.mental_model.learner import Learning, learn, record_lesson
 from memlab.mental_model.library import ModelSettings, NamedModel
-from memlab.mental_model.review import ModelReview
 
 START = datetime(2026, 3, 2)
 # Consolidation starts at five memories.
@@ -77,7 +75,7 @@ def mental_model(folder: Path, engine: Engine, typed: bool) -> Memory:
     return (
         tell,
         lambda: {e.text for e in model.file.peek().document.entries},
-        lambda: ModelReview(model.file),
+        lambda: model.file,
         lambda: None,
     )
 

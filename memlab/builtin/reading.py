@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from memlab.builtin.english.assertions import JOINING_WORDS, asserted
 from memlab.builtin.english.cues import is_instruction, is_request
 from memlab.builtin.english.directions import directions
 from memlab.builtin.english.vocabulary import content_of
@@ -20,11 +19,9 @@ from memlab.models.embeddings import Embedder
 
 __all__ = [
     "EARLIER_TURNS",
-    "JOINING_WORDS",
     "UNSURE",
     "Candidate",
     "EntryKind",
-    "asserted",
     "candidates_in",
     "directions",
     "figures_in",

@@ -15,14 +15,13 @@ from memlab.cli.inputs import (
 from memlab.cli.terminal import say, showing_progress
 from memlab.engine.jobs import upkeep_for
 from memlab.importers import read_file
-from memlab.lab.inspection.learned import improving_estimate
 from memlab.lab.library import find
 from memlab.mental_model import library
-from memlab.mental_model.edits import as_edit
-from memlab.mental_model.improving import Proposal, Report, apply_proposals, propose
+from memlab.mental_model.improving import Proposal, Report, apply_proposals, improving_estimate, propose
 from memlab.mental_model.library import NamedModel
-from memlab.mental_model.memory_md import memory_md_of
-from memlab.mental_model.session_log import PastSession, sessions_in, tool_log_in
+from memlab.mental_model.planning import as_edit
+from memlab.mental_model.session_log import tool_log_in
+from memlab.mental_model.sessions import PastSession, sessions_in
 
 
 def execute(args: argparse.Namespace) -> int:
@@ -42,7 +41,7 @@ def execute(args: argparse.Namespace) -> int:
         least = model.settings.confidence if args.confidence is None else args.confidence
         outcomes = _applied(model, report, least, args.dry_run)
         if args.export:
-            write_atomic(args.export, memory_md_of(model))
+            write_atomic(args.export, model.memory_md())
         print(json.dumps(_summary(report, outcomes, model.name)) if args.json else _text(report, outcomes))
         written = counted(sum(outcome == "applied" for outcome in outcomes.values()), "change")
         say("Dry run: nothing was written." if args.dry_run else f"{written} written to {model.file.path}")
@@ -75,7 +74,7 @@ def _text(report: Report, outcomes: dict[Proposal, str]) -> str:
         lines += [
             f"[{found.confidence:.2f}, {outcome}] {found.change if outcome == 'applied' else found.change.proposal}",
             *(f"    together with: {earlier.entry.text}" for earlier in found.corrected),
-            f"    evidence: {clipped(found.evidence, 160)}",
+            f"    evidence: {clipped(found.change.evidence, 160)}",
         ]
     lines += [f"[left out] {passed.text} ({passed.why.lower()})" for passed in report.passed_over]
     return "\n".join("".join(filter(str.isprintable, text)) for text in lines)
@@ -84,7 +83,7 @@ def _text(report: Report, outcomes: dict[Proposal, str]) -> str:
 def _summary(report: Report, outcomes: dict[Proposal, str], name: str) -> dict[str, object]:
     changes = [
         as_edit(found.change).model_dump()
-        | {"confidence": found.confidence, "evidence": found.evidence, "fate": outcome}
+        | {"confidence": found.confidence, "evidence": found.change.evidence, "fate": outcome}
         | {"together_with": [earlier.entry.text for earlier in found.corrected]}
         for found, outcome in outcomes.items()
     ]

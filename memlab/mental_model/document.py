@@ -2,7 +2,8 @@
 
 import json
 import re
-from dataclasses import dataclass, field
+from bisect import bisect_left
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
@@ -34,8 +35,6 @@ class Entry:
     key: str = field(default="", compare=False)
     value: Any = field(default=None, compare=False)
     lines: range = field(default=range(0), compare=False)
-    comment: str = field(default="", compare=False)
-    """What follows it on its last line."""
 
     @classmethod
     def of(cls, section: str, value: Any, key: str = "") -> "Entry":
@@ -49,30 +48,31 @@ class Entry:
 
 @dataclass(frozen=True)
 class Section:
-    name: str
-    entries: tuple[Entry, ...]
-    keyed: bool
-    line: int
-    comment: str
+    entries: list[Entry]
+    lines: range
     in_blocks: bool
-    """Every entry has lines of its own, so that one can be changed without touching another."""
+    """It has entries, and each has lines of its own, so that one can be changed without touching another."""
 
 
 @dataclass(frozen=True)
 class Document:
     text: str
     sections: dict[str, Section]
+    comments: dict[int, str]
+    """Each comment by its line, with the spaces before it."""
+    in_blocks: bool = False
+    """It has sections, and each has lines of its own."""
 
     @property
     def entries(self) -> list[Entry]:
         return [entry for section in self.sections.values() for entry in section.entries]
 
     @property
-    def line_count(self) -> int:
-        return self.text.count("\n")
+    def lines(self) -> list[str]:
+        return self.text.split("\n")[:-1]
 
-    def under(self, name: str) -> tuple[Entry, ...]:
-        return self.sections[name].entries if name in self.sections else ()
+    def under(self, name: str) -> list[Entry]:
+        return self.sections[name].entries if name in self.sections else []
 
 
 def one_line(value: Any) -> str:
@@ -84,14 +84,20 @@ def one_line(value: Any) -> str:
 
 
 def tidy(text: str) -> str:
-    """With one kind of line end, so that YAML and an editor number the lines alike."""
+    """Give a text one kind of line end, so that YAML and an editor number its lines alike."""
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").lstrip("\ufeff")
     text = re.sub("[\x85\u2028\u2029\xa0]", " ", re.sub("\r\n?", "\n", text)).rstrip()
     return f"{text}\n" if text else ""
 
 
+def unfenced(text: str) -> str:
+    """Take YAML out of the Markdown fence in which a model writes it."""
+    fenced = re.fullmatch(r"\s*```\w*\r?\n(.*?)```\s*", text, re.DOTALL)
+    return fenced[1] if fenced else text
+
+
 def parse(text: str, name: str = NAME) -> Document:
-    """Anything that is not a small, plain mapping of sections is refused, with its line."""
+    """Read a mental model. Anything that is not a small, plain mapping of sections is refused, with its line."""
     if len(text) > MAX_CHARACTERS or text.count("\n") > MAX_LINES:
         raise MemlabError(
             f"{name} is too large: it goes into every prompt, so it may have {MAX_LINES:,} lines and "
@@ -101,21 +107,19 @@ def parse(text: str, name: str = NAME) -> Document:
 
 
 def _with_hashes_quoted(text: str) -> str:
-    """YAML would end `Post in #biology` at the hash. Here a comment needs a space after its hash, or two before."""
+    """Quote text such as `Post in #biology`. Here a comment needs a space after its hash, or two before."""
     lines = text.split("\n")
-    found = {n: match for n, written in enumerate(lines) if "#" in written and (match := _HASHED.fullmatch(written))}
     try:
-        for token in yaml.scan(text, _Loader) if found else ():
-            if isinstance(token, yaml.ScalarToken) and token.end_mark.line > token.start_mark.line:
-                last = token.end_mark.line + (token.style not in ("|", ">"))
-                found = {n: match for n, match in found.items() if not token.start_mark.line <= n < last}
+        commented = _comments(text)
     except yaml.YAMLError:
         return text  # loading it says what is wrong
-    for n, match in found.items():
-        is_a_comment = match["text"].startswith("#") and not match["dash"] and _opens_a_block(lines, n)
-        if (match["dash"] or match["key"]) and not is_a_comment:
+    for number in commented:
+        match = _HASHED.fullmatch(lines[number])
+        if not (match and (match["dash"] or match["key"])):
+            continue
+        if match["dash"] or not match["text"].startswith("#") or not _opens_a_block(lines, number):
             quoted = json.dumps(match["text"], ensure_ascii=False)
-            lines[n] = lines[n][: match.start("text")] + quoted + lines[n][match.end("text") :]
+            lines[number] = match.string[: match.start("text")] + quoted + match.string[match.end("text") :]
     return "\n".join(lines)
 
 
@@ -125,11 +129,25 @@ def _opens_a_block(lines: list[str], number: int) -> bool:
     return not margin or depth > margin or below.lstrip().startswith("-")
 
 
+def _comments(text: str) -> dict[int, str]:
+    """Find the comments, which are all that a line can hold after its last token."""
+    if "#" not in text:
+        return {}
+    lines = text.split("\n")
+    rests = dict(enumerate(lines))
+    for token in yaml.scan(text, _Loader):
+        start, end = token.start_mark, token.end_mark
+        if end.index > start.index:
+            rests |= dict.fromkeys(range(start.line, end.line), "") | {end.line: lines[end.line][end.column :]}
+    return {number: rest for number, rest in rests.items() if rest.lstrip().startswith("#")}
+
+
 @lru_cache(maxsize=128)
 def _parse(text: str, name: str) -> Document:
     data = safe_yaml.load(text, name)
+    comments = _comments(text)
     if data is None:
-        return Document(text, {})
+        return Document(text, {}, comments)
     for event in yaml.parse(text, _Loader):
         if isinstance(event, yaml.AliasEvent) or getattr(event, "value", None) == "<<":
             raise _refusal(name, event, "aliases and merge keys are not allowed. Write the text out")
@@ -137,56 +155,44 @@ def _parse(text: str, name: str) -> Document:
     if not isinstance(data, dict):
         raise _refusal(name, root, "it must be sections, such as `user_preferences:`, each with its entries below")
     lines = text.split("\n")
+    written = [number for number, line in enumerate(lines) if line.strip() and line != comments.get(number)]
+    spans = _spans([key.start_mark.line for key, _ in root.value], root.end_mark.line, written)
     sections = {}
-    for (key, node), value in _paired(root, data, name):
-        sections[key.value] = _section(key, node, value, lines, name, bool(root.flow_style))
-    return Document(text, sections)
+    for (key, node, value), span in zip(_pairs(root, data, name), spans, strict=True):
+        found = _entries(key.value, node, value, lines, name)
+        places = _spans([line for line, _ in found], span.stop, written)
+        entries = [replace(entry, lines=place) for (_, entry), place in zip(found, places, strict=True) if entry.text]
+        in_blocks = isinstance(node, yaml.CollectionNode) and not node.flow_style and bool(entries)
+        sections[key.value] = Section(entries, span, in_blocks)
+    return Document(text, sections, comments, in_blocks=not root.flow_style)
 
 
-def _section(key: yaml.Node, node: yaml.Node, value: Any, lines: list[str], name: str, in_flow: bool) -> Section:
-    def entry(first: int, last: yaml.Node, value: Any, label: str = "") -> Entry:
-        end, comment = _end(last, lines)
-        made = Entry.of(key.value, value, label)
-        return Entry(made.section, made.text, label, value, range(first, max(end, first) + 1), comment)
-
+def _entries(section: str, node: yaml.Node, value: Any, lines: list[str], name: str) -> list[tuple[int, Entry]]:
+    """List a section's entries, each with its first line."""
     if isinstance(value, dict):
-        found = [entry(k.start_mark.line, v, item, k.value) for (k, v), item in _paired(node, value, name)]
-    elif isinstance(value, list):
-        found = [entry(_dash(v, key, lines), v, item) for v, item in zip(node.value, value, strict=True)]
-    else:
-        found = [entry(key.start_mark.line, node, value)]
-    entries = tuple(item for item in found if item.text)
-    line = key.start_mark.line
-    if isinstance(node, yaml.CollectionNode) and not node.flow_style:
-        in_blocks = True
-    else:
-        in_blocks = not (entries or in_flow) and node.end_mark.line == line
-    comment = re.search(r"\s+#.*", lines[line][key.end_mark.column :]) if in_blocks else None
-    return Section(key.value, entries, isinstance(value, dict), line, comment[0] if comment else "", in_blocks)
+        return [(key.start_mark.line, Entry.of(section, item, key.value)) for key, _, item in _pairs(node, value, name)]
+    if isinstance(value, list):
+        return [(_dash(inner, lines), Entry.of(section, item)) for inner, item in zip(node.value, value, strict=True)]
+    return [(node.start_mark.line, Entry.of(section, value))]
 
 
-def _paired(node: yaml.Node, data: dict[Any, Any], name: str) -> list[tuple[Any, Any]]:
+def _spans(starts: list[int], end: int, written: list[int]) -> list[range]:
+    """Give the lines from each start to the last `written` one before the next start."""
+    lasts = [written[bisect_left(written, following) - 1] for following in [*starts, end][1:]]
+    return [range(start, max(start, last) + 1) for start, last in zip(starts, lasts, strict=True)]
+
+
+def _pairs(node: yaml.Node, data: dict[Any, Any], name: str) -> list[tuple[Any, Any, Any]]:
+    """List a mapping's keys, each with its node and its value."""
     if len(node.value) != len(data):
         raise _refusal(name, node, "two of the keys here mean the same. Rename one")
-    return list(zip(node.value, data.values(), strict=True))
+    return [(*nodes, value) for nodes, value in zip(node.value, data.values(), strict=True)]
 
 
-def _dash(item: yaml.Node, key: yaml.Node, lines: list[str]) -> int:
-    """The line of a list item's dash, which may stand above its text."""
+def _dash(item: yaml.Node, lines: list[str]) -> int:
+    """Find the line of a list item's dash, which may stand above its text."""
     line: int = item.start_mark.line
-    bare_above = line - 1 > key.start_mark.line and lines[line - 1].strip() == "-"
-    return line - 1 if bare_above and not lines[line].lstrip().startswith("-") else line
-
-
-def _end(node: yaml.Node, lines: list[str]) -> tuple[int, str]:
-    """A node's last line, and the comment on it. The end mark of a block lies past the comments that follow it."""
-    while isinstance(node, yaml.CollectionNode) and not node.flow_style:
-        node = node.value[-1][1] if isinstance(node, yaml.MappingNode) else node.value[-1]
-    line, column = node.end_mark.line, node.end_mark.column
-    if getattr(node, "style", None) in ("|", ">"):
-        return next(n for n in range(line - 1, -1, -1) if lines[n].strip()), ""
-    rest = lines[line][column:]
-    return line, rest if rest.lstrip().startswith("#") else ""
+    return next((number for number in range(line, 0, -1) if lines[number].lstrip().startswith("-")), line)
 
 
 def _refusal(name: str, place: Any, cause: str) -> MemlabError:

@@ -1,25 +1,30 @@
-"""The self-improvement agent: it reads what just happened, and updates the mental-model file."""
+"""The self-improvement agent. It learns from the turns that just happened, or files a lesson that the user typed."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 
+from pydantic import BaseModel, Field
 from pydantic_ai import Agent, ModelRetry, RunContext
 from pydantic_ai.exceptions import UnexpectedModelBehavior, UsageLimitExceeded
 from pydantic_ai.usage import UsageLimits
 
 from memlab.base.errors import CallFailed, MemlabError
-from memlab.base.text import keywords
-from memlab.builtin.reading import candidates_in
+from memlab.builtin.masking import MASK, holds_secret
+from memlab.builtin.reading import UNSURE, candidates_in, typed_lesson
+from memlab.builtin.search import content_of
 from memlab.conversation.context import Exchange
+from memlab.conversation.scenario import clean_text
 from memlab.engine.engine import Engine
 from memlab.engine.jobs import MAX_OUTPUT_TOKENS, Job, Upkeep, quoted
-from memlab.mental_model.changes import Change, Outcome, PassedOver, changes_between
-from memlab.mental_model.document import DEFAULT_LINE_LIMIT, Document, parse
-from memlab.mental_model.edits import Edits, as_changes, as_edits, check_changes, sections_prompt, unfenced
+from memlab.mental_model.changes import Change, PassedOver, Revision, changed, changes_between
+from memlab.mental_model.document import DEFAULT_LINE_LIMIT, Document, parse, unfenced
+from memlab.mental_model.ledger import Noticed
+from memlab.mental_model.library import NamedModel
 from memlab.mental_model.memory_file import MemoryFile
-from memlab.mental_model.reconciling import by_the_rule, changes_for
+from memlab.mental_model.planning import KNOWN, LONGEST_ENTRY, Edit, Planner, as_edit, sections_prompt
+from memlab.mental_model.sessions import PastSession, shortened, without_credentials
 from memlab.mental_model.starting_points import StartingPoint
-from memlab.mental_model.traces import trace_of, without_credentials
 from memlab.models.embeddings import Embedder
 from memlab.models.failures import Rejected
 
@@ -43,58 +48,71 @@ class Learning:
     """The turns just before, in which a call that is mended now may have failed."""
     max_lines: int = DEFAULT_LINE_LIMIT
     heard: float = float("inf")
-    """When the first of the exchanges was said; an edit made later outranks them."""
-    outcome: Outcome = field(default_factory=Outcome)
-    seen: Document | None = None
-    refusal: str = ""
+    """When the first of the exchanges was said. An edit that was made later outranks them."""
+    done: Revision = field(default_factory=Revision)
     embedder: Embedder = field(default_factory=Embedder)
+    seen: Document | None = None
+    """The file as the model last read or wrote it."""
+    refusal: str = ""
+    """Why the model's last write was sent back."""
 
     def __post_init__(self) -> None:
         safe = without_credentials([*self.earlier, *self.exchanges])
         self.earlier, self.exchanges = safe[: len(self.earlier)], safe[len(self.earlier) :]
 
     @property
-    def instructions(self) -> str:
-        return sections_prompt(self.start, self.max_lines)
-
-    @property
     def turns_prompt(self) -> str:
         unresolved = [turn for turn in self.earlier[-1:] if turn.tools and turn.tools[-1].failed]
-        return quoted("new_turns", trace_of([*unresolved, *self.exchanges]).text)
+        session, _ = shortened(PastSession("", [*unresolved, *self.exchanges]))
+        return quoted("new_turns", session.text)
 
-    def write(self, changes: Sequence[Change]) -> None:
-        days = {turn.position: turn.when for turn in self.exchanges}
-        changes = [replace(change, when=days.get(max(change.turns, default=-1))) for change in changes]
-        done = self.file.apply(changes, "agent", reason_for, self.max_lines, self.heard)
-        self.outcome.changes += done.changes
-        self.outcome.passed_over += done.passed_over
+    def planner(self) -> Planner:
+        return Planner(self.file.peek(), self.start, self.embedder)
 
-    def checked(self, document: Document, changes: list[Change]) -> list[Change]:
-        """A model's changes, each traced to the turns that taught it. Any fault goes back to the model."""
-        check_changes(document, changes, self.max_lines, self.exchanges)
-        changes, refused = by_the_rule(changes, [turn.user for turn in self.exchanges], self.embedder)
-        self.outcome.passed_over += refused
-        return [_traced(change, self.exchanges) for change in changes]
+    def checked(self, document: Document, changes: list[Change]) -> Revision:
+        """Plan a model's changes, or send them back if the file would not stay whole and within its limit."""
+        planner = self.planner()
+        planner.check_entries(changes, self.exchanges)
+        lost = sum(not change.new for change in changes) - sum(not change.old for change in changes)
+        if lost > max(2, 2 * len(document.entries) / 3) and len(document.lines) < self.max_lines:
+            raise ModelRetry("That would drop most of the file. Keep every entry that is not contradicted or merged.")
+        try:
+            lines = len(changed(document, changes).lines)
+        except MemlabError as error:
+            raise ModelRetry(str(error)) from None
+        if lines >= self.max_lines and lines > len(document.lines):
+            raise ModelRetry(f"That makes {lines} lines. Merge or drop entries to stay under {self.max_lines}.")
+        return planner.from_model(changes, self.exchanges)
+
+    def write(self, plan: Revision) -> None:
+        self.done.passed_over += plan.passed_over
+        if plan.changes:
+            written = self.file.apply(plan.changes, "agent", "", self.max_lines, self.heard)
+            self.done.changes += written.changes
+            self.done.passed_over += written.passed_over
+
+    def noticed(self, chat: str) -> list[Noticed]:
+        """List what the user said in a finished round that may well last, and that left no entry."""
+        held = [content_of(entry.text) for entry in self.file.peek().document.entries]
+        reasons = {passed.text: passed.why for passed in self.done.passed_over}
+        found = []
+        for said in candidates_in(self.exchanges, self.earlier, self.embedder):
+            why, content = reasons.get(said.text, "The model did not take it to last"), content_of(said.text)
+            is_kept = why == KNOWN or any(3 * len(content & entry) > 2 * len(content) for entry in held)
+            may_last = said.told and said.kind != "feedback" and said.certainty >= UNSURE
+            if may_last and not is_kept and MASK not in said.text:
+                found.append(Noticed(text=said.text, why=why, certainty=round(said.certainty, 2), chat=chat))
+        return found
 
 
-def learn(learning: Learning, upkeep: Upkeep) -> Outcome:
-    """CallFailed means that the file is as it was."""
+def learn(learning: Learning, upkeep: Upkeep) -> Revision:
+    """Do a round of learning. If it raises CallFailed, the file is as it was."""
     engine = upkeep.engine
     learning.embedder = engine.embedder
     if engine.builtin or engine.calls_tools is False or not _learned_with_tools(learning, upkeep):
-        job = _Learn(learning, learning.file.peek().document)
-        upkeep.do(job)
-        learning.outcome.passed_over += job.passed_over
-        if job.changes:
-            learning.write(job.changes)
-    return learning.outcome
-
-
-def reason_for(changes: Sequence[Change]) -> str:
-    turns = sorted({change.turns[-1] + 1 for change in changes if change.turns})
-    if not turns:
-        return "Tidied"
-    return f"Learned from {'turns' if len(turns) > 1 else 'turn'} {', '.join(map(str, turns))}"
+        upkeep.do(job := _Learn(learning))
+        learning.write(job.plan)
+    return learning.done
 
 
 def read_memory_file(context: RunContext[Learning]) -> str:
@@ -109,35 +127,30 @@ def write_memory_file(context: RunContext[Learning], content: str) -> str:
     Args:
         content: The whole file, as YAML.
     """
-    learning = context.deps
+    learning, seen = context.deps, context.deps.seen
     try:
-        if learning.seen is None:
+        if seen is None:
             raise ModelRetry("Call read_memory_file first, and keep what the file holds.")
-        try:
-            written = parse(unfenced(content))
-        except MemlabError as error:
-            raise ModelRetry(str(error)) from None
-        if lost := [
-            name for name, old in learning.seen.sections.items() if old.entries and name not in written.sections
-        ]:
+        written = parse(unfenced(content))
+        if lost := [name for name in seen.sections if seen.under(name) and name not in written.sections]:
             raise ModelRetry(f"Keep every section. These are missing: {', '.join(lost)}.")
-        changes = learning.checked(learning.seen, changes_between(learning.seen, written))
-    except ModelRetry as refusal:
-        learning.refusal = refusal.message
-        raise
-    # Only the differences are written, which keeps the user's comments, order and newer edits.
-    learning.write(changes)
+        # Only the differences are written, which keeps the user's comments, order and newer edits.
+        plan = learning.checked(seen, changes_between(seen, written))
+    except (ModelRetry, MemlabError) as refusal:
+        learning.refusal = str(refusal)
+        raise ModelRetry(learning.refusal) from None
+    learning.write(plan)
     learning.seen, learning.refusal = written, ""
-    return "Saved." if changes else "Nothing changed."
+    return "Saved." if plan.changes else "Nothing changed."
 
 
 def _learned_with_tools(learning: Learning, upkeep: Upkeep) -> bool:
-    """False if the model turns out to call no tools."""
+    """Let the model read and write the file itself. Give False if it turns out to call no tools."""
     engine = upkeep.engine
     agent = Agent(
         engine.model(ROLE, upkeep.calls, upkeep.owner),
         deps_type=Learning,
-        instructions=f"{learning.instructions}\n{_WITH_TOOLS}",
+        instructions=f"{sections_prompt(learning.start, learning.max_lines)}\n{_WITH_TOOLS}",
         tools=[read_memory_file, write_memory_file],
         model_settings={"max_tokens": MAX_OUTPUT_TOKENS},
         retries=1,
@@ -148,56 +161,84 @@ def _learned_with_tools(learning: Learning, upkeep: Upkeep) -> bool:
         remark = engine.wait(run).output.strip()
     except CallFailed as error:
         failure = error
-    if learning.refusal and not learning.outcome.changes:
+    if learning.refusal and not learning.done.changes:
         raise CallFailed(f"The model's write was not valid, so the mental model is as it was. {learning.refusal}")
     if learning.seen is None and not engine.calls_tools:
         confused = failure and isinstance(failure.__cause__, UnexpectedModelBehavior | UsageLimitExceeded)
         if not failure or confused or isinstance(failure, Rejected):
             return False
-    if failure and not learning.outcome.changes:
+    if failure and not learning.done.changes:
         raise failure
     engine.calls_tools = True
     if remark:
-        learning.outcome.passed_over.append(
-            PassedOver(remark, "The model's remark", learning.exchanges[-1].position, keepable=False)
-        )
+        last = learning.exchanges[-1].position
+        learning.done.passed_over.append(PassedOver(remark, "The model's remark", last, keepable=False))
     return True
 
 
-@dataclass
+class Edits(BaseModel):
+    edits: list[Edit]
+
+
 class _Learn(Job[Edits]):
-    learning: Learning
-    document: Document
-    changes: list[Change] = field(default_factory=list)
-    passed_over: list[PassedOver] = field(default_factory=list)
+    """A round of learning as one typed call, for a model that calls no tools and for the built-in reader."""
 
-    role = ROLE
-    output = Edits
+    role, output = ROLE, Edits
 
-    def __post_init__(self) -> None:
-        self.instructions = f"{self.learning.instructions}\n{_TYPED}"
+    def __init__(self, learning: Learning) -> None:
+        self.learning, self.planner, self.plan = learning, learning.planner(), Revision()
+        self.instructions = f"{sections_prompt(learning.start, learning.max_lines)}\n{_TYPED}"
 
     def prompt(self) -> str:
-        return quoted("mental_model", self.document.text) + self.learning.turns_prompt
+        return quoted("mental_model", self.planner.file.document.text) + self.learning.turns_prompt
 
     def extract(self, engine: Engine) -> Edits:
-        learning = self.learning
-        found = candidates_in(learning.exchanges, learning.earlier, engine.embedder)
-        planned = changes_for(found, learning.file.peek(), learning.start, engine.embedder)
-        self.changes, self.passed_over = planned.changes, planned.passed_over
-        return as_edits(self.changes)
+        found = candidates_in(self.learning.exchanges, self.learning.earlier, engine.embedder)
+        self.plan = self.planner.from_candidates(found)
+        return Edits(edits=[as_edit(change) for change in self.plan.changes])
 
     def check(self, result: Edits) -> Edits:
-        changes = as_changes(result.edits, self.document, self.learning.start)
-        self.changes = self.learning.checked(self.document, changes)
+        changes = dict.fromkeys(filter(None, map(self.planner.change_for, result.edits)))
+        self.plan = self.learning.checked(self.planner.file.document, list(changes))
         return result
 
 
-def _traced(change: Change, exchanges: Sequence[Exchange]) -> Change:
-    said = set(keywords(change.entry.text))
-    shared = {turn.position: len(said & set(keywords(turn.body))) for turn in exchanges}
-    best = max(shared.values())
-    turns = tuple(position for position, number in shared.items() if number == best)
-    novel = said - set(keywords(change.old.text)) if change.old else said
-    from_user = novel & {word for turn in exchanges for word in keywords(turn.user)}
-    return replace(change, turns=turns, told=bool(from_user) and 2 * len(from_user) >= len(novel))
+def record_lesson(model: NamedModel, text: str, upkeep: Upkeep) -> list[Change]:
+    """File a lesson in the user's own words, and list what changed. Nothing does if it was known already."""
+    text = " ".join(clean_text(text).split())
+    if not 0 < len(text) <= LONGEST_ENTRY:
+        raise MemlabError(f"Type the lesson in 1 to {LONGEST_ENTRY} characters. It goes into every prompt.")
+    if holds_secret(text):
+        raise MemlabError(
+            "That seems to hold a password, a key or a card number, so it was not recorded. Leave it out."
+        )
+    max_lines = model.settings.max_lines
+    upkeep.do(job := _FileLesson(text, Planner(model.file.peek(), model.start, upkeep.engine.embedder), max_lines))
+    changes = [replace(change, when=datetime.now()) for change in job.plan.changes]
+    return model.file.apply(changes, "you", "Recorded a lesson", max_lines).changes
+
+
+class Filing(BaseModel):
+    section: str
+    replaces: str = Field("", description="The existing entry that the correction contradicts, word for word, if any.")
+
+
+class _FileLesson(Job[Filing]):
+    role, output = ROLE, Filing
+
+    def __init__(self, text: str, planner: Planner, max_lines: int) -> None:
+        self.text, self.planner, self.plan = text, planner, Revision()
+        task = "The user typed a correction. Name the section that it belongs in."
+        self.instructions = f"{sections_prompt(planner.start, max_lines)}\n{task}"
+
+    def prompt(self) -> str:
+        return quoted("mental_model", self.planner.file.document.text) + quoted("correction", self.text)
+
+    def extract(self, engine: Engine) -> Filing:
+        self.plan = self.planner.from_candidates([typed_lesson(self.text, engine.embedder)], with_facts=True)
+        return Filing(section=self.plan.changes[-1].entry.section if self.plan.changes else "")
+
+    def check(self, result: Filing) -> Filing:
+        change = self.planner.change_for(Edit(section=result.section, entry=self.text, replaces=result.replaces))
+        self.plan = self.planner.from_model([change] if change else [], [])
+        return result

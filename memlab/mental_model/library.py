@@ -3,7 +3,7 @@
 import json
 import shutil
 import tempfile
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -17,13 +17,13 @@ from memlab.base.files import locked, safe_name, write_atomic
 from memlab.base.settings import home
 from memlab.conversation.scenario import clean_text
 from memlab.mental_model.document import DEFAULT_LINE_LIMIT, MAX_LINES, parse
-from memlab.mental_model.memory_file import Author, MemoryFile, check_typed
-from memlab.mental_model.session_log import SessionLog
+from memlab.mental_model.ledger import Author
+from memlab.mental_model.memory_file import MemoryFile, refuse_secrets
+from memlab.mental_model.rendering import as_memory_md
 from memlab.mental_model.starting_points import DEFAULT, StartingPoint, starting_point
 from memlab.mental_model.versioned import read_versioned
 
 DEFAULT_USER = "default"
-FILE_NAME = "mental_model.yaml"
 _SETTINGS = "settings.json"
 _FIRST_NAME = "My model"
 _LONGEST_NAME = 60
@@ -43,6 +43,8 @@ class ModelSettings(BaseModel):
 
 
 class _Active(BaseModel):
+    """The model that each user last chose."""
+
     memlab: int = formats.MENTAL_MODEL.version
     by_user: dict[str, str] = {}
 
@@ -51,8 +53,8 @@ class NamedModel:
     def __init__(self, name: str, root: Path | None = None) -> None:
         self.name = _as_name(name)
         self.folder = (root or _root()) / safe_name(self.name)
-        self.file = MemoryFile(self.folder / FILE_NAME)
-        self.log = SessionLog(self.folder)
+        self.file = MemoryFile(self.folder)
+        self.log = self.file.log
 
     @property
     def exists(self) -> bool:
@@ -66,7 +68,7 @@ class NamedModel:
 
     @property
     def start(self) -> StartingPoint:
-        """Its starting point, with the user's prompt if there is one."""
+        """Give its starting point, with the user's prompt if there is one."""
         settings = self.settings
         found = starting_point(settings.starting_point)
         return found.model_copy(update={"prompt": settings.prompt}) if settings.prompt else found
@@ -82,10 +84,9 @@ class NamedModel:
     def reset(self) -> None:
         self.file.start("", "you", "Reset")
 
-    def erase(self, concerned: Callable[[str], bool]) -> None:
-        """Remove something for good: from the file, its history and the logs."""
-        self.log.scrub(concerned)
-        self.file.scrub(concerned)
+    def memory_md(self) -> str:
+        found = self.file.peek()
+        return as_memory_md(found.document, self.start, found.ledger)
 
     def remove_chat(self, chat: str, messages: Collection[tuple[int, str]]) -> None:
         """Drop a deleted chat's turns from the logs, and what was noticed in it. The entries that it taught stay."""
@@ -129,7 +130,7 @@ def owned_by(user_id: str) -> list[str]:
 
 
 def users() -> list[str]:
-    """Everyone who has a model, the default user first."""
+    """List everyone who has a model, the default user first."""
     return [DEFAULT_USER, *sorted({found.user_id for found in _all_settings()} - {DEFAULT_USER})]
 
 
@@ -152,7 +153,7 @@ def create(
         raise MemlabError(f"Give the mental model a name of 1 to {_LONGEST_NAME} characters.")
     starting_point(start)  # refuses an unknown one
     document, model = parse(text or ""), NamedModel(name)
-    check_typed(document.text)
+    refuse_secrets(document.text)
     with locked(model.folder / _SETTINGS):
         if model.exists:
             raise MemlabError(f"There is a mental model called {name!r} already. Choose another name.")
@@ -163,12 +164,10 @@ def create(
 
 
 def opened(name: str, user_id: str = DEFAULT_USER) -> NamedModel:
-    """The model of that name, which is created if there is none."""
+    """Give the model of that name, and create it if there is none."""
     model = NamedModel(name)
-    if model.exists:
-        return model
     try:
-        return create(name, user_id=user_id)
+        return model if model.exists else create(name, user_id=user_id)
     except MemlabError:
         if model.exists:  # another tab was first
             return model
@@ -176,7 +175,7 @@ def opened(name: str, user_id: str = DEFAULT_USER) -> NamedModel:
 
 
 def active_name(user_id: str = DEFAULT_USER) -> str:
-    """The model that this user last chose, or one made for them. Never another user's."""
+    """Name the model that this user last chose, or make one for them. It is never another user's."""
     chosen, own = _active().by_user.get(user_id), names(user_id)
     if chosen in own:
         return str(chosen)
@@ -187,14 +186,13 @@ def active_name(user_id: str = DEFAULT_USER) -> str:
 
 @contextmanager
 def target(name: str | None, read_only: bool) -> Iterator[NamedModel]:
-    """The named model or the active one. Read-only, one that does not exist is stood in for and not made."""
+    """Give the named model, or else the active one. If it does not exist and is only to be read, give an empty one."""
     if not read_only or (NamedModel(name).exists if name else names(DEFAULT_USER)):
         yield opened(name or active_name())
         return
     with tempfile.TemporaryDirectory() as folder:
         model = NamedModel(name or _FIRST_NAME, Path(folder))
         write_atomic(model.folder / _SETTINGS, ModelSettings(name=model.name).model_dump_json())
-        model.reset()
         yield model
 
 
@@ -210,11 +208,6 @@ def _set_active(user_id: str, name: str | None) -> None:
     with locked(_root() / "active.json"):
         chosen = {user: model for user, model in (_active().by_user | {user_id: name}).items() if model}
         write_atomic(_root() / "active.json", _Active(by_user=chosen).model_dump_json())
-
-
-def export_user(user_id: str) -> dict[str, str]:
-    """The YAML of each of the user's models, by name."""
-    return {name: NamedModel(name).file.peek().text for name in names(user_id)}
 
 
 def erase_user(user_id: str, only: Collection[str] | None = None) -> list[str]:

@@ -14,6 +14,7 @@ from memlab.models.embeddings import Embedder
 DEFAULT = "data-analyst"
 FOLDER = ASSETS / "starting-points"
 
+ABOUT_THE_USER = ("preference", "fact", "feedback")
 USUAL_SECTIONS: dict[EntryKind, str] = {
     "preference": "user_preferences",
     "fact": "user_facts",

@@ -9,7 +9,6 @@ from memlab.lab.inspection.erasing import Erasure, models_taught
 from memlab.lab.inspection.inspector import export, inspecting
 from memlab.lab.inspection.sources import saved_sources
 from memlab.memory.open_memory import NO_MATCH_TEXT
-from memlab.mental_model.review import ModelReview
 from memlab.mental_model.session_log import tool_log_in
 from tests.learning.helpers import EUROS, call, entries, model_with, turn
 from tests.long_term import files_holding
@@ -174,7 +173,7 @@ def test_a_request_takes_only_its_clause_of_an_entry_and_undo_makes_it_whole(eng
     assert entries(model)[1:] == [whole]
 
     told(chat, engine, "Forget that I play rugby.")
-    review = ModelReview(model.file)
+    review = model.file
     (removal,) = (removal for removal in review.removals() if "rugby" in removal.item.text)
     assert removal.item.text == "I play rugby"
     review.put_back(removal)

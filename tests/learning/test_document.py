@@ -5,9 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memlab.base.errors import MemlabError
-from memlab.mental_model.changes import Change, changed, changes_between, line_diff
+from memlab.mental_model import changes
+from memlab.mental_model.changes import Change, changes_between
 from memlab.mental_model.document import Entry, parse
-from memlab.mental_model.merging import merge
+from memlab.ui.sidebar.yaml_view import line_diff
 
 TYPED = """\
 # My notes
@@ -46,6 +47,14 @@ LAYOUTS = [
 BOMB = "a: &a [x, x, x]\n" + "".join(f"{chr(98 + n)}: &{chr(98 + n)} [{f'*{chr(97 + n)}, ' * 9}]\n" for n in range(20))
 
 
+def changed(text, made):
+    return changes.changed(parse(text), made).text
+
+
+def merge(base, mine, theirs, choices=None):
+    return changes.merge(parse(base), parse(mine), parse(theirs), choices)
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -80,11 +89,12 @@ def test_changes_leave_every_other_line_as_it_was_typed():
         TYPED.replace("'Amounts are in cents'", "Amounts are in pence")
         .replace("    - >\n      A folded\n      lesson\n", "")
         .replace("- Use euros\n", '- Use euros\n- "Don\'t say: maybe"\n')
+        .replace("notes: {}\n", "")
     )
 
 
 def test_a_comment_outlives_the_entry_that_it_stood_on():
-    assert changed("a:\n  - x  # why\n", [Change(Entry.of("a", "x"), None)]) == "a: []\n  # why\n"
+    assert changed("a:\n  - x  # why\n", [Change(Entry.of("a", "x"), None)]) == "  # why\n"
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -96,6 +106,18 @@ def test_any_layout_takes_a_new_entry_and_gives_up_each_old_one(layout):
         assert len(after) == len(before) + 1
     for entry in before:
         assert parse(changed(layout, [Change(entry, None)])).entries == [other for other in before if other != entry]
+
+
+@pytest.mark.parametrize(
+    ("typed", "left"),
+    [
+        ("a: [x,  # first\n  y]  # second\n", "a:  # first\n  # second\n  - x\n  - y\n  - z\n"),
+        ("# top\n{a: [x]}  # all\n", "# top\n# all\na:\n  - x\n  - z\n"),
+        ("a:\n  - |\n    # text\n  # note\nb: [1]\n", "a:\n  - |\n    # text\n  - z\n  # note\nb: [1]\n"),
+    ],
+)
+def test_comments_outlast_a_change_of_layout(typed, left):
+    assert changed(typed, [Change(None, Entry.of("a", "z"))]) == left
 
 
 @given(st.text(min_size=1, max_size=40))
@@ -117,24 +139,22 @@ def test_edits_of_different_entries_merge_with_the_comments_of_both():
     mine = "# mine\n" + BASE.replace("euros", "yen").replace("b: []", "b:\n  - my lesson")
     theirs = BASE.replace("  - Keep it short\n", "").replace("b: []", "# theirs\nb:\n  - other  # why\nc: []")
     merged = merge(BASE, mine, theirs)
-    assert not merged.conflicts
-    assert (
-        merged.text == "# mine\na:\n  - Show amounts in yen\n# theirs\nb:\n  - my lesson\n  # why\n  - other\nc: []\n"
-    )
+    assert not merged.clashes
+    assert merged.text == "# mine\na:\n  - Show amounts in yen\n# theirs\nb:\n  - my lesson\n  # why\n  - other\n"
 
 
 @pytest.mark.parametrize(("side", "kept"), [("mine", ["yen"]), ("theirs", ["francs"]), ("both", ["yen", "francs"])])
 def test_a_conflict_shows_both_sides_until_one_is_chosen(side, kept):
     sides = BASE, BASE.replace("euros", "yen"), BASE.replace("euros", "francs")
-    (conflict,) = merge(*sides).conflicts
+    (conflict,) = merge(*sides).clashes
     assert (conflict.mine.text[-3:], conflict.theirs.text[-6:]) == ("yen", "francs")
     settled = merge(*sides, {conflict.id: side})
-    assert not settled.conflicts
+    assert not settled.clashes
     assert [e.text.split()[-1] for e in parse(settled.text).entries if "amounts" in e.text] == kept
 
 
 def test_removing_what_the_other_side_changed_is_a_conflict():
-    (conflict,) = merge(BASE, BASE.replace("  - Keep it short\n", ""), BASE.replace("short", "long")).conflicts
+    (conflict,) = merge(BASE, BASE.replace("  - Keep it short\n", ""), BASE.replace("short", "long")).clashes
     assert conflict.mine is None
 
 

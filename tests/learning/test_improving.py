@@ -1,4 +1,6 @@
 import json
+from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 import pytest
@@ -11,10 +13,9 @@ from memlab.engine.jobs import upkeep_for
 from memlab.mental_model import library
 from memlab.mental_model.document import parse
 from memlab.mental_model.improving import apply_proposals, propose
-from memlab.mental_model.memory_md import as_memory_md, memory_md_of
-from memlab.mental_model.session_log import PastSession
-from memlab.mental_model.traces import MAX_TOOL_LOG_CHARACTERS, trace_of
-from tests.learning.helpers import EUROS, Script, call, entries, model_with, turn, typed
+from memlab.mental_model.rendering import as_memory_md
+from memlab.mental_model.sessions import MAX_TOOL_LOG_CHARACTERS, PastSession, shortened
+from tests.learning.helpers import EUROS, Script, call, entries, model_with, taught, turn, typed
 
 SEARCHED = turn("Find {a} }{ sofa", call("find", "[]", q="sofa"), call("find", "40 items", q="settee"))
 NURSE = {"kind": "fact", "text": "Is a nurse", "evidence": "I'm a nurse", "confidence": 0.9}
@@ -67,7 +68,7 @@ def test_the_log_is_raw_but_a_model_is_shown_at_most_its_limit_and_the_report_sa
     report = propose(model, [session], script.upkeep)
     assert script.prompts[0].count("x") <= MAX_TOOL_LOG_CHARACTERS and "No such table" in script.prompts[0]
     assert "Long: its tool log was cut from 90," in report.cuts[0]
-    many = trace_of([turn("", call("f", "ok", n=n), position=n, assistant="") for n in range(2000)])
+    many, _ = shortened(past(*(turn("", call("f", "ok", n=n), position=n, assistant="") for n in range(2000))))
     assert 19_000 < sum(len(exchange.body) for exchange in many.exchanges) <= MAX_TOOL_LOG_CHARACTERS
 
 
@@ -112,7 +113,24 @@ def test_a_statement_and_what_may_correct_it_are_one_proposal():
     report = propose(model, [past("I work at Harrow Dental."), past("I work at Moss Cinema.")], upkeep_for(Engine()))
     (proposal,) = report.proposals
     apply_proposals(model, [proposal])
-    assert "- I work at Harrow Dental (may be outdated)\n- I work at Moss Cinema\n" in memory_md_of(model)
+    assert "- I work at Harrow Dental (may be outdated)\n- I work at Moss Cinema\n" in model.memory_md()
+
+
+def test_a_real_model_may_not_replace_an_entry_from_an_older_session():
+    model = model_with("")
+    taught(model, replace(turn("Always show amounts in yen."), when=datetime(2026, 1, 1)))
+    edit = {"section": "user_preferences", "entry": "Always show amounts in euros", "evidence": "", "confidence": 1}
+    for year, proposals in ((2025, 0), (2027, 1)):
+        script = Script(FOUND, typed(edits=[edit | {"replaces": "Always show amounts in yen"}]))
+        session = past(replace(turn("Always show amounts in euros."), when=datetime(year, 1, 1)))
+        report = propose(model, [session], script.upkeep)
+        assert (len(report.proposals), len(report.passed_over)) == (proposals, 1 - proposals)
+
+
+def test_coming_back_to_what_the_file_says_is_no_change():
+    model = model_with("user_preferences:\n  - Always show amounts in euros\n")
+    sessions = [past("From now on, show amounts in yen."), past("Always show amounts in euros.")]
+    assert not propose(model, sessions, upkeep_for(Engine())).proposals
 
 
 def test_it_can_run_by_itself_at_a_sessions_end():

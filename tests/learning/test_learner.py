@@ -10,7 +10,7 @@ from memlab.agent.chat.learner import ChatLearner, last_failure
 from memlab.base.errors import CallFailed
 from memlab.engine.engine import Engine
 from memlab.engine.jobs import upkeep_for
-from memlab.mental_model.filing import record_lesson
+from memlab.mental_model.learner import record_lesson
 from tests.learning.helpers import EUROS, READ, Script, call, entries, model_with, taught, turn, typed, write
 
 LESSON = "lessons_learned:\n  - Ids are lower case\n"

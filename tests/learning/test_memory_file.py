@@ -18,7 +18,7 @@ YEN = EUROS.replace("euros", "yen")
 
 
 def add(model, text, section="lessons_learned", max_lines=50):
-    return model.file.apply([Change(None, Entry.of(section, text))], "agent", lambda _: "Learned", max_lines)
+    return model.file.apply([Change(None, Entry.of(section, text))], "agent", "Learned", max_lines)
 
 
 def test_history_names_each_author_and_survives_reopening():
@@ -43,7 +43,7 @@ def test_a_stale_edit_is_merged_and_a_clashing_one_is_held_back():
     add(model, "Ids are text")
     assert model.file.save(YEN, EUROS).taken
     assert entries(model) == ["Show amounts in yen", "Ids are text"]
-    assert model.file.save(EUROS.replace("euros", "francs"), EUROS).conflicts
+    assert model.file.save(EUROS.replace("euros", "francs"), EUROS).clashes
     assert entries(model) == ["Show amounts in yen", "Ids are text"]
 
 
@@ -104,7 +104,7 @@ steps = iter(range(1, 9))
 os.fsync = lambda _: next(steps) == {step} and os._exit(9)
 MemoryFile(pathlib.Path(sys.argv[1])).save({YEN!r}, {EUROS!r})
 """
-    assert subprocess.run([sys.executable, "-c", dying, str(model.file.path)], check=False).returncode == 9
+    assert subprocess.run([sys.executable, "-c", dying, str(model.folder)], check=False).returncode == 9
     assert model.file.read().text == model.file.read().ledger.text == left
     add(model, "and the lock is free")
 
@@ -140,10 +140,22 @@ def test_what_is_forgotten_leaves_the_file_its_history_and_the_logs():
     model.log.add("one", turn("Any shellfish recipes?", call("search", "Three", q="shellfish")))
     model.log.add("one", turn("Something else", call("search", "Two", q="pasta"), position=1))
     model.file.save(model.file.peek().text.replace("Never suggest", "No more"), model.file.peek().text)
-    model.erase(Topic.named("shellfish"))
+    model.file.scrub(Topic.named("shellfish"))
     assert entries(model) == ["Show amounts in euros"]
     assert [path.name for path in model.folder.iterdir() if b"shellfish" in path.read_bytes()] == []
     assert [exchange.user for exchange in model.log.sessions()[0].exchanges] == ["Something else"]
+
+
+def test_forgetting_leaves_the_rest_of_an_entry_with_its_certainty_and_the_rest_of_a_turn():
+    model = model_with("likes:\n  drinks: tea and coffee\n")
+    model.file.apply([Change(None, Entry.of("notes", "I like tea and coffee"), certainty=0.6)], "agent")
+    model.log.add("one", turn("I like tea. I play the oboe."))
+    model.file.scrub(Topic.named("tea"))
+    found = model.file.peek()
+    assert entries(model) == ["drinks: coffee", "I like coffee"]
+    assert found.ledger.certainty(found.document.entries[1]) == 0.6
+    assert [exchange.user for exchange in model.log.sessions()[0].exchanges] == ["I play the oboe."]
+    assert [path.name for path in model.folder.iterdir() if b"tea" in path.read_bytes()] == []
 
 
 def test_a_renamed_folder_does_not_leave_the_user_without_a_model():

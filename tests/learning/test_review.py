@@ -11,11 +11,10 @@ from memlab.engine.jobs import upkeep_for
 from memlab.mental_model import library
 from memlab.mental_model.changes import Change
 from memlab.mental_model.document import Entry
-from memlab.mental_model.filing import record_lesson
 from memlab.mental_model.improving import apply_proposals, propose
-from memlab.mental_model.prompting import as_notes
-from memlab.mental_model.review import ModelReview
-from memlab.mental_model.session_log import PastSession
+from memlab.mental_model.learner import record_lesson
+from memlab.mental_model.rendering import as_notes
+from memlab.mental_model.sessions import PastSession
 from tests.learning.helpers import EUROS, READ, Script, call, entries, model_with, taught, turn, write
 from tests.long_term import builtin, files_holding
 
@@ -32,7 +31,7 @@ def recorded(*lessons):
     model = model_with("")
     for lesson in lessons:
         record_lesson(model, lesson, upkeep_for(builtin()))
-    return model, ModelReview(model.file)
+    return model, model.file
 
 
 def test_unrelated_lessons_all_stay_and_none_is_in_doubt():
@@ -60,7 +59,7 @@ def test_what_is_replaced_can_be_put_back_and_can_be_erased():
     review.put_back(removal)
     assert len(entries(model)) == 2 and not review.removals()
     record_lesson(model, "Homework is due within 3 days", upkeep_for(builtin()))
-    model.erase(lambda text: "7 days" in text)
+    model.file.scrub(lambda text: "7 days" in text)
     assert len(review.removals()) == 1 and not files_holding(model.folder, "7 days")
 
 
@@ -68,7 +67,7 @@ def test_a_model_may_not_drop_or_overwrite_an_unrelated_entry():
     model = model_with(EUROS + "lessons_learned:\n  - The staging database is read-only\n  - Ids are lower case\n")
     written = EUROS + "lessons_learned:\n  - The production database is read-only\n"
     outcome = taught(model, "The production database is read-only", upkeep=Script(READ, write(written), "Done.").upkeep)
-    assert len(entries(model, "lessons_learned")) == 3 and len(ModelReview(model.file).conflicts()) == 1
+    assert len(entries(model, "lessons_learned")) == 3 and len(model.file.conflicts()) == 1
     assert outcome.passed_over[0].text == "Remove: Ids are lower case"
 
 
@@ -117,7 +116,7 @@ def test_the_later_date_wins_and_not_the_later_arrival(later, earlier, left):
     model = model_with("")
     for text, year in ((later, 2026), (earlier, 2025)):
         taught(model, replace(turn(text), when=datetime(year, 1, 1)))
-    outdated = [conflict.earlier.text for conflict in ModelReview(model.file).conflicts()]
+    outdated = [conflict.earlier.text for conflict in model.file.conflicts()]
     assert entries(model) == [later[:-1], earlier[:-1]][:left] and outdated == [earlier[:-1]][: left - 1]
 
 
@@ -125,7 +124,7 @@ def test_the_least_certain_entries_give_way_in_a_full_file_and_under_a_budget():
     model = model_with("")
     certainties = [0.99, 0.55, 0.9, 0.6, 0.95, 0.7, 0.8, 0.85, 0.97, 0.5]
     changes = [Change(None, Entry.of("notes", f"at {sure}"), certainty=sure) for sure in certainties]
-    outcome = model.file.apply(changes, "agent", lambda _: "Learned", max_lines=10)
+    outcome = model.file.apply(changes, "agent", "Learned", max_lines=10)
     assert entries(model) == [f"at {sure}" for sure in certainties if sure > 0.55]
     assert [(passed.text, passed.why) for passed in outcome.passed_over] == [("at 0.5", "The file is full")]
     found = model.file.peek()

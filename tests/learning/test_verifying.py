@@ -8,14 +8,14 @@ from memlab.base.errors import MemlabError
 from memlab.base.safe_yaml import dump
 from memlab.engine.engine import Engine
 from memlab.engine.jobs import upkeep_for
-from memlab.mental_model.database_source import Database, demo_database, demo_model_text, read_database
-from memlab.mental_model.files_source import KeyFiles
-from memlab.mental_model.session_log import PastSession
-from memlab.mental_model.verifying import RecentSessions, accept, verify
+from memlab.mental_model.sessions import PastSession
+from memlab.mental_model.verify.database import Schema, demo_database, demo_model_text, read_database
+from memlab.mental_model.verify.findings import RecentSessions, accept, verify
+from memlab.mental_model.verify.key_files import KeyFiles
 from tests.learning.helpers import EUROS, Script, entries, model_with, turn, typed
 
 SAMPLES = Path(__file__).parent / "samples" / "verify"
-ORDERS = Database("a database", {"orders": ["id", "total", "discount"]})
+ORDERS = Schema("a database", {"orders": ["id", "total", "discount"]})
 RIGHT, WRONG, UNCHECKED = "confirmed", "contradicted", "not checked"
 
 
@@ -24,7 +24,7 @@ def accepted(model, source):
     done = verify(model, source)
     assert model.file.peek().text == before
     accept(model, done, done.changes)
-    return {found.entry.key or found.entry.text: found.status for found in done.findings}
+    return {found.entry.key or found.entry.text: found.mark for found in done.findings if found.mark != "new"}
 
 
 def key_files(files, upkeep=None):
@@ -72,6 +72,9 @@ def test_a_database_is_the_judge_of_queries_columns_and_tables(tmp_path):
         ("orders: id, total, etc", "orders: id, total, etc"),
         ("orders: large, slow", "orders: large, slow"),
         ("conventions: snake_case, plural", "conventions: snake_case, plural"),
+        ("tables: orders, refunds, staff", "tables: orders, refunds, staff"),
+        ("discounts: none, staff, student", "discounts: none, staff, student"),
+        ("refunds: total, reason", "orders: id, total, discount"),
         ("orders: one row for each sale", "orders: one row for each sale"),
     ],
 )
@@ -98,6 +101,19 @@ def test_what_a_database_can_and_cannot_say():
         "Never run SELECT price FROM orders": UNCHECKED,
         "orders.amount does not exist": UNCHECKED,
         "Export it as orders.csv": UNCHECKED,
+        "orders doesnt have a region column": RIGHT,
+        "orders has total and region columns": WRONG,
+        "There is an orders table": RIGHT,
+        "there is no refunds table": RIGHT,
+        "there is no orders table": WRONG,
+        "theres a refunds table": WRONG,
+        "Refunds are in the table called refunds": WRONG,
+        "The order_lines table is large": WRONG,
+        "The invoices table is large": WRONG,
+        "There is a lookup table for regions": UNCHECKED,
+        "Put the totals in the summary table": UNCHECKED,
+        "Always give me a table called summary": UNCHECKED,
+        "We dropped the table called audit": UNCHECKED,
         "The orders report has a region column": UNCHECKED,
     }
     assert accepted(model_with(dump({"notes": list(expected)})), ORDERS) == expected
@@ -111,7 +127,8 @@ def test_an_entry_is_confirmed_only_if_all_of_it_was_checked():
     found = accepted(model, school)
     assert [found[table] for table in ("students", "courses", "grades", "clubs")] == [WRONG, UNCHECKED, WRONG, RIGHT]
     assert found["marks are in grades.mark"] == found["grades has no date column"] == RIGHT
-    assert entries(model, "schema")[:4] == [
+    assert found["teachers"] == found["theres a table called homework"] == WRONG
+    assert entries(model, "schema") == [
         "students: id, name, email, year",
         "courses: id, title, teacher, room number",
         "grades: student_id, course_id, mark",
@@ -121,8 +138,8 @@ def test_an_entry_is_confirmed_only_if_all_of_it_was_checked():
 
 def test_a_large_database_does_not_burst_the_limit():
     model = model_with()
-    accepted(model, Database("big", {f"t{n}": ["id"] for n in range(200)}))
-    assert model.file.read().document.line_count == 49 and "Show amounts in euros" in entries(model)
+    accepted(model, Schema("big", {f"t{n}": ["id"] for n in range(200)}))
+    assert model.file.read().text.count("\n") == 49 and "Show amounts in euros" in entries(model)
 
 
 def test_an_uploaded_database_is_read_for_its_schema_or_refused(tmp_path):
@@ -151,7 +168,7 @@ def test_a_folder_is_read_by_path_and_no_name_is_invented():
     files = [(path.relative_to(SAMPLES.parent).as_posix(), path.read_text()) for path in SAMPLES.rglob("*.py")]
     model = model_with((SAMPLES / "codemodel.yaml").read_text())
     loose = verify(model, key_files((name.rpartition("/")[2], text) for name, text in files))
-    assert [found.entry.key for found in loose.findings if found.status != UNCHECKED] == ["app/db.py"]
+    assert [found.entry.key for found in loose.findings if found.mark != UNCHECKED] == ["app/db.py"]
     assert list(accepted(model, key_files(files)).values()) == [WRONG, WRONG, WRONG, RIGHT]
     assert entries(model) == [
         "app/config.py: sets TIMEOUT = 60, RETRIES = 3 and CACHE_SECONDS = 3600, and defines load_settings()",
@@ -211,3 +228,17 @@ def test_preferences_are_checked_against_the_last_five_sessions_only():
     assert not verify(model, RecentSessions(sessions(5), upkeep)).changes
     assert list(accepted(model, RecentSessions(sessions(4), upkeep)).values()) == [WRONG, UNCHECKED]
     assert entries(model) == ["From now on, show amounts in yen", "Keep it short"]
+
+
+@pytest.mark.parametrize(
+    ("said", "mark"),
+    [
+        (["From now on, show amounts in yen.", "Always show amounts in euros."], RIGHT),
+        (["Always show amounts in euros.", "From now on, show amounts in yen."], WRONG),
+        (["Always show amounts in euros.", "I prefer amounts in cents now."], UNCHECKED),
+        (["From now on, show amounts in yen.", "Forget what I said about yen."], UNCHECKED),
+    ],
+)
+def test_what_the_user_said_last_decides(said, mark):
+    sessions = RecentSessions([PastSession("", [turn(text)]) for text in said], upkeep_for(Engine()))
+    assert [found.mark for found in verify(model_with(), sessions).findings] == [mark]

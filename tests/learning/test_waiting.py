@@ -2,7 +2,7 @@ from pydantic_ai import Agent
 from pydantic_ai.models.test import TestModel
 
 from memlab import AgentMemory
-from memlab.mental_model.library import FILE_NAME
+from memlab.mental_model.memory_file import FILE_NAME
 from tests.learning.helpers import call, turn
 from tests.long_term import Talk
 

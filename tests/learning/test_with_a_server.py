@@ -8,10 +8,10 @@ from memlab.base.errors import MemlabError
 from memlab.engine.engine import Engine
 from memlab.engine.jobs import upkeep_for
 from memlab.lab.inspection.learned import ask_again
-from memlab.mental_model.files_source import KeyFiles
 from memlab.mental_model.improving import propose
-from memlab.mental_model.session_log import PastSession
-from memlab.mental_model.verifying import verify
+from memlab.mental_model.sessions import PastSession
+from memlab.mental_model.verify.findings import verify
+from memlab.mental_model.verify.key_files import KeyFiles
 from memlab.models.connection import Connection
 from tests.learning.helpers import EUROS, READ, model_with, turn, typed, write
 from tests.stand_in_servers import Answer, StandIn

@@ -13,7 +13,6 @@ from memlab.engine.engine import Engine
 from memlab.lab import archive
 from memlab.memory.runtime import users
 from memlab.mental_model import library
-from memlab.mental_model.review import ModelReview
 from tests.agent.helpers import say
 from tests.release import shared
 from tests.release.shared import SECOND_FIXTURES, contexts_by_conversation, contexts_in, printed
@@ -71,7 +70,7 @@ def test_a_mental_model_with_its_conflicts():
     (path,) = (SECOND_FIXTURES / "home").glob("mental-models/*/*.yaml")
     assert (found.problem, found.text) == ("", path.read_text(encoding="utf-8"))
     assert lost(saved("mental-models/*/*.history.json"), found.ledger.model_dump(mode="json")) == []
-    conflicts = [[pair.earlier.text, pair.later.text] for pair in ModelReview(model.file).conflicts()]
+    conflicts = [[pair.earlier.text, pair.later.text] for pair in model.file.conflicts()]
     assert conflicts == EXPECTED["mental model's conflicts"]
 
 

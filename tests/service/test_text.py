@@ -12,7 +12,7 @@ from memlab.base.settings import APP_ROOT
 from memlab.cli import main
 from memlab.lab.reports.csv_tables import _csv
 from memlab.mental_model.document import parse
-from memlab.mental_model.memory_md import as_memory_md
+from memlab.mental_model.rendering import as_memory_md
 from memlab.mental_model.starting_points import starting_point
 from tests.servers import free_port, running
 

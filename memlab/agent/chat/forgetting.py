@@ -58,7 +58,7 @@ def _put_back(unlearned: Sequence[Unlearned]) -> None:
     for gone in unlearned:
         if (model := NamedModel(gone.model)).exists:
             left = next((entry for entry in model.file.read().document.entries if entry.text == gone.left), None)
-            model.file.apply([Change(left, gone.entry)], "you", lambda _: "Put back", model.settings.max_lines)
+            model.file.apply([Change(left, gone.entry)], "you", "Put back", model.settings.max_lines)
 
 
 def withhold(column: Column, unwanted: Unwanted, only: Collection[int] | None = None) -> None:

@@ -9,18 +9,15 @@ from datetime import datetime
 from memlab.base import ordered_jobs
 from memlab.base.errors import CallFailed, explain
 from memlab.builtin.reading import EARLIER_TURNS
-from memlab.builtin.redact import text_without, topics_asked_for
+from memlab.builtin.redact import topics_asked_for
 from memlab.conversation.context import Exchange
 from memlab.engine.engine import Engine
 from memlab.engine.jobs import upkeep_for
 from memlab.mental_model.changes import Change
-from memlab.mental_model.document import Entry
 from memlab.mental_model.improving import Report, apply_proposals, propose
 from memlab.mental_model.learner import Learning, learn
-from memlab.mental_model.ledger import FORGOTTEN
 from memlab.mental_model.library import NamedModel
-from memlab.mental_model.review import noticed_in
-from memlab.mental_model.session_log import PastSession, without_the_forgotten
+from memlab.mental_model.sessions import PastSession, for_learning
 from memlab.models.calls import Call
 
 _MOST_WAITING = 20
@@ -104,18 +101,11 @@ class ChatLearner:
             turns = [turn.body for session in self.model.log.sessions(self._chat) for turn in session.exchanges]
             return [*turns, *(entry.text for entry in self.model.file.read().document.entries)]
 
-        if not (topics := topics_asked_for(request.user, known)):
-            return []
-        self.model.file.dismiss(lambda noticed: any(topic(noticed.text) for topic in topics))
-        changes = []
-        for entry in self.model.file.read().document.entries:
-            if (rest := text_without(entry.text, lambda text: any(topic(text) for topic in topics))) != entry.text:
-                left = Entry.of(entry.section, rest) if rest and entry.value == entry.text else None
-                changes.append(Change(entry, left, (request.position,), FORGOTTEN, told=True))
-        return list(self.model.file.apply(changes, "agent", lambda _: "Forgot, as asked", heard=heard).changes)
+        topics = topics_asked_for(request.user, known)
+        return self.model.file.forget(topics, request.position, heard) if topics else []
 
     def _sessions(self) -> list[PastSession]:
-        return without_the_forgotten(self.model.log.sessions(self._chat))
+        return for_learning(self.model.log.sessions(self._chat))
 
     def _learn(self, at_least: int = 1) -> list[Change]:
         """The turns wait in the log, so they outlast a failed round and a restart of the app."""
@@ -128,7 +118,7 @@ class ChatLearner:
         earlier = sessions[-1].exchanges[: -len(heard)][-EARLIER_TURNS:]
         learning = Learning(model.file, model.start, exchanges, earlier, model.settings.max_lines, heard[0])
         outcome = learn(learning, self._upkeep)
-        model.file.notice(noticed_in(learning, self._chat))
+        model.file.notice(learning.noticed(self._chat))
         model.log.mark_learned(self._chat, heard[-1])
         _last_failure.pop(model.name, None)
         return [change for change in outcome.changes if change.new]

@@ -219,7 +219,8 @@ def export(sources: Sequence[Source], user_id: str, engine: Engine) -> str:
             items = [_exported(entry, inspector.background.turns_of(entry.turns)) for entry in inspector.entries()]
         stores.append({"source": source.title, "strategy": strategy.strip(), "items": items})
     # Chats teach the user's named mental models, and runs only read them.
-    learned = library.export_user(user_id) if any(source.is_chat for source in sources) else {}
+    names = library.names(user_id) if any(source.is_chat for source in sources) else []
+    learned = {name: library.NamedModel(name).file.peek().text for name in names}
     fields = {**formats.MEMORY_EXPORT.stamp, "user": user_id, "stores": stores, "mental_models": learned}
     return json.dumps(fields, ensure_ascii=False, indent=1)
 

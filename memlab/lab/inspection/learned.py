@@ -8,21 +8,16 @@ from memlab.base.text import keywords
 from memlab.builtin.answering import DONT_KNOW
 from memlab.conversation.context import Context
 from memlab.engine.engine import Engine
-from memlab.engine.jobs import upkeep_for
 from memlab.lab.play.record import RunRecord
 from memlab.lab.play.strategy_result import StrategyResult
 from memlab.memory.strategies.mental_model import LEARNED, PASSED_OVER, MentalModel
 from memlab.memory.strategies.parts.kit import MENTAL_MODEL, Event
 from memlab.mental_model.changes import changes_between
 from memlab.mental_model.document import parse
-from memlab.mental_model.improving import propose
 from memlab.mental_model.learner import ROLE
-from memlab.mental_model.library import NamedModel
-from memlab.mental_model.memory_file import Version
-from memlab.mental_model.prompting import as_notes
-from memlab.mental_model.session_log import PastSession
+from memlab.mental_model.ledger import Version
+from memlab.mental_model.rendering import as_notes
 from memlab.models.calls import Call
-from memlab.models.estimate import Estimate
 
 _NEAR = 0.3
 
@@ -62,15 +57,6 @@ def standing_at(record: RunRecord, result: StrategyResult, position: int | None 
 
 def learning_calls(result: StrategyResult) -> list[Call]:
     return [call for call in result.upkeep_calls if call.role == ROLE]
-
-
-def improving_estimate(
-    model: NamedModel, sessions: Sequence[PastSession], from_summaries: bool, engine: Engine
-) -> Estimate:
-    """Estimate what improving will cost on the engine's model, from a free rehearsal."""
-    rehearsal = upkeep_for(Engine())
-    propose(model, sessions, rehearsal, from_summaries)
-    return Estimate.of(engine.connection.model, [call.billed for call in rehearsal.calls])
 
 
 @dataclass(frozen=True)

@@ -1,3 +1,5 @@
+"""The strategy that learns a mental model from its own turns, and sends it on top of another strategy."""
+
 import re
 from dataclasses import replace
 
@@ -6,7 +8,6 @@ from pydantic import Field, field_validator
 from memlab.base.errors import MemlabError
 from memlab.base.files import safe_name
 from memlab.builtin.reading import EARLIER_TURNS
-from memlab.builtin.redact import Unwanted
 from memlab.conversation.context import Context, Exchange, Note, notes_tokens
 from memlab.memory.open_memory import OpenMemory
 from memlab.memory.store.shelf import Shelf
@@ -16,12 +17,9 @@ from memlab.memory.strategies.parts.kit import MENTAL_MODEL, Event
 from memlab.memory.strategies.parts.learned import Learned
 from memlab.memory.strategies.parts.packing import less
 from memlab.mental_model import library
-from memlab.mental_model.changes import Outcome
 from memlab.mental_model.document import DEFAULT_LINE_LIMIT, MAX_LINES
-from memlab.mental_model.learner import Learning, learn, reason_for
-from memlab.mental_model.memory_file import MemoryFile
-from memlab.mental_model.prompting import as_notes
-from memlab.mental_model.session_log import SessionLog
+from memlab.mental_model.learner import Learning, learn
+from memlab.mental_model.rendering import as_notes
 from memlab.mental_model.starting_points import starting_point
 
 LEARNED, PASSED_OVER = "learned", "passed-over"
@@ -83,12 +81,11 @@ class MentalModel(Strategy):
         self._waiting = kit.turn_log("unlearned", "turns to learn")
         self._earlier = kit.turn_log("last-learned", "turns just learned")
         self._start = starting_point(kit.starting_point)
-        folder = kit.folder / f"mental-model.{safe_name(kit.user_id)}"
-        self._log = SessionLog(folder)
         if kit.named_model:
-            self._file = library.NamedModel(kit.named_model).file
+            self._file = Learned(library.NamedModel(kit.named_model).folder)
         else:
-            self._file = MemoryFile(folder / library.FILE_NAME, kept_versions=1)
+            self._file = Learned(kit.folder / f"mental-model.{safe_name(kit.user_id)}", kept_versions=1)
+            self._file.after_redacting = lambda: self._publish("Forgot, as asked")
             if not self._file.path.exists():
                 self._file.start(kit.mental_model or "", "agent", "Started")
         self._snapshot = self._file.peek()
@@ -98,7 +95,8 @@ class MentalModel(Strategy):
         if self.kit.named_model:
             return
         exchange = replace(self.kit.secrets.masked(exchange, self.inner.strategy.history), original="")
-        self._log.add_calls(f"Session {exchange.session + 1}", exchange)
+        if exchange.tools:
+            self._file.log.add(f"Session {exchange.session + 1}", replace(exchange, user="", assistant=""))
         self._waiting.append(exchange)
         self._learn(at_least=self.options.every)
 
@@ -117,16 +115,11 @@ class MentalModel(Strategy):
 
     def held_stores(self) -> list[Shelf]:
         """List its shelves. A chat's named model is left to the chat's learner, whose forgetting can be undone."""
-        own = [Learned(self._file, self._scrub), self._waiting, self._earlier]
+        own = [self._file, self._waiting, self._earlier]
         return [*([] if self.kit.named_model else own), *self.inner.held_stores()]
 
     def close(self) -> None:
         self.inner.strategy.close()
-
-    def _scrub(self, unwanted: Unwanted) -> None:
-        self._log.scrub(unwanted)
-        if self._file.scrub(unwanted):
-            self._publish("Forgot, as asked")
 
     def _notes(self, budget: int | None) -> list[Note]:
         if self.kit.named_model:  # others write it, and its turns are those of other chats
@@ -141,23 +134,20 @@ class MentalModel(Strategy):
             return
         earlier = self._earlier.read()
         learning = Learning(self._file, self._start, waiting, earlier, self.options.max_lines)
-        outcome = learn(learning, self.kit.upkeep)
+        done = learn(learning, self.kit.upkeep)
         self._earlier.rewrite([*learning.earlier, *learning.exchanges][-EARLIER_TURNS:])
         self._waiting.rewrite([])
-        self._report(outcome)
-        if outcome.changes:
-            self._publish(reason_for(outcome.changes))
-
-    def _report(self, outcome: Outcome) -> None:
         events, now = self.kit.events, self.kit.position
-        for change in outcome.changes:
+        for change in done.changes:
             turn, what = max(change.turns, default=now), f"{change.verb}: {change.entry.section}"
             events.append(Event(turn=turn, kind=LEARNED, text=change.described, detail=what))
-        for passed in outcome.passed_over:
+        for passed in done.passed_over:
             turn = now if passed.turn is None else passed.turn
             events.append(Event(turn=turn, kind=PASSED_OVER, text=passed.text, detail=passed.why))
+        self._publish(done.reason)
 
     def _publish(self, reason: str) -> None:
-        self._snapshot = self._file.peek()
-        if not self.kit.named_model:
+        """Read the file again, and enter it in the run's record if it has changed."""
+        before, self._snapshot = self._snapshot, self._file.peek()
+        if self._snapshot.text != before.text:
             self.kit.report(MENTAL_MODEL, self._snapshot.text, reason)

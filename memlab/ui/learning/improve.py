@@ -7,10 +7,9 @@ import streamlit as st
 from memlab.base.files import digest
 from memlab.base.formatting import clipped, counted
 from memlab.engine.jobs import upkeep_for
-from memlab.lab.inspection.learned import improving_estimate
-from memlab.mental_model.improving import Proposal, Report, apply_proposals, propose
+from memlab.mental_model.improving import Proposal, Report, apply_proposals, improving_estimate, propose
 from memlab.mental_model.library import NamedModel
-from memlab.mental_model.memory_md import FILE_NAME, memory_md_of
+from memlab.mental_model.rendering import MEMORY_MD
 from memlab.ui.learning.sessions import begin, choose_sessions, engine_on_click, result_of
 from memlab.ui.learning.state import chosen
 from memlab.ui.shared import review, state
@@ -39,7 +38,7 @@ def improve(model: NamedModel) -> None:
         begin(slot, work, lambda: status[-1], engine, inputs)
     if report := result_of(slot, Report, inputs):
         _report(model, report)
-    st.download_button(f"Export {FILE_NAME}", memory_md_of(model), FILE_NAME, "text/markdown", on_click="ignore")
+    st.download_button(f"Export {MEMORY_MD}", model.memory_md(), MEMORY_MD, "text/markdown", on_click="ignore")
     if state.connection().builtin:
         st.caption("The built-in engine only picks sentences. A real model writes entries in its own words.")
         offer_local_model("improve")
@@ -57,9 +56,9 @@ def _report(model: NamedModel, report: Report) -> None:
             review.left_out(model, report.passed_over)
     if report.read:
         with st.expander("What the learner was shown"):
-            for title, text in report.read[-_SESSIONS_SHOWN:]:
-                st.caption(plain(title))
-                verbatim(text, max_height=260)
+            for session in report.read[-_SESSIONS_SHOWN:]:
+                st.caption(plain(session.title))
+                verbatim(session.text, max_height=260)
 
 
 def _label(proposal: Proposal) -> str:
@@ -79,7 +78,7 @@ def _preview(model: NamedModel, report: Report) -> None:
                 _label(proposal),
                 proposal.confidence >= least,
                 key=f"proposal:{round_}:{number}",
-                help=plain(f"Evidence: {clipped(proposal.evidence, 400)}"),
+                help=plain(f"Evidence: {clipped(proposal.change.evidence, 400)}"),
             )
         ]
         if st.form_submit_button("Apply the ticked changes", type="primary"):

@@ -10,7 +10,8 @@ from memlab.engine.engine import Engine
 from memlab.importers import read_bytes
 from memlab.lab import library
 from memlab.mental_model.library import NamedModel
-from memlab.mental_model.session_log import TOOL_LOG, PastSession, sessions_in, tool_log_in
+from memlab.mental_model.session_log import TOOL_LOG, tool_log_in
+from memlab.mental_model.sessions import PastSession, sessions_in
 from memlab.ui.learning.state import chosen
 from memlab.ui.shared import background, state
 from memlab.ui.shared.real_model import approved_engine

@@ -4,9 +4,9 @@ import streamlit as st
 
 from memlab.engine.jobs import upkeep_for
 from memlab.mental_model.document import MAX_LINES
-from memlab.mental_model.edits import sections_prompt
-from memlab.mental_model.filing import record_lesson
+from memlab.mental_model.learner import record_lesson
 from memlab.mental_model.library import NamedModel
+from memlab.mental_model.planning import sections_prompt
 from memlab.mental_model.starting_points import starting_point
 from memlab.ui.learning.sessions import begin, result_of
 from memlab.ui.shared import state

@@ -7,11 +7,12 @@ import streamlit as st
 from memlab.base.formatting import clipped, counted, listed
 from memlab.engine.engine import Engine
 from memlab.engine.jobs import upkeep_for
-from memlab.mental_model import library, verifying
-from memlab.mental_model.database_source import Database, demo_database, demo_model_text, read_database
-from memlab.mental_model.files_source import SECTION, KeyFiles
+from memlab.mental_model import library
 from memlab.mental_model.library import NamedModel
-from memlab.mental_model.verifying import Finding, RecentSessions, Source, Verification
+from memlab.mental_model.verify import findings
+from memlab.mental_model.verify.database import Schema, demo_database, demo_model_text, read_database
+from memlab.mental_model.verify.findings import CheckedEntry, RecentSessions, SourceOfTruth, Verification
+from memlab.mental_model.verify.key_files import SECTION, KeyFiles
 from memlab.ui.learning.sessions import begin, choose_sessions, engine_on_click, result_of
 from memlab.ui.learning.state import chosen
 from memlab.ui.shared import background, state
@@ -19,7 +20,7 @@ from memlab.ui.shared.text import guarded, plain, verbatim
 from memlab.ui.sidebar import state as sidebar_state
 
 DEMO_MODEL = "Shop demo"
-_COLOURS = {"contradicted": "red", "confirmed": "green", "not checked": "gray"}
+_COLOURS = {"contradicted": "red", "confirmed": "green", "not checked": "gray", "new": "blue"}
 
 
 def verify(model: NamedModel) -> None:
@@ -55,9 +56,9 @@ def _own_database(model: NamedModel, slot: str) -> None:
         _database(model, slot, read)
 
 
-def _database(model: NamedModel, slot: str, database: Database) -> None:
+def _database(model: NamedModel, slot: str, database: Schema) -> None:
     verbatim("\n".join(f"{name}({', '.join(columns)})" for name, columns in database.tables.items()), max_height=110)
-    _report(model, verifying.verify(model, database), slot)  # it is free and quick, so it is always up to date
+    _report(model, findings.verify(model, database), slot)  # it is free and quick, so it is always up to date
 
 
 def _files(model: NamedModel, slot: str) -> None:
@@ -83,11 +84,11 @@ def _sessions(model: NamedModel, slot: str) -> None:
         _with_a_model(model, slot, sessions, lambda engine: RecentSessions(sessions, upkeep_for(engine)))
 
 
-def _with_a_model(model: NamedModel, slot: str, inputs: object, source: Callable[[Engine], Source]) -> None:
+def _with_a_model(model: NamedModel, slot: str, inputs: object, source: Callable[[Engine], SourceOfTruth]) -> None:
     cost = f"This is one call to {state.connection().model} with the whole source, its secrets masked."
     if engine := engine_on_click("Verify", "verify", lambda: cost):
         checked = source(engine)
-        begin(slot, lambda: verifying.verify(model, checked), lambda: "Verifying", engine, inputs)
+        begin(slot, lambda: findings.verify(model, checked), lambda: "Verifying", engine, inputs)
     if done := result_of(slot, Verification, inputs):
         _report(model, done, slot)
 
@@ -97,7 +98,7 @@ def _report(model: NamedModel, done: Verification, slot: str) -> None:
 
     def write() -> None:
         with guarded():
-            outcome = verifying.accept(model, done, [c for key, c in keys.items() if st.session_state.get(key)])
+            outcome = findings.accept(model, done, [c for key, c in keys.items() if st.session_state.get(key)])
             st.toast(f"{counted(len(outcome.changes), 'change')} written. History in the sidebar can undo it.")
             for passed in outcome.passed_over:
                 st.toast(plain(f"Not written: {passed.text} ({passed.why.lower()})"), duration="long")
@@ -108,15 +109,15 @@ def _report(model: NamedModel, done: Verification, slot: str) -> None:
         with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
             st.markdown(f"**{plain(done.headline)}**")
             st.form_submit_button("Write the ticked changes", type="primary", on_click=write, disabled=not keys)
-        for found in [*done.findings, *done.additions]:
+        for found in done.findings:
             _finding(found, slot)
 
 
-def _finding(found: Finding, slot: str) -> None:
+def _finding(found: CheckedEntry, slot: str) -> None:
     change = found.change
-    label, colour = ("new", "blue") if change and not change.old else (found.status, _COLOURS[found.status])
+    badge = f":{_COLOURS[found.mark]}-badge[{found.mark}]"
     with st.container(gap=None):
-        st.markdown(f":{colour}-badge[{label}] {plain(found.entry.text)}  \n:small[:gray[{plain(found.why)}.]]")
+        st.markdown(f"{badge} {plain(found.entry.text)}  \n:small[:gray[{plain(found.why)}.]]")
         if change:
             action = "Add it" if not change.old else f"Change it to: {change.new.text}" if change.new else "Remove it"
             st.checkbox(plain(action), key=f"{slot}:{change}")

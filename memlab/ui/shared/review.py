@@ -11,10 +11,9 @@ from memlab.engine.engine import Engine
 from memlab.engine.jobs import upkeep_for
 from memlab.mental_model.changes import PassedOver
 from memlab.mental_model.document import parse
-from memlab.mental_model.filing import record_lesson
+from memlab.mental_model.learner import record_lesson
 from memlab.mental_model.ledger import Noticed
 from memlab.mental_model.library import NamedModel
-from memlab.mental_model.review import ModelReview
 from memlab.ui.memory.choice import changed
 from memlab.ui.shared.text import plain
 from memlab.ui.sidebar.state import Shown
@@ -26,7 +25,7 @@ _LISTED = 30
 
 
 def of_model(model: NamedModel) -> None:
-    _everything(ModelReview(model.file), _toast)
+    _everything(model.file, _toast)
     if waiting := model.file.peek().ledger.noticed:
         st.markdown(f"**Noticed ({len(waiting)})** :gray[The agent is sent none of these until you keep it.]")
         for noticed in reversed(waiting):
@@ -40,7 +39,7 @@ def of_store(review: Reviewable) -> None:
 def newest(shown: Shown) -> int:
     """Draw for the sidebar what the last change left to look at, and the newest thing noticed. Give how many."""
     model = NamedModel(shown.name)
-    review, before = ModelReview(model.file), {entry.id for entry in parse(shown.previous).entries}
+    review, before = model.file, {entry.id for entry in parse(shown.previous).entries}
     conflicts, removed = review.conflicts(), [old for old in review.removals() if old.item.id in before]
     noticed = model.file.peek().ledger.noticed
     is_new = bool(conflicts) and conflicts[-1].later.id not in before

@@ -9,9 +9,9 @@ import streamlit as st
 from memlab.base.errors import MemlabError, explain
 from memlab.base.formatting import clipped, counted
 from memlab.mental_model import library
+from memlab.mental_model.changes import Clash, Side
 from memlab.mental_model.document import NAME, Entry, parse
 from memlab.mental_model.library import NamedModel
-from memlab.mental_model.merging import Conflict, Side
 from memlab.ui.shared import state
 from memlab.ui.shared.tab import this_tab
 from memlab.ui.shared.text import plain
@@ -31,7 +31,7 @@ class _Draft:
     fork_name: str
     key: str = field(default_factory=lambda: f"draft:{uuid.uuid4().hex}")
     error: str = ""
-    conflicts: list[Conflict] = field(default_factory=list)
+    clashes: list[Clash] = field(default_factory=list)
     choices: dict[str, Side] = field(default_factory=dict)
 
 
@@ -70,7 +70,7 @@ def editor() -> None:
     with st.container(gap="xsmall"):
         if draft.error:
             st.error(plain(draft.error))
-        if draft.conflicts:
+        if draft.clashes:
             _clash(draft)
     with st.container(key="mental-model-editor"):
         height = 380 if draft.error else 500
@@ -88,14 +88,14 @@ def _saved(draft: _Draft) -> bool:
         if not (draft.name and NamedModel(draft.name).exists):  # a run's, or deleted in another tab
             name, user = library.free_name(draft.fork_name), sidebar_state.current().user_id
             draft.name = library.create(name, draft.starting_point, draft.base, user, "agent", "Forked").name
-        picked = {found.id: st.session_state.get(f"{draft.key}:{found.id}") for found in draft.conflicts}
+        picked = {found.id: st.session_state.get(f"{draft.key}:{found.id}") for found in draft.clashes}
         draft.choices |= {name: side for name, side in picked.items() if side}
         merge = NamedModel(draft.name).file.save(draft.text, draft.base, choices=draft.choices)
     except (MemlabError, OSError) as error:
         draft.error = _with_its_line(explain(error), draft.text)
         return False
-    draft.error, draft.conflicts = "", merge.conflicts
-    if merge.conflicts:
+    draft.error, draft.clashes = "", merge.clashes
+    if merge.clashes:
         return False
     if merge.taken:
         changes = counted(len(merge.taken), "change")
@@ -113,11 +113,11 @@ def _with_its_line(message: str, text: str) -> str:
 
 def _clash(draft: _Draft) -> None:
     st.warning("Not saved: this was changed elsewhere while you typed. Choose, then save. The rest is merged.")
-    for conflict in draft.conflicts:
+    for clash in draft.clashes:
         with st.container(border=True, gap="xxsmall"):
-            st.markdown(f"**Mine:** {_side(conflict.mine)}  \n**Theirs:** {_side(conflict.theirs)}")
-            sides = list(_SIDES)[: 3 if conflict.mine and conflict.theirs else 2]
-            key = f"{draft.key}:{conflict.id}"
+            st.markdown(f"**Mine:** {_side(clash.mine)}  \n**Theirs:** {_side(clash.theirs)}")
+            sides = list(_SIDES)[: 3 if clash.mine and clash.theirs else 2]
+            key = f"{draft.key}:{clash.id}"
             st.radio("Keep", sides, None, _SIDES.__getitem__, key=key, horizontal=True, label_visibility="collapsed")
     with st.expander("All that they changed"):
         show_diff(draft.base, NamedModel(draft.name).file.peek().text)

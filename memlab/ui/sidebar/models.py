@@ -11,10 +11,10 @@ from memlab.lab.inspection.learned import events_of, learner_in, standing_at
 from memlab.memory.strategies.mental_model import MentalModel
 from memlab.memory.strategies.parts.kit import MENTAL_MODEL
 from memlab.mental_model import library
-from memlab.mental_model.document import parse
-from memlab.mental_model.edits import unfenced
+from memlab.mental_model.document import parse, unfenced
 from memlab.mental_model.library import NamedModel
-from memlab.mental_model.memory_md import FILE_NAME, as_memory_md
+from memlab.mental_model.memory_file import FILE_NAME
+from memlab.mental_model.rendering import MEMORY_MD, as_memory_md
 from memlab.mental_model.starting_points import starting_point, starting_points
 from memlab.ui.shared import state
 from memlab.ui.shared.text import plain, warn
@@ -91,11 +91,11 @@ def _history_of_the_run() -> None:
 
 def more(shown: Shown) -> None:
     with st.container(horizontal=True, gap="xsmall"):
-        st.download_button("Download YAML", shown.text, library.FILE_NAME, "application/yaml", on_click="ignore")
+        st.download_button("Download YAML", shown.text, FILE_NAME, "application/yaml", on_click="ignore")
         if not shown.problem:
             ledger = NamedModel(shown.name).file.peek().ledger if shown.name else None
             markdown = as_memory_md(parse(shown.text), starting_point(shown.starting_point), ledger)
-            st.download_button(FILE_NAME, markdown, FILE_NAME, "text/markdown", on_click="ignore")
+            st.download_button(MEMORY_MD, markdown, MEMORY_MD, "text/markdown", on_click="ignore")
     if shown.name:
         _own(shown)
     with st.expander("New model, or upload one"):

@@ -3,15 +3,14 @@
 import html
 import re
 from collections.abc import Collection
-from difflib import SequenceMatcher
+from difflib import SequenceMatcher, unified_diff
 
 import streamlit as st
 
 from memlab.base.formatting import counted
 from memlab.conversation.context import notes_tokens
-from memlab.mental_model.changes import line_diff
 from memlab.mental_model.document import parse
-from memlab.mental_model.prompting import as_notes
+from memlab.mental_model.rendering import as_notes
 from memlab.models.tokens import TokenCounter
 from memlab.ui.shared.text import plain
 from memlab.ui.sidebar.state import Shown
@@ -48,6 +47,12 @@ def show_diff(before: str, after: str) -> None:
         for text in line_diff(before, after)
     ]
     st.html(_box("".join(rows) or _line("No difference.", ""), "mental-model-diff", "300px"))
+
+
+def line_diff(before: str, after: str) -> list[str]:
+    """List the lines that differ, each after `+` or `-`, with one line around them. `⋯` stands for those between."""
+    found = unified_diff(before.splitlines(), after.splitlines(), n=1, lineterm="")
+    return [" ⋯" if text.startswith("@@") else text for text in list(found)[3:]]
 
 
 def _new_lines(before: list[str], after: list[str]) -> set[int]:

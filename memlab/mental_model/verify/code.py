@@ -8,9 +8,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from memlab.builtin.assertions import LITERAL
+
 UNKNOWN = object()
 """The value of a setting that is worked out when the program runs."""
-LITERAL = r"""-?\d+(?:[._]\d+|,\d{3}(?!\d))*|"[^"\n]*"|'[^'\n]*'|(?i:true|false|none|null)\b"""
 
 _SETTING = re.compile(
     r"""^[ \t]*(?:\w+ ){0,4}["']?(\w+)["']?[ \t]*(?::[ \t]*\w+[ \t]*=|:?=|:)[ \t]*(.*)""", re.MULTILINE
@@ -31,25 +32,26 @@ _LARGEST = 1e30
 
 @dataclass(frozen=True)
 class Code:
+    text: str
     settings: Mapping[str, list[object]]
     """Every value that a name is given."""
     defined: set[str]
     used: set[str] | None
-    """Every name in it; None where names may come from elsewhere, so that a missing one shows nothing."""
+    """Every name in it. It is None if names may come from elsewhere, so that a missing one shows nothing."""
 
 
 def read_code(text: str, path: str) -> Code:
-    """Python that does not parse raises SyntaxError."""
+    """Read a source file. Python that does not parse raises SyntaxError, and other languages are read by line."""
     if path.endswith((".py", ".pyi")):
-        return _python(ast.parse(text))
+        return _python(text)
     settings = defaultdict(list)
     for name, rest in _SETTING.findall(_BLOCK_COMMENT.sub("", text)):
         settings[name].append(value_of(found[1]) if (found := _ONLY_A_LITERAL.fullmatch(rest)) else UNKNOWN)
-    return Code(settings, {*_DEFINITION.findall(text), *settings}, set(re.findall(r"\w+", text)))
+    return Code(text, settings, {*_DEFINITION.findall(text), *settings}, set(re.findall(r"\w+", text)))
 
 
 def value_of(written: str) -> object:
-    """The value of a literal or a sum, as a person writes it."""
+    """Give the value of a literal or a sum, as a person writes it."""
     constants = {"true": True, "false": False, "none": None, "null": None}
     if written[0] in "\"'":
         return written[1:-1]
@@ -59,13 +61,14 @@ def value_of(written: str) -> object:
         return written  # such as the version 1.2.3
 
 
-def _python(tree: ast.Module) -> Code:
+def _python(text: str) -> Code:
+    tree = ast.parse(text)
     nodes, settings = list(ast.walk(tree)), _settings(tree)
     defined = {node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)}
     names = (getattr(node, part, None) for node in nodes for part in ("id", "attr", "name", "asname", "arg", "value"))
     used = {name for name in names if isinstance(name, str)}
     imports_everything = any(isinstance(node, ast.alias) and node.name == "*" for node in nodes)
-    return Code(settings, defined | set(settings), None if imports_everything else used)
+    return Code(text, settings, defined | set(settings), None if imports_everything else used)
 
 
 def _settings(tree: ast.Module) -> dict[str, list[object]]:
