@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from memlab.conversation.context import Context, Count, Exchange, Note, history_tokens, line, notes_text, notes_tokens
 from memlab.conversation.scenario import LoggedRequest
@@ -63,11 +63,7 @@ def without_message(step: Exchange) -> Exchange:
 
 @dataclass(frozen=True)
 class Request:
-    """All that the model is sent at once, in this order: stable memory, earlier turns, the message, this turn's steps.
-
-    Retrieved memory goes before the message or, once it is fetched anew for each step, last of all. Either way it
-    follows all that a provider could have cached. The replay counts a request, and `memory.requests` writes it.
-    """
+    """All that the model is sent at once. The replay counts it, and `memory.requests` writes it, both in `order`."""
 
     context: Context
     turn: Exchange
@@ -91,16 +87,26 @@ class Request:
         history = self.context.history
         return [without_message(step) for step in history[len(history) - self.running :]] if self.running else []
 
+    @property
+    def order(self) -> tuple[str, ...]:
+        """Name the parts that follow the stable memory, in the order that they are sent.
+
+        Retrieved memory goes before the message or, once it is fetched anew for each step, last of all. Either way it
+        follows all that a provider could have cached.
+        """
+        if self.retrieved_last:
+            return "earlier", "message", "steps", "retrieved"
+        return "earlier", "retrieved", "message", "steps"
+
     def lines(self, skipped: int = 0) -> Iterator[str]:
         """Give all that follows the stable memory and the first `skipped` of the earlier turns."""
-        retrieved = [line(note.text) for note in self.context.retrieved]
-        for exchange in self.earlier[skipped:]:
-            yield from exchange.lines
-        yield from () if self.retrieved_last else retrieved
-        yield from filter(None, (self.turn.date_line, self.turn.user_line))
-        for step in (*self.kept_steps, *map(without_message, self.whole)):
-            yield from step.lines
-        yield from retrieved if self.retrieved_last else ()
+        parts: dict[str, Iterable[str]] = {
+            "earlier": (text for exchange in self.earlier[skipped:] for text in exchange.lines),
+            "retrieved": (line(note.text) for note in self.context.retrieved),
+            "message": filter(None, (self.turn.date_line, self.turn.user_line)),
+            "steps": (text for step in (*self.kept_steps, *map(without_message, self.whole)) for text in step.lines),
+        }
+        return chain.from_iterable(parts[name] for name in self.order)
 
     @property
     def text(self) -> str:

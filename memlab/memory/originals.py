@@ -29,7 +29,7 @@ from memlab.base.files import digest
 from memlab.conversation.context import Exchange
 from memlab.conversation.scenario import ToolCall
 from memlab.memory import recall
-from memlab.memory.turn_messages import Messages, Step, calls_in, rounds_of, unanswered_in
+from memlab.memory.turn_messages import Messages, StepMessages, calls_in, rounds_of, unanswered_in
 from memlab.models import dict_messages
 from memlab.models.messages import FILE, Result, to_messages
 
@@ -47,11 +47,11 @@ class Original:
     """The tools whose calls are among the messages but not in the exchange, such as that for typed output."""
 
     @classmethod
-    def of(cls, step: Step, skipped: Collection[str]) -> Self:
+    def of(cls, step: StepMessages, skipped: Collection[str]) -> Self:
         return cls(step.messages, digest(step.exchange.user), digest(step.exchange.assistant), skipped)
 
     @classmethod
-    def saved_with(cls, step: Step, skipped: Collection[str]) -> Exchange:
+    def saved_with(cls, step: StepMessages, skipped: Collection[str]) -> Exchange:
         """Give a step's exchange with its messages, without files or anything else that the model was not sent."""
         return replace(step.exchange, original=cls.of(step, skipped)._as_json())
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic_ai import RunContext
@@ -16,7 +16,7 @@ from memlab.conversation.steps import Request, without_message
 from memlab.memory import recall
 from memlab.memory.originals import Original
 from memlab.memory.prefixes import Prefixes
-from memlab.memory.turn_messages import Messages, Step, TurnMessages, split_system
+from memlab.memory.turn_messages import Messages, StepMessages, TurnMessages, split_system
 from memlab.models import dict_messages
 from memlab.models.cache_marks import mark_settings, marked_after, wants_marks
 from memlab.models.dict_messages import Dict, Form
@@ -40,70 +40,99 @@ class Outgoing:
     """The lengths of the prefixes that a later request is likely to share with this one, the likeliest first."""
 
 
-def build(request: Request, turn: TurnMessages, callers: Callable[[int], Messages] = lambda _: []) -> Outgoing:
-    """Write a request in the order of `Request.lines`. What the strategy left alone goes as the provider wrote it.
+@dataclass(frozen=True)
+class _Written:
+    """The messages for a turn, a step or a piece of memory."""
 
-    `callers` has the caller's own copy of earlier turns and steps, by position.
+    messages: Messages
+    altered: bool = False
+    """They are not the provider's own, since the strategy has changed something."""
+
+
+class RequestBuilder:
+    """Writes requests as messages. What the strategy left alone goes as the provider wrote it.
+
+    A request mostly repeats the one before, so the messages for its history are kept until the next.
     """
-    context, draft = request.context, _Draft()
-    retrieved = "" if context.search else notes_text(context.retrieved)
-    draft.add_history(request.earlier, callers)
-    history_end = len(draft.messages)
-    draft.messages += _with_memory(turn.opening, "" if request.retrieved_last else retrieved)
-    message_end = len(draft.messages)
-    draft.add_steps(request, turn)
 
-    # A later request shares what precedes memory that is fetched anew, what has been cleared, and what never slides.
-    marks = []
-    if retrieved and (request.retrieved_last or not turn.opening):
-        marks.append(len(draft.messages))
-        draft.messages.append(
-            ModelRequest([UserPromptPart([RETRIEVED, retrieved])], metadata={ADDED_MEMORY: retrieved})
-        )
-    elif history_end and (retrieved or context.search):
-        marks.append(history_end)
-    if draft.altered_until:
-        marks.append(draft.altered_until)
-    fixed = [0] if context.stable else []
-    if len(request.kept_steps) + len(request.whole) < len(turn.steps):
-        fixed.insert(len(fixed) if history_end else 0, message_end)
-    return Outgoing(notes_text(context.stable).removesuffix("\n"), draft.messages, list(dict.fromkeys(marks + fixed)))
+    def __init__(self) -> None:
+        self._last: dict[int, tuple[object, _Written]] = {}
 
+    def build(
+        self, request: Request, turn: TurnMessages, callers: Callable[[int], Messages] = lambda _: []
+    ) -> Outgoing:
+        """`callers` gives the caller's own copy of an earlier turn or step, by its position."""
+        context = request.context
+        retrieved = "" if context.search else notes_text(context.retrieved)
+        apart = bool(retrieved) and (request.retrieved_last or not turn.opening)
+        parts = {
+            "earlier": self._earlier(request.earlier, callers),
+            "retrieved": [_added([RETRIEVED, retrieved], retrieved)] if apart else [],
+            "message": [_Written(_with_memory(turn.opening, "" if apart else retrieved))],
+            "steps": _steps(request, turn),
+        }
+        messages: list[ModelMessage] = []
+        start, altered_until = {}, 0
+        for name in request.order:
+            start[name] = len(messages)
+            for written in parts[name]:
+                messages += written.messages
+                altered_until = len(messages) if written.altered else altered_until
 
-@dataclass
-class _Draft:
-    messages: list[ModelMessage] = field(default_factory=list)
-    altered_until: int = 0
-    """How many messages there are up to the last one that the strategy altered."""
+        # A later request shares what precedes memory that is fetched anew, what was cleared, and what never slides.
+        before_memory = start["retrieved"] if retrieved or context.search else 0
+        fixed = [0] if context.stable else []
+        if len(request.kept_steps) + len(request.whole) < len(turn.steps):
+            fixed.insert(len(fixed) if request.earlier else 0, start["steps"])
+        marks = dict.fromkeys([*filter(None, (before_memory, altered_until)), *fixed])
+        return Outgoing(notes_text(context.stable).removesuffix("\n"), messages, list(marks))
 
-    def add_history(self, history: Sequence[Exchange], callers: Callable[[int], Messages]) -> None:
-        if history and not (history[0].user or history[0].opens_session):
-            self.messages.append(ModelRequest([UserPromptPart(LEFT_OUT)], metadata={ADDED_MEMORY: LEFT_OUT}))
+    def _earlier(self, history: Sequence[Exchange], callers: Callable[[int], Messages]) -> list[_Written]:
+        last, self._last = self._last, {}
+        begins_mid_turn = history and not (history[0].user or history[0].opens_session)
+        found = [_added(LEFT_OUT, LEFT_OUT)] if begins_mid_turn else []
         for exchange in history:
-            saved = exchange.original
-            self._add(exchange, Original.read(saved, callers(exchange.position)) if saved else None)
+            own = callers(exchange.position) if exchange.original else []
+            source, (before, written) = (exchange, exchange.original, own), last.get(exchange.position, (None, None))
+            if source != before or not written:
+                written = _as_kept(exchange, Original.read(exchange.original, own) if exchange.original else None)
+            self._last[exchange.position] = source, written
+            found.append(written)
+        return found
 
-    def add_steps(self, request: Request, turn: TurnMessages) -> None:
-        """The running turn's steps come from the caller's own messages, which still hold their files."""
-        steps = [Original.of(Step(without_message(step.exchange), step.messages), turn.skipped) for step in turn.steps]
-        by_position = dict(zip(request.given, steps, strict=False))
-        for step in request.kept_steps:
-            self._add(step, by_position.get(step.position))
-        for step, original in zip(request.whole, steps[len(steps) - len(request.whole) :], strict=True):
-            self.messages += original.as_kept(without_message(step))
-        self.messages += turn.rest
 
-    def _add(self, exchange: Exchange, original: Original | None) -> None:
-        kept = original.as_kept(exchange) if original else to_messages([exchange])
-        self.messages += kept
-        if original and kept != original.messages:
-            self.altered_until = len(self.messages)
+def _steps(request: Request, turn: TurnMessages) -> list[_Written]:
+    """The running turn's steps come from the caller's own messages, which still hold their files."""
+
+    def written(step: Exchange, own: StepMessages | None) -> _Written:
+        if own and (step.tools, step.assistant) == (own.exchange.tools, own.exchange.assistant):
+            return _Written(own.messages)
+        return _as_kept(step, own and Original.of(replace(own, exchange=without_message(own.exchange)), turn.skipped))
+
+    by_position = dict(zip(request.given, turn.steps, strict=False))
+    kept = [written(step, by_position.get(step.position)) for step in request.kept_steps]
+    newest = zip(request.whole, turn.steps[len(turn.steps) - len(request.whole) :], strict=True)
+    # A step that is only trimmed is trimmed alike in the next request, so it needs no cache mark.
+    trimmed = [_Written(written(without_message(step), own).messages) for step, own in newest]
+    return [*kept, *trimmed, _Written(turn.rest)]
+
+
+def _as_kept(exchange: Exchange, original: Original | None) -> _Written:
+    if not original:
+        return _Written(to_messages([exchange]))
+    messages = original.as_kept(exchange)
+    return _Written(messages, altered=messages != original.messages)
+
+
+def _added(content: str | list[str], memory: str) -> _Written:
+    return _Written([ModelRequest([UserPromptPart(content)], metadata={ADDED_MEMORY: memory})])
 
 
 def as_messages(request: Request) -> list[ModelMessage]:
     """Write a logged request, but for the stable memory, which goes into the instructions."""
     message = replace(request.turn, tools=(), assistant="")
-    return build(request, TurnMessages(to_messages([message, *map(without_message, request.whole)]))).messages
+    turn = TurnMessages(to_messages([message, *map(without_message, request.whole)]))
+    return RequestBuilder().build(request, turn).messages
 
 
 def as_dicts(outgoing: Outgoing, system: Messages, form: Form, prefixes: Prefixes, cache: bool) -> list[Dict]:
@@ -119,7 +148,9 @@ def as_dicts(outgoing: Outgoing, system: Messages, form: Form, prefixes: Prefixe
         for found in (written[length] for length in [*marks, len(messages)]):
             found[-1:] = map(dict_messages.marked, found[-1:])
     stable, *rest = written
-    return [*dict_messages.sources(system), *dict_messages.joined(stable, [one for found in rest for one in found])]
+    conversation = dict_messages.joined(stable, [one for found in rest for one in found])
+    # Copies, since the caller may alter them, and the next request is built from the same dictionaries.
+    return list(map(dict_messages.plain, [*dict_messages.sources(system), *conversation]))
 
 
 class RequestWriter(AbstractCapability[Any]):
@@ -160,7 +191,7 @@ class StepByStep(RequestWriter):
 
     def __init__(self, place: Exchange, ask: Ask) -> None:
         super().__init__()
-        self._place, self._ask = place, ask
+        self._place, self._ask, self._builder = place, ask, RequestBuilder()
 
     async def before_model_request(
         self, ctx: RunContext[Any], request_context: ModelRequestContext
@@ -172,7 +203,7 @@ class StepByStep(RequestWriter):
         steps = [self._placed(step.exchange) for step in turn.steps]
         # Upkeep waits for model calls on this very loop, so it needs a thread.
         request = await asyncio.to_thread(self._ask, steps)
-        return self.written(build(request, turn), system, request_context)
+        return self.written(self._builder.build(request, turn), system, request_context)
 
     def _placed(self, step: Exchange) -> Exchange:
         place = self._place if step.user else without_message(self._place)

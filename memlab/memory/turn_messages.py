@@ -16,7 +16,7 @@ Messages = Sequence[ModelMessage]
 
 
 @dataclass(frozen=True)
-class Step:
+class StepMessages:
     """What a strategy is given of a step or a whole turn, beside the messages that it was read from."""
 
     exchange: Exchange
@@ -61,14 +61,14 @@ class TurnMessages:
         return clean_text("".join(call.args_as_json_str() for call in calls if call.tool_name in self.skipped))
 
     @cached_property
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[StepMessages]:
         """Each round of calls. A round that is not remembered goes with the next step."""
-        steps: list[Step] = []
+        steps: list[StepMessages] = []
         waiting: list[ModelMessage] = []
         for messages in self._rounds:
             if calls := tuple(call for _, call in calls_in(messages, self.skipped)):
                 exchange = Exchange(0, "" if steps else self.user, _text(messages), calls, mid_turn=True)
-                steps.append(Step(exchange, [*waiting, *messages]))
+                steps.append(StepMessages(exchange, [*waiting, *messages]))
                 waiting = []
             elif steps:
                 waiting += messages
@@ -84,16 +84,16 @@ class TurnMessages:
         """All that came after the last step."""
         return self.messages[len(self.opening) + sum(len(step.messages) for step in self.steps) :]
 
-    def as_given(self, by_step: bool, reply: str | None = None) -> list[Step]:
+    def as_given(self, by_step: bool, reply: str | None = None) -> list[StepMessages]:
         """Give the turn whole, or as its steps and its reply. `reply` is a run's output, which need not be text."""
         reply = self.reply if reply is None else reply
         if not (by_step and self.steps):
             said = "\n".join(filter(None, [*(step.exchange.assistant for step in self.steps), reply]))
             calls = tuple(call for step in self.steps for call in step.exchange.tools)
-            return [Step(Exchange(0, self.user, said, calls), self.messages)]
+            return [StepMessages(Exchange(0, self.user, said, calls), self.messages)]
         first, *later = self.steps
-        steps = [Step(first.exchange, [*self.opening, *first.messages]), *later]
-        return [*steps, Step(Exchange(0, assistant=reply), self.rest)] if reply else steps
+        steps = [StepMessages(first.exchange, [*self.opening, *first.messages]), *later]
+        return [*steps, StepMessages(Exchange(0, assistant=reply), self.rest)] if reply else steps
 
     def _index_of(self, wanted: ModelMessage) -> int:
         return next(number for number, message in enumerate(self.messages) if message is wanted)

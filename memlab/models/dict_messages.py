@@ -48,22 +48,24 @@ _OPENAI_FILES, _ANTHROPIC_FILES = ("image_url", "input_audio", "file"), ("image"
 _ROLES = ("system", "developer", "user", "assistant", "tool")
 
 
-def checked(messages: object) -> list[Dict]:
-    """Give the caller's messages as dictionaries. The clients' own response objects may be among them."""
+def read(messages: Any, last_time: Sequence[ModelMessage] = ()) -> list[ModelMessage]:
+    """Read dictionaries, or the clients' own response objects. What is as it was `last_time` is not read again."""
     if not isinstance(messages, list | tuple) or not messages:
         raise MemlabError("Give the conversation so far as a list of messages, with at least the user's new one.")
-    found = [_plain(message) for message in messages]
-    for number, message in enumerate(found, 1):
+    found: list[ModelMessage] = []
+    tools: dict[str, str] = {}
+    for number, given in enumerate(messages):
         try:
-            if message["role"] not in _ROLES or any(block["type"].endswith("put_text") for block in _blocks(message)):
-                raise ValueError
-            _read(message, {})
-            "".join(_texts(_blocks(message)))
+            is_known = number < len(last_time) and given == _source_of(last_time[number])
+            message = last_time[number] if is_known else _read(plain(given), tools)
         except (KeyError, TypeError, ValueError, AttributeError):
             raise MemlabError(
-                f"Message {number} is not in the form of OpenAI's Chat Completions or Anthropic's Messages. "
+                f"Message {number + 1} is not in the form of OpenAI's Chat Completions or Anthropic's Messages. "
                 f"Give dictionaries with a `role` ({', '.join(_ROLES)}) and a `content`."
             ) from None
+        tools.update((part.tool_call_id, part.tool_name) for part in message.parts if isinstance(part, ToolCallPart))
+        if message.parts or isinstance(message, ModelResponse):
+            found.append(message)
     return found
 
 
@@ -76,12 +78,6 @@ def form_of(messages: Sequence[Dict]) -> Form:
         if kinds - {"text", "refusal"}:
             return "anthropic"
     return None
-
-
-def read(messages: Iterable[Dict]) -> list[ModelMessage]:
-    names: dict[str, str] = {}
-    found = [_read(message, names) for message in messages]
-    return [message for message in found if message.parts or isinstance(message, ModelResponse)]
 
 
 def sources(messages: Iterable[ModelMessage]) -> list[Dict]:
@@ -146,12 +142,13 @@ def _source_of(message: ModelMessage) -> Dict | None:
     return (message.metadata or {}).get(_SOURCE)
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
+    """Give a copy that is made of dictionaries and lists alone."""
     if isinstance(value, BaseModel):
         return value.model_dump(mode="json", exclude_unset=True, by_alias=True)
     if isinstance(value, Mapping):
-        return {key: _plain(item) for key, item in value.items()}
-    return [_plain(item) for item in value] if isinstance(value, list | tuple) else value
+        return {key: plain(item) for key, item in value.items()}
+    return [plain(item) for item in value] if isinstance(value, list | tuple) else value
 
 
 def _text(text: str) -> Dict:
@@ -167,22 +164,23 @@ def _texts(blocks: Iterable[Dict]) -> list[str]:
     return [block["text"] if block["type"] == "text" else FILE for block in blocks]
 
 
-def _read(message: Dict, names: dict[str, str]) -> ModelMessage:
-    """`names` gathers the tool of each call id, for the results that follow."""
+def _read(message: Dict, tools: dict[str, str]) -> ModelMessage:
+    """`tools` names the tool of each earlier call, by the call's id."""
     role, blocks = message["role"], _blocks(message)
+    in_responses_form = any(block["type"].endswith("put_text") for block in blocks)
+    if role not in _ROLES or in_responses_form or not all(isinstance(text, str) for text in _texts(blocks)):
+        raise ValueError
     if role == "assistant":
-        response = ModelResponse(_response_parts(message), metadata={_SOURCE: message})
-        names.update((call.tool_call_id, call.tool_name) for call in response.tool_calls)
-        return response
+        return ModelResponse(_response_parts(message), metadata={_SOURCE: message})
     parts: list[ModelRequestPart] = []
     if role == "tool":
         call_id = message["tool_call_id"]
-        parts.append(ToolReturnPart(names.get(call_id, ""), "\n".join(_texts(blocks)), call_id))
+        parts.append(ToolReturnPart(tools.get(call_id, ""), "\n".join(_texts(blocks)), call_id))
         return ModelRequest(parts, metadata={_SOURCE: message})
     own = [block for block in blocks if not block.get("text", "").startswith(MEMORY_HEADING)]
     for block in (block for block in own if block["type"] == "tool_result"):
         call_id, result = block["tool_use_id"], "\n".join(_texts(_blocks(block)))
-        part = ToolReturnPart(names.get(call_id, ""), result, call_id, metadata={_SOURCE: block})
+        part = ToolReturnPart(tools.get(call_id, ""), result, call_id, metadata={_SOURCE: block})
         parts.append(replace(part, outcome="failed") if block.get("is_error") else part)
     if texts := _texts(block for block in own if block["type"] != "tool_result"):
         parts.append(UserPromptPart(texts) if role == "user" else SystemPromptPart("\n".join(texts)))

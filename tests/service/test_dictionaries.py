@@ -133,6 +133,17 @@ def test_a_call_after_a_pause_can_be_repeated(monkeypatch):
     assert len(sent) < len(messages) and memory.messages(messages) == sent
 
 
+def test_neither_list_is_tied_to_the_memory_after_a_call():
+    memory = AgentMemory("full")
+    memory.messages([user("One"), reply()])
+    messages = [user("Two")]
+    for sent in memory.messages(messages):
+        sent["content"] = "Altered"
+    assert memory.messages(messages) == [user("One"), reply(), user("Two")]
+    messages[0]["content"] = "Three"
+    assert memory.messages(messages)[-1] == user("Three")
+
+
 def test_a_list_may_lose_its_oldest_turns():
     memory, messages = AgentMemory("full"), []
     for text in ("Yes", "One", "Two", "Yes", "Three"):

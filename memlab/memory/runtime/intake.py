@@ -7,6 +7,7 @@ before. The rows hold digests and no text, so a forgotten turn stays known.
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from pydantic import BaseModel, Field
 
@@ -14,7 +15,7 @@ from memlab.base.errors import MemlabError
 from memlab.conversation.context import Context, Exchange
 from memlab.memory.originals import Original
 from memlab.memory.prefixes import Prefixes
-from memlab.memory.requests import Outgoing, as_dicts, build
+from memlab.memory.requests import Outgoing, RequestBuilder, as_dicts
 from memlab.memory.runtime.running_turn import RunningTurn
 from memlab.memory.runtime.user_memory import UserMemory
 from memlab.memory.store.database import Database, new_token
@@ -71,7 +72,8 @@ class Intake:
                 exchanges[number] = Original.saved_with(steps[number], turn.skipped)
         kit = self._memory.saved.kit
         kit.request_made(kit.now)
-        return build(self._running.request(exchanges), turn, self._callers_copy)
+        builder: RequestBuilder = kit.store.cache.setdefault("requests", RequestBuilder())
+        return builder.build(self._running.request(exchanges), turn, self._callers_copy)
 
     def save(self, turn: TurnMessages, reply: str | None = None) -> None:
         """Save how far the running turn has come. With its reply, remember what is left of it first."""
@@ -145,14 +147,15 @@ class Intake:
                 self._notes.execute("INSERT OR REPLACE INTO about VALUES (?, ?)", key, taken.model_dump_json())
 
 
-def dicts_to_send(memory: UserMemory, messages: object, cache: bool) -> list[Dict]:
+def dicts_to_send(memory: UserMemory, messages: Sequence[Any], cache: bool) -> list[Dict]:
     """Take in a conversation of dictionaries, and give its next request in the same form."""
-    dicts = dict_messages.checked(messages)
-    system, conversation = split_system(dict_messages.read(dicts))
+    kept = memory.saved.kit.store.cache
+    read = kept["dictionaries"] = dict_messages.read(messages, kept.get("dictionaries", ()))
+    system, conversation = split_system(read)
     earlier = [TurnMessages(turn) for turn in turns_of(conversation)]
     if not earlier:
         raise MemlabError("The messages hold nothing that the user said. Add the user's new message.")
-    if dicts[-1]["role"] == "user" and not dicts[-1].get("content"):
+    if (last := dict_messages.plain(messages[-1]))["role"] == "user" and not last.get("content"):
         raise MemlabError("The last message is empty. Give it what the user said.")
     if waiting := earlier[-1].unanswered:
         raise MemlabError(f"The call {waiting[0]!a} has no result. Add each call's result, and then ask again.")
@@ -163,7 +166,7 @@ def dicts_to_send(memory: UserMemory, messages: object, cache: bool) -> list[Dic
     try:
         outgoing = intake.request(turn)
         prefixes = intake.prefixes.model_copy() if is_over else intake.prefixes
-        return as_dicts(outgoing, system, dict_messages.form_of(dicts), prefixes, cache)
+        return as_dicts(outgoing, system, dict_messages.form_of(dict_messages.sources(read)), prefixes, cache)
     finally:
         intake.save(turn)
 
