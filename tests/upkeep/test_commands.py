@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from memlab.builtin.english.commands import doubtful_requests, forget_requests, to_remember
 from memlab.builtin.redact import going, text_without, turn_without, turns_without, without_requests
@@ -186,6 +188,9 @@ def test_requests_to_remember(message, wanted):
         ("my address", "We moved to Postgres.", False),
         ("my address", "I need my mum's address.", False),
         ("my job", "teach me python", False),
+        ("my job", "I love how you tell stories and teach people.", False),
+        ("my job", "I'm keen on nursing or working in a shop.", False),
+        ("my name", "I'm a fan of Bach and Mozart.", False),
         ("my job", "You can work in parallel.", False),
         ("my job", "Works at Greggs.", True),
         ("my locker number", "my locker is 318", True),
@@ -295,6 +300,15 @@ def test_only_the_clauses_of_a_topic_go(topic, said, left):
     unwanted = Topic.named(topic, [said])
     assert text_without(said, unwanted) == left
     assert not any(clause in text_without(said, unwanted) for clause in going(said, unwanted))
+
+
+WORDS = "i im my the like live with and tea tom mum is a 19 in from for me year old , . ; : who it".split()  # noqa: SIM905
+
+
+@given(st.lists(st.sampled_from(WORDS), max_size=12).map(" ".join))
+def test_whatever_is_typed_the_named_word_goes_and_no_other_text_changes(said):
+    left = text_without(said, Topic.named("tea"))
+    assert "tea" not in left.split() if "tea" in said.split() else left == said
 
 
 def test_redaction_takes_what_goes_on_about_the_topic_and_leaves_the_rest():

@@ -11,7 +11,7 @@ from typing import Literal
 
 from memlab.base.text import sentences
 from memlab.builtin.english.personal import LABEL, OTHERS, is_person
-from memlab.builtin.english.sentences import NOT_AFTER_A_LINK
+from memlab.builtin.english.sentences import LONGEST_PIECE, NOT_AFTER_A_LINK
 
 GAP = "… "
 """It stands for the words that a part leans on, where those are not certain."""
@@ -45,7 +45,7 @@ _TO = "to|of|in|at|on|for|about|as|from|into|with"
 _AFTER_BE = re.compile(rf" (?:(?:{_BE}) )?{_ADVERBS}(?:(?:\w+ )?(?:{_TO}) |called |named |got |\w+ing )?", re.I)
 _AFTER_A_SUBJECT = re.compile(rf" ?{_ADVERBS}(?:ha(?:ve|s) (?=got))?\w+ (?:(?:{_TO}) )?", re.I)
 _HAS_ITS_VERB = re.compile(r"(?:\bi['’]?(?:m|ve)|['’](?:s|re|ve)|\b(?:it|s?he)s|:)$", re.I)
-_MAYBE = re.compile(r"\b(?:will|would|might|should|can|(?:used|going|want|hope|plan|need) to)\b", re.I)
+_MAYBE = re.compile(r"\b(?:will|would|might|should|can|how|if|when|(?:used|going|want|hope|plan|need) to)\b", re.I)
 
 _JOINT = re.compile(
     r"(; |,? (?:and|&|but|or|plus)(?: also)? (?:btw )?"
@@ -128,7 +128,7 @@ def _next_part(before: Part, joint: str, said: str, list_goes_on: bool) -> Part 
     """Make a part of what follows a joint, unless it only completes the part before."""
     link = joint.strip(", ").lower().partition(" ")[0]
     subject = _subject_of(before.meant)
-    if link == ";" or (link in ("and", "but") and re.match(r"(?i)i['’m ]", said)):
+    if link == ";" or len(before.meant) > LONGEST_PIECE or (link in ("and", "but") and re.match(r"(?i)i['’m ]", said)):
         return Part(joint, said, said)
     if _is_clause(said) or re.match(r"(?i)(?:who|which) ", said):
         only_leads_in = subject is None and not before.said.endswith((".", "!", "?"))  # "As for my salary, I get 40k"
@@ -147,7 +147,7 @@ def _lead_of_a_predicate(before: str, subject: str, joint: str, said: str) -> tu
     is_speaker = bool(re.search(rf"(?i)\b(?:{_SPEAKER}|my name)$", subject))
     be = re.match(rf" (?:{_BE})\b", before[len(subject) :])
     says_what_i_am = is_speaker and bool(be or subject.lower().endswith("m")) and not before[-1:].isdigit()
-    if _STATE.match(said) or (says_what_i_am and re.match(r"\d\d\W*$|\d\d years|an? ", said)):
+    if (_STATE.match(said) and " or " not in joint) or (says_what_i_am and re.match(r"\d\d\W*$|\d\d years|an? ", said)):
         return ("im", True) if is_speaker else (subject + (be[0] if be else ""), bool(be) or not subject)
     if _VERB.match(said):
         if maybe := _MAYBE.search(before):
@@ -171,7 +171,7 @@ def _item(before: str, subject: str, joint: str, said: str) -> Part:
     lead = subject + (shared[0] if shared else " ")
     # After "i work at tesco on mondays", one word may go with either "at" or "on".
     is_certain = " " in said or not re.search(rf" (?:{_TO}) ", before[len(lead) :])
-    return Part(joint, said, lead + said, "leaning", is_certain)
+    return Part(joint, said, lead + (said if is_certain else GAP + said), "leaning", is_certain)
 
 
 def _without_insets(part: Part) -> list[Part]:
