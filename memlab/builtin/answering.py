@@ -10,7 +10,6 @@ from pydantic_ai.messages import ModelMessage, ModelResponse, TextPart, UserProm
 from pydantic_ai.models import ModelRequestParameters
 from pydantic_ai.settings import ModelSettings
 
-from memlab.base.settings import THREADS
 from memlab.base.text import canonical, keywords, sentences, words
 from memlab.builtin.asking import FIRST_PERSON, as_plain_question
 from memlab.builtin.english.cues import cue
@@ -18,9 +17,9 @@ from memlab.builtin.english.dates import times_meant
 from memlab.builtin.english.passages import SECOND_PERSON, Passage, best_passages, forget_passages
 from memlab.builtin.english.times import tells_when
 from memlab.conversation.scenario import Speakers
+from memlab.models.downloads import load_once
 from memlab.models.embeddings import Embedder
-from memlab.models.encoder_conversion import HEAD_FILE, converted
-from memlab.models.loading import load_once, load_tokenizer
+from memlab.models.encoders import ConvertedEncoder
 from memlab.models.messages import instructions_of, message_lines, prompt_texts
 from memlab.models.own_model import OwnModel
 
@@ -50,14 +49,9 @@ def load_reader(check: Callable[[], None] = lambda: None) -> "AnswerReader":
 
 class AnswerReader:
     def __init__(self, check: Callable[[], None]) -> None:
-        folder = converted(REPOSITORY, VOCABULARY_OF, check)
+        self._model = ConvertedEncoder(REPOSITORY, VOCABULARY_OF, check)
+        self._tokenizer, self._start_and_end = self._model.tokenizer, self._model.head["qa_outputs.weight"].T
         Embedder(check).load()
-        import ctranslate2
-
-        self._tokenizer = load_tokenizer(folder / "tokenizer.json")
-        self._model = ctranslate2.Encoder(str(folder), compute_type="int8", inter_threads=THREADS, intra_threads=1)
-        with np.load(folder / HEAD_FILE) as head:
-            self._start_and_end = head["qa_outputs.weight"].T
 
     def answer(self, question: str, lines: list[str], check: Callable[[], None] = lambda: None) -> str:
         """Give a few words of the lines, whose newest comes last, or `DONT_KNOW`."""
@@ -76,7 +70,7 @@ class AnswerReader:
         """Give the logit and the words of the best answer in `text`. One of the question's own words is none."""
         asked = [_START, *self._ids(question)[-QUESTION_TOKENS:], _SEPARATOR, _SEPARATOR]
         before, ids = asked + self._ids(lead)[-LEAD_TOKENS:], self._ids(f" {text}")[:TEXT_TOKENS]
-        states = np.array(self._model.forward_batch([[*before, *ids, _SEPARATOR]]).last_hidden_state)[0]
+        states = self._model.states([*before, *ids, _SEPARATOR])
         logits = states @ self._start_and_end
         starts, ends = logits[len(before) : -1].T
         spans = starts[:, None] + ends[None, :] + AT_EASE * logits[0].sum()

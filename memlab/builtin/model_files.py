@@ -14,7 +14,7 @@ from memlab.base.files import cannot_save, write_atomic
 from memlab.builtin import answering
 from memlab.models import embeddings, tokens
 from memlab.models.downloads import DownloadFailed, models_folder, on_this_machine, own_folder
-from memlab.models.encoder_conversion import CONVERTED_FILES, converted_folder
+from memlab.models.encoders import CONVERTED_FILES, converted_folder
 
 _MARK = "memlab-models-"
 _LARGEST_FILE = 2 * 10**9

@@ -91,7 +91,7 @@ class Exchange:
         return self.date_line + self.body
 
     def note(self) -> "Note":
-        """This exchange as a retrieved memory, dated because it is read out of order."""
+        """Give this exchange as a retrieved memory, dated because it is read out of order."""
         date = f"[{day(self.when)}] " if self.when else ""
         return Note(date + self.body.removesuffix("\n"), (self.position,))
 
@@ -187,7 +187,7 @@ class History(Sequence[Exchange]):
         return view
 
     def last(self, turns: int | None, budget: int | None = None) -> Sequence[Exchange]:
-        """The newest whole turns within both limits. If not even one fits the budget, it is shortened."""
+        """Give the newest whole turns within both limits. If not even one fits the budget, it is shortened."""
         room = budget
         taken = 0
         for exchange in islice(reversed(self), turns):
@@ -252,7 +252,7 @@ def history_tokens(history: Sequence[Exchange], count: Count) -> int:
 
 
 def shortened(exchange: Exchange, budget: int, count: Count) -> Exchange | None:
-    """The one rule for a turn that is too large: cut tool results, then drop the calls, then cut both messages."""
+    """Make a turn fit the budget: cut tool results, then drop the calls, then cut both messages."""
     if count(exchange.text) <= budget:
         return exchange
 
@@ -287,13 +287,13 @@ def cut(text: str, length: int) -> str:
 
 
 def cut_middle(text: str, length: int) -> str:
-    """A result keeps its end as well as its start, since that is where an error is."""
+    """Keep a text's end as well as its start, since that is where a result has its error."""
     start, end = text[: length // 2], text[len(text) - (length + 1) // 2 :]
     return text if len(text) <= length else f"{start.rstrip()}…{end.lstrip()}"
 
 
 def longest_fitting(text_at: Callable[[int], str], budget: int, count: Count) -> int:
-    """The greatest length whose text fits the budget, or -1."""
+    """Find the greatest length whose text fits the budget, or -1."""
     fits, too_long = -1, 16 * budget + 1  # no ordinary text has 16 characters to a token
     while too_long - fits > 1:
         middle = (fits + too_long) // 2

@@ -59,11 +59,11 @@ class Engine:
 
     @property
     def free(self) -> bool:
-        """Both its model and its embedder are built in."""
+        """Say whether both its model and its embedder are built in."""
         return self.builtin and not self.embedder.hosted
 
     def model(self, role: str, calls: list[Call], owner: str = "") -> Meter:
-        """The model, metered: each call is added to `calls` under `role`."""
+        """Give the model behind a meter, which adds each call to `calls` under `role`."""
         return Meter(self.bare_model, self.account, role, calls, owner)
 
     def cap_spending(self, cap: float | Purse, stand_in: Price | None) -> None:

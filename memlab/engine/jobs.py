@@ -1,6 +1,7 @@
-"""One protocol with two implementations: a job is done by a model, or by extraction where no model can."""
+"""Jobs such as a summary or an extraction, and the upkeep that does them: with a real model, or by built-in rules."""
 
 from abc import ABC, abstractmethod
+from functools import cache
 from typing import ClassVar, Generic, TypeVar
 
 from pydantic import BaseModel
@@ -44,11 +45,11 @@ class Job(ABC, Generic[T]):
 
     @abstractmethod
     def prompt(self) -> str:
-        """What a model is sent."""
+        """Give what a model is sent."""
 
     @abstractmethod
     def extract(self, engine: Engine) -> T:
-        """The same work without a model, from embeddings and general English cues."""
+        """Do the same work without a model, from embeddings and general English cues."""
 
     def check(self, result: T) -> T:
         """Accept or mend a model's output, or raise ModelRetry to send it back once."""
@@ -68,7 +69,7 @@ class Upkeep(ABC):
         self.calls: list[Call] = []
 
     def do(self, job: Job[T]) -> T:
-        """The job's result. CallFailed means that nothing came of it, and the memory should stay as it was."""
+        """Give the job's result. CallFailed means that nothing came of it, and the memory should stay as it was."""
         job.mask_secrets()
         return self._do(job)
 
@@ -102,7 +103,8 @@ class ExtractiveUpkeep(Upkeep):
     def _do(self, job: Job[T]) -> T:
         result = job.extract(self.engine)
         count = self.engine.count
-        sent = [line(job.instructions), f"User: {job.prompt()}\n", _schema(job.output)]
+        output: type = job.output
+        sent = [line(job.instructions), f"User: {job.prompt()}\n", _schema(output)]
         written = result.model_dump_json() if isinstance(result, BaseModel) else str(result)
         self.calls.append(
             Call(role=job.role, input_tokens=sum(map(count, sent)), output_tokens=count(written), stand_in=True)
@@ -158,15 +160,10 @@ def upkeep_for(engine: Engine, owner: str = "") -> Upkeep:
 
 
 def quoted(name: str, text: str) -> str:
-    """Text for a prompt, fenced so that it reads as material and not as orders."""
+    """Fence a text in a prompt, so that it reads as material and not as orders."""
     return f"<{name}>\n{text.replace(f'</{name}>', f'</ {name}>').strip()}\n</{name}>\n"
 
 
-_schemas: dict[type, str] = {}
-
-
+@cache
 def _schema(output: type) -> str:
-    if output not in _schemas:
-        shape = output.model_json_schema() if issubclass(output, BaseModel) else None
-        _schemas[output] = schema_line("final_result", "", shape) if shape else ""
-    return _schemas[output]
+    return schema_line("final_result", "", output.model_json_schema()) if issubclass(output, BaseModel) else ""

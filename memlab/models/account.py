@@ -14,7 +14,7 @@ from memlab.models.journal import Journal
 from memlab.models.prices import Price
 
 # A provider's count over memlab's, at most, on ordinary text. memlab counts with OpenAI's vocabulary.
-_DENSEST, _DENSEST_AT_OPENAI = 1.5, 1.1
+DENSEST, _DENSEST_AT_OPENAI = 1.5, 1.1
 _POLL_SECONDS = 0.01
 
 
@@ -27,7 +27,7 @@ class Purse:
     reserved: float = 0
     """The most that the calls under way can still cost."""
     longest_reply: int = 16
-    """A call that has no room for as much is not begun."""
+    """The most output of any call so far. A call for which the cap leaves less is not begun."""
     overhead: float = 0
     """The most input that a provider has billed beyond what was expected."""
 
@@ -38,10 +38,13 @@ class Purse:
 
 @dataclass
 class Account:
+    """The meter reads and writes this at every call."""
+
     connection: Connection
     count: Count
     price: Price | None = None
     thinks: bool = False
+    """The model reasons before it replies, so its calls get room for that."""
     purse: Purse = field(default_factory=Purse)
     journal: Journal | None = None
     stopped: RunStopped | None = None
@@ -50,14 +53,15 @@ class Account:
     aside: list[Call] = field(default_factory=list)
     """Paid calls that are no part of any result: checks of the server, and tries that had to be repeated."""
     embedding_calls: list[Call] = field(default_factory=list)
-    """To a hosted embedder. All strategies share its vectors, so these too are no part of any result."""
+    """The calls to a hosted embedder. All strategies share its vectors, so these too are no part of any result."""
     answered: bool = False
     failed: bool = False
     failed_in_a_row: int = 0
     one_at_a_time: bool = False
-    rambles: bool = False
-    """More room did not bring a reply to its end."""
-    read_whole: int = 0
+    """The server runs out of context when it gets requests in parallel."""
+    never_finishes: bool = False
+    """A reply was cut off even with more room, so no later one is tried again with more."""
+    longest_uncut: int = 0
     """The longest prompt that the server was shown not to cut."""
     _under_way: int = 0
 
@@ -120,7 +124,7 @@ class Account:
             purse.reserved = purse.reserved - held if purse.reserved - held > 1e-12 else 0
 
     def _expected(self, input_tokens: int) -> float:
-        return input_tokens * (_DENSEST_AT_OPENAI if self.price and self.price.vendor == "OpenAI" else _DENSEST)
+        return input_tokens * (_DENSEST_AT_OPENAI if self.price and self.price.vendor == "OpenAI" else DENSEST)
 
     def _dearest(self, input_tokens: int) -> tuple[float, float]:
         """Give the most that a request's input can cost, and the cost of each token of its reply."""

@@ -66,7 +66,7 @@ class Connection:
 
     @property
     def costs_nothing(self) -> bool:
-        """It runs on this computer and has no price. A priced model there is a proxy's, and is paid for."""
+        """Say whether it runs on this computer and has no price. A priced model there is a proxy's, and is paid for."""
         return urlsplit(self.base_url or "").hostname in ("localhost", "127.0.0.1", "::1") and not self.price()
 
     @property
@@ -79,11 +79,15 @@ class Connection:
         return None if self.builtin else find_price(self.model, hour)
 
     def without_key(self, text: str) -> str:
-        """Servers echo a wrong key in their errors."""
+        """Hide every key in a text, since servers echo a wrong key in their errors."""
         keys = [self.api_key, *(value for name, value in os.environ.items() if name.endswith("_API_KEY"))]
         for key in keys:
             text = text.replace(key, "[key]") if key and len(key) > 3 else text
         return text
+
+    def why_unusable(self, error: Exception) -> str:
+        """Give pydantic-ai's reason for not opening a model, without its advice for programmers."""
+        return self.without_key(str(error).split(" To try Pydantic AI")[0]).rstrip(".")
 
     def open(self) -> "Model":
         """Open the real model. Retries are the meter's job, so the client makes none."""
@@ -92,7 +96,7 @@ class Connection:
         try:
             model: Any = self._compatible() if self.base_url else self._named()
         except (UserError, ValueError, ImportError) as error:
-            cause = self.without_key(str(error).split(" To try Pydantic AI")[0]).rstrip(".")
+            cause = self.why_unusable(error)
             raise MemlabError(
                 f"Cannot use the model {self.model!r}: {cause}. Name it as provider:model (such as "
                 "anthropic:claude-haiku-4-5) with its key, or give the base URL of a server."

@@ -1,13 +1,15 @@
-"""Finding model files on this machine, and fetching those that are missing with their progress shown."""
+"""The files of models: finding them on this machine, fetching them with their progress shown, and loading them."""
 
+import hashlib
 import os
 import shutil
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import requests
 
@@ -20,9 +22,11 @@ os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # read when huggingface_
 CONNECT_SECONDS = 5
 STALL_SECONDS = 60
 
+T = TypeVar("T")
+
 
 class DownloadFailed(MemlabError):
-    pass
+    """A file could not be fetched. Another try, or another source, may work."""
 
 
 @dataclass
@@ -32,12 +36,14 @@ class Download:
     total: int = 0
 
     def __str__(self) -> str:
-        return f"Downloading {self.label}" + (
-            f": {self.done / 1e6:.0f} of {self.total / 1e6:.0f} MB" if self.total else ""
-        )
+        size = f": {self.done / 1e6:.0f} of {self.total / 1e6:.0f} MB" if self.total else ""
+        return f"Downloading {self.label}{size}"
 
 
 _active: dict[Path, Download] = {}
+_loaded: dict[Path, Any] = {}
+_checksums: dict[str, str] = {}
+_locks: defaultdict[Path, threading.Lock] = defaultdict(threading.Lock)
 
 
 def in_progress() -> list[Download]:
@@ -57,7 +63,7 @@ def _cache() -> Path:
     return models_folder() / "hub"
 
 
-def cached_folder(repository: str) -> Path:
+def _cached_folder(repository: str) -> Path:
     return _cache() / f"models--{repository.replace('/', '--')}"
 
 
@@ -86,16 +92,11 @@ def from_hub(repository: str, name: str, check: Callable[[], None] = lambda: Non
             check()
 
     hub: dict[str, Any] = {"endpoint": (env("HF_ENDPOINT") or "https://huggingface.co").rstrip("/"), "token": False}
-    with _shown(cached_folder(repository) / name, repository) as download:
+    with _shown(_cached_folder(repository) / name, repository) as download:
         # Asking for the size fails at once with no network, where the download would keep trying.
         url = hf_hub_url(repository, name, endpoint=hub["endpoint"])
         download.total = get_hf_file_metadata(url, timeout=CONNECT_SECONDS, **hub).size or 0
         return Path(hf_hub_download(repository, name, cache_dir=_cache(), tqdm_class=Progress, **hub))
-
-
-def remove(repository: str) -> None:
-    for folder in (own_folder(repository), cached_folder(repository)):
-        shutil.rmtree(folder, ignore_errors=True)
 
 
 def fetch(url: str, path: Path, label: str, check: Callable[[], None] = lambda: None) -> Path:
@@ -109,18 +110,39 @@ def fetch(url: str, path: Path, label: str, check: Callable[[], None] = lambda: 
     return path
 
 
-def within(seconds: float, action: Callable[[], object]) -> None:
-    """Wait this long for a download that is optional. A slow one goes on, and serves the next start."""
+def load_once(repository: str, load: Callable[[], T]) -> T:
+    """Load a model once per process. If that fails, its files are removed, so that the next try downloads them."""
+    key = own_folder(repository).resolve()
+    with _locks[key]:
+        if key not in _loaded:
+            try:
+                _loaded[key] = load()
+            except (MemlabError, ImportError, MemoryError):
+                raise
+            except Exception as error:  # each runtime has its own errors for a damaged file
+                for folder in (own_folder(repository), _cached_folder(repository)):
+                    shutil.rmtree(folder, ignore_errors=True)
+                raise MemlabError(
+                    f"The files of {repository} were damaged, and have been removed. Try again to download them anew."
+                ) from error
+            _checksums[repository] = _checksum_of(repository)
+        found: T = _loaded[key]
+        return found
 
-    def attempt() -> None:
-        try:
-            action()
-        except MemlabError:
-            return
 
-    thread = threading.Thread(target=attempt, daemon=True)
-    thread.start()
-    thread.join(seconds)
+def checksums() -> dict[str, str]:
+    """Give a checksum of the files of each model that this process has loaded."""
+    return dict(sorted(_checksums.copy().items()))
+
+
+def _checksum_of(repository: str) -> str:
+    folders = (own_folder(repository), _cached_folder(repository) / "snapshots")
+    files = [path for folder in folders for path in folder.rglob("[!.]*") if path.is_file()]
+    total = hashlib.sha256()
+    for path in sorted(files, key=lambda path: (path.name, path)):
+        with path.open("rb") as file:
+            hashlib.file_digest(file, lambda: total)
+    return f"sha256:{total.hexdigest()[:16]}"
 
 
 @contextmanager
@@ -140,13 +162,9 @@ def _shown(path: Path, label: str) -> Iterator[Download]:
             cause = f"it was cut after {download.done / 1e6:.0f} of {download.total / 1e6:.0f} MB"
         else:
             cause = "the server cannot be reached"
-        raise DownloadFailed(_failure(download, cause)) from error
+        raise DownloadFailed(
+            f"Could not download {label}: {cause}. Check the network (does the Wi-Fi want you to sign in?) "
+            "and try again. With no network, use `memlab prepare --from FILE`."
+        ) from error
     finally:
         _active.pop(path, None)
-
-
-def _failure(download: Download, cause: str) -> str:
-    return (
-        f"Could not download {download.label}: {cause}. Check the network (does the Wi-Fi want you to sign in?) "
-        "and try again. With no network, use `memlab prepare --from FILE`."
-    )

@@ -1,11 +1,11 @@
 """Sentence embeddings from one of two small models on this machine, each text embedded once."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any, Protocol
+from math import ceil
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,10 +14,9 @@ from memlab.base.errors import MemlabError
 from memlab.base.settings import THREADS
 from memlab.conversation.context import Exchange, cut_middle
 from memlab.conversation.steps import Situation
-from memlab.models.downloads import from_hub
-from memlab.models.encoder_conversion import converted
+from memlab.models.downloads import from_hub, load_once
+from memlab.models.encoders import ConvertedEncoder, OnnxEncoder
 from memlab.models.kept_vectors import KeptVectors
-from memlab.models.loading import load_once, load_tokenizer
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
@@ -45,54 +44,24 @@ def free_choice(choice: str) -> str:
     return choice if choice in BUILT_IN else ENGLISH
 
 
-class Encoder(Protocol):
-    def embed(self, text: str) -> Vector: ...
+class SentenceModel:
+    """One of the built-in models. A text's vector is the mean of its tokens' states."""
 
-
-class _MeanOfTokens(ABC):
-    _tokenizer: Any
+    def __init__(self, choice: str, check: Callable[[], None]) -> None:
+        self._encoder = (
+            OnnxEncoder(*(from_hub(REPOSITORY, name, check) for name in FILES))
+            if choice == ENGLISH
+            else ConvertedEncoder(BUILT_IN[choice], BUILT_IN[choice], check)
+        )
 
     def embed(self, text: str) -> Vector:
         # One text at a time: quantization is scaled per batch, so a vector would depend on its neighbours.
-        first, *ids, last = self._tokenizer.encode(text[: 400 * PIECE_TOKENS]).ids
+        first, *ids, last = self._encoder.tokenizer.encode(text[: 400 * PIECE_TOKENS]).ids
         starts = range(0, max(len(ids), 1), PIECE_TOKENS)
         total = np.zeros(DIMENSIONS, np.float32)
-        for start in starts[:: -(-len(starts) // MAX_PIECES)]:
-            total += self._states([first, *ids[start : start + PIECE_TOKENS], last]).sum(axis=0)
+        for start in starts[:: ceil(len(starts) / MAX_PIECES)]:
+            total += self._encoder.states([first, *ids[start : start + PIECE_TOKENS], last]).sum(axis=0)
         return unit(total)
-
-    @abstractmethod
-    def _states(self, ids: list[int]) -> Any:
-        """Give a row for each token."""
-
-
-class _MiniLM(_MeanOfTokens):
-    def __init__(self, check: Callable[[], None]) -> None:
-        tokenizer, weights = (from_hub(REPOSITORY, name, check) for name in FILES)
-        import onnxruntime
-
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
-        self._tokenizer = load_tokenizer(tokenizer)
-
-    def _states(self, ids: list[int]) -> Any:
-        piece = np.array([ids], np.int64)
-        feed = {"input_ids": piece, "attention_mask": np.ones_like(piece), "token_type_ids": np.zeros_like(piece)}
-        return self._session.run(None, feed)[0][0]
-
-
-class _MultilingualMiniLM(_MeanOfTokens):
-    def __init__(self, check: Callable[[], None]) -> None:
-        folder = converted(BUILT_IN[MULTILINGUAL], BUILT_IN[MULTILINGUAL], check)
-        import ctranslate2
-
-        self._model = ctranslate2.Encoder(str(folder), compute_type="int8", inter_threads=THREADS, intra_threads=1)
-        self._tokenizer = load_tokenizer(folder / "tokenizer.json")
-
-    def _states(self, ids: list[int]) -> Any:
-        return np.array(self._model.forward_batch([ids]).last_hidden_state)[0]
 
 
 class Embedder:
@@ -105,7 +74,7 @@ class Embedder:
     def __init__(self, check: Callable[[], None] = lambda: None, choice: str = ENGLISH) -> None:
         self.choice, self.name, self._check = choice, BUILT_IN.get(choice, choice), check
         self._english = None if choice == ENGLISH else Embedder(check)
-        self._model: Encoder | None = None
+        self._model: SentenceModel | None = None
         self._failure: MemlabError | None = None
         self._known: dict[str, Vector] = {}
         self._ahead: dict[str, Future[Vector]] = {}
@@ -116,13 +85,12 @@ class Embedder:
         """Give the English embedder, which the built-in rules always use, since their thresholds are fitted to it."""
         return self._english or self
 
-    def load(self) -> Encoder:
+    def load(self) -> SentenceModel:
         if self._failure:  # asked once per run, so that no network means one wait and not one per strategy
             raise self._failure
         if not self._model:
-            kind = _MiniLM if self.choice == ENGLISH else _MultilingualMiniLM
             try:
-                self._model = load_once(self.name, lambda: kind(self._check))
+                self._model = load_once(self.name, lambda: SentenceModel(self.choice, self._check))
             except MemlabError as error:
                 self._failure = error
                 raise

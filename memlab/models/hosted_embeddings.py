@@ -12,10 +12,10 @@ from memlab.base.formatting import clipped, counted, listed, money
 from memlab.base.settings import timeout_seconds
 from memlab.conversation.context import Count, cut_middle, exchanges_of
 from memlab.conversation.scenario import Scenario
-from memlab.models.account import Account
+from memlab.models.account import DENSEST, Account
 from memlab.models.calls import Call
 from memlab.models.connection import Connection
-from memlab.models.embeddings import BUILT_IN, ENGLISH, Embedder, Encoder, Vector, messages_of, unit
+from memlab.models.embeddings import BUILT_IN, ENGLISH, Embedder, Vector, messages_of, unit
 from memlab.models.failures import plain_error
 from memlab.models.prices import find_price
 
@@ -24,7 +24,6 @@ BATCH, LONGEST_TEXT = 32, 4000
 """Texts in one call, and the characters of each. Of a longer text, the two ends are sent."""
 PAUSE_SECONDS = 10
 """After a failure, calls fail at once for so long, so that a dead server does not cost a wait for every turn."""
-_DENSEST = 1.5  # a provider's count over memlab's, at most
 
 
 class HostedEmbedder(Embedder):
@@ -40,17 +39,15 @@ class HostedEmbedder(Embedder):
         try:
             self._hosted = infer_embedding_model(choice)
         except (UserError, ValueError, ImportError) as error:
-            cause = self._connection.without_key(str(error).split(" To try Pydantic AI")[0]).rstrip(".")
+            cause = self._connection.why_unusable(error)
             raise MemlabError(
                 f"Cannot use the embedder {clipped(choice, 80)!r}: {cause}. The built-in ones are {listed(BUILT_IN)}; "
                 "name any other as provider:model (such as openai:text-embedding-3-small), with its key set."
             ) from None
 
-    def load(self) -> Encoder:
-        return self
-
-    def embed(self, text: str) -> Vector:
-        return self._request([text])[0]
+    def __call__(self, text: str) -> Vector:
+        self.prefetch([text])
+        return self._known[text]
 
     def many(self, texts: Sequence[str]) -> Vector:
         self.prefetch(texts)
@@ -72,7 +69,7 @@ class HostedEmbedder(Embedder):
         sent = [cut_middle(text, LONGEST_TEXT).strip() or "." for text in texts]  # an empty text is refused
         call = Call(role=ROLE, input_tokens=sum(map(account.count, sent)), output_tokens=0)
         price = find_price(self.choice) or account.price
-        if price and price.cost(round(_DENSEST * call.input_tokens), 0) > account.purse.left:
+        if price and price.cost(round(DENSEST * call.input_tokens), 0) > account.purse.left:
             raise account.stop_at_cap()
         try:
             return self._wait(self._send(sent, call))
@@ -81,7 +78,7 @@ class HostedEmbedder(Embedder):
             raise
 
     async def _send(self, texts: list[str], call: Call) -> list[Vector]:
-        """It runs on the loop of all model calls, which alone changes the purse."""
+        """Make the call and pay for it. This runs on the loop of all model calls, which alone changes the purse."""
         try:
             async with asyncio.timeout(timeout_seconds()):
                 # A message is searched with and then stored, so it is embedded once, as a document.

@@ -75,12 +75,12 @@ class Meter(WrapperModel):
         had_room = account.thinks
         response = await self._whole(request, self._calls)
         # A thought that is cut off can look like any other text, so only a try with more room can tell.
-        if response.finish_reason == "length" and not (had_room or request.held_back or account.rambles):
+        if response.finish_reason == "length" and not (had_room or request.held_back or account.never_finishes):
             account.aside.append(self._calls.pop())
             request.limit += THINKING_TOKENS
             response = await self._whole(request, self._calls)
             account.thinks |= failures.was_thinking(response)
-            account.rambles = response.finish_reason == "length"
+            account.never_finishes = response.finish_reason == "length"
         await self._accept(request, response)
         if account.journal:
             account.journal.add(key, response)
@@ -158,7 +158,7 @@ class Meter(WrapperModel):
         with suppress(CallFailed):  # a server that refuses a long prompt does not cut one
             if (await self._whole(longer, account.aside)).usage.input_tokens == call.reported_input:
                 return True
-        account.read_whole = max(account.read_whole, call.input_tokens)
+        account.longest_uncut = max(account.longest_uncut, call.input_tokens)
         return False
 
     def _broke_off(self, response: ModelResponse) -> bool:

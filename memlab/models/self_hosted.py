@@ -47,7 +47,7 @@ def surely_cut(call: Call) -> bool:
 def perhaps_cut(call: Call, account: Account) -> bool:
     """Ollama drops only as many old messages as it must, so its count may be close to the whole prompt's."""
     read = call.reported_input
-    if not read or call.input_tokens <= max(account.read_whole, _SUSPECT_FROM):
+    if not read or call.input_tokens <= max(account.longest_uncut, _SUSPECT_FROM):
         return False
     fills_a_usual_window = read > _NEARLY_FULL * 2 ** (read - 1).bit_length()
     unpriced_and_full = fills_a_usual_window and account.connection.price() is None

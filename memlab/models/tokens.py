@@ -11,8 +11,9 @@ from pathlib import Path
 
 from memlab.base.errors import MemlabError
 from memlab.base.settings import env
-from memlab.models.downloads import DownloadFailed, fetch, from_hub, models_folder, on_this_machine, within
-from memlab.models.loading import load_once, load_tokenizer
+from memlab.base.tasks import Task
+from memlab.models.downloads import DownloadFailed, fetch, from_hub, load_once, models_folder, on_this_machine
+from memlab.models.encoders import load_tokenizer
 
 O200K, GPT2, LENGTH = "o200k_base", "gpt2", "length"
 CAVEATS = {
@@ -58,11 +59,7 @@ def best_vocabulary() -> Vocabulary:
     key = models_folder().resolve()
     with _lock:
         if key not in _chosen:
-            found = _on_disk()
-            for download in (download_o200k, download_gpt2):
-                if not found:
-                    within(_PATIENCE_SECONDS, download)
-                    found = _on_disk()
+            found = _on_disk() or _downloaded(download_o200k) or _downloaded(download_gpt2)
             _chosen[key] = found or Vocabulary(LENGTH, lambda text: (len(text.encode("utf-8", "replace")) + 3) // 4)
         return _chosen[key]
 
@@ -92,6 +89,12 @@ def cached_o200k() -> Path | None:
             if path != theirs:
                 path.unlink()
     return None
+
+
+def _downloaded(download: Callable[[], Path]) -> Vocabulary | None:
+    """Wait a little for a download. A slow one goes on, and serves the next start."""
+    Task(download).wait(_PATIENCE_SECONDS)
+    return _on_disk()
 
 
 def _on_disk() -> Vocabulary | None:

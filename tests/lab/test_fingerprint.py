@@ -6,7 +6,7 @@ import pytest
 import memlab
 from memlab.base.settings import APP_ROOT
 from memlab.lab.play import fingerprint
-from memlab.models import loading
+from memlab.models import downloads
 
 
 @pytest.fixture
@@ -36,12 +36,12 @@ def test_compiled_files_and_downloads_leave_the_key_alone(key, tmp_path, monkeyp
     before = key()
     (tmp_path / "memlab" / "__pycache__").mkdir()
     (tmp_path / "memlab" / "__pycache__" / "text.pyc").write_bytes(b"\0")
-    monkeypatch.setattr(loading, "_checksums", {"a/model": "sha256:0"})
+    monkeypatch.setattr(downloads, "_checksums", {"a/model": "sha256:0"})
     assert key() == before
 
 
 def test_the_files_of_a_loaded_model_are_named(tmp_path, monkeypatch):
-    monkeypatch.setattr(loading, "_checksums", {})
+    monkeypatch.setattr(downloads, "_checksums", {})
     found = []
     for number, weights in enumerate([b"one", b"one", b"two"]):
         monkeypatch.setenv("MEMLAB_HOME", str(tmp_path / str(number)))
@@ -49,6 +49,6 @@ def test_the_files_of_a_loaded_model_are_named(tmp_path, monkeypatch):
         (folder / "int8").mkdir(parents=True)
         (folder / "int8" / "model.bin").write_bytes(weights)
         (folder / ".lock").write_text(str(number), encoding="utf-8")
-        loading.load_once("a/model", object)
+        downloads.load_once("a/model", object)
         found.append(fingerprint.versions()["a/model"])
     assert found[0] == found[1] != found[2]

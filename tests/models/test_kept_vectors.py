@@ -17,8 +17,8 @@ TALK = [Exchange(0, "My cat is called Quillon.", "A fine name.")]
 @pytest.fixture
 def embedded(monkeypatch):
     """The texts that reach the real model."""
-    texts, embed = [], embeddings._MiniLM.embed
-    monkeypatch.setattr(embeddings._MiniLM, "embed", lambda model, text: texts.append(text) or embed(model, text))
+    texts, embed = [], embeddings.SentenceModel.embed
+    monkeypatch.setattr(embeddings.SentenceModel, "embed", lambda model, text: texts.append(text) or embed(model, text))
     return texts
 
 

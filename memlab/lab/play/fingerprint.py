@@ -11,7 +11,7 @@ from pathlib import Path
 import memlab
 from memlab.base.files import digest
 from memlab.base.settings import APP_ROOT
-from memlab.models import loading
+from memlab.models import downloads
 from memlab.models.embeddings import Embedder
 
 _LIBRARIES = (
@@ -30,7 +30,7 @@ _LIBRARIES = (
 
 def versions(embedding_model: str = Embedder.name) -> dict[str, str]:
     """Name what a run is made with: memlab, its libraries, and the files of the models loaded so far."""
-    return _software() | {"embeddings": embedding_model} | loading.checksums()
+    return _software() | {"embeddings": embedding_model} | downloads.checksums()
 
 
 @cache

@@ -1,4 +1,7 @@
-"""Turning a BERT or RoBERTa encoder's safetensors into an int8 CTranslate2 model, without torch."""
+"""Running a BERT or RoBERTa encoder without torch: as ONNX, or converted once to an int8 CTranslate2 model.
+
+Either kind has a `tokenizer`, and its `states` gives a row for each token.
+"""
 
 import json
 import shutil
@@ -9,18 +12,59 @@ from typing import Any
 import numpy as np
 
 from memlab.base.files import cannot_save, locked
+from memlab.base.settings import THREADS
 from memlab.models.downloads import from_hub, own_folder
 
 _LOCK_SECONDS = 3600
-HEAD_FILE = "head.npz"
-CONVERTED_FILES = ("config.json", "vocabulary.json", "model.bin", HEAD_FILE, "tokenizer.json")
+_HEAD_FILE = "head.npz"
+CONVERTED_FILES = ("config.json", "vocabulary.json", "model.bin", _HEAD_FILE, "tokenizer.json")
+
+
+class OnnxEncoder:
+    def __init__(self, tokenizer: Path, weights: Path) -> None:
+        import onnxruntime
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        self._session = onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
+        self.tokenizer = load_tokenizer(tokenizer)
+
+    def states(self, ids: list[int]) -> Any:
+        piece = np.array([ids], np.int64)
+        feed = {"input_ids": piece, "attention_mask": np.ones_like(piece), "token_type_ids": np.zeros_like(piece)}
+        return self._session.run(None, feed)[0][0]
+
+
+class ConvertedEncoder:
+    def __init__(self, repository: str, tokenizer_of: str, check: Callable[[], None]) -> None:
+        folder = _converted(repository, tokenizer_of, check)
+        import ctranslate2
+
+        self._model = ctranslate2.Encoder(str(folder), compute_type="int8", inter_threads=THREADS, intra_threads=1)
+        self.tokenizer = load_tokenizer(folder / "tokenizer.json")
+        with np.load(folder / _HEAD_FILE) as head:
+            self.head = dict(head)
+
+    def states(self, ids: list[int]) -> Any:
+        return np.array(self._model.forward_batch([ids]).last_hidden_state)[0]
+
+
+def load_tokenizer(path: Path) -> Any:
+    """Load a tokenizer that neither pads nor cuts, whatever its file says."""
+    import tokenizers
+
+    tokenizers.set_max_threads(1)
+    tokenizer = tokenizers.Tokenizer.from_file(str(path))
+    tokenizer.padding = tokenizer.truncation = None
+    return tokenizer.compile()
 
 
 def converted_folder(repository: str) -> Path:
     return own_folder(repository) / "int8"
 
 
-def converted(repository: str, tokenizer_of: str, check: Callable[[], None]) -> Path:
+def _converted(repository: str, tokenizer_of: str, check: Callable[[], None]) -> Path:
     """Give the folder of a converted model, downloaded and converted first if it is not there."""
     folder = converted_folder(repository)
     if folder.is_dir():
@@ -32,7 +76,7 @@ def converted(repository: str, tokenizer_of: str, check: Callable[[], None]) -> 
             partial = folder.with_suffix(".partial")
             shutil.rmtree(partial, ignore_errors=True)
             try:
-                convert(weights, config, partial)
+                _convert(weights, config, partial)
                 shutil.copy(tokenizer, partial)
                 partial.replace(folder)
             except OSError as error:
@@ -42,8 +86,8 @@ def converted(repository: str, tokenizer_of: str, check: Callable[[], None]) -> 
     return folder
 
 
-def convert(weights_file: Path, config_file: Path, target: Path) -> None:
-    """Convert an encoder. The layers on top of it, which CTranslate2 does not run, are saved in `HEAD_FILE`."""
+def _convert(weights_file: Path, config_file: Path, target: Path) -> None:
+    """Convert an encoder. The layers on top of it, which CTranslate2 does not run, are saved in `_HEAD_FILE`."""
     from ctranslate2.specs import common_spec, transformer_spec
     from safetensors.numpy import load_file
 
@@ -87,4 +131,4 @@ def convert(weights_file: Path, config_file: Path, target: Path) -> None:
     target.mkdir(parents=True)
     spec.save(str(target))
     head: dict[str, Any] = {n: value for n, value in weights.items() if not n.startswith(("embeddings.", "encoder."))}
-    np.savez(target / HEAD_FILE, **head)
+    np.savez(target / _HEAD_FILE, **head)
