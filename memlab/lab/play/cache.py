@@ -33,7 +33,7 @@ class ResultCache:
         """
         self._at_hand = {r.key: r for record in at_hand for r in record.played if not r.failures}
         self._totals_only, self._fresh = totals_only, fresh
-        self._load = lru_cache(maxsize=1)(archive.load)  # a run's results are asked for one after another
+        self.past_run = lru_cache(maxsize=1)(_finished_run)  # a run's results are asked for one after another
         self.unsaved = ""
         """Why a result could not be saved."""
 
@@ -60,9 +60,9 @@ class ResultCache:
 
     def _from_a_past_run(self, key: str) -> StrategyResult | None:
         """Pass over a result whose store has made room for newer ones, since the Memory page would need it."""
-        with suppress(KeyError, MemlabError):
-            found = {result.key: result for result in self._load(self._past_runs[key]).played}[key]
-            if self._totals_only or not found.store or (stores_folder() / found.store).exists():
+        record = self.past_run(self._past_runs[key]) if key in self._past_runs else None
+        for found in record.played if record else []:
+            if found.key == key and (self._totals_only or (stores_folder() / found.store).exists() or not found.store):
                 return found
         return None
 
@@ -72,6 +72,13 @@ class ResultCache:
                 saved = formats.BENCH_RESULT.upgraded(json.loads(path.read_bytes()), path)
                 return StrategyResult.model_validate(blank.model_dump() | saved["result"])
         return None
+
+
+def _finished_run(key: str) -> RunRecord | None:
+    with suppress(MemlabError):
+        if (record := archive.load(key)).clean:
+            return record
+    return None
 
 
 def for_totals(record: RunRecord) -> RunRecord:

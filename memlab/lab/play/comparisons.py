@@ -3,7 +3,6 @@
 import threading
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from weakref import WeakSet
 
 from memlab.base.errors import Cancelled, MemlabError
@@ -103,11 +102,12 @@ class Comparisons:
         """Start a run on the built-in engine. What was done before, by any tab, is not done again."""
         with self._lock:
             done = [shared.record for shared in self._free.values() if shared.keeps_stores or not keep_stores]
-            run = Run(scenario, names, settings, engine, ResultCache([*done, *earlier]), keep_stores)
+            cache = ResultCache([*done, *earlier])
+            run = Run(scenario, names, settings, engine, cache, keep_stores)
             key = run.record.key, save, keep_stores
             shared = self._free.pop(key, None)
             if shared is None or (shared.record.finished and not shared.record.clean) or _stopping(shared):
-                if saved := _saved(run.record.key):
+                if saved := cache.past_run(run.record.key):
                     return RunHandle(saved)
                 shared = _Shared(run, save)
             self._free[key] = shared
@@ -127,10 +127,3 @@ class Comparisons:
 def _stopping(shared: _Shared) -> bool:
     run = shared._run
     return run is not None and run.engine.account.stopped is not None
-
-
-def _saved(key: str) -> RunRecord | None:
-    with suppress(MemlabError):
-        if (record := archive.load(key)).clean:
-            return record
-    return None
