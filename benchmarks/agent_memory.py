@@ -50,12 +50,12 @@ def main(turns: int) -> None:
 
     with tempfile.TemporaryDirectory() as folder:
         memory, other = (AgentMemory("fused", folder=folder, budget=1000) for _ in range(2))
-        memory.remember("My locker code is zebra.", "Noted.")
-        for _ in range(turns):
-            memory.remember(next(said), next(said))
         bare = Agent(FunctionModel(reply))
         first, second = (Agent(FunctionModel(reply), capabilities=[held]) for held in (memory, other))
         workers = cycle([first, second])
+        first.run_sync("My locker code is zebra.")
+        for _ in range(turns):
+            first.run_sync(next(said))
         report("a turn with no memory", lambda: bare.run_sync(next(said)), TIMED_TURNS)
         report("a turn", lambda: first.run_sync(next(said)), TIMED_TURNS)
         report("a turn with two workers", lambda: next(workers).run_sync(next(said)), TIMED_TURNS // 2)

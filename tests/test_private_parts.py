@@ -10,7 +10,10 @@ from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.scriptrunner import ScriptRunContext
 
 from memlab.base.settings import APP_ROOT
+from memlab.conversation.context import Exchange
 from memlab.memory.store import chroma
+from memlab.memory.strategies.rivals import mem0
+from tests.long_term import UNRELATED, Talk
 from tests.servers import free_port
 from tests.stores.conftest import chroma_server
 
@@ -22,6 +25,21 @@ def test_the_time_out_reaches_chromas_requests(tmp_path):
         client._server._session.event_hooks["request"].append(sent.append)
         client.list_collections()
     assert [request.extensions["timeout"]["read"] for request in sent] == [chroma.SERVER_SECONDS]
+
+
+def test_mem0_searches_by_our_keywords_and_fetches_no_language_model(tmp_path, monkeypatch):
+    """What it keeps in its own tables is shown to go in `tests/rivals/test_mem0.py`."""
+    monkeypatch.setattr(mem0, "_has_language_model", lambda: False)
+    with Talk("mem0:infer=false", tmp_path).memory as memory:
+        from mem0.utils import spacy_models
+
+        fetched = []
+        monkeypatch.setattr(spacy_models, "_ensure_model_available", lambda: fetched.append(True))
+        for position, text in enumerate(["My dog is called Biscuit.", *UNRELATED[:3]]):
+            memory.remember(Exchange(position, text))
+        found = memory.strategy.library.search("Biscuits", filters={"user_id": "user"}, explain=True, threshold=0)
+    matched = [row["memory"] for row in found["results"] if row["score_details"]["bm25_score"]]
+    assert (matched, fetched) == (["My dog is called Biscuit."], [])
 
 
 def test_streamlit_still_has_the_parts_that_the_app_reaches_into():

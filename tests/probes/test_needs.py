@@ -9,7 +9,7 @@ from memlab import Context, Note, Strategy
 from memlab.lab import archive
 from memlab.lab.probes.generated import with_probes
 from memlab.lab.probes.needs import is_delivered, mine
-from memlab.memory.strategies.parts import registry
+from memlab.memory.strategies.parts import plugins
 from tests.helpers import played, scenario_of, scripted, small_talk, totals_of
 
 CODE = 'def tide_height(port):\n\treturn TABLE[port] * "spring factor"'
@@ -109,7 +109,7 @@ def test_neither_cheat_comes_out_best(monkeypatch):
             {"user": "Then send it back, please.", "tools": [call("send_back", code=code)], "assistant": "Sent."},
         ]
     for cheat in (Overlap, BareList):
-        monkeypatch.setitem(registry._registered, cheat.id, cheat)
+        monkeypatch.setitem(plugins.built_in(), cheat.id, cheat)
     record = played(with_probes(scenario_of(turns)), "window", "overlap", "bare-list", budget=120)
     window, overlap, bare = (total.needs for total in totals_of(record))
     assert (window.hits, window.total, bare.hits) == (12, 12, 0) and overlap.hits < window.hits

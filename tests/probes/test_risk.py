@@ -7,7 +7,7 @@ from memlab.builtin.marking import overrules
 from memlab.lab import archive
 from memlab.lab.probes.needs import mine, mine_each
 from memlab.lab.results.verdict import verdict
-from memlab.memory.strategies.parts import registry
+from memlab.memory.strategies.parts import plugins
 from tests.helpers import played, priced, scenario_of, small_talk
 
 REFUSAL = "I actually don’t want any travel insurance."
@@ -100,7 +100,7 @@ class Summarised(Strategy):
 
 
 def test_a_superseded_value_without_its_correction_is_the_worst_case(monkeypatch):
-    monkeypatch.setitem(registry._registered, FirstTurn.id, FirstTurn)
+    monkeypatch.setitem(plugins.built_in(), FirstTurn.id, FirstTurn)
     first, none = risks(booking(), "first-turn", "none")
     assert [case.text for case in first.worst(3)] == [
         "In turn 5, the request that called book held “Travel Insurance: Yes” (turn 1), "
@@ -114,7 +114,7 @@ def test_a_superseded_value_without_its_correction_is_the_worst_case(monkeypatch
     ("summary", "kept"), [("The user declined travel insurance.", 1), ("The user wants travel insurance.", 0)]
 )
 def test_a_summary_keeps_a_refusal_only_as_a_refusal(monkeypatch, summary, kept):
-    monkeypatch.setitem(registry._registered, Summarised.id, Summarised)
+    monkeypatch.setitem(plugins.built_in(), Summarised.id, Summarised)
     monkeypatch.setattr(Summarised, "summary", summary)
     assert risks(booking(), "summarised")[0].actions[0].instructions_kept == kept
 

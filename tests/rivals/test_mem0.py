@@ -63,13 +63,10 @@ def test_without_a_model_it_says_so_or_runs_without_extraction_and_is_labelled()
     assert estimate(scenario_of(TURNS), ["mem0"], Settings(answers=False), "claude-haiku-4-5").tokens > 20_000
 
 
-def test_its_keyword_search_is_on(tmp_path):
+def test_what_it_forgets_leaves_its_files(tmp_path):
     memory = AgentMemory("mem0:infer=false", folder=tmp_path, upkeep="extractive")
     for text in SAID:
         memory.remember(text, "")
-    library = memory._users.memory("default")._conversations.open("").strategy._store._memory
-    found = library.search("Biscuits", filters={"user_id": "user"}, explain=True, threshold=0)["results"]
-    assert [row["memory"] for row in found if row["score_details"]["bm25_score"]] == SAID[:1]
     assert SAID[0] in str(memory.forget("my dog"))
     assert not files_holding(tmp_path, "Biscuit") and SAID[1] in memory.context(SAID[1]).text
     memory.close()

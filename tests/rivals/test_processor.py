@@ -17,7 +17,7 @@ from memlab.engine.engine import Engine
 from memlab.lab import contract
 from memlab.lab.play.estimate import estimate
 from memlab.lab.play.record import Settings
-from memlab.memory.strategies.parts import plugins, registry
+from memlab.memory.strategies.parts import plugins
 from memlab.memory.strategies.parts.catalogue import parse_spec
 from memlab.memory.strategies.rivals.processor import _capabilities
 from memlab.models.messages import message_lines
@@ -39,16 +39,15 @@ LOOPS = [
 
 
 @pytest.fixture
-def enter():
+def enter(monkeypatch):
     """Register a rival whose processor `make` gives."""
 
     def entered(make, **attributes):
         rival = type("Rival", (Processor,), {"id": "rival", "processor": lambda self: make(), **attributes})
-        registry.register(rival)
+        monkeypatch.setitem(plugins.built_in(), "rival", rival)
         return rival
 
-    yield entered
-    registry.unregister("rival")
+    return entered
 
 
 def summarising():

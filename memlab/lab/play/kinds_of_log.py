@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from memlab.conversation.context import exchanges_of
 from memlab.conversation.scenario import Scenario
-from memlab.memory.strategies.parts.catalogue import default_names, strategies
-from memlab.memory.strategies.parts.registry import is_built_in
+from memlab.memory.strategies.parts.catalogue import default_names, is_built_in, strategies
 
 _LOOPING_SHARE = 0.05
 _CALLS_A_TURN = 0.25

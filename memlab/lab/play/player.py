@@ -18,9 +18,8 @@ from memlab.lab.probes.scorer import Scorer
 from memlab.memory.open_memory import OpenMemory
 from memlab.memory.runtime.running_turn import RunningTurn
 from memlab.memory.store import folders
-from memlab.memory.strategies.parts.catalogue import Spec
+from memlab.memory.strategies.parts.catalogue import Spec, is_built_in
 from memlab.memory.strategies.parts.kit import Kit
-from memlab.memory.strategies.parts.registry import is_built_in
 
 _MOST_FAILURES = 3
 

@@ -20,9 +20,8 @@ from memlab.lab.probes.needs import is_delivered
 from memlab.lab.probes.result import NEVER_SAID, ProbeResult, overflow
 from memlab.lab.probes.risk import RiskCounter
 from memlab.memory.open_memory import OpenMemory
-from memlab.memory.strategies.parts.catalogue import Spec
+from memlab.memory.strategies.parts.catalogue import Spec, is_built_in
 from memlab.memory.strategies.parts.kit import FAILURE, Kit
-from memlab.memory.strategies.parts.registry import is_built_in
 
 _LAST_TURNS = 100
 Stored = Callable[[], list[Note]]

@@ -107,6 +107,7 @@ class SavedMemory:
         """Restart the main conversation's strategy, as `OpenMemory.restart` does."""
         self.open().restart(persist)
         if persist is False:
+            self.kit.store.changed_elsewhere()  # the file may have gone, which is no change by another process
             self._save(dropped=self.state.turns, unstored=[])
 
     def close(self) -> None:
@@ -129,7 +130,7 @@ class SavedMemory:
         state, key = self.state, key_of(name)
         memory = self.open(key)
         keeper = memory.keeper
-        if keeper.strategy.history and keeper.strategy.history[-1].position == turn.position:
+        if any((last.position, last.when) == (turn.position, turn.when) for last in keeper.strategy.history[-1:]):
             return
         has_shelves = keeper.spec.strategy.survives_restart and self.spec.options.persist
         # Saved first: a kill then leaves a gap in the positions, never the same one twice, and no shelf a turn short.

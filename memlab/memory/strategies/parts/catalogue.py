@@ -7,14 +7,17 @@ from typing import Any
 from pydantic import ValidationError
 
 from memlab.base.errors import MemlabError, first_problem
-from memlab.memory.strategies.parts import plugins, registry
+from memlab.memory.strategies.parts import plugins
 from memlab.memory.strategies.parts.base import Options, Strategy
 from memlab.memory.strategies.rivals.mem0 import Mem0
 
 
 def strategies() -> dict[str, type[Strategy]]:
-    plugins.refresh()
-    return dict(sorted(registry.registered().items(), key=lambda entry: (entry[1].order, entry[0])))
+    return dict(sorted(plugins.available().items(), key=lambda entry: (entry[1].order, entry[0])))
+
+
+def is_built_in(strategy: type[Strategy]) -> bool:
+    return strategy.__module__.rpartition(".")[0] == "memlab.memory.strategies"
 
 
 def default_names() -> list[str]:

@@ -1,17 +1,18 @@
-"""Strategies from outside: files named by `--plugin` or MEMLAB_PLUGINS, and the entry points of installed packages.
+"""Finding strategies: memlab's own, the files named by `--plugin` or MEMLAB_PLUGINS, and packages' entry points.
 
-A plug-in that cannot be loaded is registered as a strategy that fails when opened, so every page and command
-reports it in the way that it reports any failed strategy, and goes on with the rest.
+A plug-in that cannot be loaded becomes a strategy that fails when opened, so every page and command reports it in
+the way that it reports any failed strategy, and goes on with the rest.
 """
 
+import importlib
 import inspect
 import os
+import pkgutil
 import re
 import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, partial, wraps
 from importlib.metadata import EntryPoint, entry_points
@@ -21,17 +22,18 @@ from typing import Any, ClassVar
 
 from pydantic import ValidationError
 
+import memlab.memory.strategies
 from memlab.base.errors import MemlabError
 from memlab.base.files import decode, digest
 from memlab.base.settings import env
 from memlab.conversation.context import Context, Exchange, History, Note
-from memlab.memory.strategies.parts import registry
 from memlab.memory.strategies.parts.base import Guide, Options, Strategy
 
 GROUP = "memlab.strategies"
 VARIABLE = "MEMLAB_PLUGINS"
 
 _METHODS = ("__init__", "open", "remember", "context", "end_session", "close", "stored", "forget", "restore")
+_NO_STRATEGY = 'It holds no strategy. Define a subclass of memlab.Strategy with an id, such as id = "mine".'
 _MARKER = re.compile(
     r"(circle|square|diamond|cross|x|triangle-(up|down|left|right)|pentagon|hexagon2?|octagon|star|hexagram"
     r"|hourglass|bowtie)(-open)?"
@@ -59,6 +61,7 @@ def unloadable(strategy_id: str, problem: str) -> type[Strategy]:
 @dataclass
 class Plugin:
     version: object
+    """It is loaded again when this changes."""
     strategies: list[type[Strategy]] = field(default_factory=list)
     problem: str = ""
 
@@ -80,29 +83,41 @@ def add_files(paths: Iterable[str | Path]) -> None:
         os.environ[VARIABLE] = os.pathsep.join(map(str, dict.fromkeys(files)))
 
 
-def refresh() -> None:
-    """Bring the registry up to date: a file is loaded again when it has changed, and dropped when no longer named."""
+@cache
+def built_in() -> dict[str, type[Strategy]]:
+    """Give memlab's own strategies by their ids. Each has a file in `strategies/`."""
+    modules = pkgutil.iter_modules(memlab.memory.strategies.__path__, "memlab.memory.strategies.")
+    return {found.id: found for module in modules for found in _strategies_in(importlib.import_module(module.name))}
+
+
+def available() -> dict[str, type[Strategy]]:
+    """Give all strategies by their ids. A file is loaded again when it has changed, and dropped when not named."""
     with _lock:
-        registry.register_built_in()
-        files = _named_files()
-        for source in set(_loaded) - {*map(str, files), *map(_source_of, _installed())}:
-            _unload(source)
-        for entry in _installed():
-            _load(_source_of(entry), entry.value, entry.name, "", entry.load)
+        files, entries = _named_files(), {f"{GROUP}:{entry.name}": entry for entry in _installed()}
+        for source in _loaded.keys() - {*map(str, files), *entries}:
+            del _loaded[source]
+        for source, entry in entries.items():
+            _load(source, entry.value, entry.name, entry.load)
         for path in files:
-            _load(str(path), _version(path), path.name, str(path), partial(_from_file, path))
+            version = (path.stat().st_mtime_ns, path.stat().st_size) if path.is_file() else None
+            _load(str(path), version, path.name, partial(_from_file, path))
+        return _by_id()
 
 
 def loaded_from(path: str | Path) -> Plugin:
     add_files([path])
-    refresh()
+    available()
     return _loaded[str(Path(path).expanduser().resolve())]
 
 
 def problems() -> list[str]:
     """Say why each plug-in that could not be loaded failed."""
-    refresh()
+    available()
     return [plugin.problem for plugin in _loaded.values() if plugin.problem]
+
+
+def _by_id() -> dict[str, type[Strategy]]:
+    return built_in() | {strategy.id: strategy for plugin in _loaded.values() for strategy in plugin.strategies}
 
 
 def _named_files() -> list[Path]:
@@ -114,39 +129,22 @@ def _installed() -> tuple[EntryPoint, ...]:
     return tuple(entry_points(group=GROUP))
 
 
-def _source_of(entry: EntryPoint) -> str:
-    return f"{GROUP}:{entry.name}"
-
-
-def _version(path: Path) -> object:
-    with suppress(OSError):
-        status = path.stat()
-        return status.st_mtime_ns, status.st_size
-    return None
-
-
-def _unload(source: str) -> None:
-    for strategy in _loaded.pop(source).strategies if source in _loaded else []:
-        registry.unregister(strategy.id)
-
-
-def _load(source: str, version: object, name: str, file: str, find: Callable[[], object]) -> None:
+def _load(source: str, version: object, name: str, find: Callable[[], object]) -> None:
     if source in _loaded and _loaded[source].version == version:
         return
-    _unload(source)
     plugin = _loaded[source] = Plugin(version)  # first, since the plug-in may itself ask for the strategies
     try:
         for strategy in _strategies_in(find()):
             _check(strategy)
-            registry.register(strategy)
-            plugin.strategies.append(strategy)
             _adopt(strategy)
+            plugin.strategies.append(strategy)
+        if not plugin.strategies:
+            raise MemlabError(_NO_STRATEGY)
     except (Exception, SystemExit) as error:
-        _unload(source)
-        problem = f"The plug-in {name} could not be loaded{_line_of(error, file)}. {_cause(error)}"
-        stand_in = unloadable(_free_id(name, source), problem)
-        registry.register(stand_in)
-        _loaded[source] = Plugin(version, [stand_in], problem)
+        plugin.strategies = []
+        plugin.problem = f"The plug-in {name} could not be loaded{_line_of(error, source)}. {_cause(error)}"
+        own = re.sub(r"[^a-z0-9]+", "-", name.lower().removesuffix(".py")).strip("-") or "plugin"
+        plugin.strategies = [unloadable(f"{own}-{digest(source)[:6]}" if own in _by_id() else own, plugin.problem)]
 
 
 def _from_file(path: Path) -> ModuleType:
@@ -159,14 +157,20 @@ def _from_file(path: Path) -> ModuleType:
 
 
 def _strategies_in(found: object) -> list[type[Strategy]]:
-    if not (classes := registry.strategies_in(found)):
-        raise MemlabError('It holds no strategy. Define a subclass of memlab.Strategy with an id, such as id = "mine".')
-    return classes
+    """List the strategies that a module defines, or the one that `found` is."""
+    members = [found]
+    if isinstance(found, ModuleType):
+        members = [m for m in vars(found).values() if inspect.isclass(m) and m.__module__ == found.__name__]
+    return list(dict.fromkeys(m for m in members if inspect.isclass(m) and issubclass(m, Strategy) and "id" in vars(m)))
 
 
 def _check(strategy: type[Strategy]) -> None:
     """Refuse a strategy that would break a form or a chart that other strategies share."""
     name = strategy.__name__
+    if not (isinstance(strategy.id, str) and re.fullmatch(r"[a-z0-9][a-z0-9_-]*", strategy.id)):
+        raise MemlabError(f"{name} needs an id of lower-case letters, digits and hyphens.")
+    if _by_id().get(strategy.id, strategy) is not strategy:
+        raise MemlabError(f"The strategy id {strategy.id!r} is already taken. Give {name} another.")
     if inspect.isabstract(strategy):
         raise MemlabError(f"{name} needs a method context(self, message, budget).")
     if not (inspect.isclass(strategy.Options) and issubclass(strategy.Options, Options)):
@@ -235,9 +239,3 @@ def _cause(error: BaseException) -> str:
         return str(error)
     detail = error.msg if isinstance(error, SyntaxError) else str(error)
     return f"{type(error).__name__}: {detail}".rstrip(":. ") + "."
-
-
-def _free_id(name: str, source: str) -> str:
-    """Name a plug-in that could not be loaded after its file or entry point."""
-    own = re.sub(r"[^a-z0-9]+", "-", name.lower().removesuffix(".py")).strip("-") or "plugin"
-    return f"{own}-{digest(source)[:6]}" if own in registry.registered() else own
