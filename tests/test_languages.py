@@ -121,8 +121,8 @@ def test_fused_comes_to_the_same_index_turn_by_turn_and_after_a_restart(tmp_path
     with closing(Store(tmp_path, "ada")) as store:
         again = Messages(store, "messages", Embedder()).index(TokenCounter())
     assert again.language == grown.language == "de"
-    assert again.wording().new_words().tolist() == grown.wording().new_words().tolist()
-    keywords = grown.wording().keywords
+    assert again["new_words"].tolist() == grown["new_words"].tolist()
+    keywords = grown.keywords()
     assert "und" not in keywords and keywords_in("de", "Wohnungen")[0] in keywords
 
 

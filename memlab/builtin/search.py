@@ -8,7 +8,10 @@ from memlab.builtin.english.cues import cue, is_instruction, is_request, normal,
 from memlab.builtin.english.times import asks_when, dated, periods, tells_when
 from memlab.builtin.english.vocabulary import content_of, stems_of, terms
 
-__all__ = ["Asked", "Told", "asked_in", "content_of", "dated", "periods", "stems_of", "tells_when", "terms", "told_in"]
+__all__ = [
+    "Asked", "Told", "asked_in", "content_of", "dated", "periods", "stems_of", "tells_an_amount", "tells_when", "terms",
+    "told_in",
+]  # fmt: skip
 
 _THE_PAST = cue(r"before|used to|previous(?:ly)?|former(?:ly)?|earlier|originally|(?:my|our) (?:old|last|first)")
 _LAST_TIME = cue(
@@ -18,8 +21,11 @@ _LAST_TIME = cue(
 _A_REPLY = cue(
     r"(?:did|had) you|you(?:ve| have| had)?(?: \w+ly| just| once| first)? (?:said|told|gave|given|wrote|written|made|"
     r"came up|\w+[^e]ed)|your (?:\w+ )?(?:advice|answer|reply|suggestion|recommendation|example|list|draft)s?|"
-    r"(?:the|that) (?:advice|suggestion|recommendation)s?"
+    r"(?:the|that) (?:advice|suggestion|recommendation)s?|"
+    r"our (?:\w+ )?(?:chat|conversation|discussion)|we (?:discussed|talked about)"
 )
+_ASKS_AN_AMOUNT = cue(r"how (?:many|much|long|old|often|far)|total|average|number of|amount|cost|price|percentage")
+_AN_AMOUNT = re.compile(r"\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|twice|dozen)\b")
 _POINTING = frozenset("that it this those these them they he she him her his its their again just".split())  # noqa: SIM905
 _GOES_ON = re.compile(r"\W*(?:and|but|so|then|(?:what|how) about)\b", re.IGNORECASE)
 
@@ -29,6 +35,7 @@ class Asked:
     """What a message asks of a memory, beyond its subject."""
 
     a_time: bool
+    an_amount: bool
     the_past: bool
     """It asks how something was before it changed."""
     last_time: bool
@@ -51,11 +58,16 @@ class Told:
 def asked_in(message: str) -> Asked:
     return Asked(
         a_time=asks_when(message),
+        an_amount=bool(_ASKS_AN_AMOUNT.search(message)),
         the_past=bool(_THE_PAST.search(message)),
         last_time=bool(_LAST_TIME.search(message)),
         a_reply=bool(_A_REPLY.search(normal(message))),
         goes_on=bool(_GOES_ON.match(message) or _POINTING.intersection(words(message))),
     )
+
+
+def tells_an_amount(message: str) -> bool:
+    return bool(_AN_AMOUNT.search(message.lower()))
 
 
 def told_in(message: str) -> Told:

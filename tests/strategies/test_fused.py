@@ -224,7 +224,7 @@ def test_an_assistants_standing_instruction_comes_with_a_request_that_shares_no_
     assert (rule in memory.context("How much flour goes into a scone?", 120).text) == is_sent
 
 
-def test_long_replies_and_steps_are_not_embedded_and_are_still_found(monkeypatch):
+def test_replies_and_steps_are_not_embedded_and_are_still_found(monkeypatch):
     embedded, embed = [], type(Embedder().load()).embed
     monkeypatch.setattr(
         type(Embedder().load()), "embed", lambda model, text: embedded.append(text) or embed(model, text)
@@ -232,6 +232,7 @@ def test_long_replies_and_steps_are_not_embedded_and_are_still_found(monkeypatch
     advice = "Water the seedlings sparingly. " * 30 + "Sow the okra in April."
     calls = [{"name": "stock", "result": "okra seed: 412 packets"}]
     turns = [{"user": "How do I start a vegetable patch?", "assistant": advice}, {"user": "Count.", "tools": calls}]
+    turns.append({"user": "Thanks.", "assistant": "Mind the seedlings."})
     probes = [{"question": "When is okra sown?", "answers": ["April"]}, {"question": "Packets?", "answers": ["412"]}]
     scenario = parse_scenario({"sessions": [{"turns": turns}], "probes": probes}, "garden")
     [result] = played(scenario, "fused:steps=true", budget=150).results
@@ -239,15 +240,15 @@ def test_long_replies_and_steps_are_not_embedded_and_are_still_found(monkeypatch
     assert turns[0]["user"] in embedded and not any("seedlings" in text or "412" in text for text in embedded)
 
 
-def test_vectors_that_an_earlier_release_stored_for_long_replies_change_nothing(engine):
+def test_vectors_that_an_earlier_release_stored_for_replies_change_nothing(engine):
     turns = [Exchange(0, "Plan my week.", "Go sailing on the lake. " * 30), Exchange(1, "I keep bees.", "Noted.")]
     found = []
     for texts in (texts_to_embed, messages_of):
         index = MessageIndex(engine.count)
         for turn in turns:
             index.add(turn, engine.embedder.many(texts(turn)).ravel())
-        found.append(index.meanings.nearness(engine.embedder("Boats")).tolist())
-    assert found[0] == found[1] and found[0][0] == found[0][1] != found[0][2]
+        found.append(index.nearness(engine.embedder("Boats")).tolist())
+    assert found[0] == found[1] and found[0][0] == found[0][1] != found[0][2] == found[0][3]
 
 
 def points_for(signal, question, turns, engine):
@@ -264,3 +265,29 @@ def test_what_users_tell_of_themselves_counts_unless_a_reply_is_asked_for(engine
     turns = [Exchange(0, "my bees are on the roof. is that ok?", "I think so."), Exchange(1, "How do I feed bees?")]
     assert points_for("personal", "Any tips on bees?", turns, engine) == [1, 0, 0]
     assert points_for("personal", "What did you say about bees?", turns, engine) == [0, 0, 0]
+
+
+def test_a_message_with_a_figure_counts_when_an_amount_is_asked_for(engine):
+    turns = [Exchange(0, "I keep bees."), Exchange(1, "I have three hives."), Exchange(2, "The honey was $9 a jar.")]
+    assert points_for("amounts", "how many hives do i have", turns, engine) == [0, 2.5, 2.5]
+    assert points_for("amounts", "where are my hives", turns, engine) == [0, 0, 0]
+
+
+def test_the_message_that_opens_a_session_counts_as_far_as_it_matches(engine):
+    said = ["I keep bees.", "The bees are calm.", "Fix my printer driver.", "The bees swarmed."]
+    turns = [Exchange(position, text, session=position // 2) for position, text in enumerate(said)]
+    on_bees, later, on_printers, last = points_for("opening", "Any tips on bees?", turns, engine)
+    assert on_bees > 5 * abs(on_printers) and later == last == 0
+
+
+@pytest.mark.parametrize(
+    "question", ["what did you say about rye bread", "In our chat about rye bread, what was the ninth step?"]
+)
+def test_the_reply_that_is_asked_for_comes_whole(opened, question):
+    recipes = {
+        bread: "".join(f"{n}. Work the {bread} dough and let it rest in a warm place.\n" for n in range(1, 20))
+        for bread in ("spelt", "rye", "wheat", "barley")
+    }
+    memory = told(opened(), [(f"How do I bake {bread} bread?", recipe) for bread, recipe in recipes.items()])
+    memory.end_session()
+    assert recipes["rye"] in memory.context(question, 400).text

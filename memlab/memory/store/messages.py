@@ -1,17 +1,15 @@
 """Turns with the vectors of their messages, and an index of those messages in RAM."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-
-import numpy as np
+from dataclasses import dataclass, field
 
 from memlab.base.language import language_of
 from memlab.conversation.context import Count, Exchange
 from memlab.memory.store.message_index import MessageIndex, texts_to_embed
 from memlab.memory.store.shelf import Item
-from memlab.memory.store.turns import StoredTurns, item_for, turn_of
+from memlab.memory.store.turns import StoredTurns, turn_of
 from memlab.memory.store.vectors import EmbeddedShelf
-from memlab.models.embeddings import DIMENSIONS, Vector
+from memlab.models.embeddings import Vector
 
 _LEAST_TURNS_FOR_A_LANGUAGE = 8
 SESSION_ENDED = "session ended after"
@@ -27,22 +25,6 @@ class _Built:
 class Messages(EmbeddedShelf, StoredTurns):
     def vector_of(self, item: Item) -> Vector:
         return self.embedder.many(texts_to_embed(turn_of(item))).ravel()
-
-    def append(self, turn: Exchange) -> None:
-        """Store a turn. Its reply is embedded meanwhile on another core, and that vector is saved with the next."""
-        texts = texts_to_embed(turn)
-        self.embedder.prefetch(texts)
-        ready = texts if self.embedder.hosted else texts[: bool(turn.user)]
-        item = replace(item_for(turn), vector=self.embedder.many(ready).ravel())
-        with self.store.transaction():
-            for last in self.select("ORDER BY id DESC LIMIT 1"):
-                self.update(self._completed(last))
-            self.add(item)
-
-    def expect(self, message: str) -> None:
-        """Start embedding a new message, so that this overlaps with the reply before it."""
-        if not self.embedder.hosted and self._has_new_turns():
-            self.embedder.prefetch([message])
 
     def end_session(self) -> None:
         self.store.set(SESSION_ENDED, len(self.rows().turns))
@@ -69,19 +51,8 @@ class Messages(EmbeddedShelf, StoredTurns):
             turn = rows.turns[number]
             if turn.position in unmasked:
                 turn = built.unmasked[turn.position] = unmasked[turn.position]
-            built.index.add(turn, self._completed(rows.items[number], rows.turns[number]).vector)
+            built.index.add(turn, rows.items[number].vector)
         return built.index
-
-    def _has_new_turns(self) -> bool:
-        built = self.store.cache.get((self.name, "index"))
-        return not built or len(built.index.exchanges) < len(self.rows().turns)
-
-    def _completed(self, item: Item, turn: Exchange | None = None) -> Item:
-        """Give an item with the vectors that it still lacked."""
-        if self.embedder.hosted:
-            return item
-        missing = texts_to_embed(turn or turn_of(item))[item.vector.size // DIMENSIONS :]
-        return replace(item, vector=np.append(item.vector, self.embedder.many(missing))) if missing else item
 
 
 def _language_of(turns: list[Exchange], index: MessageIndex) -> str:

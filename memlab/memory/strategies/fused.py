@@ -91,8 +91,6 @@ class Fused(Strategy):
     def context(self, message: str, budget: int | None) -> Context:
         kit, without = self.kit, self.options.without
         situation = kit.situation(message)
-        if not situation.step:
-            self.store.expect(situation.message)
         index = self.store.index(kit.count, kit.secrets.unmasked(self.history), kit.conversation)
         if not index:
             return Context()
@@ -176,11 +174,11 @@ class Fused(Strategy):
         """Give the user's messages that stand out among those of earlier sessions, or too old for the working set."""
         work = index.work()
         out_of_view = bisect_left(work.steps_before, len(work.steps) - STEPS_IN_VIEW)
-        older = max(index.first_rows[out_of_view], np.searchsorted(index.sittings(), index.sittings()[-1]))
+        older = max(index.first_rows[out_of_view], index.sitting_starts[-1])
         if not older:
             return []
         scores = self._scores(index, query, sent, room)
-        by_others = index.speakers() != index.names.get(index.exchanges[-1].speakers.user)
+        by_others = index["speaker"] != index.names.get(index.exchanges[-1].speakers.user)
         scores[(scores < STANDS_OUT) | by_others | (np.arange(len(index)) >= older)] = -np.inf
         return pack(index, scores, query, room, self.kit.count)
 

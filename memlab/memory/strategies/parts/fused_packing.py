@@ -17,13 +17,12 @@ PER_TOKEN = 0.5
 """What a message loses for being e times as long. Less than 1, since a longer one also says more."""
 COMPANION_TOKENS = 16
 """So short a message comes with the rest of its turn: "Yes, do." is cheap, and may be what settles it."""
-FIRST_OF_REPLY, MORE, MORE_IF_ASKED = 120, 1.5, 0.5
-"""A long reply is offered as an excerpt of so many tokens. Each time that its size doubles, it loses so much."""
+FIRST_OF_REPLY, MORE = 120, 1.5
+"""A long reply is offered as an excerpt of so many tokens. Unless it is asked for, each doubling loses so much."""
 TOO_LONG = 1.5
 """What a message loses if it does not fit, and is offered again as an excerpt."""
 _SMALLEST_EXCERPT = 16
 _SMALLEST_MESSAGE = 8
-_PIECE_LENGTH = 150
 
 
 def pack(index: MessageIndex, scores: Scores, query: Query, budget: int, count: Count) -> list[Note]:
@@ -31,14 +30,15 @@ def pack(index: MessageIndex, scores: Scores, query: Query, budget: int, count: 
     room = budget - count(line(HEADING))
     if room <= 0:
         return []
-    rarity = query.rarest(index)
-    sizes, spare = _shares(index, scores, room, count, MORE_IF_ASKED if query.of_reply else MORE)
+    rarity, tokens = query.rarest(index), index["tokens"]
+    sizes, spare = _shares(index, scores, room, count, 0 if query.asks.a_reply else MORE)
     chosen: dict[int, Note] = {}
     for row, size in reversed(sizes.items()):  # what an excerpt leaves over goes to the next better one
-        message, size = index.messages[row], size + spare
-        note = message.note() if size >= index.wording().tokens()[row] else _excerpt(message, rarity, size, count)
-        spare = size - (count(line(note.text)) if note else 0)
-        chosen |= {row: note} if note else {}
+        message, spare = index.messages[row], size + spare
+        if spare >= (whole := tokens.item(row)):
+            chosen[row], spare = message.note(), spare - whole
+        elif excerpt := _excerpt(message, rarity, spare, count):
+            chosen[row], spare = excerpt, spare - count(line(excerpt.text))
     return _in_order(index, chosen)
 
 
@@ -48,16 +48,14 @@ def _shares(index: MessageIndex, scores: Scores, room: int, count: Count, more: 
     Each message makes an offer: what it is worth at a size. An offer that is taken, or that does not fit, may be
     followed by a worse one at another size. `more` is what a long reply loses each time that its excerpt doubles.
     """
-    tokens, days = index.wording().tokens(), index.days()
-    first = np.where(index.long_replies(), np.minimum(tokens, FIRST_OF_REPLY), tokens)
-    worths = (scores - PER_TOKEN * np.log(np.minimum(first, room))).round(4)
-    offers = [(-worths[row], -row, int(first[row])) for row in _best(worths, room // _SMALLEST_MESSAGE + 1)]
+    tokens, day_of, turn_of = index["tokens"].item, index["day"].item, index["turn"].item
+    offers = _first_offers(index, scores, room)
     sizes: dict[int, int] = {}
     dates: dict[int, int] = {}  # by day, the tokens that its date has yet to take
     while offers:
         loss, row, size = heapq.heappop(offers)
         row = -row
-        if (today := days[row]) not in dates:
+        if (today := day_of(row)) not in dates:
             dates[today] = count(line(_date(index.messages[row])))
         free = room - dates[today] + sizes.get(row, 0)
         if size > free:
@@ -65,39 +63,42 @@ def _shares(index: MessageIndex, scores: Scores, room: int, count: Count, more: 
                 heapq.heappush(offers, (loss + TOO_LONG, -row, max(free // 2, _SMALLEST_EXCERPT)))
         elif size > sizes.get(row, 0):
             sizes[row], room, dates[today] = size, free - size, 0
-            if size < tokens[row]:
-                heapq.heappush(offers, (loss + more, -row, min(2 * size, int(tokens[row]))))
-            for other in (other for other in index.turn_of(row) if tokens[other] <= COMPANION_TOKENS):
-                heapq.heappush(offers, (loss, -other, int(tokens[other])))
+            if size < tokens(row):
+                heapq.heappush(offers, (loss + more, -row, min(2 * size, tokens(row))))
+            for other in range(max(row - 2, 0), min(row + 3, len(index))):  # a turn has three messages at most
+                if other != row and turn_of(other) == turn_of(row) and tokens(other) <= COMPANION_TOKENS:
+                    heapq.heappush(offers, (loss, -other, tokens(other)))
     return sizes, room
 
 
-def _best(worth: Scores, most: int) -> list[int]:
-    """List the best positions first; of two equally good, the newer comes first."""
-    least = np.partition(worth, -most)[-most] if most < len(worth) else -np.inf
-    rows = np.flatnonzero((worth >= least) & np.isfinite(worth))
-    return [int(row) for row in rows[np.argsort(worth[rows], kind="stable")[::-1][:most]]]
+def _first_offers(index: MessageIndex, scores: Scores, room: int) -> list[tuple[float, int, int]]:
+    """List as many offers as could fit, each as its loss, minus its row so that the newer wins a tie, and its size."""
+    sizes = np.where(index["is_long_reply"], np.minimum(index["tokens"], FIRST_OF_REPLY), index["tokens"])
+    losses = (PER_TOKEN * np.log(np.minimum(sizes, room)) - scores).round(4)
+    most = min(room // _SMALLEST_MESSAGE + 1, len(losses))
+    rows = np.flatnonzero((losses <= np.partition(losses, most - 1)[most - 1]) & np.isfinite(losses))
+    return sorted(zip(losses[rows].tolist(), (-rows).tolist(), sizes[rows].tolist(), strict=True))[:most]
 
 
 def _in_order(index: MessageIndex, chosen: dict[int, Note]) -> list[Note]:
     """Order the chosen messages by day, so that the later of two values reads as the newer."""
-    days = index.days()
+    day_of = index["day"].item
     notes, today = [], 0
-    for row in sorted(chosen, key=lambda row: (days[row], row)):
-        if days[row] != today:
-            today = days[row]
+    for row in sorted(chosen, key=lambda row: (day_of(row), row)):
+        if day_of(row) != today:
+            today = day_of(row)
             notes.append(Note(_date(index.messages[row])))
         notes.append(chosen[row])
     return [Note(HEADING), *notes] if notes else []
 
 
 def _date(message: Message) -> str:
-    return f"[{day(message.when)}]" if message.when else ""
+    return f"[{day(message.turn.when)}]" if message.turn.when else ""
 
 
 def _excerpt(message: Message, rarity: dict[str, float], budget: int, count: Count) -> Note | None:
     """Keep the passages with the rarest of the wanted words, then those that follow them, in their order."""
-    pieces, held = zip(*message.cut(_PIECE_LENGTH), strict=True)
+    pieces, held = zip(*message.pieces, strict=True)
     matches = [sum(points for word, points in rarity.items() if word in words) for words in held]
     for number in range(1, len(matches)):
         matches[number] = max(matches[number], matches[number - 1] / 2)
