@@ -1,6 +1,10 @@
 import re
 
+from memlab.lab import library
+from memlab.ui.shared import state
+from tests.lab.conversations import conversation
 from tests.pages.visit import SMALL, Visit, use_model
+from tests.probes.test_probes import writer
 from tests.stand_in_servers import Answer, StandIn
 
 
@@ -127,3 +131,24 @@ def test_a_tool_loop_is_compared_with_the_strategies_that_suit_it_and_only_it():
 def test_the_conversation_opens_beside_its_questions():
     shown = Visit(f"/{SMALL}&ask=off").press("Conversation").dialog.text
     assert "Suggest a cake, please." in shown and "What is my sister called?" in shown
+
+
+def test_a_logs_requests_are_sent_again_only_to_a_real_model_and_after_consent(monkeypatch):
+    address = "/?scenario=coding-agent&s=window&ask=off"
+    assert "It needs a real model" in Visit(address).text
+    with StandIn(default="No call.") as server:
+        monkeypatch.setenv("MEMLAB_MODEL", "gpt-4o")
+        monkeypatch.setenv("MEMLAB_BASE_URL", server.openai_url)
+        visit = Visit(address).press("Make them by rules").press("Run it")
+        assert server.requests == []
+        assert "gpt-4o was sent logged requests again" in visit.press("Send them again").text
+        assert server.requests and not visit.widgets("Send them again")
+
+
+def test_a_real_model_writes_the_probes_of_a_conversation_that_has_none(monkeypatch):
+    engine, prompts = writer()
+    monkeypatch.setattr(state, "connection", lambda: engine.connection)
+    monkeypatch.setattr(state, "new_engine", lambda: engine)
+    visit = Visit(f"/?scenario={library.save(conversation('chatty'))}&s=window")
+    assert "about 4 calls to writer" in visit.text and prompts == []
+    assert "Who bakes the cake?" in visit.press("Have the model write them").press("Conversation").dialog.text

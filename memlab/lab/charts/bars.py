@@ -21,6 +21,7 @@ from memlab.lab.results.verdict import is_unbound
 
 MOST_KINDS = 6
 _MOST_COLUMNS_WITH_WORDS = 7
+_PAST_THE_RING = 1.03  # a count written at 100% would lose its first digit under one
 _MOST_LINES, _LINE_PIXELS = 3, 18
 _SHADES = ["rgb(243, 246, 250)", "rgb(111, 177, 232)"]  # light throughout, so that dark text reads in either theme
 _SPENT_ON = {HISTORY: "#3B7DD8", NEW: "#2E9C78", MISSES: "#D9822B"}
@@ -51,7 +52,8 @@ def fidelity_bars(found: list[Total], measure: str) -> go.Figure:
     }
     counts = [_at_least(f"{percent(total.fidelity)} · {total.headline}", total.lower_bound) for total in rows]
     notes = [
-        (1, count if total.ranked else f"{count} ({NOT_RANKED})") for total, count in zip(rows, counts, strict=True)
+        (_PAST_THE_RING, count if total.ranked else f"{count} ({NOT_RANKED})")
+        for total, count in zip(rows, counts, strict=True)
     ]
     key = " (hatched: no budget)" if any(hatching) else ""
     title = f"share of {found[0].probe_noun} {measure}, with 95% interval{key}"
