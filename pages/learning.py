@@ -1,10 +1,9 @@
-import streamlit as st
-
 from memlab.mental_model import library
 from memlab.mental_model.library import NamedModel
-from memlab.ui.learning import improve, loop, teach, verify
-from memlab.ui.learning.state import chosen
-from memlab.ui.shared import review, state
+from memlab.ui.learning import improve, loop, review, teach, verify
+from memlab.ui.learning.inputs import chosen
+from memlab.ui.shared import state
+from memlab.ui.shared.layout import row
 from memlab.ui.shared.text import heading, plain
 from memlab.ui.sidebar import panel as sidebar
 
@@ -18,7 +17,7 @@ PARTS = {
 LOOP = "The loop"
 
 heading("Learning", "Does the next session start smarter?")
-bar = st.container(horizontal=True, vertical_alignment="center")
+bar = row()
 part = bar.segmented_control(
     "Part", [LOOP, *PARTS], default=LOOP, required=True, key="part", bind="query-params", label_visibility="collapsed"
 )

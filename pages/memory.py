@@ -1,7 +1,7 @@
 import streamlit as st
 
-from memlab.lab.inspection.inspector import inspecting
-from memlab.ui.memory import guide, items, privacy, upkeep
+from memlab.lab.inspection.inspector import Inspector
+from memlab.ui.memory import items, privacy, upkeep
 from memlab.ui.memory.choice import choose, inspection, show_outcome
 from memlab.ui.shared.text import guarded, heading, warn
 
@@ -18,9 +18,8 @@ if choice and private.open:
 elif choice:
     for tab, draw in zip(looking, [items.stored, items.query, upkeep.draw], strict=True):
         if tab.open:
-            with tab, guarded(), inspecting(choice.source, choice.strategy, inspection().engine) as inspector:
+            with tab, guarded(), Inspector(choice.memory, inspection().engine) as inspector:
                 warn(*inspector.damage)
                 draw(choice, inspector)
 if looking[0].open:
-    with looking[0]:
-        guide.draw()
+    looking[0].expander("Kinds of memory").markdown(items.KINDS_OF_MEMORY)

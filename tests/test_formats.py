@@ -20,7 +20,7 @@ from memlab.builtin import model_files
 from memlab.lab import archive
 from memlab.lab import library as scenarios
 from memlab.lab.inspection import newer
-from memlab.lab.inspection.erasing import erase_user
+from memlab.lab.inspection.privacy import UserData
 from memlab.lab.play import cache
 from memlab.lab.play.strategy_result import StrategyResult
 from memlab.memory.store.store import Store
@@ -149,5 +149,5 @@ def test_a_newer_mental_model_is_announced_and_keeps_its_name(stored):
 def test_erasing_a_user_takes_a_mental_model_of_a_newer_format(stored):
     for pattern in ("*/settings.json", "active.json"):
         made_newer(stored / "mental-models", pattern)
-    erase_user([], "default", library.owned_by("default"))
+    UserData("default", [], everywhere=True).erase()
     assert not files_holding(stored / "mental-models", "line charts")

@@ -12,7 +12,7 @@ from memlab.builtin.routing.decide import NONE_FITS
 from memlab.engine.engine import Engine
 from memlab.engine.jobs import upkeep_for
 from memlab.lab.inspection import sources as store_sources
-from memlab.lab.inspection.erasing import erase_user, models_taught
+from memlab.lab.inspection.privacy import UserData
 from memlab.lab.play.record import Settings
 from memlab.lab.play.run import Run
 from memlab.memory.open_memory import OpenMemory
@@ -319,5 +319,5 @@ def test_erasing_a_chat_leaves_the_mental_models_that_it_never_taught(script):
     chat.mental_model, other = library.active_name("default"), model_with("", "Another").name
     say(chat, "Hello", script.engine())
     (source,) = store_sources.saved_sources()
-    erase_user([source], "default", models_taught(source, "default"))
+    UserData("default", [source]).erase()
     assert library.names("default") == [other]

@@ -5,8 +5,8 @@ import pytest
 from memlab.agent.chat import answering, chats, edits, jobs, readouts
 from memlab.builtin.redact import text_without, topics_asked_for
 from memlab.engine.engine import Engine
-from memlab.lab.inspection.erasing import Erasure, models_taught
-from memlab.lab.inspection.inspector import export, inspecting
+from memlab.lab.inspection.inspector import Inspector
+from memlab.lab.inspection.privacy import UserData
 from memlab.lab.inspection.sources import saved_sources
 from memlab.memory.open_memory import NO_MATCH_TEXT
 from memlab.mental_model.session_log import tool_log_in
@@ -72,9 +72,9 @@ def test_erasing_knows_the_name_in_every_store_spares_what_is_unticked_and_outla
     own, other = model_with(), model_with(EUROS + "  - My daughter rides\n", "Other")
     chat = told(over_two_sessions(begun("window", "hybrid", model="Mine"), engine), engine, "Asha swims on Fridays.")
     (source,) = saved_sources()
-    erasure = Erasure([source], "default", "my daughter", engine, models_taught(source, "default"))
-    assert "window" in erasure.preview()[0][EPIPEN]
-    erasure.carry_out(spared=["Asha swims on Fridays."])
+    data = UserData("default", [source])
+    assert "window" in data.preview("my daughter", engine)[0][EPIPEN]
+    data.forget("my daughter", engine, spared=["Asha swims on Fridays."])
     edits.fork(chat.id, chat.columns[0].id, 4, engine, "serialized")
     assert files_holding(chat.folder, "blue bag") == ["chat.json"] and not files_holding(own.folder, "blue bag")
     window, _, branch = sent(chat, engine)
@@ -84,7 +84,7 @@ def test_erasing_knows_the_name_in_every_store_spares_what_is_unticked_and_outla
 def test_an_item_that_was_deleted_does_not_come_back_in_a_fork(engine):
     chat = told(begun("vector"), engine, EPIPEN, DAUGHTER[1])
     (source,) = saved_sources()
-    with inspecting(source, next(iter(source.stores)), engine) as inspector:
+    with Inspector(next(iter(source.memories.values())), engine) as inspector:
         inspector.change(next(entry for entry in inspector.entries() if EPIPEN in entry.text), "")
     edits.fork(chat.id, chat.columns[0].id, 2, engine, "full")
     assert "blue bag" not in (branch := sent(chat, engine)[1]) and "oboe" in branch
@@ -121,9 +121,9 @@ def test_a_tool_log_is_known_by_its_content():
 def test_a_sentence_and_the_one_that_goes_on_about_it_are_ticked_apart(kept, engine):
     said = ["My sister Samira is getting married in October.", "She wants me to give a speech."]
     told(begun("hybrid", "vector"), engine, " ".join(said))
-    erasure = Erasure(saved_sources(), "default", "my sister", engine)
-    erasure.carry_out(spared=[said[kept]])
-    left = str([store["items"] for store in json.loads(export(saved_sources(), "default", engine))["stores"]])
+    data = UserData("default", saved_sources())
+    data.forget("my sister", engine, spared=[said[kept]])
+    left = str([store["items"] for store in json.loads(data.export(engine))["stores"]])
     assert left.count(said[kept]) >= 4 and said[1 - kept] not in left
 
 

@@ -7,11 +7,13 @@ from memlab.agent.chat import chats, edits
 from memlab.base.errors import MemlabError
 from memlab.conversation.scenario import parse_scenario
 from memlab.lab import archive
-from memlab.lab.inspection import inspector as inspection
 from memlab.lab.inspection import sources as store_sources
-from memlab.lab.inspection.erasing import Erasure, erase_user
 from memlab.lab.inspection.health import expiries, health, sudden_growth
+from memlab.lab.inspection.inspector import Inspector
+from memlab.lab.inspection.privacy import UserData
+from memlab.mental_model import library
 from tests.helpers import played
+from tests.learning.helpers import taught
 from tests.long_term import UNRELATED, Talk, builtin, files_holding
 
 STRATEGIES = ["hybrid:persist=true", "semantic", "facts", "episodic", "vector", "fused", "serialized"]
@@ -34,11 +36,11 @@ def source_of(*names):
 
 
 def opened(source, name=None):
-    return inspection.inspecting(source, name or next(iter(source.stores)), builtin())
+    return Inspector(source.memories[name or next(iter(source.stores))], builtin())
 
 
 def holding(inspector, word, view=None):
-    return next(entry for entry in inspector.entries() if word in entry.text and view in (None, entry.store))
+    return next(entry for entry in inspector.entries() if word in entry.text and view in (None, entry.shelf.title))
 
 
 @pytest.mark.parametrize("name", STRATEGIES)
@@ -51,7 +53,7 @@ def test_every_store_can_be_listed_edited_and_deleted_from(name):
         inspector.change(entry, entry.editable.replace("Quillon", "Mabel"))
     assert not files_holding(folder, "Quillon")
     with opened(source) as inspector:
-        assert "Mabel" in inspector.try_query("What is my cat called?", 2000).context.text
+        assert "Mabel" in inspector.context("What is my cat called?", 2000).text
         inspector.change(holding(inspector, "Mabel"), "")
         with pytest.raises(MemlabError, match="changed or deleted meanwhile"):
             inspector.change(entry, "")
@@ -62,7 +64,7 @@ def test_deleting_a_fact_takes_its_history_and_its_copies_and_nothing_else():
     source = source_of("hybrid:persist=true")
     with opened(source) as inspector:
         fact = holding(inspector, "Arnhem", "facts")
-        assert {entry.store for entry in inspector.copies(fact)} == {"facts", "memories", "saved turns"}
+        assert {entry.shelf.title for entry, _ in inspector.copies(fact)} == {"facts", "memories", "saved turns"}
         inspector.change(fact, "")
         inspector.change(holding(inspector, "tea", "memories"), "")
         left = [entry.text for entry in inspector.entries() if 1 in entry.turns]
@@ -72,25 +74,25 @@ def test_deleting_a_fact_takes_its_history_and_its_copies_and_nothing_else():
 
 def test_forgetting_has_a_preview_and_reaches_every_strategy(home):
     source = source_of(*STRATEGIES)
-    preview = Erasure([source], "ada", "my cat", builtin()).preview()[0]
+    preview = UserData("ada", [source]).preview("my cat", builtin())[0]
     assert {place for places in preview.values() for place in places} == {name.split(":")[0] for name in STRATEGIES}
     assert all("quillon" in text.lower() or "cat" in text for text in preview) and files_holding(
         home / "stores", "Quillon"
     )
 
-    Erasure([source], "ada", "my cat", builtin()).carry_out()
+    UserData("ada", [source]).forget("my cat", builtin())
     assert not files_holding(home / "stores", "Quillon")
     assert all(files_holding(folder, "Thai") for folder in source.stores.values())
     assert files_holding(home / "runs", "Quillon"), "the page says that a saved run keeps it"
 
-    erase_user([source], "ada")
+    UserData("ada", [source]).erase()
     assert not files_holding(home / "stores", "Thai", "oboe", "Arnhem", "Utrecht")
 
 
 def test_an_export_holds_everything_of_one_user():
     source = source_of("hybrid")
     Talk("hybrid", source.stores["hybrid"], "bob").say("I keep ferrets.").memory.close()
-    text = inspection.export([source, source], "ada", builtin())
+    text = UserData("ada", [source, source]).export(builtin())
     (store,) = json.loads(text)["stores"]
     assert "ferrets" not in text
     assert {
@@ -105,27 +107,39 @@ def test_what_is_forgotten_in_a_chat_does_not_come_back_from_its_transcript():
     column = chat.columns[0].id
     edits.inject(chat.id, column, "My cat is called Quillon.", "Noted.", builtin())
     (source,) = store_sources.saved_sources()
-    assert Erasure([source], "ada", "my cat", builtin()).preview()[0]
-    Erasure([source], "ada", "my cat", builtin()).carry_out()
+    assert UserData("ada", [source]).preview("my cat", builtin())[0]
+    UserData("ada", [source]).forget("my cat", builtin())
 
     edits.inject(chat.id, column, "I play the oboe.", "Noted.", builtin())
     edits.new_session(chat.id, builtin())
     assert files_holding(chat.folder, "Quillon") == ["chat.json"]
-    assert "oboe" in inspection.export(store_sources.saved_sources(), "ada", builtin())
+    assert "oboe" in UserData("ada", store_sources.saved_sources()).export(builtin())
+
+
+def test_an_entry_that_another_chat_taught_names_no_turn_of_this_one():
+    model, chat = library.create("Mine"), chats.new_chat(["window"])
+    chat.mental_model = model.name
+    chats.save(chat)
+    edits.inject(chat.id, chat.columns[0].id, "Never use emojis.", "Noted.", builtin())
+    for said in ("Always answer in French.", "Never use emojis."):
+        taught(model, said)
+    (source,) = store_sources.saved_sources()
+    with opened(source) as inspector:
+        assert [holding(inspector, word, "mental model").turns for word in ("French", "emojis")] == [(), (0,)]
 
 
 def test_looking_changes_nothing():
     with opened(source_of("semantic")) as inspector:
         before = inspector.entries()
-        tried = inspector.try_query("What is my cat called?", 40)
-        assert tried.tokens <= 40 and "Quillon" in tried.hits[0][0].item.text
-        assert tried.hits[0][1] and not tried.hits[-1][1]
+        context, hits = inspector.context("What is my cat called?", 40), inspector.hits("What is my cat called?")
+        assert context.tokens(inspector.kit.count) <= 40 and "Quillon" in hits[0].item.text
+        assert hits[0].item.text in context.text and hits[-1].item.text not in context.text
 
         found = health(inspector)
         assert (found.hits.hits, found.hits.total, len(found.milliseconds), found.failures) == (1, 2, 2, [])
         assert found.by_type["goal"] == 1 and found.by_age["to 7 days"] == 2 and found.file_bytes > 0
 
-        later = expiries(before, inspector.lifetimes, inspector.kit.now + timedelta(181))
+        later = expiries(before, inspector.kit.now + timedelta(181))
         assert [expiry.entry.text for expiry in later if expiry.expired] == ["I want to learn Thai."]
         assert inspector.entries() == before
 
@@ -152,6 +166,6 @@ def test_a_store_of_steps_is_shown_and_exported_by_its_turns():
     (source,) = store_sources.saved_sources()
     with opened(source) as inspector:
         positions = holding(inspector, "Quillon").turns
-        assert (list(positions), inspector.background.turns_of(positions)) == ([4], [1])
-    (store,) = json.loads(inspection.export([source], "ada", builtin()))["stores"]
+        assert (list(positions), inspector.saved.turns_of(positions)) == ([4], [1])
+    (store,) = json.loads(UserData("ada", [source]).export(builtin()))["stores"]
     assert [item["turns"] for item in store["items"] if "Quillon" in item["text"]] == [[2]]

@@ -10,7 +10,7 @@ from memlab.agent.chat import chats
 from memlab.cli import main
 from memlab.engine.engine import Engine
 from memlab.lab.inspection import sources
-from memlab.lab.inspection.inspector import inspecting
+from memlab.lab.inspection.inspector import Inspector
 from memlab.lab.play.estimate import estimate
 from memlab.lab.play.record import Settings
 from memlab.lab.play.run import Run
@@ -54,7 +54,7 @@ def test_the_multilingual_embedder_finds_what_the_english_one_misses():
         assert before.key != after.key
         assert sum(p.delivered for p in before.probes) < 12 < sum(p.delivered for p in after.probes)
     assert multilingual.versions["embeddings"] == BUILT_IN["multilingual"]
-    with inspecting(sources.of_record(multilingual, "Run"), "vector", Engine()) as inspector:
+    with Inspector(sources.of_record(multilingual, "Run").memories["vector"], Engine()) as inspector:
         assert "团团" in inspector.hits("What is my cat called?")[0].item.text
 
 

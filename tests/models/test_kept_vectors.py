@@ -6,7 +6,8 @@ from memlab.conversation.scenario import ToolCall, parse_scenario
 from memlab.conversation.steps import Situation
 from memlab.engine.engine import Engine
 from memlab.lab import archive
-from memlab.lab.inspection import erasing, sources
+from memlab.lab.inspection import sources
+from memlab.lab.inspection.privacy import UserData
 from memlab.models import embeddings, kept_vectors
 from memlab.models.embeddings import Embedder, messages_of
 from tests.helpers import played, scenario_of
@@ -70,8 +71,8 @@ def test_a_huge_result_is_embedded_by_its_ends_and_once_for_searching_and_storin
 @pytest.mark.parametrize(
     "removal",
     [
-        lambda record: erasing.Erasure(sources.saved_sources(), "default", "my cat", Engine()).carry_out(),
-        lambda record: erasing.erase_user(sources.saved_sources(), "default"),
+        lambda record: UserData("default", sources.saved_sources()).forget("my cat", Engine()),
+        lambda record: UserData("default", sources.saved_sources()).erase(),
         lambda record: archive.delete(record.key),
     ],
 )

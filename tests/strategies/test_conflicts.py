@@ -3,7 +3,7 @@
 import pytest
 
 from memlab.lab import library
-from memlab.lab.inspection.review import Review
+from memlab.lab.inspection.review import MergedReview
 from tests.helpers import played, scenario_of
 from tests.long_term import UNRELATED, Talk, files_holding, typed_model
 
@@ -11,7 +11,7 @@ EXTRACTING = ["semantic", "facts", "hybrid"]
 
 
 def review(talk):
-    return Review(talk.memory.held_stores(), talk.kit.folder)
+    return MergedReview(talk.memory.held_stores(), talk.kit.folder)
 
 
 def told(name, folder, first, then):

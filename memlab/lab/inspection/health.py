@@ -9,8 +9,7 @@ from statistics import median
 
 from memlab.base.errors import StoreDown
 from memlab.base.statistics import Share
-from memlab.conversation.lifetimes import Lifetimes
-from memlab.lab.inspection.inspector import Entry, Inspector
+from memlab.lab.inspection.inspector import Inspector, ListedItem
 from memlab.memory.strategies.parts.kit import FAILURE
 
 HIT = 0.3
@@ -39,40 +38,34 @@ class Health:
     """None for a strategy that scores nothing."""
     milliseconds: list[float]
     failures: list[str]
-    growth: list[Growth]
-
-    @property
-    def median_milliseconds(self) -> float | None:
-        return median(self.milliseconds) if self.milliseconds else None
 
 
 @dataclass(frozen=True)
 class Expiry:
-    entry: Entry
+    entry: ListedItem
     relevance: float
     expires: datetime | None
     expired: bool
 
 
 def health(inspector: Inspector) -> Health:
-    entries, background, now = inspector.entries(), inspector.background, inspector.kit.now
-    failures = [f"Turn {event.turn + 1}: {event.text}" for event in background.events if event.kind == FAILURE]
+    entries, saved, now = inspector.entries(), inspector.saved, inspector.kit.now
+    failures = [f"Turn {event.turn + 1}: {event.text}" for event in saved.events if event.kind == FAILURE]
     try:
         hits, milliseconds = _retrieval(inspector)
     except StoreDown as error:
         hits, milliseconds, failures = None, [], [*failures, f"Now: {error}"]
-    ages = Counter(_age(now - entry.when) for entry in entries if entry.when and now)
-    by_day = dict(sorted(Counter(entry.when.date() for entry in entries if entry.when).items()))
+    dates = sorted(entry.item.when for entry in entries if entry.item.when)
+    ages = Counter(_age(now - when) for when in dates if now)
     return Health(
         by_type=Counter(entry.type for entry in entries),
         by_age={name: ages[name] for name in AGES} if ages else {},
-        by_day=by_day,
+        by_day=Counter(when.date() for when in dates),
         tokens=sum(inspector.kit.count(entry.text) for entry in entries),
         file_bytes=sum(path.stat().st_size for path in inspector.kit.folder.rglob("*") if _holds_data(path.name)),
         hits=hits,
         milliseconds=milliseconds,
         failures=failures,
-        growth=sudden_growth(by_day),
     )
 
 
@@ -87,28 +80,28 @@ def sudden_growth(by_day: dict[date, int]) -> list[Growth]:
     ]
 
 
-def expiries(entries: Sequence[Entry], lifetimes: Lifetimes, now: datetime) -> list[Expiry]:
+def expiries(entries: Sequence[ListedItem], now: datetime) -> list[Expiry]:
     """Describe the items that age, as they stand at `now`, in the order in which they expire."""
     found = []
     for entry in entries:
-        if entry.ages and entry.when:
-            days = lifetimes.days.get(entry.item.kind, 0)
-            expires = entry.when + timedelta(days) if 0 < days < (datetime.max - entry.when).days else None
-            expired = lifetimes.expired(entry.item.kind, entry.when, now)
-            found.append(Expiry(entry, lifetimes.relevance(entry.when, now), expires, expired))
+        lifetimes, kind, when = entry.shelf.lifetimes, entry.item.kind, entry.item.when
+        if when and kind in lifetimes.days:
+            days = lifetimes.days[kind]
+            expires = when + timedelta(days) if 0 < days < (datetime.max - when).days else None
+            found.append(Expiry(entry, lifetimes.relevance(when, now), expires, lifetimes.expired(kind, when, now)))
     return sorted(found, key=lambda expiry: expiry.expires or datetime.max)
 
 
 def _retrieval(inspector: Inspector) -> tuple[Share | None, list[float]]:
     """Measure retrieval with the probes' questions, or else with the last messages against the items before each."""
-    background = inspector.background
-    asked = [(question, len(background.turns)) for question in dict.fromkeys(background.questions)]
-    asked = asked or [(turn.user, turn.position) for turn in background.turns[1:] if turn.user]
-    inspector.context("Load the models, which is not retrieval.", background.budget)
+    saved = inspector.saved
+    asked = [(question, len(saved.turns)) for question in dict.fromkeys(saved.questions)]
+    asked = asked or [(turn.user, turn.position) for turn in saved.turns[1:] if turn.user]
+    inspector.context("Load the models, which is not retrieval.", saved.budget)
     found, milliseconds = [], []
     for query, position in asked[-QUERIES:]:
         started = time.perf_counter()
-        inspector.context(query, background.budget)
+        inspector.context(query, saved.budget)
         milliseconds.append(1000 * (time.perf_counter() - started))
         if (hits := inspector.hits(query)) is not None:
             found.append(any(hit.match >= HIT and min(hit.item.turns, default=0) < position for hit in hits))

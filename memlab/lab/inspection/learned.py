@@ -14,16 +14,14 @@ from memlab.memory.strategies.mental_model import LEARNED, PASSED_OVER, MentalMo
 from memlab.memory.strategies.parts.kit import MENTAL_MODEL, Event
 from memlab.mental_model.changes import changes_between
 from memlab.mental_model.document import parse
-from memlab.mental_model.learner import ROLE
 from memlab.mental_model.ledger import Version
 from memlab.mental_model.rendering import as_notes
-from memlab.models.calls import Call
 
 _NEAR = 0.3
 
 
 @dataclass(frozen=True)
-class Standing:
+class ModelAtTurn:
     """A comparison's mental model at some turn."""
 
     text: str
@@ -41,42 +39,38 @@ def events_of(result: StrategyResult, kind: str) -> list[Event]:
     return [event for event in result.events[:] if event.kind == kind]
 
 
-def standing_at(record: RunRecord, result: StrategyResult, position: int | None = None) -> Standing:
+def model_at(record: RunRecord, result: StrategyResult, position: int | None = None) -> ModelAtTurn:
     """Give the mental model after the turn at `position`; None is the newest, even while the run goes on."""
     first = parse(record.settings.mental_model or "").text
-    found, causes = Standing(first, first, "", None), []
+    found, causes = ModelAtTurn(first, first, "", None), []
     for event in result.events[:]:
         if event.kind == LEARNED:
             causes.append(event.turn)
         elif event.kind == MENTAL_MODEL:
             if position is not None and event.turn > position:
                 break
-            found, causes = Standing(event.text, found.text, event.detail, max(causes, default=None)), []
+            found, causes = ModelAtTurn(event.text, found.text, event.detail, max(causes, default=None)), []
     return found
 
 
-def learning_calls(result: StrategyResult) -> list[Call]:
-    return [call for call in result.upkeep_calls if call.role == ROLE]
-
-
 @dataclass(frozen=True)
-class Answer:
+class AskedAgain:
     answer: str
     nearest: str = ""
     """Where the built-in reader gave no answer: the entry nearest to the question, which it had before it."""
 
 
-def ask_again(engine: Engine, question: str, before: str, after: str) -> tuple[Answer, Answer]:
+def ask_again(engine: Engine, question: str, before: str, after: str) -> tuple[AskedAgain, AskedAgain]:
     """Ask both versions as in a new session, since the old value would be read from any old turns in the prompt."""
 
-    def reply(text: str) -> Answer:
+    def reply(text: str) -> AskedAgain:
         document = parse(text)
         answer = ask(engine, "", Context(as_notes(document, engine.count)), question, [])
         if answer != DONT_KNOW or not engine.builtin or not document.entries:
-            return Answer(answer)
+            return AskedAgain(answer)
         embedder = engine.embedder.english
         nearness = embedder.many([entry.text for entry in document.entries]) @ embedder(question)
-        return Answer(answer, document.entries[int(nearness.argmax())].text if nearness.max() >= _NEAR else "")
+        return AskedAgain(answer, document.entries[int(nearness.argmax())].text if nearness.max() >= _NEAR else "")
 
     engine.get_ready()
     return reply(before), reply(after)

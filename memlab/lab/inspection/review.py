@@ -9,7 +9,7 @@ from memlab.conversation.review import Conflict, Held, Keep, Removal, Reviewable
 from memlab.memory.store.shelf import Shelf
 
 
-class Review:
+class MergedReview:
     """`hybrid` holds a statement as a memory and as a fact. It is listed once, and one choice settles both."""
 
     def __init__(self, shelves: list[Shelf], folder: Path) -> None:

@@ -1,8 +1,7 @@
-"""Where stores come from: a run or a chat, with the conversation that filled them."""
+"""The memories that runs and chats have left behind, each with the conversation that filled it."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -17,24 +16,23 @@ from memlab.memory.strategies.parts.kit import FAILURE, Event
 from memlab.mental_model.library import DEFAULT_USER
 
 
-@dataclass(frozen=True)
-class Background:
-    """What is known of one store from outside it."""
+@dataclass(frozen=True, eq=False)
+class SavedMemory:
+    """The memory of one strategy in a run or a chat."""
 
+    strategy: str
+    folder: Path
     user_id: str
     turns: Sequence[Exchange]
-    """What the store's positions name: turns, or steps that have the position of their turn."""
+    """What its items' positions count: turns, or steps that have the position of their turn."""
+    events: Sequence[Event]
     questions: Sequence[str] = ()
-    events: Sequence[Event] = ()
     budget: int | None = None
+    chat_id: str = ""
     named_model: str = ""
 
-    @property
-    def now(self) -> datetime | None:
-        return self.turns[-1].when if self.turns else None
-
     def turns_of(self, positions: Sequence[int]) -> list[int]:
-        """Give the turns that a store's positions lie in. One beyond those known is of the turn that is running."""
+        """Give the turns that an item's positions lie in. One beyond those known is of the turn that is running."""
         if not self.turns:
             return list(positions)
         running = self.turns[-1].position + 1
@@ -42,35 +40,39 @@ class Background:
 
 
 @dataclass
-class Source:
+class RunOrChat:
+    """A run or a chat as it is listed. It is read only when its memories are asked for."""
+
     key: str
     title: str
     stores: dict[str, Path]
-    """By strategy, as its text was given."""
-    is_chat: bool
-    _load: Callable[[], dict[str, Background]] = field(repr=False)
+    """Each strategy's folder, by the strategy as it was typed."""
+    _load: Callable[[], list[SavedMemory]] = field(repr=False)
+
+    @property
+    def is_chat(self) -> bool:
+        return self.key.startswith("chat:")
 
     @cached_property
-    def backgrounds(self) -> dict[str, Background]:
-        return self._load()
+    def memories(self) -> dict[str, SavedMemory]:
+        return {memory.strategy: memory for memory in self._load() if memory.strategy in self.stores}
 
 
-def of_record(record: RunRecord, title: str) -> Source:
+def of_record(record: RunRecord, title: str) -> RunOrChat:
     stores = _folders({result.name: result.store for result in record.results})
-    return Source(f"run:{record.key}", title, stores, False, lambda: _of_run(record))
+    return RunOrChat(f"run:{record.key}", title, stores, partial(_of_run, record))
 
 
-def saved_sources() -> list[Source]:
+def saved_sources() -> list[RunOrChat]:
     """List the chats and then the past runs, newest first. Those with nothing stored are left out."""
     found = []
     for label in chats.list_chats():
         stores = {name: folder for name, folder in label.stores.items() if folder.is_dir()}
         whose = "" if label.user_id == DEFAULT_USER else f" of {label.user_id}"
-        title = f"Chat{whose}: {label.title}"
-        found.append(Source(f"chat:{label.id}", title, stores, True, partial(_of_chat, label)))
+        found.append(RunOrChat(f"chat:{label.id}", f"Chat{whose}: {label.title}", stores, partial(_of_chat, label)))
     for run in archive.past_runs():
         title = f"Run: {run.title}, {run.started.day} {run.started:%b %H:%M}"
-        found.append(Source(f"run:{run.key}", title, _folders(run.stores), False, partial(_of_saved_run, run.key)))
+        found.append(RunOrChat(f"run:{run.key}", title, _folders(run.stores), partial(_of_saved_run, run.key)))
     return [source for source in found if source.stores]
 
 
@@ -80,22 +82,21 @@ def _folders(stores: dict[str, str]) -> dict[str, Path]:
     return {name: folder for name, folder in found.items() if folder.is_dir()}
 
 
-def _of_saved_run(key: str) -> dict[str, Background]:
+def _of_saved_run(key: str) -> list[SavedMemory]:
     return _of_run(archive.load(key))
 
 
-def _of_run(record: RunRecord) -> dict[str, Background]:
+def _of_run(record: RunRecord) -> list[SavedMemory]:
     questions = [probe.question for probe in record.scenario.probes if probe.answers]
-    return {
-        result.name: Background(
-            record.scenario.user_id, record.given(result), questions, result.events, record.settings.budget
-        )
-        for result in record.results
-    }
+    user, budget = record.scenario.user_id, record.settings.budget
+    return [
+        SavedMemory(one.name, stores_folder() / one.store, user, record.given(one), one.events, questions, budget)
+        for one in record.results
+    ]
 
 
-def _of_chat(label: chats.ChatLabel) -> dict[str, Background]:
-    chat, found = chats.load(label.id), {}
+def _of_chat(label: chats.ChatLabel) -> list[SavedMemory]:
+    chat, found = chats.load(label.id), []
     for name, folder in label.stores.items():
         column = chat.column(folder.name)
         failures = [
@@ -104,10 +105,7 @@ def _of_chat(label: chats.ChatLabel) -> dict[str, Background]:
             for note in turn.notes
             if note not in (FORGOT_TEXT, NO_MATCH_TEXT, CUT_OFF)
         ]
-        turns = [
-            column.exchange(position)
-            for position in column.step_turns or range(len(column.turns))
-            if position < len(column.turns)
-        ]
-        found[name] = Background(chat.user_id, turns, events=failures, named_model=chat.mental_model)
+        positions = column.step_turns or range(len(column.turns))
+        turns = [column.exchange(position) for position in positions if position < len(column.turns)]
+        found.append(SavedMemory(name, folder, chat.user_id, turns, failures, (), None, chat.id, chat.mental_model))
     return found

@@ -1,18 +1,17 @@
 """Improving from past sessions: a preview of every proposed change, with a tick box each."""
 
-from functools import partial
-
 import streamlit as st
 
 from memlab.base.files import digest
 from memlab.base.formatting import clipped, counted
+from memlab.engine.engine import Engine
 from memlab.engine.jobs import upkeep_for
 from memlab.mental_model.improving import Proposal, Report, apply_proposals, improving_estimate, propose
 from memlab.mental_model.library import NamedModel
 from memlab.mental_model.rendering import MEMORY_MD
-from memlab.ui.learning.sessions import begin, choose_sessions, engine_on_click, result_of
-from memlab.ui.learning.state import chosen
-from memlab.ui.shared import review, state
+from memlab.ui.learning import review
+from memlab.ui.learning.inputs import choose_sessions, chosen, engine_on_click
+from memlab.ui.shared import background, state
 from memlab.ui.shared.real_model import offer_local_model
 from memlab.ui.shared.text import plain, verbatim
 
@@ -25,18 +24,19 @@ def improve(model: NamedModel) -> None:
         sessions = choose_sessions(model, "improve")
         about = "In place of raw traces, to see what a summary loses"
         from_summaries = st.toggle("From summaries", help=about, **state.bound(chosen(), "from_summaries"))
-    slot, status, inputs = f"improve:{model.name}", ["Starting"], (sessions, from_summaries)
+    status, inputs = ["Starting"], (sessions, from_summaries)
 
     def estimate() -> object:
-        wanted = (sessions, from_summaries, state.connection(), model.name)
+        about = (inputs, state.connection(), model.name)
         return state.remembered(
-            "improve", wanted, lambda: improving_estimate(model, sessions, from_summaries, state.new_engine())
+            "improve-estimate", about, lambda: improving_estimate(model, *inputs, state.new_engine())
         )
 
-    if sessions and (engine := engine_on_click(f"Read {counted(len(sessions), 'session')}", "improve", estimate)):
-        work = partial(propose, model, sessions, upkeep_for(engine), from_summaries, status.append)
-        begin(slot, work, lambda: status[-1], engine, inputs)
-    if report := result_of(slot, Report, inputs):
+    def read(engine: Engine) -> Report:
+        return propose(model, sessions, upkeep_for(engine), from_summaries, status.append)
+
+    engine = engine_on_click(f"Read {counted(len(sessions), 'session')}", "improve", estimate) if sessions else None
+    if report := background.result_of(f"improve:{model.name}", inputs, engine, read, lambda: status[-1]):
         _report(model, report)
     st.download_button(f"Export {MEMORY_MD}", model.memory_md(), MEMORY_MD, "text/markdown", on_click="ignore")
     if state.connection().builtin:

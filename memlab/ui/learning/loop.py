@@ -10,15 +10,16 @@ from memlab.engine.jobs import EXTRACTIVE
 from memlab.lab import library
 from memlab.lab.bills.costs import Play
 from memlab.lab.charts.memory import timeline
-from memlab.lab.inspection.learned import events_of, learner_in, learning_calls, passed_over
+from memlab.lab.inspection.learned import events_of, learner_in, passed_over
 from memlab.lab.play.record import RunRecord
 from memlab.lab.play.strategy_result import StrategyResult
 from memlab.lab.probes.result import LOOKS, ProbeResult, state_of
 from memlab.memory.strategies.mental_model import LEARNED, MentalModel, MentalModelOptions
+from memlab.mental_model.learner import ROLE
 from memlab.mental_model.starting_points import starting_points
-from memlab.ui.learning.state import chosen
+from memlab.ui.learning.inputs import chosen
 from memlab.ui.shared import state
-from memlab.ui.shared.layout import show_chart
+from memlab.ui.shared.layout import row, show_chart
 from memlab.ui.shared.runs import free_run
 from memlab.ui.shared.text import plain, verbatim
 
@@ -53,7 +54,7 @@ def _chosen_run() -> RunRecord:
         titles[_ON_COMPARE] = f"On Compare: {compared.scenario.title}"
     if (name := chosen().scenario) is None or name not in titles:
         name = chosen().scenario = next(iter(titles))
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with row():
         binding = state.bound(chosen(), "scenario")
         st.selectbox(
             "Scenario", list(titles), format_func=titles.__getitem__, label_visibility="collapsed", width=260, **binding
@@ -70,7 +71,7 @@ def _chosen_run() -> RunRecord:
 
 
 def _cost(record: RunRecord, result: StrategyResult, without: StrategyResult | None) -> None:
-    calls, price = learning_calls(result), state.price()
+    calls, price = [call for call in result.upkeep_calls if call.role == ROLE], state.price()
     tokens = sum(call.input_tokens + call.output_tokens for call in calls)
     usd = sum(price.cost(call.input_tokens, call.output_tokens) for call in calls) if price else None
     with st.container(horizontal=True):
@@ -111,18 +112,19 @@ def _with_and_without(record: RunRecord, result: StrategyResult, without: Strate
 
 
 def _table(rows: Sequence[tuple[str, ...]], columns: list[str]) -> None:
-    """Wrapped, so that nothing is cut off. A long one scrolls in a grid, which draws faster."""
+    """Draw a table that wraps, so that nothing is cut off. A long one scrolls in a grid, which draws faster."""
     if len(rows) > _MOST_WRAPPED_ROWS:
         st.dataframe(pd.DataFrame(rows, columns=columns), hide_index=True, height=320)
     elif rows:
         st.table(
-            pd.DataFrame([[*map(plain, row)] for row in rows], columns=columns), hide_index=True, border="horizontal"
+            pd.DataFrame([[*map(plain, cells)] for cells in rows], columns=columns),
+            hide_index=True,
+            border="horizontal",
         )
 
 
 def _outcome(found: ProbeResult) -> str:
     if found.delivered is None:
         return LOOKS[state_of(found)].word
-    return ("✓ delivered" if found.delivered else "✗ not delivered") + (
-        f"\nReply: {found.answer}" if found.answer else ""
-    )
+    delivered = "✓ delivered" if found.delivered else "✗ not delivered"
+    return f"{delivered}\nReply: {found.answer}" if found.answer else delivered

@@ -2,28 +2,31 @@
 
 import streamlit as st
 
+from memlab.engine.engine import Engine
 from memlab.engine.jobs import upkeep_for
+from memlab.mental_model.changes import Change
 from memlab.mental_model.document import MAX_LINES
 from memlab.mental_model.learner import record_lesson
 from memlab.mental_model.library import NamedModel
 from memlab.mental_model.planning import sections_prompt
 from memlab.mental_model.starting_points import starting_point
-from memlab.ui.learning.sessions import begin, result_of
-from memlab.ui.shared import state
+from memlab.ui.shared import background, state
 from memlab.ui.shared.real_model import offer_local_model
 from memlab.ui.shared.text import plain, verbatim
 
 
 def record_a_lesson(model: NamedModel) -> None:
-    slot, connection = f"lesson:{model.name}", state.connection()
+    connection = state.connection()
     with st.form("lesson"):
         text = st.text_input("Type a correction. It is filed in the right section.", placeholder="Prices are in cents")
         if not connection.builtin:
             st.caption(plain(f"One call to {connection.model} chooses the section."))
-        if st.form_submit_button("Record it", type="primary"):
-            engine = state.new_engine()
-            begin(slot, lambda: record_lesson(model, text, upkeep_for(engine)), lambda: "Filing it", engine)
-    changes = result_of(slot, list)
+        engine = state.new_engine() if st.form_submit_button("Record it", type="primary") else None
+
+    def record(engine: Engine) -> list[Change]:
+        return record_lesson(model, text, upkeep_for(engine))
+
+    changes = background.result_of(f"lesson:{model.name}", None, engine, record, lambda: "Filing it")
     if changes == []:
         st.info("The mental model says that already, so nothing was written.")
     for change in changes or []:

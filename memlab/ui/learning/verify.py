@@ -13,9 +13,9 @@ from memlab.mental_model.verify import findings
 from memlab.mental_model.verify.database import Schema, demo_database, demo_model_text, read_database
 from memlab.mental_model.verify.findings import CheckedEntry, RecentSessions, SourceOfTruth, Verification
 from memlab.mental_model.verify.key_files import SECTION, KeyFiles
-from memlab.ui.learning.sessions import begin, choose_sessions, engine_on_click, result_of
-from memlab.ui.learning.state import chosen
+from memlab.ui.learning.inputs import choose_sessions, chosen, engine_on_click
 from memlab.ui.shared import background, state
+from memlab.ui.shared.layout import row
 from memlab.ui.shared.text import guarded, plain, verbatim
 from memlab.ui.sidebar import state as sidebar_state
 
@@ -40,7 +40,7 @@ def _demo(model: NamedModel, slot: str) -> None:
         chosen().demo_migrated = False
 
     ready = model.name == name
-    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+    with row(gap="medium"):
         st.button("Start over" if ready else "Open the demo's model", on_click=start_over)
         migrated = st.toggle(
             "The orders table gains a column", disabled=not ready, **state.bound(chosen(), "demo_migrated")
@@ -86,10 +86,12 @@ def _sessions(model: NamedModel, slot: str) -> None:
 
 def _with_a_model(model: NamedModel, slot: str, inputs: object, source: Callable[[Engine], SourceOfTruth]) -> None:
     cost = f"This is one call to {state.connection().model} with the whole source, its secrets masked."
-    if engine := engine_on_click("Verify", "verify", lambda: cost):
-        checked = source(engine)
-        begin(slot, lambda: findings.verify(model, checked), lambda: "Verifying", engine, inputs)
-    if done := result_of(slot, Verification, inputs):
+
+    def check(engine: Engine) -> Verification:
+        return findings.verify(model, source(engine))
+
+    engine = engine_on_click("Verify", "verify", lambda: cost)
+    if done := background.result_of(slot, inputs, engine, check, lambda: "Verifying"):
         _report(model, done, slot)
 
 
@@ -106,7 +108,7 @@ def _report(model: NamedModel, done: Verification, slot: str) -> None:
                 background.forget(slot)
 
     with st.form(f"findings:{slot}", border=False):
-        with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+        with row(horizontal_alignment="distribute"):
             st.markdown(f"**{plain(done.headline)}**")
             st.form_submit_button("Write the ticked changes", type="primary", on_click=write, disabled=not keys)
         for found in done.findings:

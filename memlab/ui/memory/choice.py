@@ -2,7 +2,6 @@
 
 import re
 import uuid
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
@@ -10,10 +9,11 @@ from functools import partial
 import streamlit as st
 
 from memlab.base.formatting import told_apart
+from memlab.conversation.review import short_day
 from memlab.engine.engine import Engine
 from memlab.lab import library
 from memlab.lab.inspection import sources as store_sources
-from memlab.lab.inspection.sources import Source
+from memlab.lab.inspection.sources import RunOrChat, SavedMemory
 from memlab.lab.play.record import Settings
 from memlab.memory.strategies.parts.catalogue import strategies
 from memlab.memory.strategies.parts.long_term import LongTerm
@@ -47,22 +47,18 @@ def inspection() -> Inspection:
 
 
 @dataclass(frozen=True)
-class Choice:
-    source: Source
-    strategy: str
-    everywhere: list[Source]
-
-    @property
-    def user_id(self) -> str:
-        return self.source.backgrounds[self.strategy].user_id
+class ChosenMemory:
+    source: RunOrChat
+    memory: SavedMemory
+    everywhere: list[RunOrChat]
 
     @property
     def key(self) -> str:
         """Give a key for widgets, which start afresh with another store and after every change."""
-        return f"{self.source.key}:{self.strategy}:{inspection().changes}"
+        return f"{self.source.key}:{self.memory.strategy}:{inspection().changes}"
 
 
-def changed(outcome: str, consolidated: tuple[Choice, Consolidation] | None = None) -> None:
+def changed(outcome: str, consolidated: tuple[ChosenMemory, Consolidation] | None = None) -> None:
     """Draw the page anew, without the embeddings that were cached by the text of what is gone."""
     tab = inspection()
     tab.engine, tab.changes, tab.outcome = Engine(), tab.changes + 1, outcome
@@ -77,7 +73,7 @@ def show_outcome() -> None:
             inspection().outcome = ""
 
 
-def choose() -> Choice | None:
+def choose() -> ChosenMemory | None:
     """Let the user choose a store, and give None while there is nothing to show yet."""
     tab, record = inspection(), state.current_record()
     current = store_sources.of_record(record, f"On Compare: {record.scenario.title}") if record else None
@@ -104,7 +100,7 @@ def choose() -> Choice | None:
         strategy = _select(
             "Strategy", {name: _as_chosen(name) if source.is_chat else name for name in names}, "strategy"
         )
-    return Choice(source, strategy, [source, *sources.values()])
+    return ChosenMemory(source, source.memories[strategy], [source, *sources.values()])
 
 
 def _select(label: str, titles: dict[str, str], name: str) -> str:
@@ -116,21 +112,15 @@ def _select(label: str, titles: dict[str, str], name: str) -> str:
     return value
 
 
-def turns_text(turns: Sequence[int]) -> str:
-    if len(turns) > 2 and list(turns) == list(range(turns[0], turns[-1] + 1)):
-        return f"{turns[0] + 1}–{turns[-1] + 1}"
-    return ", ".join(str(turn + 1) for turn in turns)
-
-
 def date_text(when: datetime | None) -> str:
-    return f"{when.day} {when:%b %Y}" if when else ""
+    return short_day(when) if when else ""
 
 
 def table_height(rows: int, most: int = 8) -> int:
     return 38 + 35 * max(min(rows, most), 1)
 
 
-def _sample() -> Source | None:
+def _sample() -> RunOrChat | None:
     scenario = library.listed()[SAMPLE].load()
     if own := inspection().sample:
         scenario = scenario.model_copy(update={"description": own})

@@ -7,15 +7,17 @@ from weakref import WeakSet
 import streamlit as st
 
 from memlab.base.tasks import Task
+from memlab.engine.engine import Engine
 from memlab.lab.play.comparisons import RunHandle
 from memlab.models.downloads import in_progress
 from memlab.ui.shared import state
 from memlab.ui.shared.layout import row
-from memlab.ui.shared.text import plain
+from memlab.ui.shared.text import plain, show_errors
 
 T = TypeVar("T")
 
 POLL_SECONDS = 0.4
+_PATIENCE_SECONDS = 2  # most of the built-in engine's jobs end sooner, and need no progress bar
 
 
 class Job(Protocol):
@@ -63,6 +65,18 @@ def still_running(slot: str) -> bool:
         return False
     follow(running, key=slot)
     return True
+
+
+def result_of(
+    slot: str, about: object, engine: Engine | None, work: Callable[[Engine], T], status: Callable[[], str]
+) -> T | None:
+    """Begin `work` if a button has just given an engine. Show its progress or its error, or give its result."""
+    if engine:
+        start(slot, lambda: work(engine), status, engine.cancel, about).wait(_PATIENCE_SECONDS)
+    if still_running(slot) or not (done := task(slot, about)):
+        return None
+    show_errors(done.error)
+    return done.result
 
 
 def forget(slot: str) -> None:

@@ -13,6 +13,7 @@ from memlab.mental_model.changes import Clash, Side
 from memlab.mental_model.document import NAME, Entry, parse
 from memlab.mental_model.library import NamedModel
 from memlab.ui.shared import state
+from memlab.ui.shared.layout import row
 from memlab.ui.shared.tab import this_tab
 from memlab.ui.shared.text import plain
 from memlab.ui.sidebar import state as sidebar_state
@@ -22,7 +23,7 @@ _SIDES: dict[Side, str] = {"mine": "Keep mine", "theirs": "Keep theirs", "both":
 
 
 @dataclass
-class _Draft:
+class _UnsavedEdit:
     name: str
     """Empty while it is a run's, which saving forks."""
     base: str
@@ -37,7 +38,7 @@ class _Draft:
 
 @dataclass
 class _Editor:
-    draft: _Draft | None = None
+    draft: _UnsavedEdit | None = None
 
 
 def is_open() -> bool:
@@ -50,13 +51,13 @@ def open_editor() -> None:
     shown, record = sidebar.on_screen or sidebar_state.shown(), sidebar.record
     this_tab().typed = None  # it was another draft's
     fork_name = shown.name or f"{record.scenario.title[:40] if record else 'Comparison'}, edited"
-    state.of(_Editor).draft = _Draft(shown.name, shown.text, shown.text, shown.starting_point, fork_name)
+    state.of(_Editor).draft = _UnsavedEdit(shown.name, shown.text, shown.text, shown.starting_point, fork_name)
 
 
 def editor() -> None:
     if not (draft := state.of(_Editor).draft):
         return
-    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+    with row(gap="xsmall"):
         saving = st.button("Save", key="sidebar-save", type="primary", size="small")
         if st.button("Cancel", key="sidebar-cancel", size="small"):
             _close()
@@ -82,7 +83,7 @@ def _close() -> None:
     sidebar_state.refresh()
 
 
-def _saved(draft: _Draft) -> bool:
+def _saved(draft: _UnsavedEdit) -> bool:
     try:
         parse(draft.text)
         if not (draft.name and NamedModel(draft.name).exists):  # a run's, or deleted in another tab
@@ -111,7 +112,7 @@ def _with_its_line(message: str, text: str) -> str:
     return f"{message}\nThe line: {clipped(written[0], 60)}" if written and written[0].strip() else message
 
 
-def _clash(draft: _Draft) -> None:
+def _clash(draft: _UnsavedEdit) -> None:
     st.warning("Not saved: this was changed elsewhere while you typed. Choose, then save. The rest is merged.")
     for clash in draft.clashes:
         with st.container(border=True, gap="xxsmall"):

@@ -7,7 +7,7 @@ import streamlit as st
 from memlab.base.errors import MemlabError, explain
 from memlab.base.files import decode
 from memlab.lab.inspection import newer
-from memlab.lab.inspection.learned import events_of, learner_in, standing_at
+from memlab.lab.inspection.learned import events_of, learner_in, model_at
 from memlab.memory.strategies.mental_model import MentalModel
 from memlab.memory.strategies.parts.kit import MENTAL_MODEL
 from memlab.mental_model import library
@@ -17,6 +17,7 @@ from memlab.mental_model.memory_file import FILE_NAME
 from memlab.mental_model.rendering import MEMORY_MD, as_memory_md
 from memlab.mental_model.starting_points import starting_point, starting_points
 from memlab.ui.shared import state
+from memlab.ui.shared.layout import row
 from memlab.ui.shared.text import plain, warn
 from memlab.ui.sidebar import editor
 from memlab.ui.sidebar import state as sidebar_state
@@ -31,7 +32,7 @@ def picker(shown: Shown) -> None:
     options = {name: name for name in [*library.names(sidebar_state.current().user_id), shown.name] if name}
     if label := sidebar_state.run_label():
         options = {_RUN: label} | options
-    with st.container(horizontal=True, vertical_alignment="center", gap="small", wrap=False):
+    with row(gap="small", wrap=False):
         st.markdown("**Mental model**", width="content")
         st.selectbox(
             "Mental model",
@@ -83,7 +84,7 @@ def _history_of_the_run() -> None:
         st.caption("The agent has written nothing yet.")
         return
     turn = st.selectbox("Version", list(reversed(reasons)), format_func=lambda at: f"agent: {reasons[at]}")
-    show_diff(standing_at(record, result, turn - 1).text, text := standing_at(record, result, turn).text)
+    show_diff(model_at(record, result, turn - 1).text, text := model_at(record, result, turn).text)
     if st.button("Revert to it, in a copy of my own"):
         _add(f"{record.scenario.title[:35]}, turn {turn + 1}", record.scenario.starting_point, text)
         sidebar_state.refresh()

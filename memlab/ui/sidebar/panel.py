@@ -3,12 +3,16 @@
 import streamlit as st
 
 from memlab.base.formatting import clipped
+from memlab.lab.inspection.learned import AskedAgain, ask_again, questions_for
 from memlab.lab.results.names import short_name
 from memlab.memory.strategies.mental_model import MentalModel
 from memlab.mental_model import library
-from memlab.ui.shared import review, state
+from memlab.mental_model.library import NamedModel
+from memlab.ui.learning import review
+from memlab.ui.shared import background, state
+from memlab.ui.shared.layout import row
 from memlab.ui.shared.text import guarded, plain
-from memlab.ui.sidebar import ask, editor, models
+from memlab.ui.sidebar import editor, models
 from memlab.ui.sidebar import state as sidebar_state
 from memlab.ui.sidebar.state import Shown
 from memlab.ui.sidebar.yaml_view import show_yaml
@@ -61,8 +65,9 @@ def _body() -> None:
         with st.container():
             if notice:
                 st.info(plain(notice))
-            if sidebar.asking:
-                ask.panel(shown)
+            if sidebar.asking and not shown.problem:
+                with st.container(border=True, gap="xsmall", key="ask-again"):
+                    _ask_again(shown)
         pace = _RUNNING_SECONDS if shown.running else _WATCHING_SECONDS if shown.name else None
         st.fragment(_live, run_every=pace)()
 
@@ -95,11 +100,47 @@ def _actions(shown: Shown) -> None:
                     content(shown)
 
 
+def _ask_again(shown: Shown) -> None:
+    """Put one question to the mental model as it was before an edit and as it is now."""
+    before, connection = shown.before_edit, state.connection()
+    if probes := questions_for(sidebar_state.current().record or state.current_record(), before, shown.text):
+        question = st.selectbox(
+            "Question",
+            probes,
+            key=f"ask-again:{hash(before)}",
+            accept_new_options=True,
+            placeholder="Pick a probe, or type a question",
+            label_visibility="collapsed",
+        )
+    else:
+        question = st.text_input("Question", placeholder="Type a question", label_visibility="collapsed")
+    with row(gap="xsmall", wrap=False):
+        pressed = st.button("Ask", key="ask-again-go", type="primary", size="small")
+        paid = f"2 calls to {clipped(connection.model, 28)}"
+        st.caption("In a new session, from this file" if connection.builtin else plain(paid))
+    asked = ((question or "").strip(), before, shown.text)
+    if pressed and not asked[0]:
+        st.caption("Type a question first.")
+    engine = state.new_engine() if pressed and asked[0] else None
+    if replies := background.result_of(
+        "ask-again", asked, engine, lambda own: ask_again(own, *asked), lambda: "Asking"
+    ):
+        first, second = ("Before", "After") if before else ("Without it", "With it")
+        st.markdown(f":gray[{first}:] {_said(replies[0])}  \n:violet[{second}:] {_said(replies[1], bold=True)}")
+
+
+def _said(reply: AskedAgain, bold: bool = False) -> str:
+    if reply.nearest:
+        return f":gray[(no answer; nearest line)] {plain(clipped(reply.nearest, 200))}"
+    answer = plain(clipped(reply.answer, 400))
+    return f"**{answer}**" if bold and answer else answer
+
+
 def _live() -> None:
     """Draw the only part that is polled, so that nothing that is being typed is ever redrawn."""
     with guarded():
         sidebar = sidebar_state.current()
         shown = sidebar.on_screen = sidebar_state.shown()
         with st.container(gap="xsmall"):
-            cards = review.newest(shown) if shown.name and not shown.problem else 0
+            cards = review.newest(NamedModel(shown.name), shown.previous) if shown.name and not shown.problem else 0
         show_yaml(shown, cards_above=cards + sidebar.asking)

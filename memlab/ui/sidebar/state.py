@@ -10,7 +10,7 @@ from memlab.agent.chat.learner import is_learning, last_failure
 from memlab.base.errors import MemlabError
 from memlab.base.formatting import clipped
 from memlab.lab import archive
-from memlab.lab.inspection.learned import around_the_edit, learner_in, standing_at
+from memlab.lab.inspection.learned import around_the_edit, learner_in, model_at
 from memlab.lab.play.record import RunRecord
 from memlab.memory.strategies.mental_model import MentalModel
 from memlab.mental_model import library
@@ -134,7 +134,7 @@ def shown() -> Shown:
     record, result = sidebar.record, learner_in(sidebar.record)
     if sidebar.own or not (record and result and run_label()):
         return _named(NamedModel(active_name(sidebar.user_id)))
-    found = standing_at(record, result, sidebar.position)
+    found = model_at(record, result, sidebar.position)
     if found.cause is not None:
         news = f"Turn {found.cause + 1}: “{clipped(record.exchanges[found.cause].user, 70)}”"
     elif seed := record.settings.mental_model_name:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 
 from memlab.base.errors import MemlabError
 from memlab.builtin.redact import Unwanted, going
+from memlab.builtin.search import content_of
+from memlab.conversation.context import Exchange
 from memlab.memory.store.shelf import Item, Shelf
 from memlab.mental_model.document import parse
 from memlab.mental_model.library import NamedModel
@@ -15,18 +17,28 @@ class Learned(MemoryFile, Shelf):
 
     title, editable, replaces = "mental model", False, True
     after_redacting: Callable[[], None] | None = None
+    _chat: Sequence[Exchange] | None = None
 
     @classmethod
-    def named(cls, model: NamedModel) -> "Learned":
+    def named(cls, model: NamedModel, chat: Sequence[Exchange] = ()) -> "Learned":
+        """Many chats teach a named model, so its items name only those turns of this one that say them."""
         model.settings  # noqa: B018  (it refuses a model that a newer memlab saved)
-        return cls(model.folder)
+        shelf = cls(model.folder)
+        shelf._chat = chat
+        return shelf
 
     def items(self) -> list[Item]:
         found = self.peek()
         return [
-            Item(entry.text, entry.section, tuple(found.ledger.sources.get(entry.id, ())), id=number)
+            Item(entry.text, entry.section, self._turns(entry.text, found.ledger.sources.get(entry.id, [])), id=number)
             for number, entry in enumerate(found.document.entries)
         ]
+
+    def _turns(self, text: str, taught_by: list[int]) -> tuple[int, ...]:
+        if self._chat is None:
+            return tuple(taught_by)
+        wanted, turns = content_of(text), ((n, turn) for n, turn in enumerate(self._chat) if turn.position in taught_by)
+        return tuple(n for n, turn in turns if 2 * len(wanted & content_of(turn.body)) > len(wanted))
 
     def edit(self, item: Item, text: str) -> None:
         if text:

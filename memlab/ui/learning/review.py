@@ -14,9 +14,8 @@ from memlab.mental_model.document import parse
 from memlab.mental_model.learner import record_lesson
 from memlab.mental_model.ledger import Noticed
 from memlab.mental_model.library import NamedModel
-from memlab.ui.memory.choice import changed
+from memlab.ui.shared.layout import row
 from memlab.ui.shared.text import plain
-from memlab.ui.sidebar.state import Shown
 
 Done = Callable[[str], object]
 """What to do after a click, given its outcome in words."""
@@ -25,21 +24,16 @@ _LISTED = 30
 
 
 def of_model(model: NamedModel) -> None:
-    _everything(model.file, _toast)
+    of_store(model.file, _toast)
     if waiting := model.file.peek().ledger.noticed:
         st.markdown(f"**Noticed ({len(waiting)})** :gray[The agent is sent none of these until you keep it.]")
         for noticed in reversed(waiting):
             _noticed(model, noticed, "page")
 
 
-def of_store(review: Reviewable) -> None:
-    _everything(review, changed)
-
-
-def newest(shown: Shown) -> int:
-    """Draw for the sidebar what the last change left to look at, and the newest thing noticed. Give how many."""
-    model = NamedModel(shown.name)
-    review, before = model.file, {entry.id for entry in parse(shown.previous).entries}
+def newest(model: NamedModel, previous: str) -> int:
+    """Draw the sidebar's cards, and count them: what the last change left to decide, and the newest thing noticed."""
+    review, before = model.file, {entry.id for entry in parse(previous).entries}
     conflicts, removed = review.conflicts(), [old for old in review.removals() if old.item.id in before]
     noticed = model.file.peek().ledger.noticed
     is_new = bool(conflicts) and conflicts[-1].later.id not in before
@@ -70,7 +64,7 @@ def _noticed(model: NamedModel, noticed: Noticed, place: str, label: str = "") -
     key = f"{place}:noticed:{digest(noticed.text)}"
     with st.container(border=True, gap="xxsmall"):
         st.markdown(f":small[{label}{plain(noticed.text)}]")
-        with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+        with row(gap="xsmall"):
             if st.button("Keep", f"{key}:keep", help=plain(f"{noticed.why}."), size="small"):
                 _keep(model, noticed.text)
             if st.button("Dismiss", f"{key}:dismiss", size="small"):
@@ -84,7 +78,7 @@ def _keep(model: NamedModel, text: str) -> None:
     _toast("Kept." if changes else "The mental model says that already.")
 
 
-def _everything(store: Reviewable, done: Done) -> None:
+def of_store(store: Reviewable, done: Done) -> None:
     st.caption("An entry is replaced only when a later one plainly rules it out. In doubt both stay, and you choose.")
     conflicts, removals = store.conflicts(), store.removals()
     left, right = st.columns(2)
@@ -124,15 +118,14 @@ def _removal(store: Reviewable, removal: Removal, place: str, done: Done, label:
 
 
 def _row(text: str, why: str, action: str, key: str) -> bool:
-    with st.container(border=True, horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+    with row(border=True, gap="xsmall", wrap=False):
         st.markdown(f":small[{plain(clipped(text, 300))}]  \n:small[:gray[{plain(why.rstrip('.'))}.]]", width="stretch")
         return bool(action) and st.button(action, key, size="small")
 
 
 def _dated(item: Held) -> str:
-    return plain(clipped(item.text, 300)) + (
-        f" :gray[({short_day(item.when).replace(' ', chr(160))})]" if item.when else ""
-    )
+    text = plain(clipped(item.text, 300))
+    return f"{text} :gray[({short_day(item.when).replace(' ', chr(160))})]" if item.when else text
 
 
 def _toast(outcome: str) -> None:

@@ -1,7 +1,7 @@
-"""Choosing past sessions to learn from, and running a job on the chosen model in the background."""
+"""What a tab has chosen on the Learning page, such as the past sessions to read."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from dataclasses import dataclass, field
 
 import streamlit as st
 
@@ -9,18 +9,29 @@ from memlab.builtin.masking import secrets_notice
 from memlab.engine.engine import Engine
 from memlab.importers import read_bytes
 from memlab.lab import library
-from memlab.mental_model.library import NamedModel
+from memlab.mental_model.library import DEFAULT_USER, NamedModel
 from memlab.mental_model.session_log import TOOL_LOG, tool_log_in
 from memlab.mental_model.sessions import PastSession, sessions_in
-from memlab.ui.learning.state import chosen
-from memlab.ui.shared import background, state
+from memlab.ui.shared import state
 from memlab.ui.shared.real_model import approved_engine
-from memlab.ui.shared.text import show_errors
-
-T = TypeVar("T")
 
 _LOGGED, _UPLOADED = "/logged", "/uploaded"  # no scenario's name has a slash
-_GLANCE_SECONDS = 1.5
+
+
+@dataclass
+class LearningChoices:
+    user_id: str = DEFAULT_USER
+    scenario: str | None = None
+    """What The loop plays."""
+    sessions: dict[str, str] = field(default_factory=dict)
+    """The past sessions that Improve and Verify each read."""
+    from_summaries: bool = False
+    source_of_truth: str = "Demo database"
+    demo_migrated: bool = False
+
+
+def chosen() -> LearningChoices:
+    return state.of(LearningChoices)
 
 
 def choose_sessions(model: NamedModel, key: str) -> list[PastSession]:
@@ -37,7 +48,7 @@ def choose_sessions(model: NamedModel, key: str) -> list[PastSession]:
         return sessions_in([library.listed()[source].load()])
     files = st.file_uploader(f"Saved conversations, or a {TOOL_LOG}", accept_multiple_files=True, key=f"{key}:files")
     read = [(file.getvalue(), file.name) for file in files]
-    sessions, notice = state.remembered(f"{key}:read", [file.file_id for file in files], lambda: _read(read))
+    sessions, notice = state.remembered(f"sessions:{key}", [file.file_id for file in files], lambda: _read(read))
     if notice:
         st.caption(f"{notice} Secrets are masked before a session is read.")
     return sessions
@@ -54,17 +65,3 @@ def engine_on_click(label: str, key: str, estimate: Callable[[], object]) -> Eng
     if state.connection().builtin:
         return state.new_engine() if st.button(label, key=f"go:{key}", type="primary") else None
     return approved_engine(key, estimate, label)
-
-
-def begin(slot: str, work: Callable[[], T], status: Callable[[], str], engine: Engine, about: object = None) -> None:
-    background.start(slot, work, status, engine.cancel, about).wait(_GLANCE_SECONDS)
-
-
-def result_of(slot: str, kind: type[T], about: object = None) -> T | None:
-    """Give the job's result if it was made from these inputs. While the job runs, show its progress."""
-    if background.still_running(slot):
-        return None
-    task = background.task(slot, about)
-    if task and task.error:
-        show_errors(task.error)
-    return task.result if task and isinstance(task.result, kind) else None
