@@ -291,3 +291,10 @@ def test_the_reply_that_is_asked_for_comes_whole(opened, question):
     memory = told(opened(), [(f"How do I bake {bread} bread?", recipe) for bread, recipe in recipes.items()])
     memory.end_session()
     assert recipes["rye"] in memory.context(question, 400).text
+
+
+def test_a_reply_that_is_asked_for_is_matched_by_the_message_that_it_answers(engine):
+    advice = "Let the dough rest in a warm place.\n" * 20
+    turns = [Exchange(0, "How do I bake pumpernickel?", advice), Exchange(1, "How do I bake brioche?", advice)]
+    question, answer, *others = points_for("words", "What did you tell me about pumpernickel?", turns, engine)
+    assert question > answer > 0.4 * question and answer > others[1]

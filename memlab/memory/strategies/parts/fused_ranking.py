@@ -112,14 +112,16 @@ def relevance(
 def _word_matches(query: Query, index: MessageIndex) -> Scores:
     """Give a row for each keyword and a column for each message.
 
-    A long message matches as well as its best passage does, and its words share that match between them. When a reply
-    is asked for, the question names its subject as well as a detail, and the two may stand far apart in it.
+    A long message matches as well as its best passage does, and its words share that match between them. A question
+    about a reply names its subject too, so then the whole reply counts, and equally the message that it answers.
     """
     matches = index.keywords().scores(list(query.rarest(index)))
     if matches.shape[1] == len(index):
         return matches
     anywhere: Scores = np.maximum.reduceat(matches, index["first_passage"], axis=1)
     if query.asks.a_reply:
+        replies = np.flatnonzero(index["is_long_reply"])
+        anywhere[:, replies] = (anywhere[:, replies] + anywhere[:, np.maximum(replies - 1, 0)]) / 2
         return anywhere
     best = np.maximum.reduceat(matches.sum(axis=0), index["first_passage"])
     return np.asarray(anywhere * (best / np.maximum(anywhere.sum(axis=0), 1e-9)))
