@@ -1,6 +1,7 @@
 import pytest
 
 from memlab.base.formatting import percent
+from memlab.base.statistics import Share
 
 
 @pytest.mark.parametrize(
@@ -18,3 +19,7 @@ from memlab.base.formatting import percent
 )
 def test_a_share_is_never_rounded_to_all_or_nothing(share, decimals, text):
     assert percent(share, decimals) == text
+
+
+def test_nor_is_a_mean_score():
+    assert Share(787, 789).in_full(counted=False).startswith("0.997 (")

@@ -17,13 +17,15 @@ def money(usd: float | None) -> str:
 
 
 def percent(share: float | None, decimals: int = 0) -> str:
-    """Write a share, with more decimals where it would otherwise be rounded to all or nothing."""
-    if share is None:
-        return NOT_MEASURED
-    exact = round(100 * share, 6)
-    while round(exact, decimals) in (0, 100) and round(exact, decimals) != exact:
+    return NOT_MEASURED if share is None else f"{share:.{enough_decimals(share, decimals + 2) - 2}%}"
+
+
+def enough_decimals(share: float, decimals: int) -> int:
+    """Add decimals for as long as a share would be rounded to all or nothing."""
+    exact = round(share, 8)
+    while round(exact, decimals) in (0, 1) and round(exact, decimals) != exact:
         decimals += 1
-    return f"{share:.{decimals}%}"
+    return decimals
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:

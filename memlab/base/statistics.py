@@ -8,7 +8,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from memlab.base.formatting import NOT_MEASURED
+from memlab.base.formatting import NOT_MEASURED, enough_decimals
 
 Z_95 = 1.96
 SIGNIFICANT = 0.05
@@ -64,7 +64,7 @@ class Share:
         low, high = self.interval
         if counted:
             return f"{self} ({100 * low:.0f}–{high:.0%})"
-        return f"{self.value:.2f} ({low:.2f}–{high:.2f}, n={self.total:,})"
+        return f"{self.value:.{enough_decimals(self.hits / self.total, 2)}f} ({low:.2f}–{high:.2f}, n={self.total:,})"
 
 
 @dataclass(frozen=True)
