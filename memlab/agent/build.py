@@ -45,27 +45,18 @@ def build_agent(model: Model, deps: Deps, stable_memory: str, memory_tools: list
     own = [] if deps.switches.no_tools else [*toolset(deps.setup.toolset).tools(), *memory_tools]
     tools: AbstractToolset[Deps] = FunctionToolset(own, max_retries=RETRIES).prepared(_described)
     frozen = deps.switches.system_prompt
-    agent: WorkingAgent = Agent(
+    standing = [] if frozen else [deps.setup.instructions, lambda: dynamic_instructions(deps)]
+    return Agent(
         model,
         name="memlab",
         deps_type=Deps,
         output_type=[str, DeferredToolRequests],
-        instructions=None if frozen else deps.setup.instructions or None,
+        instructions=[*filter(None, standing), lambda: stable_memory],  # a function makes a dynamic part
         system_prompt=standing_text(deps) or () if frozen else (),
         toolsets=[_ErrorStrings(tools) if deps.switches.error_strings else tools],
         retries=RETRIES,
         model_settings={"max_tokens": MAX_OUTPUT_TOKENS},
     )
-
-    @agent.instructions
-    def about_now(ctx: RunContext[Deps]) -> str:
-        return "" if frozen else dynamic_instructions(ctx.deps)
-
-    @agent.instructions
-    def memory() -> str:
-        return stable_memory
-
-    return agent
 
 
 def _described(ctx: RunContext[Deps], tools: list[ToolDefinition]) -> list[ToolDefinition]:

@@ -14,8 +14,8 @@ from memlab.builtin.english.vocabulary import stems_of, terms
 from memlab.builtin.routing.prompt import ASSISTANT, MEMORY, RESULT, USER, PromptLine, SeenPrompt
 from memlab.models.embeddings import Embedder
 
-# Cosine similarities of MiniLM: two words that mean the same, two that may, and a question with its answer.
-SAME_WORD, LIKE_WORD, RELATED = 0.75, 0.5, 0.3
+# Cosine similarities of MiniLM: two words that mean the same, and a question with its answer.
+SAME_WORD, RELATED = 0.75, 0.3
 CLOSE = 0.35  # for a question and something that the user said, where they share no word
 SHORTLIST = 40
 _EXACT = ("name", "age", "birthday", "phone", "email")  # nothing that is only near one of these answers it
@@ -66,11 +66,11 @@ class AskedQuestion:
     def similarity(self, text: str, other: str) -> float:
         return float(self._embed(text) @ self._embed(other))
 
-    def likeness(self, word: str, others: list[str]) -> float:
-        """Tell how near in meaning the nearest of `others` is."""
+    def is_among(self, word: str, others: list[str], least: float = SAME_WORD) -> bool:
+        """Whether one of `others` is this word, or is at least that near in meaning."""
         if set(stems_of(word) or stems([word])) & {*stems(others), *stems_of(" ".join(others))}:
-            return 1.0
-        return float((self._embed.many(others) @ self._embed(word)).max(initial=0))
+            return True
+        return bool((self._embed.many(others) @ self._embed(word)).max(initial=0) >= least)
 
     def is_about_something_told(self, tool_text: str) -> bool:
         """`My Q2 target` shares a value with a tool, but has words that only the conversation explains."""
@@ -111,7 +111,7 @@ class AskedQuestion:
         pair = stems([word, unit])
         if pair[0] == pair[1] or not subject_words(word) or _TIME_UNITS.intersection(pair):
             return pair[0] == pair[1]
-        return word.endswith(("s", "people")) and self.likeness(word, [f"{unit}s"]) >= RELATED / 2
+        return word.endswith(("s", "people")) and self.is_among(word, [f"{unit}s"], RELATED / 2)
 
     def _is_given(self, sentence: str) -> bool:
         """Whether a clause gives the detail that was asked for, and of the right person."""
@@ -135,30 +135,23 @@ class AskedQuestion:
             return Fit(line, sentence, True, 1 + meaning)
         if (is_told and not self._of_the_person(explained)) or (self.is_about_a_detail and self.detail in _EXACT):
             return None
-        covers, touches, share = self._overlap(self._nearness(explained, is_told))
+        held = self._words_in(explained, is_told)
+        borrowed = self._weights.keys() - self._own
+        covers = bool(held) and held.issuperset(self._own) and not (borrowed and held.isdisjoint(borrowed))
+        share = sum(self._weights[word] for word in held) / (sum(self._weights.values()) or 1)
         least = CLOSE if is_told else math.inf  # the instructions need all the question's words
-        if touches and (is_told or line.fetched):
-            least = RELATED
         if covers:
             least = -1 if share == 1 else RELATED / 3
-        if meaning < least:
-            return None
-        return Fit(line, sentence, covers and not (is_told and self.is_about_a_detail), share + meaning)
+        elif (is_told or line.fetched) and not (held - _LIKING).isdisjoint(self._own or held):
+            least = RELATED
+        covers = covers and not (is_told and self.is_about_a_detail)
+        return Fit(line, sentence, covers, share + meaning) if meaning >= least else None
 
-    def _overlap(self, near: dict[str, float]) -> tuple[bool, bool, float]:
-        """Tell whether a sentence has all the question's words, whether it has any, and what share of them."""
-        borrowed = [near[word] >= SAME_WORD for word in near if word not in self._own]
-        covers = bool(near) and all(near[word] >= SAME_WORD for word in self._own) and (not borrowed or any(borrowed))
-        touches = any(near[word] >= LIKE_WORD for word in self._own or near if word not in _LIKING)
-        share = sum(near[word] ** 2 * weight for word, weight in self._weights.items() if near[word] >= LIKE_WORD)
-        return covers, touches, share / (sum(self._weights.values()) or 1)
-
-    def _nearness(self, sentence: str, by_aspect: bool) -> dict[str, float]:
-        """Tell for each word of the question how nearly the sentence has it. "Bass" is a sign of "instrument"."""
-        has, signs = _subject(sentence), terms(sentence) if by_aspect else frozenset()
-        shown = {word for word in self._weights if terms(word, asking=True) & signs}
-        shown |= _LIKING if by_aspect and _LIKES.search(sentence) else set()
-        return {w: max(self.likeness(w, has), SAME_WORD if w in shown else 0) for w in self._weights}
+    def _words_in(self, sentence: str, by_sign: bool) -> set[str]:
+        """Give the question's words that the sentence has. With `by_sign`, "bass" will do for "instrument"."""
+        has, signs = _subject(sentence), terms(sentence) if by_sign else frozenset()
+        held = {word for word in self._weights if terms(word, asking=True) & signs or self.is_among(word, has)}
+        return held | (_LIKING & self._weights.keys() if by_sign and _LIKES.search(sentence) else set())
 
 
 def is_set_reply(text: str) -> bool:

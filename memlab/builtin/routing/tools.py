@@ -9,7 +9,7 @@ from pydantic_ai import ToolDefinition
 from memlab.base.text import keywords
 from memlab.builtin.english.messages import is_follow_up, subject_words, with_digits
 from memlab.builtin.routing.prompt import ASSISTANT, ERROR, MEMORY, RESULT, USER, Calls, PromptLine, SeenPrompt
-from memlab.builtin.routing.quoting import SAME_WORD, AskedQuestion
+from memlab.builtin.routing.quoting import AskedQuestion
 
 Schema = dict[str, Any]
 
@@ -75,7 +75,7 @@ def _score(tool: ToolDefinition, offered: list[ToolDefinition], task: str, quest
         return score if score >= 2 * MATCH else 0
     others = [other for other in offered if other is not tool]
     own = [word for word in subject_words(tool.description or "") if not any(_describes(o, word) for o in others)]
-    if any(question.likeness(word, own) >= SAME_WORD for word in subject_words(task)[:40]):
+    if any(question.is_among(word, own) for word in subject_words(task)[:40]):
         return score + OWN_WORD
     if needs > 1:  # the simpler tool, unless the request relates its values
         return score + (MATCH if _RELATES.search(task) else -MATCH)
