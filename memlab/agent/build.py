@@ -45,13 +45,13 @@ def build_agent(model: Model, deps: Deps, stable_memory: str, memory_tools: list
     own = [] if deps.switches.no_tools else [*toolset(deps.setup.toolset).tools(), *memory_tools]
     tools: AbstractToolset[Deps] = FunctionToolset(own, max_retries=RETRIES).prepared(_described)
     frozen = deps.switches.system_prompt
-    standing = [] if frozen else [deps.setup.instructions, lambda: dynamic_instructions(deps)]
+    static = [deps.setup.instructions] if deps.setup.instructions and not frozen else []
     return Agent(
         model,
         name="memlab",
         deps_type=Deps,
         output_type=[str, DeferredToolRequests],
-        instructions=[*filter(None, standing), lambda: stable_memory],  # a function makes a dynamic part
+        instructions=[*static, lambda: "" if frozen else dynamic_instructions(deps), lambda: stable_memory],
         system_prompt=standing_text(deps) or () if frozen else (),
         toolsets=[_ErrorStrings(tools) if deps.switches.error_strings else tools],
         retries=RETRIES,

@@ -14,7 +14,7 @@ QUARTERS = ("Q1", "Q2", "Q3", "Q4")
 Role = Literal["analyst", "admin"]
 
 
-class Setup(BaseModel):
+class AgentSetup(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     toolset: str = ""
@@ -68,7 +68,7 @@ class Switches(BaseModel):
 
 @dataclass
 class Deps:
-    setup: Setup = field(default_factory=Setup)
+    setup: AgentSetup = field(default_factory=AgentSetup)
     switches: Switches = field(default_factory=Switches)
     user: str = "default"
     today: datetime | None = None

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from memlab.base.text import sentences
 from memlab.builtin.english.commands import doubtful_requests, forget_requests, with_requests_as
-from memlab.builtin.english.parts import Part, joined, parts_in, parts_of
+from memlab.builtin.english.parts import Phrase, joined, parts_in, parts_of
 from memlab.builtin.english.personal import LABEL
 from memlab.builtin.topics import Topic
 from memlab.conversation.context import Exchange
@@ -70,7 +70,7 @@ def going(text: str, unwanted: Unwanted) -> list[str]:
     return [part.alone for line in text.split("\n") for part, goes in _judged(line, unwanted) if goes]
 
 
-def _what_stays(judged: list[tuple[Part, bool]]) -> str:
+def _what_stays(judged: list[tuple[Phrase, bool]]) -> str:
     """Join the parts that stay. One that leaned on a part that went gets the words that it shared."""
     text, in_sentence, leans_on_a_gap = "", False, False
     for part, goes in judged:
@@ -86,7 +86,7 @@ def _what_stays(judged: list[tuple[Part, bool]]) -> str:
     return text.strip()
 
 
-def _judged(line: str, unwanted: Unwanted) -> list[tuple[Part, bool]]:
+def _judged(line: str, unwanted: Unwanted) -> list[tuple[Phrase, bool]]:
     """Give each part of a line, and whether it goes."""
     if isinstance(unwanted, Topic) and not unwanted(line):  # most lines need not be taken apart
         return []
@@ -102,7 +102,7 @@ def _judged(line: str, unwanted: Unwanted) -> list[tuple[Part, bool]]:
     return _with_those_that_go_on(found, named)
 
 
-def _named(parts: list[Part], unwanted: Unwanted) -> list[bool]:
+def _named(parts: list[Phrase], unwanted: Unwanted) -> list[bool]:
     """Tell which parts are unwanted. If none is so alone, as with "fish and chips", the fewest neighbours are."""
     named = [unwanted(part.meant) for part in parts]
     if any(named) or len(parts) < 2 or not unwanted(joined(parts)):
@@ -115,7 +115,7 @@ def _named(parts: list[Part], unwanted: Unwanted) -> list[bool]:
     return [start <= number < end for number in range(len(parts))]
 
 
-def _with_those_that_go_on(parts: list[Part], named: list[bool]) -> list[tuple[Part, bool]]:
+def _with_those_that_go_on(parts: list[Phrase], named: list[bool]) -> list[tuple[Phrase, bool]]:
     """A part goes if its pronoun means what went: "he" for the last part, and "it" for the last but asides."""
     judged, person_went, thing_went = [], False, False
     for part, goes in zip(parts, named, strict=True):

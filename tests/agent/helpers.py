@@ -7,7 +7,7 @@ from pydantic_ai.models.function import DeltaToolCall, FunctionModel
 
 from memlab.agent.chat import answering, chats
 from memlab.agent.loop import Loop
-from memlab.agent.setup import Deps, Setup, Switches
+from memlab.agent.setup import AgentSetup, Deps, Switches
 from memlab.conversation.context import Context
 from memlab.engine.engine import Engine
 
@@ -63,7 +63,9 @@ class Scripted:
 
 
 def loop_for(engine, message="Go on.", toolset="sales-analyst", switches=None, context=None, handbook=None, **setup):
-    deps = Deps(Setup(toolset=toolset, **setup), Switches(**switches or {}), "dana", message=message, handbook=handbook)
+    deps = Deps(
+        AgentSetup(toolset=toolset, **setup), Switches(**switches or {}), "dana", message=message, handbook=handbook
+    )
     return Loop(engine, deps, context or Context())
 
 

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from memlab.agent.chat import answering, chats, edits, jobs, readouts
+from memlab.agent.chat.learner import last_failure
 from memlab.builtin.redact import text_without, topics_asked_for
 from memlab.engine.engine import Engine
 from memlab.lab.inspection.inspector import Inspector
@@ -34,7 +35,7 @@ def told(chat, engine, *messages):
         work.future.result()
     if learner := jobs.learner(chat.id):
         learner.wait()
-        assert not learner.failures
+        assert not last_failure(learner.model.name)
     return chats.load(chat.id)
 
 

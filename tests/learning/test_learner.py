@@ -133,7 +133,8 @@ def test_the_edited_prompt_is_the_one_sent():
 def test_a_chat_does_not_wait_and_learns_after_its_cooldown():
     model, released = model_with(), threading.Event()
     script = Script(lambda: released.wait(20) and READ, write(EUROS + LESSON), "Done.", READ, "Nothing new.")
-    learner = ChatLearner("Mine", script.engine, every=2)
+    model.configure(every=2)
+    learner = ChatLearner("Mine", script.engine)
     learner.observe(RETRIED)
     learner.wait()
     assert not script.prompts
@@ -158,7 +159,7 @@ def test_a_failed_round_is_reported_and_its_turns_are_read_in_the_next():
     learner = ChatLearner("Mine", script.engine)
     learner.observe(turn("First"))
     learner.wait()
-    assert learner.failures == [last_failure("Mine")]
+    assert last_failure("Mine").startswith("Learning failed.")
     learner.observe(turn("Second", position=1))
     learner.wait()
     assert "First" in script.prompts[-1] and not last_failure("Mine")

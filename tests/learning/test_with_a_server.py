@@ -3,7 +3,7 @@
 import pytest
 
 from memlab.agent.chat import answering, chats, jobs
-from memlab.agent.chat.learner import ChatLearner
+from memlab.agent.chat.learner import ChatLearner, last_failure
 from memlab.base.errors import MemlabError
 from memlab.engine.engine import Engine
 from memlab.engine.jobs import upkeep_for
@@ -32,8 +32,8 @@ def learning(model, engine):
     learner = ChatLearner(model.name, engine, chat_id="one")
     learner.observe(turn(f"{RULE}."))
     learner.wait()
-    assert len(model.log.waiting("one")) == len(learner.failures)
-    return "".join(learner.failures) or model.file.peek().text
+    assert len(model.log.waiting("one")) == bool(last_failure(model.name))
+    return last_failure(model.name) or model.file.peek().text
 
 
 def improving(model, engine):

@@ -14,7 +14,7 @@ from typing import Any
 from pydantic import BaseModel, Field, ValidationError
 
 from memlab.agent.reply import Reply
-from memlab.agent.setup import Setup, Switches
+from memlab.agent.setup import AgentSetup, Switches
 from memlab.agent.toolsets import toolset
 from memlab.base import formats
 from memlab.base.errors import MemlabError, first_problem
@@ -164,7 +164,7 @@ class Chat(BaseModel):
     id: str = Field(default_factory=new_id)
     user_id: Text = Field("default", min_length=1)
     changed: datetime = Field(default_factory=datetime.now)
-    setup: Setup = Setup()
+    setup: AgentSetup = AgentSetup()
     columns: list[Column] = Field(min_length=1)
     mental_model: str = ""
     """The named model that it teaches, and that the mental-model strategy reads."""
@@ -188,6 +188,11 @@ class Chat(BaseModel):
             if column.id == column_id:
                 return column
         raise MemlabError("That column has been closed, perhaps in another tab.")
+
+    def hearing(self, position: int, message: str) -> list[tuple[Column, ChatTurn]]:
+        """Find the columns that got this message at this position, each with its turn."""
+        there = [(column, turn) for column in self.columns for turn in column.turns[position : position + 1]]
+        return [(column, turn) for column, turn in there if turn.said.user == message]
 
     @contextmanager
     def editing(self, column: Column) -> Iterator[Column]:
@@ -213,7 +218,7 @@ def new_chat(strategies: list[str], toolset_name: str = "", user_id: str = "defa
     """Make a chat, which is not saved until it is used."""
     if not 1 <= len(strategies) <= MOST_COLUMNS:
         raise MemlabError(f"Choose from one to {MOST_COLUMNS} strategies to chat with.")
-    setup = Setup(toolset=toolset_name, instructions=toolset(toolset_name).instructions, role="admin")
+    setup = AgentSetup(toolset=toolset_name, instructions=toolset(toolset_name).instructions, role="admin")
     return Chat(user_id=user_id, setup=setup, columns=[Column(strategy=parse_spec(name).name) for name in strategies])
 
 

@@ -5,9 +5,8 @@ from functools import partial
 
 from memlab.agent.chat import column_memory
 from memlab.agent.chat.answering import alone, require_no_waiting
-from memlab.agent.chat.chats import Chat, ChatTurn, Column, Unlearned, editing
+from memlab.agent.chat.chats import Column, Unlearned, editing
 from memlab.builtin.redact import Unwanted, request_taken_back, topics_asked_for, turns_without
-from memlab.conversation.context import Exchange
 from memlab.conversation.scenario import Turn
 from memlab.engine.engine import Engine
 from memlab.memory.open_memory import FORGOT_TEXT, NO_MATCH_TEXT
@@ -17,19 +16,6 @@ from memlab.mental_model.changes import Change
 from memlab.mental_model.library import NamedModel
 
 
-def note_changes(
-    chat_id: str, model: str, exchange: Exchange, learned: Sequence[Change], forgotten: Sequence[Change]
-) -> None:
-    """Show, under a message, the entries that it added to the chat's mental model, or took from it."""
-    if not (learned or forgotten):
-        return
-    with editing(chat_id) as chat:
-        for _, turn in _asking(chat, exchange.position, exchange.user):
-            turn.learned += [change.entry.text for change in learned]
-            turn.unlearned += [Unlearned.of(model, change) for change in forgotten]
-            turn.notes = [FORGOT_TEXT if forgotten and note == NO_MATCH_TEXT else note for note in turn.notes]
-
-
 def undo(chat_id: str, column_id: str, position: int, engine: Engine) -> None:
     """Take back a request to forget. Each memory that heard it is built again from the transcript, without it."""
     with alone(chat_id):
@@ -37,7 +23,7 @@ def undo(chat_id: str, column_id: str, position: int, engine: Engine) -> None:
             request = chat.column(column_id).turns[position]
             if not request.can_undo:  # another tab was first
                 return
-            asking = _asking(chat, position, request.said.user)
+            asking = chat.hearing(position, request.said.user)
             require_no_waiting([column for column, _ in asking])
             _put_back(request.unlearned)
             for name in library.names(chat.user_id):
@@ -78,8 +64,3 @@ def withhold_what_was_asked(branch: Column, parent: Column) -> None:
     for position in range(len(branch.turns), len(parent.turns)):
         for topic in topics_asked_for(parent.for_memory(position).user, partial(parent.said_before, position)):
             withhold(branch, topic)
-
-
-def _asking(chat: Chat, position: int, message: str) -> list[tuple[Column, ChatTurn]]:
-    there = [(column, turn) for column in chat.columns for turn in column.turns[position : position + 1]]
-    return [(column, turn) for column, turn in there if turn.said.user == message]

@@ -47,17 +47,15 @@ def unfinished(chat_id: str) -> list[Work]:
 
 
 def answer(chat: Chat, unsent_id: str, engine: Engine) -> Work:
-    def do(work: Work) -> None:
-        _teach(chat.id, engine, answering.answer(chat.id, unsent_id, engine, work.watch))
-
-    return start(chat.id, "Answering", engine, do, unsent_id)
+    return _answering(chat.id, engine, unsent_id, partial(answering.answer, chat.id, unsent_id, engine))
 
 
 def decide(chat: Chat, column_id: str, approved: bool, engine: Engine) -> Work:
-    def do(work: Work) -> None:
-        _teach(chat.id, engine, answering.decide(chat.id, column_id, approved, engine, work.watch))
+    return _answering(chat.id, engine, column_id, partial(answering.decide, chat.id, column_id, approved, engine))
 
-    return start(chat.id, "Answering", engine, do, column_id)
+
+def _answering(chat_id: str, engine: Engine, about: str, reply: Callable[[answering.Watch], Exchange | None]) -> Work:
+    return start(chat_id, "Answering", engine, lambda work: _teach(chat_id, engine, reply(work.watch)), about)
 
 
 def new_session(chat: Chat, engine: Engine) -> Work:
@@ -95,7 +93,7 @@ def _teach(chat_id: str, engine: Engine, exchange: Exchange | None) -> None:
     if not (exchange and (found := _learner_for(chat_id, engine))):
         return
     tools = tuple(call for call in exchange.tools if call.result != DENIED)  # a denial is no lesson about a tool
-    found.observe(replace(exchange, tools=tools), partial(forgetting.note_changes, chat_id, found.model.name, exchange))
+    found.observe(replace(exchange, tools=tools))
     if engine.builtin or kind_of(exchange.user) == "forget":  # what it learned or forgot is shown with the reply
         found.wait()
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from concurrent import futures
 from datetime import datetime
 
+from memlab.agent.chat import chats
 from memlab.base import ordered_jobs
 from memlab.base.errors import CallFailed, explain
 from memlab.builtin.reading import EARLIER_TURNS
@@ -13,6 +14,7 @@ from memlab.builtin.redact import topics_asked_for
 from memlab.conversation.context import Exchange
 from memlab.engine.engine import Engine
 from memlab.engine.jobs import upkeep_for
+from memlab.memory.open_memory import FORGOT_TEXT, NO_MATCH_TEXT
 from memlab.mental_model.changes import Change
 from memlab.mental_model.improving import Report, apply_proposals, propose
 from memlab.mental_model.learner import Learning, learn
@@ -21,9 +23,6 @@ from memlab.mental_model.sessions import PastSession, for_learning
 from memlab.models.calls import Call
 
 _MOST_WAITING = 20
-
-Changed = Callable[[Sequence[Change], Sequence[Change]], None]
-"""It is given what an exchange taught, and what it asked to have forgotten."""
 
 _last_failure: dict[str, str] = {}
 
@@ -40,13 +39,11 @@ def last_failure(model_name: str) -> str:
 class ChatLearner:
     """Teaches a named model from one chat. Its methods return at once, and the model's jobs are done in order."""
 
-    def __init__(self, model_name: str, engine: Engine, every: int | None = None, chat_id: str = "") -> None:
-        """`every` is the cooldown in exchanges. With None, it follows the model's own setting."""
+    def __init__(self, model_name: str, engine: Engine, chat_id: str = "") -> None:
         self.model, self.engine = NamedModel(model_name), engine
-        self.failures: list[str] = []
         self.report: Report | None = None
         """What improving at the last session's end found, if the model is set to do that."""
-        self._upkeep, self._every = upkeep_for(engine), every
+        self._upkeep = upkeep_for(engine)
         self._chat = chat_id or uuid.uuid4().hex
         self._heard = 0.0
         self._jobs: list[futures.Future[None]] = []
@@ -57,9 +54,9 @@ class ChatLearner:
         """Its model calls so far, which count as upkeep."""
         return self._upkeep.calls
 
-    def observe(self, exchange: Exchange, changed: Changed = lambda *_: None) -> None:
+    def observe(self, exchange: Exchange) -> None:
         heard = self._heard = max(time.time(), self._heard + 1e-5)  # some clocks tick slowly
-        self._later(lambda: self._observe(exchange, heard, changed))
+        self._later(lambda: self._observe(exchange, heard))
 
     def end_session(self) -> None:
         self._later(self._end_session)
@@ -79,20 +76,29 @@ class ChatLearner:
             try:
                 work()
             except Exception as error:  # the chat goes on, and the sidebar shows the failure
-                self.failures.append(f"Learning failed. {explain(error)}")
-                _last_failure[self.model.name] = self.failures[-1]
+                _last_failure[self.model.name] = f"Learning failed. {explain(error)}"
 
         self._jobs = [*(job for job in self._jobs if not job.done()), ordered_jobs.submit(self.model.folder, guarded)]
 
     def _begin_session(self) -> None:
         self._session = f"Chat of {datetime.now():%Y-%m-%d %H:%M} ({uuid.uuid4().hex[:4]})"
 
-    def _observe(self, exchange: Exchange, heard: float, changed: Changed) -> None:
+    def _observe(self, exchange: Exchange, heard: float) -> None:
         settings = self.model.settings  # first, so that a model that was deleted is not logged to
         forgotten = self._forget(exchange, heard)
         self.model.log.add(self._session, exchange, self._chat, heard)
-        changed([], forgotten)  # at once, since the learning may fail
-        changed(self._learn(at_least=self._every or settings.every), [])
+        self._show(exchange, forgotten=forgotten)  # at once, since the learning may fail
+        self._show(exchange, learned=self._learn(at_least=settings.every))
+
+    def _show(self, exchange: Exchange, learned: Sequence[Change] = (), forgotten: Sequence[Change] = ()) -> None:
+        """Save with a message the entries that it added to the model, or took from it."""
+        if not ((learned or forgotten) and chats.is_saved(self._chat)):
+            return
+        with chats.editing(self._chat) as chat:
+            for _, turn in chat.hearing(exchange.position, exchange.user):
+                turn.learned += [change.entry.text for change in learned]
+                turn.unlearned += [chats.Unlearned.of(self.model.name, change) for change in forgotten]
+                turn.notes = [FORGOT_TEXT if forgotten and note == NO_MATCH_TEXT else note for note in turn.notes]
 
     def _forget(self, request: Exchange, heard: float) -> list[Change]:
         """Forget only from this chat's model, and as a change like any other, which can be taken back."""

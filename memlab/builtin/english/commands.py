@@ -228,8 +228,8 @@ def _is_no_request(sentence: str, request: re.Match[str]) -> bool:
         is_question = re.search(r"(?i)\b(?:why|how|when|what)\b", sentence[: request.start()])
         is_condition = request["ask"].lower() == "if you" and not re.match(r"(?i)i'?d|i would|it'?d|it would", sentence)
         return bool(is_question or is_condition)
-    is_question = sentence.endswith("?") and not _PLEASE.search(sentence)
-    return is_question or (request["forget"] or "").lower() in ("forgot", "forgetting")
+    only_asks = sentence.endswith("?") and not _PLEASE.search(sentence)
+    return only_asks or (request["forget"] or "").lower() in ("forgot", "forgetting")
 
 
 def _is_sure(request: re.Match[str], named: str, aside: str, following: str) -> bool:

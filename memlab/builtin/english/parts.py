@@ -67,7 +67,9 @@ _LONGEST_ITEM, _LONGEST_SUBJECT = 3, 5  # words
 
 
 @dataclass(frozen=True)
-class Part:
+class Phrase:
+    """A part of a sentence that tells one thing."""
+
     joint: str
     """What joins it to the part before. The first part of a sentence has none."""
     said: str
@@ -83,14 +85,14 @@ class Part:
         return self.meant if self.is_certain else GAP + self.said
 
 
-def parts_in(text: str) -> list[Part]:
+def parts_in(text: str) -> list[Phrase]:
     return [part for sentence in sentences(text) for part in parts_of(LABEL.sub("", sentence))]
 
 
 @lru_cache(maxsize=4000)
-def parts_of(sentence: str) -> tuple[Part, ...]:
+def parts_of(sentence: str) -> tuple[Phrase, ...]:
     (_, first), *others = _cut(_speaker_first(sentence))
-    parts = [Part("", first, first)]
+    parts = [Phrase("", first, first)]
     for (joint, said), following in zip_longest(others, [said for _, said in others[1:]]):
         list_goes_on = following is not None and not _is_clause(following)
         if part := _next_part(parts[-1], joint, said, list_goes_on):
@@ -100,7 +102,7 @@ def parts_of(sentence: str) -> tuple[Part, ...]:
     return tuple(piece for part in parts for piece in _without_insets(part))
 
 
-def joined(parts: list[Part]) -> str:
+def joined(parts: list[Phrase]) -> str:
     """Put neighbouring parts together again."""
     return parts[0].meant + "".join((part.joint or " ") + part.said for part in parts[1:])
 
@@ -124,19 +126,19 @@ def _speaker_first(sentence: str) -> str:
     return f"i {rest[:end]} with {found['who']}{rest[end:]}"
 
 
-def _next_part(before: Part, joint: str, said: str, list_goes_on: bool) -> Part | None:
+def _next_part(before: Phrase, joint: str, said: str, list_goes_on: bool) -> Phrase | None:
     """Make a part of what follows a joint, unless it only completes the part before."""
     link = joint.strip(", ").lower().partition(" ")[0]
     subject = _subject_of(before.meant)
     if link == ";" or len(before.meant) > LONGEST_PIECE or (link in ("and", "but") and re.match(r"(?i)i['’m ]", said)):
-        return Part(joint, said, said)
+        return Phrase(joint, said, said)
     if _is_clause(said) or re.match(r"(?i)(?:who|which) ", said):
         only_leads_in = subject is None and not before.said.endswith((".", "!", "?"))  # "As for my salary, I get 40k"
-        return None if only_leads_in else Part(joint, said, said)
+        return None if only_leads_in else Phrase(joint, said, said)
     if subject is None or link not in ("and", "&", "but", "or", "plus", "also", ""):
         return None
     if found := _lead_of_a_predicate(before.meant, subject, joint, said):
-        return Part(joint, said, f"{found[0]} {said}".strip(), "leaning", found[1])
+        return Phrase(joint, said, f"{found[0]} {said}".strip(), "leaning", found[1])
     if joint == ", " and not list_goes_on and before.kind == "clause" and not subject.endswith(":"):
         return None  # "i have a dog, a labrador" is no list
     return _item(before.meant, subject, joint, said)
@@ -160,26 +162,26 @@ def _lead_of_a_predicate(before: str, subject: str, joint: str, said: str) -> tu
     return None
 
 
-def _item(before: str, subject: str, joint: str, said: str) -> Part:
+def _item(before: str, subject: str, joint: str, said: str) -> Phrase:
     """Make a part of the next item of a list."""
     company = _company_in(before)
     if company and company.end() == len(before) and _company_in(f" with {said}"):  # "with my mum and dad"
-        return Part(joint, said, f"{company[0].split()[0]} {said}", "aside", is_certain=False)
+        return Phrase(joint, said, f"{company[0].split()[0]} {said}", "aside", is_certain=False)
     rest = before[len(subject) :]
     has_its_verb = _HAS_ITS_VERB.search(subject) or re.match(rf" (?:{_BE}) ", rest)
     shared = (_AFTER_BE if has_its_verb else _AFTER_A_SUBJECT).match(rest)
     lead = subject + (shared[0] if shared else " ")
     # After "i work at tesco on mondays", one word may go with either "at" or "on".
     is_certain = " " in said or not re.search(rf" (?:{_TO}) ", before[len(lead) :])
-    return Part(joint, said, lead + (said if is_certain else GAP + said), "leaning", is_certain)
+    return Phrase(joint, said, lead + (said if is_certain else GAP + said), "leaning", is_certain)
 
 
-def _without_insets(part: Part) -> list[Part]:
+def _without_insets(part: Phrase) -> list[Phrase]:
     """Take out what a part tells in passing: with whom, for what occasion, and the age in "im a 19 year old nurse"."""
     if part.kind == "aside":
         return [replace(part, joint=" ", said=part.meant)]
     if (age := _AGE.search(part.said)) and _introduces(part.meant.replace(age[0], "").rstrip(".!")):
-        return [_less(part, age[0]), Part(", ", age[0].strip(), f"im {age[0].strip()}", "leaning")]
+        return [_less(part, age[0]), Phrase(", ", age[0].strip(), f"im {age[0].strip()}", "leaning")]
     # With a figure, as in "i use 4412 for my locker", the phrase says what the figure is, and so is no second thing.
     company = _company_in(part.said) or (None if re.search(r"\d", part.said) else _OCCASION.search(part.said))
     subject = company and _subject_of(part.meant[: part.meant.rfind(company[0])] + " it")
@@ -188,10 +190,10 @@ def _without_insets(part: Part) -> list[Part]:
     whose = subject if re.search(rf"(?i)\b(?:{OTHERS}|he|she|it|they)s?\b", subject) else ""
     host, stop = _less(part, company[0]), part.said[len(part.said.rstrip(".!")) :]
     host = replace(host, said=host.said.removesuffix(stop), meant=host.meant.removesuffix(stop))
-    return [host, Part(" ", company[0].strip() + stop, (whose + company[0]).strip(), "aside", is_certain=False)]
+    return [host, Phrase(" ", company[0].strip() + stop, (whose + company[0]).strip(), "aside", is_certain=False)]
 
 
-def _less(part: Part, inset: str) -> Part:
+def _less(part: Phrase, inset: str) -> Phrase:
     return replace(part, said=part.said.replace(inset, "", 1), meant=part.meant.replace(inset, "", 1))
 
 

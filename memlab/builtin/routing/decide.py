@@ -12,7 +12,7 @@ from memlab.base.formatting import listed
 from memlab.builtin.english import messages
 from memlab.builtin.routing import tools
 from memlab.builtin.routing.prompt import ASSISTANT, RESULT, USER, ResultsNeeded, SeenPrompt, report
-from memlab.builtin.routing.quoting import AskedQuestion, quoted, statements
+from memlab.builtin.routing.quoting import AskedQuestion, Fit, quoted, statements
 from memlab.models.embeddings import Embedder
 
 MOST_QUOTED, MOST_LISTED = 3, 20
@@ -86,8 +86,12 @@ def _answer(prompt: SeenPrompt, question: AskedQuestion) -> str:
     found = question.fitting(fresh if searches and not question.thread else prompt.lines)
     if searches and not (found and found[0].covers):
         raise ResultsNeeded(searches[:1])
-    if not found:
-        return " ".join([NONE_FITS, *(report(result) for *_, result in prompt.made if result.outcome != "success")])
+    failures = [report(result) for *_, result in prompt.made if result.outcome != "success"]
+    return _quotation(prompt, question, found) if found else " ".join([NONE_FITS, *failures])
+
+
+def _quotation(prompt: SeenPrompt, question: AskedQuestion, found: list[Fit]) -> str:
+    """Quote the best sentence, or the few of the user's that all answer. A rate in it is multiplied out."""
     best = found[0]
     told = [fit for fit in found if fit.covers and fit.line.is_told]
     quotes = dict.fromkeys(quoted(fit.line, fit.sentence) for fit in (told[:MOST_QUOTED] if best in told else [best]))

@@ -31,7 +31,7 @@ class ResultsNeeded(Exception):
 
 
 @dataclass(frozen=True)
-class PromptLine:
+class SeenLine:
     source: str
     text: str
     fetched: bool = False
@@ -48,12 +48,12 @@ class PromptLine:
 @dataclass
 class SeenPrompt:
     tools: list[ToolDefinition]
-    lines: list[PromptLine]
+    lines: list[SeenLine]
     message: str = ""
     made: list[tuple[str, dict[str, Any], ToolReturnPart]] = field(default_factory=list)
     """The calls of this turn so far: each tool's name, its arguments and its result."""
 
-    def lines_of(self, *sources: str) -> list[PromptLine]:
+    def lines_of(self, *sources: str) -> list[SeenLine]:
         return [line for line in self.lines if line.source in sources]
 
     @cached_property
@@ -110,7 +110,7 @@ def read_prompt(messages: list[ModelMessage], parameters: ModelRequestParameters
     return prompt
 
 
-def _lines(text: str, source: str, fetched: bool = False) -> list[PromptLine]:
+def _lines(text: str, source: str, fetched: bool = False) -> list[SeenLine]:
     """Retrieved turns are labelled text. A row with no label goes on from the one before, unless it is a list item."""
     found, speaker = [], source
     for row in text.split("\n"):
@@ -119,5 +119,5 @@ def _lines(text: str, source: str, fetched: bool = False) -> list[PromptLine]:
         starts_anew = source == MEMORY and (row.endswith(":") or row.startswith("- "))
         speaker = label[1] or (MEMORY if starts_anew else speaker)
         if rest := row[label.end() :].strip():
-            found.append(PromptLine(speaker, rest, fetched))
+            found.append(SeenLine(speaker, rest, fetched))
     return found

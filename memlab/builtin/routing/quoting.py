@@ -11,7 +11,7 @@ from memlab.builtin.english.cues import normal
 from memlab.builtin.english.messages import NUMBER, is_follow_up, kind_of, subject_words, with_digits
 from memlab.builtin.english.parts import parts_in
 from memlab.builtin.english.vocabulary import stems_of, terms
-from memlab.builtin.routing.prompt import ASSISTANT, MEMORY, RESULT, USER, PromptLine, SeenPrompt
+from memlab.builtin.routing.prompt import ASSISTANT, MEMORY, RESULT, USER, SeenLine, SeenPrompt
 from memlab.models.embeddings import Embedder
 
 # Cosine similarities of MiniLM: two words that mean the same, and a question with its answer.
@@ -39,7 +39,7 @@ _TIME_UNITS = frozenset(stems(["second", "minute", "hour", "day", "week", "month
 
 @dataclass(frozen=True)
 class Fit:
-    line: PromptLine
+    line: SeenLine
     sentence: str
     covers: bool
     """It gives the detail that was asked for, or has every word of the question, or one that means the same."""
@@ -78,7 +78,7 @@ class AskedQuestion:
         is_personal = unknown and re.search(r"(?i)\b(?:my|our|i)\b", self.request)
         return bool(is_personal) and any(fit.covers for fit in self.fitting(self._prompt.lines_of(USER)))
 
-    def fitting(self, lines: list[PromptLine]) -> list[Fit]:
+    def fitting(self, lines: list[SeenLine]) -> list[Fit]:
         """Give the sentences that fit, best first. Of things that the user said and that cover it, the later wins."""
         people = self._people
         wanted = terms(people.explained(self.text), asking=True)
@@ -127,7 +127,7 @@ class AskedQuestion:
             return [sentence]
         return [part.meant for part in parts_in(sentence) if not personal.other_person(part.meant)]
 
-    def _judge(self, line: PromptLine, sentence: str, explained: str) -> Fit | None:
+    def _judge(self, line: SeenLine, sentence: str, explained: str) -> Fit | None:
         is_told = line.is_told
         parts = [explained, *(part.meant for part in parts_in(explained))] if is_told else [sentence]
         meaning = max(self.similarity(normal(self.text), normal(part)) for part in parts)
@@ -135,7 +135,11 @@ class AskedQuestion:
             return Fit(line, sentence, True, 1 + meaning)
         if (is_told and not self._of_the_person(explained)) or (self.is_about_a_detail and self.detail in _EXACT):
             return None
-        held = self._words_in(explained, is_told)
+        return self._judge_by_words(line, sentence, self._words_in(explained, is_told), meaning)
+
+    def _judge_by_words(self, line: SeenLine, sentence: str, held: set[str], meaning: float) -> Fit | None:
+        """The more of the question's words a sentence holds, the less near in meaning it need be."""
+        is_told = line.is_told
         borrowed = self._weights.keys() - self._own
         covers = bool(held) and held.issuperset(self._own) and not (borrowed and held.isdisjoint(borrowed))
         share = sum(self._weights[word] for word in held) / (sum(self._weights.values()) or 1)
@@ -159,7 +163,7 @@ def is_set_reply(text: str) -> bool:
     return bool(_OWN_REPLY.search(text))
 
 
-def quoted(line: PromptLine, sentence: str) -> str:
+def quoted(line: SeenLine, sentence: str) -> str:
     """Quote what was remembered, with its turn. A handbook, a tool and the instructions speak for themselves."""
     if line.source not in (USER, MEMORY) or (line.source == MEMORY and line.turns is None):
         return sentence
@@ -167,7 +171,7 @@ def quoted(line: PromptLine, sentence: str) -> str:
     return f"“{clipped(sentence, 300)}” ({where})"
 
 
-def statements(line: PromptLine) -> list[str]:
+def statements(line: SeenLine) -> list[str]:
     """Give the sentences of a line that could answer something: no question, heading, error or router's reply."""
     if line.source not in (MEMORY, USER, ASSISTANT, RESULT) or line.text.startswith("#") or line.text.endswith(":"):
         return []

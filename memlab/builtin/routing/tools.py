@@ -8,7 +8,7 @@ from pydantic_ai import ToolDefinition
 
 from memlab.base.text import keywords
 from memlab.builtin.english.messages import is_follow_up, subject_words, with_digits
-from memlab.builtin.routing.prompt import ASSISTANT, ERROR, MEMORY, RESULT, USER, Calls, PromptLine, SeenPrompt
+from memlab.builtin.routing.prompt import ASSISTANT, ERROR, MEMORY, RESULT, USER, Calls, SeenLine, SeenPrompt
 from memlab.builtin.routing.quoting import AskedQuestion
 
 Schema = dict[str, Any]
@@ -40,14 +40,7 @@ def calculations(prompt: SeenPrompt, expression: str) -> Calls:
 
 def use_best(prompt: SeenPrompt, request: str, earlier: list[str], question: AskedQuestion) -> list[str]:
     """Call the best tool whose arguments can be filled, and give its results. A follow-up borrows from `earlier`."""
-    offered = [tool for tool in prompt.tools if not _takes_text(tool)]
-    # A follow-up that names no task of its own goes on with the one before.
-    task = next((text for text in [request, *earlier] if any(_describes(tool, text) for tool in offered)), request)
-    scores = {tool.name: _score(tool, offered, task, question) for tool in offered}
-    for tool in offered:
-        if _required(tool) and not _takes_list(tool) and _calls(tool, request, [], prompt.lines):
-            scores[tool.name] += MATCH
-    ranked = sorted((tool for tool in offered if scores[tool.name] >= MATCH), key=lambda tool: -scores[tool.name])
+    ranked = _ranked(prompt, request, earlier, question)
     for tool in ranked:
         if not prompt.made and question.is_about_something_told(f"{tool.description} {tool.parameters_json_schema}"):
             return []
@@ -67,6 +60,17 @@ def _use_on_a_result(prompt: SeenPrompt, tool: ToolDefinition, request: str, fol
     earlier = [line.text for line in prompt.lines_of(RESULT, ASSISTANT) if follows_up and _LIST.search(line.text)]
     source = " ".join(said or earlier[-1:])
     return said + prompt.results(_calls(tool, source, [], prompt.lines) if _LIST.search(source) else [])
+
+
+def _ranked(prompt: SeenPrompt, request: str, earlier: list[str], question: AskedQuestion) -> list[ToolDefinition]:
+    """List the tools that fit a request, best first. A follow-up that names no task goes on with the one before."""
+    offered = [tool for tool in prompt.tools if not _takes_text(tool)]
+    task = next((text for text in [request, *earlier] if any(_describes(tool, text) for tool in offered)), request)
+    scores = {tool.name: _score(tool, offered, task, question) for tool in offered}
+    for tool in offered:
+        if _required(tool) and not _takes_list(tool) and _calls(tool, request, [], prompt.lines):
+            scores[tool.name] += MATCH
+    return sorted((tool for tool in offered if scores[tool.name] >= MATCH), key=lambda tool: -scores[tool.name])
 
 
 def _score(tool: ToolDefinition, offered: list[ToolDefinition], task: str, question: AskedQuestion) -> float:
@@ -105,7 +109,7 @@ def _relates_values(tool: ToolDefinition) -> bool:
     return len(kinds) > len(set(kinds))
 
 
-def _calls(tool: ToolDefinition, request: str, earlier: Sequence[str], lines: list[PromptLine]) -> Calls:
+def _calls(tool: ToolDefinition, request: str, earlier: Sequence[str], lines: list[SeenLine]) -> Calls:
     """Give the calls that `request` asks of this tool, or none if a required argument cannot be filled.
 
     `earlier` is what a follow-up may borrow from, nearest first. A one-argument tool is called once for each value.
@@ -139,7 +143,7 @@ def _choices(schema: Schema) -> list[str]:
     return [str(choice) for choice in schema.get("enum") or schema.get("examples") or []]
 
 
-def _values(schema: Schema, text: str, lines: list[PromptLine]) -> list[Any]:
+def _values(schema: Schema, text: str, lines: list[SeenLine]) -> list[Any]:
     figures = _FIGURE.findall(re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", with_digits(text)))
     if schema.get("type") == "array":
         numbers = [float(figure) for figure in _FIGURE.findall(" ".join(_LIST.findall(text))) or figures]
@@ -150,7 +154,7 @@ def _values(schema: Schema, text: str, lines: list[PromptLine]) -> list[Any]:
     return _named(schema, text, lines) if _choices(schema) else []
 
 
-def _named(schema: Schema, text: str, lines: list[PromptLine]) -> list[str]:
+def _named(schema: Schema, text: str, lines: list[SeenLine]) -> list[str]:
     """Find values that are written (`Q3`), counted (`the third quarter`) or described (`the holiday quarter`)."""
     choices, described = _choices(schema), re.split(r"[.,:(]", schema.get("description", ""))[0]
     noun = re.escape(described.rpartition(" ")[2] or "value")  # "quarter" from "The earlier quarter."
@@ -169,7 +173,7 @@ def _named(schema: Schema, text: str, lines: list[PromptLine]) -> list[str]:
     return list(dict.fromkeys(value for _, value in sorted(found)))
 
 
-def _guess(schema: Schema, tool: ToolDefinition, request: str, lines: list[PromptLine]) -> list[str]:
+def _guess(schema: Schema, tool: ToolDefinition, request: str, lines: list[SeenLine]) -> list[str]:
     """With no value named, the object of `in` or `during` is tried, if the request is in the tool's own words."""
     if "examples" not in schema or not _describes(tool, request):
         return []
@@ -177,7 +181,7 @@ def _guess(schema: Schema, tool: ToolDefinition, request: str, lines: list[Promp
     return [_meaning(word, schema, lines) for word in said if keywords(word) and not _describes(tool, word)][:1]
 
 
-def _meaning(word: str, schema: Schema, lines: list[PromptLine]) -> str:
+def _meaning(word: str, schema: Schema, lines: list[SeenLine]) -> str:
     """Give the value that an error message, a lesson or the user has tied to this word, or else the word itself."""
     wanted, shape = set(keywords(word)), _shape(schema)
     for line in reversed(lines):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from memlab.agent.handbook import Handbook, bundled_text
 from memlab.agent.loop import Loop
 from memlab.agent.reply import Reply
-from memlab.agent.setup import Deps, Setup
+from memlab.agent.setup import AgentSetup, Deps
 from memlab.agent.toolsets import SUPPORT
 from memlab.base.errors import CallFailed, ContextOverflow
 from memlab.base.text import mentions
@@ -27,7 +27,7 @@ LOGGED_CALLS = "It is a need of a logged request, and in a live run the model ma
 class LivePlayer(Player):
     def play(self) -> None:
         scenario, settings = self.record.scenario, self.record.settings
-        self._setup = Setup(
+        self._setup = AgentSetup(
             toolset=scenario.toolset, instructions=scenario.instructions, context_limit=settings.context_limit
         )
         self._expects_tools = bool(scenario.toolset) and any(turn.tools for turn in self._turns)
