@@ -8,9 +8,8 @@ from memlab.builtin.english.messages import requests_in
 from memlab.builtin.reading import candidates_in
 from memlab.conversation.context import Exchange
 from memlab.engine.engine import Engine
-from memlab.memory.upkeep.describe import Describe
 from memlab.memory.upkeep.extract import Both, Extract
-from memlab.memory.upkeep.summarise import Summarise
+from memlab.memory.upkeep.summarise import Describe, Summarise
 
 SHORT, LONG = 15_000, 60_000  # characters
 FILLINGS = [" ", "\n", " \n", "please ", "a, ", "x", "9", "1.", "J. ", '"', " '", "“", "(", "I ", "my ", "Hi. ", "`"]
@@ -21,7 +20,7 @@ def seconds(filling: str, length: int, engine: Engine) -> float:
     turn, started = Exchange(1, message, message), time.process_time()
     forget_requests(message)
     requests_in(message)
-    for job in (Extract(turn, turn, Both), Describe([turn], 100), Summarise("", [turn], 100)):
+    for job in (Extract(turn, [turn], Both), Describe([turn], 100), Summarise("", [turn], 100)):
         job.extract(engine)
     candidates_in([turn], [turn], engine.embedder)
     return time.process_time() - started

@@ -7,6 +7,7 @@ See reader_data.py for DATA. No text of it enters the weights' file.
 
 import argparse
 import json
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -29,8 +30,10 @@ CREDIT = (
     "and on the Claude Code sessions that entireio/cli publishes (MIT)."
 )
 NOT_LASTING = [kind for kind in KINDS if kind not in LASTING]
+SUBJECT = re.compile(r"(?i)^(?:i(?:'?m| am)(?: an?)?|i'?ve|my) ")
+"""Many people leave it out as they type, so each example is also fitted without it."""
 PENALTY = 0.3
-STEPS, STEP_SIZE, MOMENTUM = 200, 4.0, 0.95
+STEPS, BATCH, STEP_SIZE = 1500, 256, 0.05
 
 Example = tuple[str, Sequence[str]]
 """A text, and the labels that it may have."""
@@ -72,15 +75,17 @@ def public_examples(data: Path) -> list[Example]:
 
 
 def fit(rows: Vector, examples: Sequence[Example], labels: Sequence[str]) -> dict[str, list[float]]:
-    """Logistic regression with a ridge penalty. An example with several labels may have whichever fits it best."""
+    """Fit a logistic regression with a ridge penalty, by Adam. Of an example's labels, any one is right."""
     allowed = np.array([[label in own for label in labels] for _, own in examples], np.float32)
-    weights = velocity = np.zeros((len(labels), rows.shape[1]), np.float32)
-    for _ in range(STEPS):
-        found = chances(rows @ weights.T)
-        wanted = found * allowed / (found * allowed).sum(axis=1, keepdims=True)
-        slope = ((found - wanted).T @ rows + PENALTY * weights) / len(rows)
-        velocity = MOMENTUM * velocity - STEP_SIZE * slope
-        weights = weights + velocity
+    weights, mean, square = np.zeros((3, len(labels), rows.shape[1]), np.float32)
+    random = np.random.default_rng(0)
+    for step in range(1, STEPS + 1):
+        batch = random.permutation(len(rows))[:BATCH]
+        found = chances(rows[batch] @ weights.T)
+        wanted = found * allowed[batch] / (found * allowed[batch]).sum(axis=1, keepdims=True)
+        slope = (found - wanted).T @ rows[batch] / len(batch) + PENALTY * weights / len(rows)
+        mean, square = 0.9 * mean + 0.1 * slope, 0.99 * square + 0.01 * slope**2
+        weights -= STEP_SIZE * (1 - step / STEPS) * mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-8)
     return {label: [round(float(weight), 2) for weight in row] for label, row in zip(labels, weights, strict=True)}
 
 
@@ -91,7 +96,9 @@ def main() -> None:
     args = parser.parse_args()
     listed, embedder = safe_yaml.load(EXAMPLES.read_text(encoding="utf-8"), EXAMPLES.name), CachingEmbedder(args.cache)
     sentences: list[Example] = [(text, [kind]) for kind in KINDS for text in listed[kind].splitlines()]
-    sentences += [(text, NOT_LASTING) for text in listed["other"].splitlines()] + public_examples(args.data)
+    sentences += [(text, NOT_LASTING) for text in listed["other"].splitlines()]
+    sentences += [(terse, own) for text, own in sentences if (terse := SUBJECT.sub("", text)) != text]
+    sentences += public_examples(args.data)
     names: list[Example] = [(name, [sort]) for sort in SORTS for name in listed["sorts"][sort].split(", ")]
     kinds = fit(np.array([features(without_filler(text), embedder) for text, _ in sentences]), sentences, KINDS)
     sorts = fit(np.array([meaning(name, embedder) for name, _ in names]), names, SORTS)

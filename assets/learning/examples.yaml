@@ -935,6 +935,159 @@ preference: |
   I have a nut allergy.
   ive got a seafood allergy
   I'm allergic to ibuprofen.
+  examples over theory pls
+  no essays, just the answer
+  keep it simple im not a maths person
+  dont give me the solution straight away, hints first
+  quiz me instead of telling me
+  let me try it myself before you show the answer
+  i revise best with practice questions
+  i remember stuff better with pictures
+  i learn by doing
+  videos dont work for me
+  walls of text make me zone out
+  step by step works best for me
+  i find tables much easier to read
+  I find it far quicker to scan a list.
+  I follow things better with a worked example.
+  I take things in better when there's a summary first.
+  talk to me like a mate not a teacher
+  show your working every time
+  use apa for references
+  dont use words i wouldnt use
+  no american spellings
+  one question at a time pls
+  tell me when im wrong, dont be nice about it
+  small commits over big ones
+  toml over ini for config
+  rebase, dont merge
+  squash before merging
+  functions over classes where you can
+  single quotes in js
+  two space indent
+  no semicolons
+  snake case for file names
+  max line length is 100
+  lines have to stay under 72 characters
+  functions should be under 30 lines
+  prs need to be small enough to review in one go
+  every pr needs a test
+  docstrings go in google style
+  imports go at the top, never inline
+  migrations live in their own commit
+  config goes in env vars, not in code
+  branch names start with the ticket number
+  logs should be json
+  errors get logged, not swallowed
+  no mocks in integration tests
+  no any in typescript
+  no force pushes
+  dont touch the lockfile unless i say
+  dont commit for me, i do that myself
+  dont refactor stuff i didnt ask about
+  run the tests before you say its done
+  check with me before changing the schema
+  show the diff not the whole file
+  skip the explanation unless i ask
+  code first, talk later
+  we use uv not pip
+  we indent with tabs here
+  we dont use orms
+  i like early returns
+  i hate clever one liners
+  stdlib only if possible
+  bash not python for little scripts
+  Three options is the sweet spot.
+  Five bullets is about my limit.
+  Once a week is plenty for updates.
+  Monthly is often enough for me.
+  One example is enough, as a rule.
+  Half a page is the right length for these.
+  A report is no use to me unless it has the totals at the top.
+  A recipe is only worth having if it takes under half an hour.
+  A plan only works for me if it has dates on it.
+  A quote is no good to us without the VAT shown.
+  Percentages mean nothing to me, give me the actual numbers.
+  The technical terms go over my head, just use everyday words.
+  Acronyms are lost on me, spell them out.
+  Retire the phrase "deep dive".
+  Lose the word "utilise" for good.
+  The word "journey" is banned.
+  "Synergy" and "leverage" have no place in our copy.
+  Exclamation marks have no place in a client letter.
+  For pity's sake, enough with the rhetorical questions.
+  I can't be doing with flowery language.
+  I've no time for small talk.
+  I have no patience for long preambles.
+  I could live without the pep talks.
+  You don't have to keep telling me to see a doctor.
+  You needn't apologise every time.
+  There's no need to warn me about the risks each time, I know them.
+  You can skip the caveats with me.
+  Would you mind leaving names out of anything that goes to the board?
+  Could you keep jargon out of whatever goes to parents?
+  Can you put the date on everything you draft for me?
+  Mind keeping it to plain text in general?
+  What I really value is a fallback for each plan.
+  What I appreciate most is being told what could go wrong.
+  What helps me is seeing the old and new versions next to each other.
+  It's important to us that nothing sounds salesy.
+  Puns fall flat with our readers.
+  Humour doesn't land with this audience.
+  Role-play goes down badly with my class.
+  Pie charts don't go down well here.
+  Reports state findings, not opinions.
+  Agendas list decisions needed, not topics.
+  Release notes describe behaviour, not commits.
+  Headlines carry the price.
+  Allergens go at the top of every recipe.
+  Doses are always given per kilo.
+  The reference number belongs in the subject line.
+  Prices go in a table, never in the text.
+  Footnotes rather than endnotes.
+  Women are listed under their birth names.
+  Dates go day first.
+  Notices should sound firm but friendly.
+  The van is 2.4 metres high, so rule out any route with a lower bridge.
+  Our oven only takes half trays, so size recipes for that.
+  The printer is black and white, so don't rely on colour.
+  My screen reader trips over tables, so avoid them.
+  Half my clients read on a phone, so keep paragraphs short.
+  Most of our members are over seventy, so no slang.
+  Give the page reference alongside each quotation.
+  Put the original beside the translation whenever you do these.
+  Round everything to the nearest pound.
+  Leave the sign-off to me.
+  Don't end by asking if I need anything else.
+  Stop asking whether I want more.
+  No closing questions.
+  Don't cheer me on, just give me the numbers.
+  I'm opposed to keeping birds in cages.
+  I am against testing on animals.
+  I'm averse to crowded resorts.
+  I don't want to use chemical weedkillers because of the bees.
+  I only want to buy clothes that can go in the machine.
+  I refuse to fly budget airlines.
+  vegan btw
+  cant eat dairy
+  no pork for me
+  dont drink
+  hate mushrooms
+  love anything spicy
+  not a fan of horror
+  big fan of sci fi
+  veggie since i was 12
+  coeliac so no wheat
+  Having been a vegan for a decade, I eat no honey either.
+  They told me years ago I was lactose intolerant.
+  Roses are my great love.
+  Cricket is my one weakness.
+  My drink is gin.
+  teach me with examples, not definitions
+  answer first then the reasoning
+  give me the code first and the explanation after
+  specs live beside the module they cover
+  fixtures go in conftest
 lesson: |
   The amounts in that table are in cents, so divide by 100.
   The API only accepts dates as year, month, day.
@@ -1378,6 +1531,302 @@ fact: |
   My godmother has a key to the flat.
   I use Rust for my hobby projects.
   I use Java at work.
+  fave drink is oat latte
+  fav subject is history
+  my favourite film is spirited away
+  favourite team is celtic
+  my fave place is the lake district
+  birthday is 9 nov
+  shoe size 6
+  age 24
+  surname is adeyemi
+  postcode ends in 4qt
+  doing a levels in maths and chem
+  doing an apprenticeship in plumbing
+  third year mech eng
+  final year nursing student
+  first year, history and politics
+  studying to be a paramedic
+  on a placement year at airbus
+  im on the debate team
+  im in year 12
+  im at uni in sheffield
+  i go to king edwards
+  im resitting second year
+  im an exchange student from korea
+  im a mature student with two kids
+  im class rep for my course
+  my supervisor is prof lindqvist
+  my dissertation is on medieval trade routes
+  my thesis is about soil bacteria
+  my phd is in fluid dynamics
+  my major is accounting
+  my minor is spanish
+  my course is four years
+  my personal tutor is called mr bell
+  my lab partner is ewa
+  im taking four modules this term
+  i do french and drama
+  i have dyslexia
+  got dyspraxia so my handwriting is awful
+  diagnosed autistic last year
+  have had eczema since i was little
+  type 2 diabetic
+  deaf in one ear
+  bad knee from rugby
+  on warfarin
+  been on antidepressants for two years
+  take statins every night
+  i use an inhaler
+  had a stent fitted in 2020
+  wear glasses
+  short sighted
+  right handed
+  live in a flat above a chip shop
+  live with my gran
+  living in berlin atm
+  based in austin
+  house share with two nurses
+  renting in croydon
+  still live at home
+  just moved to nottingham
+  moved here from syria in 2016
+  grew up in cornwall
+  born in accra
+  from poland originally
+  half italian
+  work in a warehouse
+  work nights at a care home
+  work for the nhs
+  do shifts at a petrol station
+  bus driver, mostly earlies
+  electrician by trade
+  chef in a hotel kitchen
+  primary teacher, year 2
+  retired postman
+  stay at home dad
+  single mum of three
+  ex army
+  self employed gardener
+  junior dev at an agency
+  senior data engineer, mostly spark
+  sre at a bank
+  product manager here, not a coder
+  frontend dev, 5 years in
+  solo founder
+  contractor, two clients at the moment
+  been a nurse for 12 years
+  been coding since i was 14
+  been at this company since 2018
+  been married 20 years
+  been playing bass for ages
+  got two cats
+  got a staffy called nala
+  got a little boy
+  got three brothers
+  got an old fiesta
+  have a twin sister
+  have a mortgage
+  no kids
+  no car
+  dont drive
+  never learned to swim
+  drive a van for work
+  ride a motorbike
+  cycle everywhere
+  take the train in every day
+  bought a corolla last month
+  bank with monzo
+  with vodafone
+  pension is with aviva
+  play five a side on mondays
+  play drums in a band
+  do karate twice a week
+  swim most mornings
+  run the local scouts
+  speak urdu at home
+  wife is a pharmacist
+  husband works offshore
+  mums a cleaner
+  dads in a wheelchair
+  sister lives in dubai
+  daughters 4
+  son is at college
+  gf is called amber
+  boss is called steve
+  my little brother is 9
+  my housemates are all medics
+  my best mate is called rhys
+  my stepdad is a roofer
+  my in-laws live with us
+  my cat is 16 and diabetic
+  im the youngest of five
+  im a twin
+  im engaged
+  im a widower
+  im muslim
+  im a british citizen
+  im on a student visa
+  im a carer for my dad
+  i own the billing service
+  i look after our ci
+  i work on the search team
+  i work remotely from portugal
+  im the only backend dev
+  im the tech lead on mobile
+  im new to the team
+  im a maintainer of a small python library
+  i mostly write typescript
+  i write c++ for embedded devices
+  i use a mac
+  im on windows 11
+  i run fedora on my laptop
+  my editor is vs code
+  my shell is zsh
+  my machine is an m2 air with 16gb
+  my phone is a pixel 7
+  my username is dkowalski
+  my slack handle is @mo
+  my team owns checkout and payments
+  my team is four engineers and a designer
+  my manager is called sunita
+  my skip level is the cto
+  i report to the head of data
+  i have three direct reports
+  our stack is rails and mysql
+  our backend is java and kafka
+  our app is a django monolith
+  we run everything on aws
+  we host on hetzner
+  were a startup of fifteen people
+  were a remote team across three time zones
+  we make scheduling software for clinics
+  our customers are mostly schools
+  our company is called larkfield
+  our cto is anneke
+  im in utc+8
+  i work four days a week
+  my day off is wednesday
+  my hours are 7 to 3
+  His name is Arthur.
+  Her name is Noor and she is three.
+  hes called ziggy
+  shes called poppy and shes a cockapoo
+  He's a retired vet.
+  She works as a radiographer.
+  She lives in Adelaide now.
+  hes out in dubai with his family
+  They're both at university.
+  He has Parkinson's.
+  She's my eldest.
+  He is my business partner.
+  Colin, my husband, is no help at all with these things.
+  That's my granddaughter, Imogen.
+  Ruth, who is my sister, lives just down the road.
+  Our Kevin is a fireman.
+  My late wife, Edith, used to see to all that.
+  My grandson Alfie set this up for me.
+  I shall be travelling with my wife, Cordelia.
+  I am going with my partner Yusuf.
+  I look after my nephew Milo on Fridays.
+  We have my stepson with us at weekends.
+  My eldest has just gone off to Durham.
+  My daughter, who teaches in Leeds, is forever telling me so.
+  My mother, who is ninety-one, lives in a home in Harrogate.
+  My brother has been in New Zealand since the eighties.
+  The dog, Bramble, is getting on a bit.
+  Tigger is our cat.
+  After forty years as a midwife I've seen most things.
+  Having worked in insurance all my life, I know a dodge when I see one.
+  Having been widowed in 2015, I manage the house alone.
+  Being a diabetic, I have to plan my meals.
+  Being Welsh, I may be biased.
+  Speaking as a former magistrate
+  As a pharmacist I see this daily.
+  As someone who grew up in Mumbai
+  Ever since my stroke I've been slower on the stairs.
+  Since they found I had glaucoma I've given up driving at night.
+  I was a signalman on the railway for most of my life.
+  I taught piano until I retired.
+  I used to be a nurse.
+  I trained as an architect.
+  I did my degree in Edinburgh.
+  I spent twenty years in the navy.
+  I've lived here in Whitby all my life.
+  We've been in this village since 1974.
+  Here in Tromsø, where I live, it's dark by two.
+  Our house is in Kilkenny now.
+  Home is a narrowboat these days.
+  We're up in the Highlands, miles from anywhere.
+  I've a pacemaker, you see.
+  My right knee is a replacement.
+  I'm on tablets for my thyroid.
+  I have been prescribed methotrexate for the foreseeable future.
+  I'm a tenor in the church choir.
+  I ring the bells at St Mary's on Sundays.
+  Bridge club is on Tuesdays, I never miss it.
+  Thursday is my pottery night.
+  I do everything on a Chromebook.
+  It's a Samsung, my son gave it to me.
+  Mine is a Honda Jazz.
+  Ours is a gas boiler.
+  We cook on an Aga.
+  I should mention that I am a solicitor.
+  I ought to say that I am registered blind.
+  For your information, I am a non-executive director of two charities.
+  I have recently been appointed head of compliance.
+  I have left the firm and joined Aldous Partners.
+  As of this month my employer is Northgate Water.
+  My employer is the county council.
+  I serve as a trustee of the hospice.
+  I hold dual citizenship.
+  I reside in Geneva.
+  My husband and I speak Cantonese at home.
+  We have always spoken Gujarati in the family.
+  My assistant is Mrs Pryce.
+  My line manager, Mr Okafor, is based in Leeds.
+  My accountant is a firm called Bell and Drew.
+  In Turkish, my native language, we don't have this.
+  I am from Vietnam and live here since two years.
+  I am nurse in hospital.
+  My husband he is driver of truck.
+  We have two childs, boy and girl.
+  I work in factory of furniture.
+  I come to work with the tram.
+  In my country I was engineer.
+  All Sundays I play volleyball with friends.
+  I have problem of heart since young.
+  Now we are living in Ghent.
+  I am originally Romanian but I've been in Spain for ten years.
+  I failed my first year and had to repeat it.
+  I passed my driving test last summer.
+  I got into Warwick.
+  I've just had a baby.
+  We got a puppy.
+  I switched to an electric car.
+  I bank with the Co-op.
+  I get the bus from Salford every day.
+  doing a degree in marine biology
+  doing an msc in data science
+  doing my pgce
+  my final year project is about drones
+  my research is on bat migration
+  got asthma so i cant run far
+  got dyslexia so reading takes me ages
+  ive got anxiety so exams are rough
+  left handed btw
+  picked up a used golf last week
+  My aunt, who now lives in sheltered housing in Ayr, is very deaf.
+  Our son, who is a barrister in London, seldom has time to visit.
+  His name is Edmund, and he is a keen walker.
+  Her name is Thandi, and she has just started school.
+  She and I have always spoken Polish to each other.
+  He's over in Toronto so I hardly see him.
+  She is teacher, has many pupils.
+  I'm wiped out today, the chemo does that.
+  Feeling stiff this morning, that's my arthritis.
+  bit shaky rn, its my diabetes
+  So tired today, the twins never sleep.
 goal: |
   I want to learn Thai.
   I want to run a marathon.
@@ -1414,6 +1863,26 @@ goal: |
   We're saving for a new kitchen.
   We're hoping to buy a boat one day.
   We're training for a charity walk.
+  saving for a deposit, thats the big one
+  saving up for driving lessons
+  putting money aside for a trip to japan
+  trying to get into a grad scheme
+  want to do a masters after this
+  hoping to go into teaching
+  aiming for a 2:1
+  plan is to go freelance next year
+  long term i want to move into management
+  working towards my aws cert
+  studying for the cfa
+  training for my first 10k
+  want to be fluent by next summer
+  dream is to have my own salon
+  My great ambition is to see every cathedral in England.
+  Before I'm seventy I mean to have sailed round Britain.
+  I've set my heart on getting my degree at last.
+  I intend in due course to qualify as a mediator.
+  My big wish is one day buy house for my mother.
+  im trying to become a staff engineer
 passing: |
   I'm so tired today.
   im knackered lol
@@ -1536,6 +2005,27 @@ detail: |
   Lena doesn't eat fish.
   I'm back from the conference.
   I'm just home from a funeral.
+  my deadline is the 14th of may
+  my viva is on 2 october
+  my driving test is on the 19th
+  my mocks start in january
+  my interview is next thursday
+  our launch is on 6 march
+  my lease ends in august
+  my appointment is at half two
+  coursework due friday
+  exam on monday
+  standup moved to 10
+  release is thursday
+  i got 62 on the last one
+  i handed it in yesterday
+  i missed the lecture
+  i merged it this morning
+  i deployed it an hour ago
+  i opened a pr
+  i bumped the version
+  we rolled back last night
+  the test is on chapters 4 to 6
 decision: |
   Go with the cheaper one.
   We'll take option B.
@@ -2537,6 +3027,217 @@ other: |
   I don't want to seem rude.
   I don't want to panic the parents.
   I don't want to embarrass him.
+  i dont understand this bit
+  im confused
+  im lost
+  i still dont see why
+  i got a different answer
+  i got 12 but its meant to be 15
+  i think the answer is c
+  i thought it was the other way round
+  i forgot the formula
+  i keep getting this wrong
+  im on question 7
+  im halfway through
+  im writing an essay on macbeth
+  im doing a worksheet on fractions
+  im revising photosynthesis rn
+  i need a conclusion
+  i need 300 more words
+  i have to compare two poems
+  my teacher said its too vague
+  my notes say something different
+  my graph looks weird
+  my intro is too long
+  my calculator says error
+  my working is below
+  our group picked climate change
+  we did this in class today
+  we havent covered that yet
+  explain it again but slower
+  do the next one
+  another example
+  in simpler words
+  like im ten
+  shorter
+  now in french
+  more detail on point 2
+  dont use that example
+  use the second formula
+  im getting a 500
+  im seeing a timeout
+  im getting undefined is not a function
+  im on the feature branch
+  im in the wrong directory
+  im running it now
+  im testing it locally
+  im debugging the importer
+  im not sure thats the cause
+  i pushed it
+  i committed the change
+  i restarted the server
+  i cleared the cache
+  i added a print statement
+  i changed the port
+  i already tried that
+  i cant reproduce it
+  i ran it twice
+  i think its a caching thing
+  i suspect the regex
+  i want to split this file
+  i want a flag for that
+  i need it to return a list
+  id like to add pagination
+  my bad
+  my test fails on ci
+  my script hangs
+  my query is slow
+  my build broke
+  my branch is behind
+  my hunch is the lock
+  my change didnt show up
+  my code wont run
+  my loop never ends
+  our pipeline is failing
+  our users are seeing errors
+  we need to ship this today
+  we can clean that up after
+  we should add a test for it
+  we get duplicates sometimes
+  got an error
+  got it working
+  got a 404
+  getting a segfault
+  been stuck on this for an hour
+  been trying all morning
+  tried that
+  still failing
+  works on my machine
+  need a regex for emails
+  need dinner ideas
+  need a name for my project
+  looking for a cheap hotel
+  thinking about pasta tonight
+  doing the dishes brb
+  doing it now
+  working on it
+  running the tests
+  from the top
+  on line 40
+  in the config file
+  with a for loop
+  no output
+  no not that one
+  dont worry about the tests for this
+  dont rename it
+  leave that file alone for now
+  keep the old one there
+  put it in utils
+  move that to the top
+  use a dict here
+  use the staging url for this
+  add a docstring to that
+  drop the last column
+  skip that step
+  error is on line 3
+  answer is 42
+  output is empty
+  title is too long
+  topic is renewable energy
+  file is called main.py
+  limit is in the header
+  Here's my draft.
+  Here is my code.
+  This is my first attempt.
+  I am talking about the second one.
+  I mean in the context of the story.
+  I was referring to the earlier version.
+  I've changed my mind about the title.
+  I need to find somewhere to eat.
+  I am writing a blog post about gardening.
+  I am creating a presentation for a client.
+  I am looking for ideas for a logo.
+  I'm making a quiz for a party.
+  I want the tone to be more upbeat.
+  I want it to end with a twist.
+  I would like the table to have three columns.
+  I will give you some text and you will shorten it.
+  I have a list of products below.
+  I have a spreadsheet with two tabs.
+  We want to attract more visitors to the site.
+  We aim to delight customers at every step.
+  We believe everyone deserves great design.
+  Our mission is to empower small businesses.
+  My character is an elf ranger.
+  My story is set in a desert city.
+  The main character is called Elena and she is a thief.
+  He draws his sword and steps forward.
+  She was born in 1867 in Warsaw.
+  He is known for his work on relativity.
+  She is the protagonist of the novel.
+  His name appears in the second paragraph.
+  They are found in tropical waters.
+  Avoid the word "very" in that sentence.
+  Organise those into three groups.
+  Begin with the second point.
+  Describe your ideal day.
+  Oh bother, I've lost my place.
+  I must dash.
+  I hope this isn't a daft question.
+  I was only wondering.
+  I never can remember which is which.
+  It's gone clean out of my head.
+  I've a letter to write and no idea how to begin.
+  I should be grateful for a short draft.
+  I have been asked to say a few words.
+  I am not understand this word.
+  I need write email for tomorrow.
+  a few more ideas pls
+  other suggestions
+  different colours please
+  some longer ones
+  json date parsing
+  excel conditional formatting
+  python string methods
+  css grid examples
+  best budget headphones
+  marketing plan template
+  as a pirate, give me three more
+  in the style of a news report, five more
+  same again but with real names
+  retry but make them rhyme
+  again, but use cities not countries
+  merge those into one sentence not a list
+  if there is no parking
+  if it rains
+  and if they say no
+  when the file is missing
+  I mean in the regression.
+  i meant for the second chart
+  No, I mean the one before.
+  I only need the last paragraph.
+  i just need the formula
+  I was asking because I couldn't find it.
+  I asked since it wasn't clear.
+  I realise that it's a hard one.
+  I know it's a lot to ask.
+  It gives me this error.
+  it shows me a blank page
+  The label says "Account Number".
+  The data I have is monthly.
+  The file I have is a scan.
+  I had a call with them last spring.
+  Describe the water cycle to me.
+  Explain inflation to me.
+  Give me the name of the setting that turns it off.
+  give me a list of 20 nautical words
+  add sources
+  cite that
+  my guess is the cache
+  my theory is that it runs twice
+  my question is about part b
+  my point is that it's slow
+  my plan is to try it tonight
 # What a name or a short value may be, separated by commas.
 sorts:
   person: >-

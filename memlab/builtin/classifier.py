@@ -39,17 +39,25 @@ WEIGHTS = ASSETS / "learning" / "weights.json"
 
 _SLOTS = 1024
 _MOST_WORDS = 40
+_OPENING_WEIGHT = 0.7
 _LITTLE_WORDS = STOP_WORDS | {"im", "ive", "id", "dont", "cant", "wont", "whats", "thats", "always", "never"}
 
 
 def features(sentence: str, embedder: Embedder) -> Vector:
-    """Its grammar, its words and its meaning. The grammar tells "the order was" from "orders are"."""
+    """Describe a sentence by its grammar, its opening, its words and its meaning.
+
+    The grammar tells "the order was" from "orders are". The meaning is given a second time if the sentence speaks of
+    its speaker, since a subject that is lasting in "I have asthma" is mere material in an article.
+    """
     said = words(normal(sentence))[:_MOST_WORDS]
-    shapes = ["^", *map(_shape, said), "$"]
-    grammar = [*shapes, *map(" ".join, pairwise(shapes)), " ".join(shapes[:3]), f"^^ {said[:1]}"]
     text = " ".join(said)
+    shapes = ["^", *map(_shape, said), "$"]
+    grammar = [*shapes, *map(" ".join, pairwise(shapes)), " ".join(shapes[:3])]
+    opening = [" ".join(said[:length]) for length in (1, 2, 3)]
     signs = np.array([speaks_of_self(text), is_instruction(text), is_request(text), is_question(text)], np.float32)
-    return np.concatenate([_hashed(grammar), _hashed(stems(said)), meaning(sentence, embedder), signs / 2])
+    sense = meaning(sentence, embedder)
+    hashed = [_hashed(grammar), _OPENING_WEIGHT * _hashed(opening), _hashed(stems(said))]
+    return np.concatenate([*hashed, sense, sense * signs[0], signs / 2])
 
 
 def meaning(text: str, embedder: Embedder) -> Vector:

@@ -11,15 +11,18 @@ from datetime import datetime
 from typing import Literal
 from weakref import WeakKeyDictionary
 
+from memlab.base.files import digest
 from memlab.base.text import canonical
 from memlab.builtin.classifier import sort_of
 from memlab.builtin.english.cues import cue, speaks_of_self
 from memlab.builtin.english.sentences import clauses
 from memlab.builtin.english.times import needs_its_day
-from memlab.builtin.english.vocabulary import PEOPLE, content_of, stems_of
+from memlab.builtin.english.vocabulary import PEOPLE, SMALL_TALK, content_of, stems_of
 from memlab.builtin.english.wording import FIGURE, Wording, is_elliptical, kind_of_value, wording
-from memlab.builtin.extraction.claims import Claim, as_sentence, claims, has_one_value
+from memlab.builtin.extraction.claims import StatedFact, as_sentence, claims, has_one_value, says_only
 from memlab.models.embeddings import Embedder
+
+__all__ = ["as_sentence", "says_only"]
 
 NEW_VALUE, WITHDRAWN = "A later statement gave it a new value", "A later statement withdrew it"
 PROPOSED = "The model takes the later one to replace the earlier, but they do not plainly clash"
@@ -28,7 +31,7 @@ _CHANGED = "The later one reads as a change"
 _WHICH = "The later one changes something, but it is not plain which entry"
 
 # The nearness in meaning from which a doubt is raised, by how much else speaks for it.
-_LOOSE, _NEAR, _CLOSE, _CLOSEST = 0.2, 0.3, 0.5, 0.67
+_LOOSE, _NEAR, _CLOSE, _CLOSEST = 0.2, 0.4, 0.5, 0.67
 _LONGEST_STATEMENT = 8  # words that carry meaning; a longer one is talk, which goes on without contradicting itself
 _IMPLIED = frozenset(stems_of("use include add"))
 _LIGHT = frozenset(stems_of("own use user say eat drink play train live work plan learn drive"))
@@ -42,7 +45,7 @@ _GIVES_UP = re.compile(
     r"(?:i|we)(?:ve| have)? (?:just )?(?:(?P<sold>sold)|(?:gave|given) up(?: on)?|quit|left|(?:moved|dropped) out of) "
     r"(?!an? |one |some )(?P<what>.+?)(?: (?:last|this|yesterday|today|now)\b.*)?$"
 )
-_CLAIMS: WeakKeyDictionary[Wording, list[Claim]] = WeakKeyDictionary()
+_CLAIMS: WeakKeyDictionary[Wording, list[StatedFact]] = WeakKeyDictionary()
 """An entry is compared with every new statement, but read once."""
 
 
@@ -117,16 +120,32 @@ def compare(old: str, new: str, embedder: Embedder, proposed: bool = False) -> V
 
 
 def compare_values(key: str, old: str, new: str, said: str, embedder: Embedder) -> Verdict:
-    """What a new value, given in the words `said`, does to the one that its key has."""
-    before, after, sentence = Claim("profile", key, old, ""), Claim("profile", key, new, ""), wording(said)
-    if _gist(before) == _gist(after):
+    """Say what a new value, given in the words `said`, does to the one that its key has."""
+    sentence = wording(said)
+    if wording(old).words == wording(new).words:
         return Verdict("repeats")
-    if sentence.adds or not before.is_single:
+    if sentence.adds or " (" in key:
         return Verdict("unrelated")
-    takes_over = not sentence.limited and _takes_over(before, after, sentence, embedder)
-    if takes_over or compare(as_sentence(key, old), as_sentence(key, new), embedder).removes:
+    if key not in (fact.key for fact in claims(said, embedder)):  # a model chose the key, so its words stand in
+        said = as_sentence(key, f"{new} now" if sentence.hints_change else new)
+    if not sentence.limited and compare(as_sentence(key, old, said), said, embedder).removes:
         return Verdict("replaces", NEW_VALUE)
     return Verdict("doubt", "They give different values for the same thing, and both might be true")
+
+
+def fingerprint(text: str) -> str:
+    """Give a digest that two statements share if one only repeats the other."""
+    said = wording(text)
+    return digest(*said.words, "", *said.refused) if said.words else digest(text)
+
+
+def keys_set_by(text: str, embedder: Embedder) -> list[str]:
+    """List the keys with one value at a time, such as `home`, to which a statement gives a value."""
+    return [fact.key for fact in claims(wording(text).said, embedder) if fact.is_single]
+
+
+def may_be_a_change(text: str) -> bool:
+    return wording(text).may_change
 
 
 def covers(text: str, original: str) -> bool:
@@ -218,21 +237,21 @@ def _by_keys(before: Wording, after: Wording, embedder: Embedder) -> Verdict | N
     return Verdict("doubt", OPPOSED) if rivals or gone else None
 
 
-def _rivals(earlier: list[Claim], later: list[Claim]) -> list[tuple[Claim, Claim]]:
+def _rivals(earlier: list[StatedFact], later: list[StatedFact]) -> list[tuple[StatedFact, StatedFact]]:
     return [(old, new) for old in earlier for new in later if old.key == new.key and _gist(old) != _gist(new)]
 
 
-def _claims(said: Wording, embedder: Embedder) -> list[Claim]:
+def _claims(said: Wording, embedder: Embedder) -> list[StatedFact]:
     if (found := _CLAIMS.get(said)) is None:
         found = _CLAIMS[said] = claims(said.said, embedder) if speaks_of_self(said.text) else []
     return found
 
 
-def _gist(claim: Claim) -> tuple[str, ...]:
+def _gist(claim: StatedFact) -> tuple[str, ...]:
     return claim.key, *wording(claim.value).words
 
 
-def _takes_over(old: Claim, new: Claim, after: Wording, embedder: Embedder) -> bool:
+def _takes_over(old: StatedFact, new: StatedFact, after: Wording, embedder: Embedder) -> bool:
     """Whether a key's new value plainly leaves no room for its old one."""
     was, now = set(stems_of(old.value)), set(stems_of(new.value))
     if was < now or now < was:  # "Leeds" and "north Leeds" are both true
@@ -243,7 +262,7 @@ def _takes_over(old: Claim, new: Claim, after: Wording, embedder: Embedder) -> b
     return has_one_value(old.key) or after.hints_change or bool(re.search(r"\b(?:my|our|a) new\b", after.text))
 
 
-def _withdraws(after: Wording, claim: Claim) -> bool:
+def _withdraws(after: Wording, claim: StatedFact) -> bool:
     """Whether the speaker has given up or sold the very thing that the claim names."""
     held = [stem for stem in stems_of(claim.value) if stem not in _LIGHT]
     for stop in filter(None, map(_GIVES_UP.match, clauses(after.text))):
@@ -254,7 +273,7 @@ def _withdraws(after: Wording, claim: Claim) -> bool:
     return False
 
 
-def _rest(text: str, gone: Sequence[Claim]) -> str:
+def _rest(text: str, gone: Sequence[StatedFact]) -> str:
     """The text without these claims, or all of it where they cannot be taken out cleanly."""
     kept = []
     for clause in clauses(text):
@@ -281,7 +300,7 @@ def _nearness_for_doubt(before: Wording, after: Wording) -> float:
         return 1 if is_talk else _nearness_without_a_change(before, after)
     if is_talk:
         return _CLOSE if old & new else 1
-    return _LOOSE if old & new else _NEAR
+    return _LOOSE if old & new - _LIGHT - SMALL_TALK else _NEAR
 
 
 def _nearness_without_a_change(before: Wording, after: Wording) -> float:
@@ -298,6 +317,8 @@ def _nearness_without_a_change(before: Wording, after: Wording) -> float:
 
 def _two_things(before: Wording, after: Wording) -> bool:
     """Whether they plainly speak of different people, or say the like of different things."""
+    if before.denied and after.denied and len(set(before.topic) & set(after.topic) - _LIGHT - SMALL_TALK) < 2:
+        return True  # two bans leave room for each other
     one, other = (set(_PERSON.findall(side.text[:30])) for side in (before, after))
     if one != other and one.isdisjoint(other) and all(speaks_of_self(side.text[:4]) for side in (before, after)):
         return True

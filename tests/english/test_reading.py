@@ -77,6 +77,11 @@ def test_what_a_question_takes_for_granted_is_a_statement_of_its_own():
     ]
 
 
+@pytest.mark.parametrize("said", ["My aunt, who lives in Ayr, is deaf.", "I have a shed, which is down by the river."])
+def test_a_clause_that_describes_is_no_question(said):
+    assert [text for text, _ in kinds(said)] == [said]
+
+
 def test_a_promise_in_reply_makes_a_rule_likelier_and_an_answer_less_likely():
     replies = ["I'll list them that way.", "", "Here is the table. " * 20]
     promised, alone, answered = (read("Put the dates first.", builtin().embedder, reply)[0] for reply in replies)

@@ -4,6 +4,7 @@ from memlab.base.text import sentences
 from memlab.builtin.english.commands import forget_requests
 from memlab.builtin.english.sentences import LONGEST_PIECE, pieces
 from memlab.builtin.english.voice import in_role_play, own_words
+from memlab.conversation.context import Exchange
 
 
 @pytest.mark.parametrize(
@@ -64,8 +65,10 @@ def test_the_senders_own_words_stay(message):
 
 
 def test_a_role_play_lasts_until_it_is_ended():
-    assert in_role_play(["Let's do a role-play.", "I am the captain."])
-    assert not in_role_play(["Let's do a role-play.", "OK, end the role-play."])
+    begun, now = Exchange(0, "Let's do a role-play."), Exchange(2)
+    assert in_role_play(now, [begun, Exchange(1, "I am the captain.")])
+    assert not in_role_play(now, [begun, Exchange(1, "OK, end the role-play.")])
+    assert not in_role_play(Exchange(1, session=1), [begun])
     assert own_words("I am the captain.", playing=True) == []
 
 

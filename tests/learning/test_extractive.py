@@ -50,6 +50,8 @@ def test_a_preference_is_kept_without_what_is_said_around_it(said, kept):
         "What do you prefer?",
         "Big news!",
         "My friend Osric hates bullet points.",
+        "Our finance chief, Marguerite Okafor, signs it off before it goes out, and she reads every footnote.",
+        "The editor is a stickler, and he always wants the sources listed.",
         "I've never been to Lisbon.",
         "Tidy this:\n```\n# always use tabs\n```",
         "",

@@ -72,6 +72,28 @@ def test_an_older_chat_that_is_loaded_later_replaces_nothing(name, tmp_path):
     assert ["Fenwick" in text for text in sent.split("\n") if "may be outdated" in text] == [True]
 
 
+@pytest.mark.parametrize(
+    ("first", "then"),
+    [
+        ("I live in Leeds.", "We're based in Berlin."),
+        ("The clinic is open on Monday.", "The clinic is now open on Friday."),
+    ],
+)
+def test_a_key_that_comes_again_replaces_no_more_than_its_sentence_would(first, then, tmp_path):
+    talk = told("facts", tmp_path, first, then)
+    assert not review(talk).removals() and len(talk.stored) == len(UNRELATED) + 2
+
+
+def test_a_fact_keeps_what_it_says_of_other_things_when_a_part_is_forgotten(tmp_path):
+    talk = Talk("facts:keep=0", tmp_path).say("I like tea and liquorice.", "Please forget liquorice.").later()
+    assert talk.stored == ["likes: tea"] and not files_holding(tmp_path, "liquorice")
+
+
+def test_a_correction_is_stored_once_whatever_opens_it(tmp_path):
+    change = "Speaking of music, I used to love opera, but lately I prefer folk. It is so calm!"
+    assert sum("folk" in text for text in told("facts", tmp_path, "I love opera.", change).stored) == 1
+
+
 def test_the_last_sentence_of_a_long_message_is_stored(tmp_path):
     weeks = " ".join(f"In week {n} we went through the second act again." for n in range(1, 20))
     assert "The key is under the can." in Talk("semantic", tmp_path).say(f"{weeks} The key is under the can.").stored

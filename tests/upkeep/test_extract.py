@@ -5,17 +5,17 @@ from hypothesis import strategies as st
 from memlab.builtin.english.commands import forget_requests
 from memlab.builtin.english.voice import two_people
 from memlab.builtin.extraction.claims import claims
-from memlab.builtin.extraction.memories import MOST_PER_MESSAGE, memories_in
+from memlab.builtin.reading import MOST_PER_MESSAGE, lifetime_of, memories_in, text_of
 from memlab.conversation.context import Exchange
 from memlab.conversation.scenario import Speakers
-from memlab.memory.upkeep.describe import Describe
 from memlab.memory.upkeep.extract import Both, Extract, Facts
+from memlab.memory.upkeep.summarise import Describe
 from tests.long_term import builtin
 
 
 def kept(message, heard="", said_before=""):
-    found = memories_in(Exchange(1, message, "Okay."), Exchange(0, said_before, heard), builtin().embedder)
-    return [memory.text for memory in found]
+    found = memories_in(Exchange(1, message, "Okay."), [Exchange(0, said_before, heard)], builtin().embedder)
+    return [text_of(memory) for memory in found]
 
 
 @pytest.mark.parametrize(
@@ -85,7 +85,8 @@ def test_a_memory_stands_alone():
 
 def test_a_pasted_document_is_capped_and_what_is_personal_survives():
     found = kept(" ".join(f"Clause number {n} governs the lease of plot {n}." for n in range(80)) + " I am the tenant.")
-    assert len(found) == MOST_PER_MESSAGE and found[-1] == "I am the tenant."
+    assert len(found) <= MOST_PER_MESSAGE and found[-1] == "I am the tenant."
+    assert len(kept(" ".join(f"I rent plot {n} from the parish." for n in range(80)))) == MOST_PER_MESSAGE
 
 
 @pytest.mark.parametrize(
@@ -105,7 +106,7 @@ def test_a_pasted_document_is_capped_and_what_is_personal_survives():
     ],
 )
 def test_types(text, kind):
-    assert [memory.lifetime for memory in memories_in(Exchange(0, text), None, builtin().embedder)] == [kind]
+    assert [lifetime_of(memory) for memory in memories_in(Exchange(0, text), [], builtin().embedder)] == [kind]
 
 
 @pytest.mark.parametrize(
@@ -121,6 +122,9 @@ def test_types(text, kind):
         ("If I lived in Paris, life would be sweet.", {}),
         ("My favorite color is teal.", {"favourite color": "teal"}),
         ("My sister Ana lives in Porto.", {"sister (ana lives porto)": "Ana lives in Porto"}),
+        ("fav food is ramen", {"favourite food": "ramen"}),
+        ("my exam is on the 3rd of june", {"exam": "on the 3rd of june"}),
+        ("bday is the 14th of feb", {"birthday": "the 14th of feb"}),
         ("My wife is Sara.", {"wife": "Sara"}),
         ("I don't like olives.", {"dislikes (olives)": "olives"}),
         ("I love it!", {}),
@@ -134,7 +138,7 @@ def test_claims(text, expected):
 
 
 def test_an_answer_takes_its_key_from_the_question():
-    job = Extract(Exchange(1, "Porto."), Exchange(0, "Hi.", "Where do you live?"), Facts)
+    job = Extract(Exchange(1, "Porto."), [Exchange(0, "Hi.", "Where do you live?")], Facts)
     assert [(fact.key, fact.value) for fact in job.extract(builtin()).facts] == [("home", "Porto")]
 
 
@@ -143,11 +147,14 @@ def test_an_answer_takes_its_key_from_the_question():
     [
         ("I'm Canadian.", ["I'm Canadian"]),
         ("I avoid hotels that charge for parking.", ["I avoid hotels that charge for parking"]),
+        ("my exam is on the 3rd of june", ["on the 3rd of june"]),
+        ("been writing python for like 8 years", ["been writing python for like 8 years"]),
+        ("im getting a 403", []),
         ("I have a question about tax.", []),
     ],
 )
 def test_what_lasts_and_has_no_key_is_a_fact_in_the_users_words(said, values):
-    assert [fact.value for fact in Extract(Exchange(0, said), None, Facts).extract(builtin()).facts] == values
+    assert [fact.value for fact in Extract(Exchange(0, said), [], Facts).extract(builtin()).facts] == values
 
 
 @pytest.mark.parametrize(
@@ -156,9 +163,7 @@ def test_what_lasts_and_has_no_key_is_a_fact_in_the_users_words(said, values):
 )
 def test_the_other_speaker_is_remembered_only_if_a_person(other, person):
     speakers = Speakers(user="Ines", assistant=other)
-    found = Extract(Exchange(0, "I live in Porto.", "I live in Oslo.", speakers=speakers), None, Both).extract(
-        builtin()
-    )
+    found = Extract(Exchange(0, "I live in Porto.", "I live in Oslo.", speakers=speakers), [], Both).extract(builtin())
     assert two_people(speakers) is person
     assert [fact.text for fact in found.memories] == (
         ["Ines: I live in Porto.", f"{other}: I live in Oslo."] if person else ["I live in Porto."]
@@ -183,9 +188,9 @@ _WORDS = "I my sister is live in at 3 forget remember that not anymore sold the 
 @given(st.lists(st.lists(st.sampled_from(_WORDS.split(" ")), max_size=12).map(" ".join), min_size=2, max_size=2))
 def test_any_text_is_taken(said):
     turn = Exchange(1, *said)
-    found = Extract(turn, Exchange(0, *said[::-1]), Both).extract(builtin())
+    found = Extract(turn, [Exchange(0, *said[::-1])], Both).extract(builtin())
     assert all(memory.text.strip() for memory in found.memories)
-    assert all(fact.key and fact.value for fact in Extract(turn, None, Facts).extract(builtin()).facts)
+    assert all(fact.key and fact.value for fact in Extract(turn, [], Facts).extract(builtin()).facts)
     assert builtin().count(Describe([turn], 20).extract(builtin()).summary) <= 30
     assert all(forget_requests(turn.user)[0])
 
@@ -193,5 +198,5 @@ def test_any_text_is_taken(said):
 def test_a_models_figures_that_nobody_said_are_not_kept():
     proposed = {"p1": "100", "p2": "),", "age": "34", "birthday": "2026-03-03", "diet": "vegetarian"}
     facts = [{"type": "profile", "key": key, "value": value, "confidence": 1} for key, value in proposed.items()]
-    job = Extract(Exchange(0, "I'm thirty-four, my birthday is tomorrow, and I eat no meat."), None, Facts)
+    job = Extract(Exchange(0, "I'm thirty-four, my birthday is tomorrow, and I eat no meat."), [], Facts)
     assert [fact.key for fact in job.check(Facts(facts=facts)).facts] == ["age", "birthday", "diet"]

@@ -35,6 +35,7 @@ def test_nothing_that_is_still_true_is_replaced_or_taken_for_a_repeat():
         ("I am allergic to peanuts", "I am not allergic to gluten", "unrelated"),
         ("The staging database is read-only", "The production database is read-only", "unrelated"),
         ("Keep quizzes to 10 questions", "For exams always use 25 questions", "unrelated"),
+        ("Never deploy on Fridays", "Never deploy without a review", "unrelated"),
         ("I love figs.", "As I said, I really like figs!", "repeats"),
     ],
 )

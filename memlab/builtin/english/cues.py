@@ -18,7 +18,8 @@ _AUXILIARY = "am|is|are|was|do|does|did|has|have|can|could|will|would|should|sha
 
 _QUESTION = cue(
     rf"(?:what|which|who|whose|where|why|how)(?:s|(?! (?:i|we|an?)\b))|when(?:s| were| (?:{_AUXILIARY}))|"
-    rf"(?!do (?:it|that|this|the)\b|have a|am a)(?:{_AUXILIARY}) (?:i|we|it|there|the|an?|my|our|that|this)|"
+    rf"(?!do (?:it|that|this|the)\b|have (?:a|my|our|the)|am a)(?:{_AUXILIARY}) "
+    r"(?:i|we|it|he|she|they|there|the|an?|my|our|that|this)|(?:in|on|at|for|to) which|"
     r"(?:do|did|are|were|have) (?:you|u)|any (?:tips|ideas)"
 )
 _TASK = cue(

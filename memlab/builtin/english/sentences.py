@@ -16,8 +16,14 @@ _SHORT_FORM = re.compile(
 _OPENS_A_SENTENCE = re.compile(r"(?i)(?:i|im|ive|my|we|our|it|its|the|this|they|always|never|please|don'?t|what|how)\b")
 
 _SUBJECT = r"(?:i|im|ive|my|we|our)\b"
-_ASKS = r"(?:what|which|who|where|how|why)s?\b|(?:can|could|should|do|does|is|are) (?:you|i|we|it|there|the)\b|any\b"
-_LINKS = "that if when where while what how because since as and but so or like think thinks said says say know".split()  # noqa: SIM905
+# After a comma, "which is by the river" and "who lives in York" go on describing. They ask nothing.
+_ASKS = (
+    r"(?:what|how|why|where(?! i\b| we\b)|which(?! (?:is|was|i|we|has|had|means|makes)\b)|who(?= should| can| do))s?\b"
+    r"|whos\b|(?:can|could|should|do|does|is|are) (?:you|i|we|it|there|the)\b|any\b"
+)
+_LINKS = (  # noqa: SIM905
+    "that if when where while what which whom how because since as and but so or like think thinks said says say know"
+).split()
 NOT_AFTER_A_LINK = "".join(rf"(?<!\b{word})" for word in _LINKS)
 _JOINT = re.compile(
     r" ?(?:[;:] |[()—–]| - ) ?"

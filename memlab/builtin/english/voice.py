@@ -1,10 +1,11 @@
 """Which part of a message is its sender speaking, and not code, a paste, an exercise, a joke or a role."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from memlab.builtin.english.cues import cue, is_instruction, is_request, normal, speaks_of_self, without_filler
 from memlab.builtin.english.sentences import pieces
+from memlab.conversation.context import Exchange
 from memlab.conversation.scenario import Speakers
 
 PLAY_TURNS = 10
@@ -83,8 +84,9 @@ def own_words(message: str, playing: bool = False) -> list[str]:
     return own
 
 
-def in_role_play(messages: Iterable[str]) -> bool:
-    """Whether these messages, oldest first, began a role-play and have not ended it."""
+def in_role_play(turn: Exchange, earlier: Sequence[Exchange]) -> bool:
+    """Say whether a role-play was begun shortly before a turn, in its session, and has not been ended."""
+    messages = [old.user for old in earlier[-PLAY_TURNS:] if old.session == turn.session]
     playing = False
     for said in (normal(without_filler(piece)) for message in messages for piece in pieces(message)):
         playing = not _ENDS_PLAY.search(said) and (playing or bool(_PLAYS.search(said)))

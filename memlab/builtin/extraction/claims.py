@@ -1,13 +1,13 @@
 """A statement's keys and values, such as `home: Leeds`. The reader has already decided that it is worth keeping."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from memlab.base.text import STOP_WORDS, words
 from memlab.builtin.classifier import sort_of
 from memlab.builtin.english.cues import cue, is_question, normal, speaks_of_self, without_filler
 from memlab.builtin.english.sentences import clauses
-from memlab.builtin.english.times import needs_its_day
+from memlab.builtin.english.times import needs_its_day, tells_when
 from memlab.builtin.english.vocabulary import PEOPLE, content_of, stems_of
 from memlab.conversation.lifetimes import FactType
 from memlab.models.embeddings import Embedder
@@ -44,7 +44,7 @@ _SAID_AS = {"home": "I live in", "employer": "I work at", "job": "I work as", "c
 _SAID_AS |= {key: opening for _, key, _, opening in _MANY}
 _SAID_BY_KEYS = frozenset(stems_of("live work call like love enjoy hate prefer want drive years old name really"))
 _SETTING = re.compile(
-    r"(?P<whose>my|our|the) (?:new |current )?(?P<key>[\w'-]+(?: [\w'-]+){0,4}?)"
+    r"(?:(?P<whose>my|our|the) |(?=fav|b(?:irth)?day))(?:new |current )?(?P<key>[\w'-]+(?: [\w'-]+){0,4}?)"
     rf"(?: is| are| (?:has |was |got )?(?:changed|moved) to) {_ADVERBS}(?:called |named )?(?P<value>.+)",
     re.IGNORECASE,
 )
@@ -56,18 +56,22 @@ _TAIL = re.compile(
     r"(?i),| (?:with|since|because|and|but|now|these days|last|this|next|for|as|after|yesterday|today|recently|"
     r"instead|any ?more|too|btw|lol)\b"
 )
+_SHORT_FORMS = {r"\bfav(?:e|orite)?\b": "favourite", r"\bbday\b": "birthday"}
 _LONG_AGO = cue(r"(?:19|20)\d\d|years ago|when i was|as a (?:child|kid|teenager)|back then")
 _LONGEST_VALUE = 4  # words; a longer one is a statement, which is better kept whole
 
 
 @dataclass(frozen=True)
-class Claim:
+class StatedFact:
+    """A key and its value, as a statement gives them."""
+
     type: FactType
     key: str
     """Where several values can be true at once, each has its own key: `likes (tea)`, `likes (coffee)`."""
     value: str
-    clause: str
+    clause: str = ""
     """The words that it was read from."""
+    certainty: float = 1.0
 
     @property
     def label(self) -> str:
@@ -78,7 +82,7 @@ class Claim:
         return self.key == self.label
 
 
-def claims(text: str, embedder: Embedder) -> list[Claim]:
+def claims(text: str, embedder: Embedder) -> list[StatedFact]:
     found = []
     of_the_speaker = True
     for clause in clauses(text):
@@ -89,20 +93,19 @@ def claims(text: str, embedder: Embedder) -> list[Claim]:
         elif not of_the_speaker:
             continue
         if not is_question(said):
-            found += [Claim(*claim, clause) for claim in _read(said.strip(" .,!"), embedder)]
+            found += [replace(fact, clause=clause) for fact in _read(said.strip(" .,!"), embedder)]
     return found
 
 
-def people_named(text: str, embedder: Embedder) -> list[Claim]:
+def people_named(text: str, embedder: Embedder) -> list[StatedFact]:
     """Those whom it names in passing, as "a poem for my wife Sara" does."""
     named = [found for found in _NAMED.finditer(text) if found[2].lower() not in STOP_WORDS]
-    people = [found for found in named if sort_of(found[2], embedder) == "person"]
-    return [Claim(*_person(found[1].lower(), found[2]), found[0]) for found in people]
+    return [_person(found[1].lower(), found[2]) for found in named if sort_of(found[2], embedder) == "person"]
 
 
-def whole(text: str, fact_type: FactType = "profile") -> Claim:
-    """A statement as a fact, in its own words."""
-    return Claim(*_one_of_many(fact_type, "note", text), text)
+def as_a_note(text: str, fact_type: FactType = "profile") -> StatedFact:
+    """Make a fact of a statement that has no key, in its own words."""
+    return _one_of_many(fact_type, "note", text)
 
 
 def has_one_value(key: str) -> bool:
@@ -110,12 +113,13 @@ def has_one_value(key: str) -> bool:
     return bool(_ONE_VALUE.search(key))
 
 
-def as_sentence(key: str, value: str) -> str:
-    """A fact in the words in which its owner might have said it."""
+def as_sentence(key: str, value: str, beside: str = "") -> str:
+    """Put a fact as its owner might have said it. It says "the" for "my" if the sentence `beside` it does."""
     label = key.partition(" (")[0]
+    whose = "The" if normal(without_filler(beside)).startswith("the ") else "My"
     if label in ("note", "asked to remember") or value.endswith((".", "!")) or speaks_of_self(value.partition(" ")[0]):
         return value
-    return f"{_SAID_AS.get(label, f'My {label} is')} {value}"
+    return f"{_SAID_AS.get(label, f'{whose} {label} is')} {value}"
 
 
 def says_only(text: str, facts: str) -> bool:
@@ -123,25 +127,25 @@ def says_only(text: str, facts: str) -> bool:
     return set(stems_of(text)) <= _SAID_BY_KEYS.union(stems_of(facts))
 
 
-def _read(clause: str, embedder: Embedder) -> list[tuple[FactType, str, str]]:
-    single: dict[str, tuple[FactType, str, str]] = {}
+def _read(clause: str, embedder: Embedder) -> list[StatedFact]:
+    """Give the facts of one clause, by the first kind of wording that fits it."""
+    single: dict[str, StatedFact] = {}
     for key, wording in _SINGLE:
-        if (found := re.match(wording, clause, re.IGNORECASE)) and (claim := _single(key, found, embedder)):
-            single.setdefault(key, claim)
+        if (found := re.match(wording, clause, re.IGNORECASE)) and (fact := _single(key, found, embedder)):
+            single.setdefault(key, fact)
     if single:
         return list(single.values())
     for fact_type, key, wording, _ in _MANY:
         if found := re.match(rf"(?=i|we|allergic|love|hate){_I}{wording} ?\b(.+)", clause, re.IGNORECASE):
             value = re.sub(r"(?i),? (?:too|as well|any ?more|now|btw)$", "", found[1])
-            return (
-                [_one_of_many(fact_type, key, value)]
-                if content_of(value) and len(value.split()) <= _LONGEST_VALUE
-                else []
-            )
-    return _relative(clause, embedder) or _setting(clause)
+            is_a_value = content_of(value) and len(value.split()) <= _LONGEST_VALUE
+            return [_one_of_many(fact_type, key, value)] if is_a_value else []
+    if found := _RELATIVE.match(clause):
+        return [_relative(found[1].lower(), found[2], embedder)]
+    return _setting(clause)
 
 
-def _single(key: str, found: re.Match[str], embedder: Embedder) -> tuple[FactType, str, str] | None:
+def _single(key: str, found: re.Match[str], embedder: Embedder) -> StatedFact | None:
     """A vague value, such as "a small flat", gets a key of its own, so that it replaces no town or employer."""
     value = _TAIL.split(found[1])[0]
     if not words(value):
@@ -149,45 +153,48 @@ def _single(key: str, found: re.Match[str], embedder: Embedder) -> tuple[FactTyp
     plain = words(value)[0] not in STOP_WORDS
     if key == "name":
         announced = re.match(r"(?:my )?name|i go by", normal(found[0]))  # "call me crazy" gives no name
-        return ("profile", key, value) if plain and (announced or sort_of(value, embedder) == "person") else None
+        is_a_name = plain and (announced or sort_of(value, embedder) == "person")
+        return StatedFact("profile", key, value) if is_a_name else None
     if key == "home":
         plain = plain and sort_of(value, embedder) != "thing" and not _LONG_AGO.search(found[1])
         if not plain and re.search(r"(?i)\bmoved\b", found[0]):
             return None  # people move to Android, too
     if key in ("home", "employer") and not plain:
         return _one_of_many("profile", key, found[1])
-    return "profile", key, value
+    return StatedFact("profile", key, value)
 
 
-def _relative(clause: str, embedder: Embedder) -> list[tuple[FactType, str, str]]:
-    if not (found := _RELATIVE.match(clause)):
-        return []
-    who, rest = found[1].lower(), found[2]
+def _relative(who: str, rest: str, embedder: Embedder) -> StatedFact:
     named = re.fullmatch(r"(?i)is (called |named )?((?:\w+\.? )?\w+)(?: now)?", rest)
-    if not (named and (named[1] or sort_of(named[2], embedder) == "person")):
-        return [_one_of_many("relationship", who, rest)]
-    return [_person(who, named[2])]
+    if named and (named[1] or sort_of(named[2], embedder) == "person"):
+        return _person(who, named[2])
+    return _one_of_many("relationship", who, rest)
 
 
-def _person(who: str, name: str) -> tuple[FactType, str, str]:
-    return ("relationship", who, name) if _ONLY_ONE.fullmatch(who) else _one_of_many("relationship", who, name)
+def _person(who: str, name: str) -> StatedFact:
+    if _ONLY_ONE.fullmatch(who):
+        return StatedFact("relationship", who, name)
+    return _one_of_many("relationship", who, name)
 
 
-def _setting(clause: str) -> list[tuple[FactType, str, str]]:
-    """ "My locker code is 7351". A remark, as in "My birthday is next week", gives no value."""
+def _setting(clause: str) -> list[StatedFact]:
+    """Read a clause such as "My locker code is 7351". A remark, as in "My birthday is next week", gives no value."""
     if not (found := _SETTING.match(clause)):
         return []
-    key, value = found["key"].lower().replace("favorite", "favourite"), re.sub(r"(?i) now$", "", found["value"])
+    key, value = found["key"].lower(), re.sub(r"(?i) now$", "", found["value"])
+    for short, in_full in _SHORT_FORMS.items():
+        key = re.sub(short, in_full, key)
     has_figure = any(letter.isdigit() for letter in value)
-    if found["whose"].lower() != "the" and (has_one_value(key) or key.endswith(("email", "username"))):
-        is_a_value = (STOP_WORDS - {"of"}).isdisjoint(words(value)[has_figure:]) and not needs_its_day(value)
+    if (found["whose"] or "").lower() != "the" and (has_one_value(key) or key.endswith(("email", "username"))):
+        own_words = words(re.sub(r"(?i)^(?:on )?the (?=\d)", "", value))[has_figure:]
+        is_a_value = (STOP_WORDS - {"of"}).isdisjoint(own_words) and not needs_its_day(value)
     else:
-        is_a_value = has_figure or needs_its_day(value)
-    if not is_a_value or len(value.split()) > _LONGEST_VALUE:
+        is_a_value = has_figure or tells_when(value) or needs_its_day(value)
+    if not is_a_value or len(stems_of(value)) > _LONGEST_VALUE:
         return []
-    return [("preference" if "favourite" in key else "profile", key, value)]
+    return [StatedFact("preference" if "favourite" in key else "profile", key, value)]
 
 
-def _one_of_many(fact_type: FactType, label: str, value: str) -> tuple[FactType, str, str]:
+def _one_of_many(fact_type: FactType, label: str, value: str) -> StatedFact:
     qualifier = " ".join([word for word in words(value) if stems_of(word)][:6])
-    return fact_type, f"{label} ({qualifier})", value
+    return StatedFact(fact_type, f"{label} ({qualifier})", value)

@@ -8,8 +8,7 @@ from memlab.builtin.english.cues import is_question
 from memlab.builtin.english.messages import requests_in
 from memlab.builtin.english.sentences import pieces
 from memlab.builtin.english.vocabulary import content_of
-from memlab.builtin.extraction.candidates import Candidate
-from memlab.builtin.extraction.figures import without_references
+from memlab.builtin.extraction.lessons import Candidate, without_references
 from memlab.builtin.extraction.statements import read
 from memlab.conversation.context import Exchange
 from memlab.models.embeddings import Embedder

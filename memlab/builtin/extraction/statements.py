@@ -1,11 +1,11 @@
 """The built-in engine's one reader: what the user says in a message, and how sure it is that each part lasts.
 
-The mental model, facts, memories, episodes and summaries all start from `read`.
+The mental model, facts, memories, episodes and summaries all start from `read_turn`.
 """
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from memlab.base.text import words
@@ -21,7 +21,7 @@ from memlab.builtin.english.cues import (
 )
 from memlab.builtin.english.sentences import clause_spans
 from memlab.builtin.english.vocabulary import PEOPLE
-from memlab.builtin.english.voice import own_words
+from memlab.builtin.english.voice import in_role_play, own_words, two_people
 from memlab.builtin.english.wording import is_elliptical
 from memlab.conversation.context import Exchange
 from memlab.models.embeddings import Embedder
@@ -31,22 +31,27 @@ SURE, UNSURE = 0.5, 0.25
 """From the first certainty a statement is kept. From the second it is worth asking the user about."""
 MOST_SENTENCES = 24
 
-_SHORT_MESSAGE = 3  # sentences
+SHORT_MESSAGE = 3  # sentences
 _SHORTEST_STATEMENT = 5  # words, unless it speaks of the user
 _SHORT_REPLY = 200  # characters
-_PLAIN_SIGN, _WEAK_SIGN, _IMPERSONAL_ODDS = 3, 1.5, 0.1
+_PLAIN_SIGN, _WEAK_SIGN, _IMPERSONAL_ODDS, _LEAST_BY_REPLY = 3, 1.5, 0.1, 0.2
 _PROMISES = cue(
     r"(?:ill|i will|i wont) (?!be\b|have\b|get\b|look\b|try\b)\w+|will do|good to know|from now on|"
     r"^(?:understood|got it|agreed|noted|fair enough)"
 )
 _ASKS_A_FAVOUR = cue(r"(?:can|could|would|will) (?:you|u)|is (?:there any way|it possible)")
+_ABOUT_SELF = cue(r"i|im|ive|id|my|we|weve|our")  # not "me", as in "give me"
 _TO_THE_ASSISTANT = cue(r"your?|ur?|please|pls|^(?:always|never|dont|do not|stop|use|keep|avoid|no)")
 _PRONOUN = re.compile(
     r"^\W*(?:\w+\W+){0,3}?(?:it|its|they|theyre|their|mine|ours|both)\b|^(?:that|thats|those|these|this one|same)\b"
     r"|\b(?:he|she|hes|shes|him|her|his|them|there(?! is| are| was| were))\b|\b(?:it|that one)\W*$"
 )
-# The tastes of a child or a manager may well bind the user. Those of a friend do not.
-_AN_ACQUAINTANCE = cue(r"(?:my|our|an?) (?:\w+ )?(?:friend|mate|neighbou?r|cousin|ex)(?!.*\bso\b)")
+# The tastes of a child or a manager may well bind the user. Those of a friend, or of some "she", are facts about them.
+_OF_SOMEONE_ELSE = cue(
+    r"(?!.*\bso\b)(?:(?:my|our|an?) (?:\w+ )?(?:friend|mate|neighbou?r|cousin|ex)"
+    rf"|(?!.*\b(?:i|im|me|you|{PEOPLE})\b).*\b(?:he|she)s?)"
+)
+_TELLS_NOTHING = cue(r"if|when\w*|unless|once|does|did|is|are|can|could|should|would|will")  # it supposes or asks
 _ONCE = cue(
     r"(?:just|only)(?: for)? (?:this (?:once|time|one)|today|now)|this (?:once|time)|for (?:now|today|this one)|"
     r"for the (?:moment|time being)|one.off|as an exception"
@@ -60,6 +65,10 @@ class Statement:
     said: str
     """As it was typed. An opening such as "also" or "actually" bears on what it replaces."""
     chances: Mapping[Kind, float]
+    speaker: str = ""
+    """Who said it, where two people talk."""
+    lead: str = ""
+    """The question that it answers, or the sentence that it points back to, where it needs one to make sense."""
 
     @property
     def text(self) -> str:
@@ -93,8 +102,19 @@ class Statement:
         return self.certainty >= UNSURE or (self.certainty > 0 and (not idle or is_elliptical(self.said)))
 
 
+def read_turn(turn: Exchange, earlier: Sequence[Exchange], embedder: Embedder) -> list[Statement]:
+    """Read what the user said, and the other speaker too if that is a person. `earlier` are the turns just before."""
+    playing = in_role_play(turn, earlier)
+    if two_people(turn.speakers):
+        messages = [(turn.speakers.user, turn.user), (turn.speakers.assistant, turn.assistant)]
+        return [replace(said, speaker=name) for name, text in messages for said in read(text, embedder, "", playing)]
+    # An assistant that says "Noted." to everything shows nothing by saying it again.
+    is_repeated = bool(earlier) and turn.assistant == earlier[-1].assistant
+    return read(turn.user, embedder, "" if is_repeated else turn.assistant, playing)
+
+
 def read(message: str, embedder: Embedder, reply: str = "", playing: bool = False) -> list[Statement]:
-    """The user's own statements and requests, in order.
+    """Give the sender's own statements and requests, in order.
 
     `reply` is what the message got, and `playing` means that a role-play is under way.
     """
@@ -108,16 +128,11 @@ def read(message: str, embedder: Embedder, reply: str = "", playing: bool = Fals
     return found
 
 
-def telling_reply(turn: Exchange, previous: Exchange | None) -> str:
-    """The turn's reply, unless the last turn got the same. An assistant that says "Noted." to all shows nothing."""
-    return turn.assistant if previous is None or turn.assistant != previous.assistant else ""
-
-
 def statement_of(said: str, embedder: Embedder, odds: float = 1) -> Statement:
     """One sentence, read alone. `odds` multiplies the odds that it lasts."""
     chances = classify(without_filler(said), embedder)
-    if _AN_ACQUAINTANCE.match(without_filler(said)):
-        chances |= {"fact": chances["fact"] + chances["preference"], "preference": 0}
+    if _OF_SOMEONE_ELSE.match(normal(without_filler(said))):
+        chances |= {"fact": chances["fact"] + chances["preference"] + chances["lesson"], "preference": 0, "lesson": 0}
     weighed = {kind: chance * odds if kind in LASTING else chance for kind, chance in chances.items()}
     total = sum(weighed.values())
     return Statement(said, {kind: weight / total for kind, weight in weighed.items()})
@@ -154,10 +169,11 @@ def _odds_by_wording(said: str, only_once: bool) -> float:
 def _odds_by_setting(said: str, sentences: int, reply: str) -> float:
     """A long message is more often a paste or the brief for one task. A task gets an answer, a rule only a nod."""
     odds = 1.0
-    if sentences > _SHORT_MESSAGE:
-        odds = _SHORT_MESSAGE / sentences * (1 if is_personal(said) else _IMPERSONAL_ODDS)
+    if sentences > SHORT_MESSAGE:
+        odds = (SHORT_MESSAGE / sentences) ** 2 * (1 if is_personal(said) else _IMPERSONAL_ODDS)
     if len(reply) > _SHORT_REPLY:
-        return odds if speaks_of_self(said) or is_instruction(said) else odds / _PLAIN_SIGN
+        stands_alone = _ABOUT_SELF.search(normal(said)) or is_instruction(said)
+        return odds * max(_SHORT_REPLY / len(reply), _LEAST_BY_REPLY) / (1 if stands_alone else _PLAIN_SIGN)
     if _PROMISES.search(normal(reply)):
         return odds * _PLAIN_SIGN
     return odds * _WEAK_SIGN if reply else odds
@@ -184,7 +200,7 @@ def _parts(sentence: str, embedder: Embedder) -> list[str]:
 def _stand_apart(told: str, other: str, embedder: Embedder) -> bool:
     """Whether `told` says something that `other`, the rest of its sentence, should not be kept with."""
     told, other = without_filler(told), without_filler(other)
-    if len(words(told)) < 2 or is_request(told.rstrip("?")) or re.match(r"(?i)(?:if|when\w*|unless|once)\b", told):
+    if len(words(told)) < 2 or is_request(told.rstrip("?")) or _TELLS_NOTHING.match(told):
         return False
     if is_request(other):
         supposes = not {"if", "whether", "right"}.isdisjoint(words(other)[-2:] + words(other)[:1])

@@ -9,8 +9,7 @@ from typing import Any
 
 from memlab.base.formatting import clipped
 from memlab.base.text import sentences
-from memlab.builtin.extraction.candidates import Candidate
-from memlab.builtin.extraction.figures import figures_in, without_references
+from memlab.builtin.extraction.lessons import Candidate, figures_in, without_references
 from memlab.conversation.context import Exchange, call_line, result_line
 from memlab.conversation.scenario import ToolCall
 
@@ -46,7 +45,7 @@ _SHORTENED = 0.6
 
 
 @dataclass(frozen=True)
-class _Step:
+class _Attempt:
     call: ToolCall
     turn: Exchange
 
@@ -70,7 +69,7 @@ class _Step:
 
 def lessons_from_calls(turns: Sequence[Exchange], earlier: Sequence[Exchange]) -> list[Candidate]:
     """What the turns' calls teach. A call that failed in an `earlier` turn may be mended in them."""
-    steps = [_Step(call, turn) for turn in [*earlier, *turns] for call in turn.tools]
+    steps = [_Attempt(call, turn) for turn in [*earlier, *turns] for call in turn.tools]
     found, mended = [], set()
     for place, step in enumerate(steps):
         if step.worked:
@@ -102,7 +101,7 @@ def _is_nothing(result: str) -> bool:
     return bool(_NOTHING.match(result[:200]))
 
 
-def _fix_for(step: _Step, later: list[_Step]) -> int | None:
+def _fix_for(step: _Attempt, later: list[_Attempt]) -> int | None:
     """Which later call did what this one could not: the same tool, or else the next one in the turn."""
     for n, other in enumerate(later):
         if other.worked and other.call.name == step.call.name:
@@ -112,7 +111,7 @@ def _fix_for(step: _Step, later: list[_Step]) -> int | None:
     return next((n for n, o in enumerate(later) if o.worked and not o.call.parallel and _retries(step, o, True)), None)
 
 
-def _retries(step: _Step, other: _Step, another_tool: bool = False) -> bool:
+def _retries(step: _Attempt, other: _Attempt, another_tool: bool = False) -> bool:
     """Whether a call is a second try, and not just the next request."""
     if other.turn is step.turn:
         return True
@@ -122,7 +121,7 @@ def _retries(step: _Step, other: _Step, another_tool: bool = False) -> bool:
     return bool(hinted or (step.failed and not another_tool))
 
 
-def _from_failure(step: _Step, following: list[_Step]) -> Candidate:
+def _from_failure(step: _Attempt, following: list[_Attempt]) -> Candidate:
     call, place = step.call, step.turn.position
     error = _error(step, following[-1].call if following else None)
     outcome = f"failed ({error})" if step.failed else "found nothing"
@@ -160,7 +159,7 @@ def _without_ids(text: str, failed: ToolCall, fix: ToolCall) -> str:
     return text
 
 
-def _error(step: _Step, fix: ToolCall | None) -> str:
+def _error(step: _Attempt, fix: ToolCall | None) -> str:
     """Its message, without the ids that belong to this one call."""
     text = step.call.result.strip()
     if text.startswith("Traceback") or (len(text) > _LONGEST_ERROR and "\n" in text and text[0] not in "{["):
@@ -219,7 +218,7 @@ def _argument(name: str, value: Any, masked: bool = False) -> str:
     return f'{name}="{text}"' if isinstance(value, str) else f"{name}={text}"
 
 
-def _explanation(fix: _Step) -> str:
+def _explanation(fix: _Attempt) -> str:
     """The assistant's own word on why, if it holds none of the data."""
     data = figures_in(fix.call.result)
     for sentence in sentences(fix.turn.assistant)[:6]:
@@ -231,7 +230,7 @@ def _explanation(fix: _Step) -> str:
     return ""
 
 
-def _from_success(step: _Step) -> list[Candidate]:
+def _from_success(step: _Attempt) -> list[Candidate]:
     """A bare signature, such as `search(query)`, teaches nothing that the tool's own description does not."""
     call, place = step.call, (step.turn.position,)
     found = [Candidate("schema", columns, place, 0.9, step.trace, table) for table, columns in _tables(call)]

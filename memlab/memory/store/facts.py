@@ -7,7 +7,7 @@ from datetime import datetime
 
 from memlab.base.text import canonical
 from memlab.builtin.masking import holds_secret
-from memlab.builtin.redact import Unwanted
+from memlab.builtin.redact import Unwanted, going, text_without
 from memlab.builtin.search import terms
 from memlab.conversation.lifetimes import FOREVER, FactType, Kind, Lifetimes
 from memlab.conversation.review import Removal
@@ -124,6 +124,9 @@ class FactShelf(StoredShelf):
         found = self.search(terms(query, asking=True), k, now)
         return [hit for hit in found if hit.item.certainty >= self.min_confidence]
 
+    def sendable(self, now: datetime | None) -> list[Item]:
+        return [item for item in self.alive(now) if item.certainty >= self.min_confidence]
+
     def edit(self, item: Item, text: str) -> None:
         """Change a fact's value, or delete the fact with its history."""
         fact = Fact.of(item)
@@ -134,10 +137,20 @@ class FactShelf(StoredShelf):
                 self.set(replace(fact, key=key, value=text, confidence=1.0))
 
     def redact(self, unwanted: Unwanted, only: Item | None = None) -> None:
-        self.delete(self._with_history([only] if only else self.concerned(unwanted)))
+        """Delete facts with their history. What one says of other things stays, under a key that holds no more."""
+        concerned = [only] if only else self.concerned(unwanted)
+        with self.store.transaction():
+            self.delete(self._with_history(concerned))
+            for item in concerned:
+                if not item.retired and (rest := text_without(item.text, unwanted)) not in ("", item.text):
+                    label = item.key.partition(" (")[0]
+                    key = label if rest.startswith(f"{label}: ") else "note"
+                    value = rest.removeprefix(f"{label}: ")
+                    self.set(replace(Fact.of(item), key=key_beside(key, value), value=value))
 
     def going(self, unwanted: Unwanted) -> list[str]:
-        return [item.text for item in self.get(self._with_history(self.concerned(unwanted)))]
+        items = self.get(self._with_history(self.concerned(unwanted)))
+        return [part for item in items for part in going(item.text, unwanted) or [item.text]]
 
     def concerned(self, unwanted: Unwanted) -> list[Item]:
         return [item for item in self.items() if unwanted(item.text)]

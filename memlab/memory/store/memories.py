@@ -28,6 +28,9 @@ class MemoryShelf(VectorShelf):
                 found.append(Ranked(memory, match, self.lifetimes.score(match, memory.when, now)))
         return sorted(found, key=lambda hit: (-hit.score, -hit.item.id))[:k]
 
+    def sendable(self, now: datetime | None) -> list[Item]:
+        return self.alive(now)
+
     def under(self, tag: str, most: int = -1) -> list[Item]:
         """List the memories under a tag that are not retired, newest first."""
         found = [memory for memory in self.get(self.tagged(tag, most)) if not memory.retired]

@@ -9,7 +9,7 @@ from memlab.memory.strategies.parts.base import Guide
 from memlab.memory.strategies.parts.episode_log import EpisodeLog
 from memlab.memory.strategies.parts.long_term import LongTerm, LongTermOptions, SentTurns
 from memlab.memory.strategies.parts.packing import cut_to_fit, headed, in_order, less
-from memlab.memory.upkeep.describe import Describe
+from memlab.memory.upkeep.summarise import Describe
 from memlab.models.embeddings import search_text
 
 HEADING = "Earlier sessions:"
@@ -39,6 +39,7 @@ class EpisodicMemory(LongTerm):
 
     def open(self) -> None:
         self.episodes = EpisodeLog(self.kit, self.options.lifetimes)
+        self.shelves = [self.episodes]
         # On disk, so that neither a crash nor a failed call costs a session its episode.
         self._waiting = self.kit.turn_log("undescribed", "turns to describe")
 
@@ -72,13 +73,7 @@ class EpisodicMemory(LongTerm):
                     done += len(part)
         finally:
             self._waiting.rewrite(waiting[done:])
-        self.report_expired(self.episodes.expire(self.kit.now))
-
-    def stored(self) -> list[Note]:
-        return [self.episodes.note(episode) for episode in self.episodes.alive(self.kit.now)]
+        super().end_session()
 
     def held_stores(self) -> list[Shelf]:
         return [self.episodes, self._waiting]
-
-    def close(self) -> None:
-        self.episodes.close()

@@ -1,11 +1,10 @@
 from pydantic import Field
 
-from memlab.conversation.context import Context, Exchange, Note
-from memlab.memory.store.shelf import Shelf
+from memlab.conversation.context import Context
 from memlab.memory.strategies.parts.base import Guide
 from memlab.memory.strategies.parts.fact_sheet import MIN_CONFIDENCE, FactSheet, fitting, grouped
-from memlab.memory.strategies.parts.long_term import SMALLEST_FACT_TOKENS, LongTerm, LongTermOptions, SentTurns
-from memlab.memory.upkeep.extract import Extract, Facts
+from memlab.memory.strategies.parts.long_term import SMALLEST_FACT_TOKENS, Extracting, LongTermOptions, SentTurns
+from memlab.memory.upkeep.extract import Facts
 
 
 class FactsOptions(LongTermOptions):
@@ -13,11 +12,11 @@ class FactsOptions(LongTermOptions):
     k: int = Field(40, ge=0, le=1000, description="The most facts to send; those that fit the message come first.")
 
 
-class KeyedFacts(LongTerm):
+class KeyedFacts(Extracting):
     """The user's keyed facts, and the last turns."""
 
     id = "facts"
-    Options = FactsOptions
+    Options, wanted = FactsOptions, Facts
     order, colour, marker = 80, "#B8A000", "pentagon"
     guide = Guide(
         how="After each exchange, a model notes typed facts, each a key and a value, in SQLite. A value that plainly "
@@ -30,16 +29,7 @@ class KeyedFacts(LongTerm):
 
     def open(self) -> None:
         self.facts = FactSheet(self.kit, self.options.lifetimes, self.options.min_confidence)
-
-    def remember(self, exchange: Exchange) -> None:
-        found = None
-        try:
-            if exchange.body:
-                job = Extract(exchange, self.previous, Facts, self.facts.touched_by(exchange), self.playing)
-                found = self.kit.upkeep.do(job)
-                self.facts.keep(found, job)
-        finally:
-            self.facts.keep_asked_for(exchange, found)
+        self.shelves = [self.facts]
 
     def recall(self, message: str, budget: int | None, already_sent: SentTurns) -> Context:
         k = self.most("k", budget, SMALLEST_FACT_TOKENS)
@@ -47,12 +37,3 @@ class KeyedFacts(LongTerm):
         sent = fitting(ranked[:k], budget, self.kit.count)
         # While they all fit they are the same for every message, so they go where a provider can cache them.
         return Context(stable=grouped(sent)) if len(sent) == len(ranked) else Context(retrieved=grouped(sent))
-
-    def end_session(self) -> None:
-        self.report_expired(self.facts.expire(self.kit.now))
-
-    def stored(self) -> list[Note]:
-        return self.facts.stored()
-
-    def held_stores(self) -> list[Shelf]:
-        return [self.facts]

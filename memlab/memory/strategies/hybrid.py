@@ -1,23 +1,22 @@
 from pydantic import Field
 
 from memlab.base.text import mentions
-from memlab.builtin.extraction.claims import says_only
-from memlab.conversation.context import Context, Exchange, Note, notes_tokens
+from memlab.builtin.reconciler import says_only
+from memlab.conversation.context import Context, notes_tokens
 from memlab.memory.store.facts import Fact
-from memlab.memory.store.shelf import Item, Shelf
+from memlab.memory.store.shelf import Item
 from memlab.memory.strategies.parts.base import Guide
 from memlab.memory.strategies.parts.fact_sheet import MIN_CONFIDENCE, FactSheet, fitting, grouped
 from memlab.memory.strategies.parts.long_term import (
     SMALLEST_FACT_TOKENS,
     SMALLEST_MEMORY_TOKENS,
-    LongTerm,
+    Extracting,
     LongTermOptions,
     SentTurns,
 )
 from memlab.memory.strategies.parts.memory_bank import HEADING, MemoryBank
 from memlab.memory.strategies.parts.packing import headed
-from memlab.memory.upkeep.extract import Both, Extract
-from memlab.models.embeddings import search_text
+from memlab.memory.upkeep.extract import Both
 
 FACTS_SHARE = 1 / 5
 """What facts may take before memories are served. They also get what memories leave."""
@@ -29,11 +28,11 @@ class HybridOptions(LongTermOptions):
     consolidate: bool = Field(True, description="At a session's end, merge duplicates and retire what is outdated.")
 
 
-class HybridMemory(LongTerm):
+class HybridMemory(Extracting):
     """Facts, nearest memories and the last turns."""
 
     id = "hybrid"
-    Options = HybridOptions
+    Options, wanted = HybridOptions, Both
     order, colour, marker = 90, "#00A6B8", "bowtie"
     guide = Guide(
         how="One call after each exchange extracts both keyed facts and free-text memories. A prompt gets the most "
@@ -46,23 +45,13 @@ class HybridMemory(LongTerm):
     def open(self) -> None:
         self.memories = MemoryBank(self.kit, self.options.lifetimes)
         self.facts = FactSheet(self.kit, self.options.lifetimes, self.options.min_confidence, self.memories)
-
-    def remember(self, exchange: Exchange) -> None:
-        found = Both(memories=[], facts=[])
-        try:
-            if exchange.body:
-                job = Extract(exchange, self.previous, Both, self.facts.touched_by(exchange), self.playing)
-                found = self.kit.upkeep.do(job)
-                self.facts.keep(found, job)
-            self.memories.keep(found.memories, exchange, self.previous)
-        finally:
-            self.memories.keep_asked_for(exchange, found.memories)
+        self.shelves = [self.facts, self.memories]
 
     def recall(self, message: str, budget: int | None, already_sent: SentTurns) -> Context:
         count = self.kit.count
         room = min(cap for cap in (budget, self.limit("tokens", budget)) if cap is not None)
         most = room // SMALLEST_MEMORY_TOKENS + 1
-        memories = self.memories.best(search_text(self.kit.situation(message)), most, already_sent)
+        memories = self.nearest(self.memories, message, most, already_sent)
         facts_room = int(room * FACTS_SHARE) if len(memories) == most else room
         hits = self.facts.hits(message, facts_room // SMALLEST_FACT_TOKENS + 1, self.kit.now)
         facts = [
@@ -82,20 +71,6 @@ class HybridMemory(LongTerm):
         chosen = [memory for memory, note in zip(memories, notes, strict=True) if note in fits]
         rest = [(fact, note) for fact, note in facts if note.turns != fact.turns or not _said_in(chosen, fact)]
         return Context(retrieved=grouped(fitting(rest, room - notes_tokens(sent, count), count)) + sent)
-
-    def end_session(self) -> None:
-        self.report_expired(self.facts.expire(self.kit.now) + self.memories.expire(self.kit.now))
-        if self.options.consolidate:
-            self.memories.consolidate_and_report()
-
-    def stored(self) -> list[Note]:
-        return self.facts.stored() + self.memories.stored()
-
-    def held_stores(self) -> list[Shelf]:
-        return [self.facts, self.memories]
-
-    def close(self) -> None:
-        self.memories.close()
 
 
 def _said_by(facts: list[Fact], memory: Item) -> bool:

@@ -1,13 +1,11 @@
 from pydantic import Field
 
-from memlab.conversation.context import Context, Exchange, Note
-from memlab.memory.store.shelf import Shelf
+from memlab.conversation.context import Context
 from memlab.memory.strategies.parts.base import Guide
-from memlab.memory.strategies.parts.long_term import SMALLEST_MEMORY_TOKENS, LongTerm, LongTermOptions, SentTurns
+from memlab.memory.strategies.parts.long_term import SMALLEST_MEMORY_TOKENS, Extracting, LongTermOptions, SentTurns
 from memlab.memory.strategies.parts.memory_bank import HEADING, MemoryBank
 from memlab.memory.strategies.parts.packing import headed
-from memlab.memory.upkeep.extract import Extract, Memories
-from memlab.models.embeddings import search_text
+from memlab.memory.upkeep.extract import Memories
 
 
 class SemanticOptions(LongTermOptions):
@@ -15,11 +13,11 @@ class SemanticOptions(LongTermOptions):
     consolidate: bool = Field(True, description="At a session's end, merge duplicates and retire what is outdated.")
 
 
-class SemanticMemory(LongTerm):
+class SemanticMemory(Extracting):
     """The nearest extracted memories, and the last turns."""
 
     id = "semantic"
-    Options = SemanticOptions
+    Options, wanted = SemanticOptions, Memories
     order, colour, marker = 70, "#CC79A7", "triangle-down"
     guide = Guide(
         how="After each exchange, a model writes down what is worth keeping as short memories, which go into Chroma. "
@@ -31,32 +29,8 @@ class SemanticMemory(LongTerm):
 
     def open(self) -> None:
         self.memories = MemoryBank(self.kit, self.options.lifetimes)
-
-    def remember(self, exchange: Exchange) -> None:
-        found = Memories(memories=[])
-        try:
-            if exchange.body:
-                found = self.kit.upkeep.do(Extract(exchange, self.previous, Memories, playing=self.playing))
-            self.memories.keep(found.memories, exchange, self.previous)
-        finally:
-            self.memories.keep_asked_for(exchange, found.memories)
+        self.shelves = [self.memories]
 
     def recall(self, message: str, budget: int | None, already_sent: SentTurns) -> Context:
-        nearest = self.memories.best(
-            search_text(self.kit.situation(message)), self.most("k", budget, SMALLEST_MEMORY_TOKENS), already_sent
-        )
+        nearest = self.nearest(self.memories, message, self.most("k", budget, SMALLEST_MEMORY_TOKENS), already_sent)
         return Context(retrieved=headed(HEADING, self.memories.as_notes(nearest), budget, self.kit.count))
-
-    def end_session(self) -> None:
-        self.report_expired(self.memories.expire(self.kit.now))
-        if self.options.consolidate:
-            self.memories.consolidate_and_report()
-
-    def stored(self) -> list[Note]:
-        return self.memories.stored()
-
-    def held_stores(self) -> list[Shelf]:
-        return [self.memories]
-
-    def close(self) -> None:
-        self.memories.close()

@@ -18,13 +18,13 @@ from memlab.models.embeddings import Embedder
 _UNRELATED = 0.3
 
 
-class Merge(BaseModel):
+class MemoryMerge(BaseModel):
     ids: list[int]
     text: str
 
 
-class Plan(BaseModel):
-    merge: list[Merge] = []
+class TidyingPlan(BaseModel):
+    merge: list[MemoryMerge] = []
     retire: list[int] = []
 
     @property
@@ -33,14 +33,14 @@ class Plan(BaseModel):
 
 
 @dataclass(frozen=True)
-class Finding:
+class ComparedPair:
     earlier: Item
     later: Item
     verdict: Verdict
 
 
 @dataclass
-class Consolidate(Job[Plan]):
+class Consolidate(Job[TidyingPlan]):
     memories: Sequence[Item]
     """Oldest first."""
     fresh: Collection[int]
@@ -48,11 +48,11 @@ class Consolidate(Job[Plan]):
     embedder: Embedder
     compared: Collection[tuple[int, int]] = ()
     """The pairs of ids, the lower first, that have been put to the user already."""
-    findings: list[Finding] = field(default_factory=list)
+    findings: list[ComparedPair] = field(default_factory=list)
     """What the rule makes of the plan's `retire`. Only these are acted on."""
 
     role = "consolidate"
-    output = Plan
+    output = TidyingPlan
     instructions = (
         "Tidy these memories, which are listed oldest first. merge: those that say the same thing, with one text that "
         "loses no detail. retire: those that a later one has made untrue or denied. Alike is not contradictory: "
@@ -64,7 +64,7 @@ class Consolidate(Job[Plan]):
         lines = [f"{m.id}. {f'[{day(m.when)}] ' if m.when else ''}{m.text}" for m in self.memories]
         return quoted("memories", "\n".join(lines))
 
-    def check(self, result: Plan) -> Plan:
+    def check(self, result: TidyingPlan) -> TidyingPlan:
         if made_up := set(result.ids) - {memory.id for memory in self.memories}:
             raise ModelRetry(f"These ids are not in the list: {sorted(made_up)}.")
         if len(set(result.ids)) < len(result.ids):
@@ -84,21 +84,21 @@ class Consolidate(Job[Plan]):
         self.findings = [found for found in proposed if found]
         return result
 
-    def extract(self, engine: Engine) -> Plan:
+    def extract(self, engine: Engine) -> TidyingPlan:
         for place, new in enumerate(self.memories):
             gone = {found.earlier.id for found in self.findings if found.verdict.relation != "doubt"}
             held = [old for old in self.memories[:place] if old.id not in gone and self._comparable(old, new)]
             # An older chat may be loaded later, so the fresh one of a pair may be the earlier.
             held = [old for old in held if old.id in self.fresh or new.id in self.fresh]
             verdicts = reconcile([Said(parted(old)[1]) for old in held], Said(parted(new)[1]), self.embedder)
-            self.findings += [Finding(held[n], new, verdict) for n, verdict in verdicts.items()]
-        return Plan(retire=[found.earlier.id for found in self.findings if found.verdict.relation != "doubt"])
+            self.findings += [ComparedPair(held[n], new, verdict) for n, verdict in verdicts.items()]
+        return TidyingPlan(retire=[found.earlier.id for found in self.findings if found.verdict.relation != "doubt"])
 
-    def _what_retires(self, place: int) -> Finding | None:
+    def _what_retires(self, place: int) -> ComparedPair | None:
         """Find the later memory that replaces this one, or else the nearest as a doubt. There may be neither."""
         old = self.memories[place]
         found = [
-            Finding(old, new, compare(parted(old)[1], parted(new)[1], self.embedder, proposed=True))
+            ComparedPair(old, new, compare(parted(old)[1], parted(new)[1], self.embedder, proposed=True))
             for new in self.memories[place + 1 :]
             if self._comparable(old, new)
         ]

@@ -8,9 +8,8 @@ from pydantic import BaseModel, Field, field_validator
 
 from memlab.base.formatting import day
 from memlab.base.text import canonical, words
-from memlab.builtin.extraction.memories import Memory, facts_in, memories_in
 from memlab.builtin.masking import masked_turns
-from memlab.builtin.reading import two_people
+from memlab.builtin.reading import Statement, facts_in, in_role_play, lifetime_of, memories_in, text_of, two_people
 from memlab.builtin.search import stems_of
 from memlab.conversation.context import Exchange, cut
 from memlab.conversation.lifetimes import FactType, Kind
@@ -70,12 +69,11 @@ _ABOUT = {
 @dataclass
 class Extract(Job[Any]):
     exchange: Exchange
-    previous: Exchange | None
+    earlier: Sequence[Exchange]
+    """The turns just before it."""
     wanted: type[Memories] | type[Facts]
     known: Sequence[Fact] = ()
     """The stored facts that this exchange is most likely to change."""
-    playing: bool = False
-    """A role-play was begun earlier in the session, and has not ended."""
 
     role = "extract"
     max_output_tokens = 1200
@@ -90,38 +88,40 @@ class Extract(Job[Any]):
                 f"From the exchange, note what is worth remembering about {who} in later conversations. Note only "
                 "what was said; small talk gives empty lists, and a question is never a memory.",
                 OWN_WORDS_ONLY,
-                *(["A role-play is under way."] if self.playing else []),
+                *(["A role-play is under way."] if in_role_play(self.exchange, self.earlier) else []),
                 *(text for part, text in _ABOUT.items() if issubclass(self.wanted, part)),
             ]
         )
 
+    @property
+    def previous(self) -> Exchange:
+        """Give the turn before, which is empty if there was none."""
+        return self.earlier[-1] if self.earlier else Exchange(0)
+
     def mask_secrets(self) -> None:
-        if self.previous:
-            self.previous, self.exchange = masked_turns([self.previous, self.exchange])
-        else:
-            (self.exchange,) = masked_turns([self.exchange])
+        *self.earlier, self.exchange = masked_turns([*self.earlier, self.exchange])
 
     def prompt(self) -> str:
-        turn, before = self.exchange, None if self.exchange.opens_session else self.previous
+        turn = self.exchange
         reply = cut(turn.assistant, _LONGEST_MESSAGE if self._named else _LONGEST_REPLY)
         body = replace(turn, user=cut(turn.user, _LONGEST_MESSAGE), tools=(), assistant=reply).body
         parts = {
             "known_facts": "\n".join(f"{fact.key}: {fact.value}" for fact in self.known),
-            "said_just_before": before.assistant[-_LONGEST_REPLY // 2 :] if before else "",
+            "said_just_before": "" if turn.opens_session else self.previous.assistant[-_LONGEST_REPLY // 2 :],
             "exchange": (f"[{day(turn.when)}]\n" if turn.when else "") + body,
         }
         return "".join(quoted(name, text) for name, text in parts.items() if text)
 
     def extract(self, engine: Engine) -> Memories | Facts:
-        found = memories_in(self.exchange, self.previous, engine.embedder, self.playing)
-        memories = [NewMemory(text=self._label(new, ": ") + new.text, type=new.lifetime) for new in found]
+        found = memories_in(self.exchange, self.earlier, engine.embedder)
+        memories = [NewMemory(text=label(new, ": ") + text_of(new), type=lifetime_of(new)) for new in found]
         if self.wanted is Memories:
             return Memories(memories=memories)
         facts = [
-            NewFact(type=claim.type, key=self._label(new, ", ") + claim.key, value=claim.value, confidence=certainty)
+            NewFact(type=fact.type, key=label(new) + fact.key, value=fact.value, confidence=fact.certainty)
             for new in found
-            for claim, certainty in facts_in(new, engine.embedder)
-            if self.wanted is Facts or claim.label != "note"  # beside the facts, the memories hold it already
+            for fact in facts_in(new, engine.embedder)
+            if self.wanted is Facts or fact.label != "note"  # beside the facts, the memories hold it already
         ]
         return self.wanted.model_validate({"memories": memories, "facts": facts})
 
@@ -141,8 +141,10 @@ class Extract(Job[Any]):
         """Say whether a figure was really said, since small models make some up. Words pass as a paraphrase."""
         if any(letter.isalpha() for letter in fact.value):
             return True
-        said = set(stems_of(canonical(f"{self.previous.assistant if self.previous else ''} {self.exchange.body}")))
+        said = set(stems_of(canonical(f"{self.previous.assistant} {self.exchange.body}")))
         return bool(words(fact.value)) and not said.isdisjoint(stems_of(canonical(f"{fact.key} {fact.value}")))
 
-    def _label(self, memory: Memory, separator: str) -> str:
-        return memory.speaker + separator if self._named else ""
+
+def label(statement: Statement, separator: str = ", ") -> str:
+    """Give the opening of a speaker's keys, or of their memories. It is empty unless two people talk."""
+    return statement.speaker + separator if statement.speaker else ""

@@ -1,16 +1,23 @@
-"""Folding turns into a running summary."""
+"""Shortening turns: into a running summary, or into the episode of a finished session."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
+from pydantic import BaseModel
 from pydantic_ai import ModelRetry
 
 from memlab.builtin.masking import masked_turns
-from memlab.builtin.summaries import summary_of
-from memlab.conversation.context import Exchange
+from memlab.builtin.summaries import ACTIONS, TOPICS, episode_of, summary_of
+from memlab.conversation.context import Exchange, cut
+from memlab.conversation.lifetimes import Kind
+from memlab.conversation.scenario import clean_text
 from memlab.engine.engine import Engine
 from memlab.engine.jobs import OWN_WORDS_ONLY, Job, quoted
+from memlab.memory.upkeep.extract import at_most
+
+_LONGEST_MESSAGE = 2000  # characters
 
 
 @dataclass
@@ -45,3 +52,52 @@ class Summarise(Job[str]):
 
     def extract(self, engine: Engine) -> str:
         return summary_of(self.summary, self.exchanges, self.tokens, engine.embedder, engine.count)
+
+
+class Episode(BaseModel):
+    summary: str
+    topics: list[str] = at_most(maxItems=TOPICS)
+    sentiment: Literal["positive", "neutral", "negative", "mixed"]
+    action_items: list[str] = at_most(maxItems=2 * ACTIONS)
+    type: Kind
+
+
+@dataclass
+class Describe(Job[Episode]):
+    exchanges: Sequence[Exchange]
+    tokens: int
+
+    role = "describe"
+    output = Episode
+
+    def __post_init__(self) -> None:
+        self.max_output_tokens = 2 * self.tokens + 400
+        self.instructions = (
+            f"Describe this session for later. summary: what was said and decided, with names and figures, in at most "
+            f"{self.tokens * 2 // 3} words. topics: up to {TOPICS}, a word or two each. sentiment: the user's. "
+            "action_items: what is left to do. type: that of the most lasting thing in it; profile for who someone is, "
+            f"transient for what matters only for days. {OWN_WORDS_ONLY}"
+        )
+
+    def mask_secrets(self) -> None:
+        self.exchanges = masked_turns(self.exchanges)
+
+    def prompt(self) -> str:
+        turns = (
+            replace(
+                turn, user=cut(turn.user, _LONGEST_MESSAGE), assistant=cut(turn.assistant, _LONGEST_MESSAGE), tools=()
+            )
+            for turn in self.exchanges
+        )
+        return quoted("session", "".join(turn.text for turn in turns))
+
+    def check(self, result: Episode) -> Episode:
+        result.summary = " ".join(clean_text(result.summary).split())
+        if not result.summary:
+            raise ModelRetry("The summary is empty.")
+        result.topics = [text for text in map(clean_text, result.topics) if text][: 2 * TOPICS]
+        result.action_items = [text for text in map(clean_text, result.action_items) if text][: 2 * ACTIONS]
+        return result
+
+    def extract(self, engine: Engine) -> Episode:
+        return Episode.model_validate(episode_of(self.exchanges, self.tokens, engine.embedder, engine.count))

@@ -6,8 +6,8 @@ from datetime import datetime
 
 from memlab.base.formatting import day
 from memlab.base.text import sentences
-from memlab.builtin.english.commands import to_remember
 from memlab.builtin.masking import masked
+from memlab.builtin.reading import to_remember
 from memlab.builtin.redact import Unwanted, text_without
 from memlab.builtin.search import asked_in, stems_of, terms
 from memlab.conversation.context import Exchange, Note
@@ -15,7 +15,7 @@ from memlab.conversation.lifetimes import Lifetimes
 from memlab.memory.store.memories import MemoryShelf, sources
 from memlab.memory.store.shelf import Item, Ranked
 from memlab.memory.strategies.parts.kit import Kit
-from memlab.memory.upkeep.describe import Episode
+from memlab.memory.upkeep.summarise import Episode
 from memlab.models.embeddings import Vector, unit
 
 _RERANKED = 8
@@ -72,7 +72,8 @@ class EpisodeLog(MemoryShelf):
         """Take what is unwanted out of the episodes. Each keeps what it says about other things."""
         with self.store.transaction():
             for old in [only] if only else self.items():
-                lists = {name: [x for x in old.details[name] if not unwanted(x)] for name in ("action_items", "topics")}
+                actions = [rest for text in old.details["action_items"] if (rest := text_without(text, unwanted))]
+                lists = {"action_items": actions, "topics": [x for x in old.details["topics"] if not unwanted(x)]}
                 new = replace(old, text=text_without(old.text, unwanted), details=old.details | lists)
                 if new != old:
                     self._rewrite(old, new)

@@ -1,17 +1,25 @@
-"""What the strategies that remember across days share: the options for forgetting, and the split of a budget."""
+"""What the strategies that remember across days share: their options, their upkeep and the split of a budget."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from typing import ClassVar
 
 from pydantic import Field
 
 from memlab.base.formatting import counted
-from memlab.builtin.english.voice import PLAY_TURNS, in_role_play
+from memlab.builtin.reading import PLAY_TURNS
 from memlab.builtin.search import stems_of
-from memlab.conversation.context import Context, Exchange, History, history_tokens, notes_tokens
+from memlab.conversation.context import Context, Exchange, History, Note, history_tokens, notes_tokens
 from memlab.conversation.lifetimes import DAYS, DECAY_WEIGHT, FOREVER, HALF_LIFE_DAYS, Lifetimes
+from memlab.memory.store.facts import FactShelf
+from memlab.memory.store.memories import MemoryShelf
+from memlab.memory.store.shelf import Item, Shelf
 from memlab.memory.strategies.parts.base import Options, Strategy
+from memlab.memory.strategies.parts.fact_sheet import FactSheet
+from memlab.memory.strategies.parts.memory_bank import MemoryBank
 from memlab.memory.strategies.parts.packing import less
+from memlab.memory.upkeep.extract import Both, Extract, Facts, Memories
+from memlab.models.embeddings import search_text
 
 EXPIRED = "expired"
 HISTORY_SHARE = 1 / 4
@@ -63,7 +71,10 @@ class SentTurns:
 
 
 class LongTerm(Strategy):
+    """A strategy that sends the last turns, and what its shelves hold of earlier ones."""
+
     survives_restart = rewrites_text = True
+    shelves: Sequence[FactShelf | MemoryShelf]
 
     @abstractmethod
     def recall(self, message: str, budget: int | None, already_sent: SentTurns) -> Context:
@@ -86,22 +97,53 @@ class LongTerm(Strategy):
         context.history = history
         return context
 
-    @property
-    def previous(self) -> Exchange | None:
-        """Give the turn before the one being remembered."""
-        return self.history[-2] if len(self.history) > 1 else None
-
-    @property
-    def playing(self) -> bool:
-        """Say whether a role-play that began shortly before the turn being remembered, in its session, goes on."""
-        *earlier, now = [*self.history[-PLAY_TURNS - 1 :]] or [Exchange(0)]
-        return in_role_play(turn.user for turn in earlier if turn.session == now.session)
-
     def most(self, option: str, budget: int | None, item_tokens: int) -> int:
         """Say how many items to fetch: the option's value, or enough to fill the budget."""
         chosen = self.limit(option, budget)
         return (budget or 0) // item_tokens + 1 if chosen is None else chosen
 
-    def report_expired(self, number: int) -> None:
-        if number:
-            self.kit.report(EXPIRED, f"{counted(number, 'item')} expired.")
+    def end_session(self) -> None:
+        if expired := sum(shelf.expire(self.kit.now) for shelf in self.shelves):
+            self.kit.report(EXPIRED, f"{counted(expired, 'item')} expired.")
+
+    def stored(self) -> list[Note]:
+        return [shelf.note(item) for shelf in self.shelves for item in shelf.sendable(self.kit.now)]
+
+    def held_stores(self) -> list[Shelf]:
+        return list(self.shelves)
+
+    def close(self) -> None:
+        for shelf in self.shelves:
+            if isinstance(shelf, MemoryShelf):
+                shelf.close()
+
+
+class Extracting(LongTerm):
+    """A strategy that extracts facts, memories or both from each turn, with one call."""
+
+    wanted: ClassVar[type[Memories] | type[Facts]]
+    shelves: Sequence[FactSheet | MemoryBank]
+
+    def remember(self, exchange: Exchange) -> None:
+        if not exchange.body:
+            return
+        known = [fact for shelf in self.shelves if isinstance(shelf, FactSheet) for fact in shelf.touched_by(exchange)]
+        job = Extract(exchange, self.history[-PLAY_TURNS - 1 : -1], self.wanted, known)
+        found = Both(memories=[], facts=[])
+        try:
+            found = self.kit.upkeep.do(job)
+            for shelf in self.shelves:
+                shelf.keep(found, job)
+        finally:
+            self.shelves[-1].keep_asked_for(exchange, found)
+
+    def end_session(self) -> None:
+        super().end_session()
+        for shelf in self.shelves:
+            if isinstance(shelf, MemoryBank) and self.options.consolidate:
+                shelf.consolidate_and_report()
+
+    def nearest(self, memories: MemoryBank, message: str, k: int, already_sent: SentTurns) -> list[Item]:
+        """Find the best memories for a message, leaving out those that the last turns hold."""
+        hits = memories.hits(search_text(self.kit.situation(message)), k and k + 2 * len(already_sent), self.kit.now)
+        return [hit.item for hit in hits if not already_sent.hold(hit.item.turns[-1], hit.item.text)][:k]

@@ -6,11 +6,9 @@ from dataclasses import dataclass, replace
 from memlab.base.files import digest
 from memlab.base.formatting import counted
 from memlab.base.text import sentences
-from memlab.builtin.english.commands import to_remember
-from memlab.builtin.english.wording import wording
-from memlab.builtin.extraction.claims import claims
 from memlab.builtin.masking import without_secrets
-from memlab.builtin.reading import two_people
+from memlab.builtin.reading import to_remember, two_people
+from memlab.builtin.reconciler import fingerprint, keys_set_by, may_be_a_change
 from memlab.builtin.redact import Unwanted, spared, text_without
 from memlab.builtin.search import dated, stems_of, terms
 from memlab.conversation.context import Exchange, Note
@@ -18,9 +16,8 @@ from memlab.conversation.lifetimes import Lifetimes, most_lasting
 from memlab.memory.store.memories import MemoryShelf, sources
 from memlab.memory.store.shelf import Item
 from memlab.memory.strategies.parts.kit import Kit
-from memlab.memory.strategies.parts.long_term import SentTurns
-from memlab.memory.upkeep.consolidate import Consolidate, Finding, Merge, parted
-from memlab.memory.upkeep.extract import NewMemory
+from memlab.memory.upkeep.consolidate import ComparedPair, Consolidate, MemoryMerge, parted
+from memlab.memory.upkeep.extract import Extract, Memories
 
 HEADING = "Remembered from earlier:"
 CONSOLIDATION = "consolidation"
@@ -69,30 +66,31 @@ class MemoryBank(MemoryShelf):
         super().__init__(kit.store, "memories", kit.embedder, lifetimes)
         self.kit = kit
 
-    def keep(self, found: Sequence[NewMemory], exchange: Exchange, previous: Exchange | None) -> None:
-        speakers = exchange.speakers
-        people = (speakers.user, speakers.assistant) if two_people(speakers) else ()
+    def keep(self, found: Memories, job: Extract) -> None:
+        """Store what was found. A memory that opens with a sentence of the turn before comes from both turns."""
+        turn, previous = job.exchange, job.previous
+        people = (turn.speakers.user, turn.speakers.assistant) if two_people(turn.speakers) else ()
         with self.store.transaction():
-            for new in found:
+            for new in found.memories:
                 speaker = next((name for name in people if new.text.startswith(f"{name}: ")), "")
                 opening = "".join(sentences(new.text.removeprefix(f"{speaker}: "))[:1])
-                goes_on = previous and opening not in exchange.body and opening in previous.user
-                turns = (previous.position, exchange.position) if previous and goes_on else (exchange.position,)
+                goes_on = opening not in turn.body and opening in previous.user
+                turns = (previous.position, turn.position) if goes_on else (turn.position,)
                 self.remember(Item(new.text, new.type, turns, self.kit.now, details={"speaker": speaker}))
 
-    def keep_asked_for(self, exchange: Exchange, found: Sequence[NewMemory]) -> None:
+    def keep_asked_for(self, exchange: Exchange, found: Memories) -> None:
         """Store what the user asked to have remembered, even if the extractor left it out, or failed."""
         if wanted := to_remember(exchange.user):
-            lasting = " ".join(new.text for new in found if new.type not in ("transient", "other"))
+            lasting = " ".join(new.text for new in found.memories if new.type not in ("transient", "other"))
             if not lasting or not set(stems_of(wanted)) <= set(stems_of(lasting)):
-                self.keep([NewMemory(text=wanted, type="profile")], exchange, None)
+                with self.store.transaction():
+                    self.remember(Item(wanted, "profile", (exchange.position,), self.kit.now, details={"speaker": ""}))
 
     def remember(self, memory: Item) -> None:
         """Store a memory without its secrets. A repeat renews the one that is there, so its lifetime starts anew."""
         if not (text := without_secrets(memory.text)):
             return
-        gist = wording(text)
-        same = f"={digest(*gist.words, '', *gist.refused) if gist.words else digest(text)}"
+        same = f"={fingerprint(text)}"
         for old in self.under(same, 4)[:1]:
             turns, when = sources(old.turns + memory.turns), max(filter(None, [old.when, memory.when]), default=None)
             if most_lasting(old.kind, memory.kind) == old.kind:
@@ -104,21 +102,14 @@ class MemoryBank(MemoryShelf):
         memory = self.embedded(replace(memory, text=text, turns=sources(memory.turns)))
         self.add(memory, [same, _NEW, *terms(text), *self._keys(memory)])
 
-    def best(self, query: str, k: int, already_sent: SentTurns) -> list[Item]:
-        hits = self.hits(query, k and k + 2 * len(already_sent), self.kit.now)
-        return [hit.item for hit in hits if not already_sent.hold(hit.item.turns[-1], hit.item.text)][:k]
-
-    def stored(self) -> list[Note]:
-        return [self.note(memory) for memory in self.alive(self.kit.now)]
-
     def consolidate(self, everything: bool = False) -> Consolidation | None:
         """Compare the new memories, or all, with those like them. Every plan is made before any is applied."""
         if len(self.select("LIMIT ?", CONSOLIDATE_FROM)) < CONSOLIDATE_FROM:
             return None
         due = self.current() if everything else self.under(_NEW)[::-1]
         seen: dict[int, Item] = {}
-        merges: list[Merge] = []
-        findings: list[Finding] = []
+        merges: list[MemoryMerge] = []
+        findings: list[ComparedPair] = []
         for start in range(0, len(due), _BATCH):
             batch = {m.id: m for memory in due[start : start + _BATCH] for m in [memory, *self._related(memory)]}
             seen |= batch
@@ -164,7 +155,9 @@ class MemoryBank(MemoryShelf):
             for rank, memory in enumerate(memories)
         ]
 
-    def _apply(self, merges: list[Merge], findings: list[Finding], untouched: dict[int, Item]) -> list[MemoryChange]:
+    def _apply(
+        self, merges: list[MemoryMerge], findings: list[ComparedPair], untouched: dict[int, Item]
+    ) -> list[MemoryChange]:
         changes = []
         for group in merges:
             if all(number in untouched for number in group.ids):  # an earlier batch may have changed one
@@ -192,13 +185,12 @@ class MemoryBank(MemoryShelf):
 
     def _related(self, memory: Item) -> list[Item]:
         filed = [found for tag in self._keys(memory) for found in self.under(tag, 2 * _NEIGHBOURS)]
-        least = _ALIKE_AFTER_A_CHANGE if wording(memory.text).may_change else _ALIKE
+        least = _ALIKE_AFTER_A_CHANGE if may_be_a_change(memory.text) else _ALIKE
         return filed + self.neighbours(memory, _NEIGHBOURS, least)
 
     def _keys(self, memory: Item) -> list[str]:
         speaker, said = parted(memory)
-        found = claims(wording(said).said, self.kit.embedder)
-        return [f"#{digest(speaker, claim.key)}" for claim in found if claim.is_single]
+        return [f"#{digest(speaker, key)}" for key in keys_set_by(said, self.embedder)]
 
 
 def _rest_of(memory: Item, unwanted: Unwanted) -> str:
