@@ -6,7 +6,6 @@ from typing import Any
 
 from memlab.importers.pipeline import left_out
 from memlab.importers.pipeline.draft import Draft
-from memlab.importers.pipeline.speakers import side_of
 from memlab.importers.pipeline.values import Record, as_list, as_text, dicts, first
 
 _QUESTIONS = "probing_questions"
@@ -59,13 +58,11 @@ def _read_batch(batch: Record, draft: Draft) -> dict[str, str]:
     said = [message for thread in as_list(batch.get("turns")) for message in dicts(thread)]
     draft.new_session(next((each["time_anchor"] for each in [*said, batch] if each.get("time_anchor")), None))
     for message in said:
-        side, text = side_of(message.get("role")), as_text(message.get("content"))
-        if side in ("", "tool"):
-            draft.unknown_role(message.get("role"))
-            continue
-        draft.left_out.excuse(text)  # with the generator's mark
-        if place := draft.say(side, _GENERATORS_MARK.sub("", text.strip())):
-            places[as_text(message.get("id"))] = place
+        if side := draft.speaking_side(message.get("role")):
+            text = as_text(message.get("content"))
+            draft.left_out.excuse(text)  # with the generator's mark
+            if place := draft.say(side, _GENERATORS_MARK.sub("", text.strip())):
+                places[as_text(message.get("id"))] = place
     return places
 
 

@@ -97,7 +97,7 @@ def _text(content: Record, draft: Draft) -> str:
 
 
 def _without_marks(text: str, draft: Draft) -> str:
-    if text.isascii():  # then it has no marks
+    if not any(map(text.__contains__, "\ue200\ue203\ue204\ue206【")):  # far quicker than the patterns
         return text
     plain, citations = _CITATION.subn(_shown, text)
     if citations:

@@ -1,8 +1,7 @@
 """Claude.ai's data export: each conversation lists every branch under `chat_messages`."""
 
 from memlab.base.errors import MemlabError
-from memlab.importers import openai
-from memlab.importers.pipeline import left_out
+from memlab.importers.pipeline import blocks, left_out
 from memlab.importers.pipeline.draft import Draft
 from memlab.importers.pipeline.order import active_branch, off_branch
 from memlab.importers.pipeline.values import Record, as_list, as_text, dicts, first
@@ -29,7 +28,9 @@ def read(record: Record) -> Draft:
         # The flat `text` mixes in reasoning and notices; only older exports have nothing else.
         content = pastes + as_list(message.get("content") or message.get("text"))
         draft.at(message.get("created_at"))
-        openai.read_message({"role": first(message, "sender", "role"), "content": content}, draft)
+        draft.new_request()
+        if side := draft.speaking_side(first(message, "sender", "role")):
+            blocks.read_content(content, side, draft)
         draft.left_out.excuse(message.get("text"))
         files = max(len(attached), len(as_list(message.get("files"))))
         draft.left_out.count(left_out.MEDIA, files - len(pastes))

@@ -47,8 +47,6 @@ def read(record: Record) -> Draft:
     blocks.read_content(instruction_texts(record.get("systemInstruction")), "system", draft)
     for chunk in dicts(as_dict(record["chunkedPrompt"]).get("chunks")):
         draft.at(chunk.get("createTime"))
-        if (side := side_of(chunk.get("role"))) in ("user", "assistant"):
+        if side := draft.speaking_side(chunk.get("role")):
             blocks.read_content(chunk, side, draft)
-        else:
-            draft.unknown_role(chunk.get("role"))
     return draft

@@ -7,7 +7,6 @@ from memlab.base.errors import MemlabError
 from memlab.base.formatting import clipped
 from memlab.importers.pipeline.dates import parse_date
 from memlab.importers.pipeline.draft import Draft
-from memlab.importers.pipeline.speakers import side_of
 from memlab.importers.pipeline.values import Record, as_list, as_text, dicts, is_true
 
 # "7 days. 8 days (including the last day) is also acceptable."
@@ -28,10 +27,9 @@ def read(record: Record) -> Draft:
     for date, session in _in_date_order(record):
         draft.new_session(date)
         for message in dicts(session):
-            side = side_of(message.get("role"))
-            if side in ("", "tool"):
-                draft.unknown_role(message.get("role"))
-            elif (place := draft.say(side, as_text(message.get("content")))) and is_true(message.get("has_answer")):
+            side = draft.speaking_side(message.get("role"))
+            place = side and draft.say(side, as_text(message.get("content")))
+            if place and is_true(message.get("has_answer")):
                 evidence.append(place)
     kind, either = as_text(record.get("question_type")).strip() or "recall", _EITHER.fullmatch(answer)
     draft.left_out.excuse(answer)

@@ -30,10 +30,9 @@ def sessions(files: dict[str, list[Record]]) -> list[list[Record]]:
 
 
 def read(entries: list[Record], layout: Layout) -> Draft:
-    notices = [entry for entry in entries if as_text(entry.get("subtype")).startswith("channel_")]
-    said = [_message(entry) for entry in entries if entry not in notices]
+    said = [_message(entry) for entry in entries if not _is_notice(entry)]
     draft = messages.read_named(said, layout, "Slack export")
-    draft.left_out.put_aside(_NOTICES, *notices)
+    draft.left_out.put_aside(_NOTICES, *filter(_is_notice, entries))
     draft.left_out.excuse(*(entry.get("text") for entry in entries))  # as it was before it was unescaped
     draft.left_out.note_fields |= {"blocks", "user_profile", "bot_profile", "attachments", "files", "root"}
     return draft
@@ -42,6 +41,10 @@ def read(entries: list[Record], layout: Layout) -> Draft:
 def _message(entry: Record) -> Record:
     name = entry.get("username") or _name(as_dict(entry.get("user_profile"))) or first(entry, "user", "bot_id")
     return {"role": name, "content": html.unescape(as_text(entry.get("text"))), "timestamp": entry.get("ts")}
+
+
+def _is_notice(entry: Record) -> bool:
+    return as_text(entry.get("subtype")).startswith("channel_")
 
 
 def _is_user(record: Record) -> bool:

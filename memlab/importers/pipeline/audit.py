@@ -190,12 +190,16 @@ def _letters(text: str) -> str:
 
 
 def _is_raw_message(reply: str) -> bool:
+    if "{" not in reply:
+        return False
     records = dicts(unwrapped(reply)) or dicts(unwrapped(reply.rpartition("\n\n")[2]))
     return any(_FIELDS_OF_A_MESSAGE & set(record) for record in records)
 
 
 def _is_wrapped(message: str) -> bool:
-    return {"type", "message"} <= set(as_dict(unwrapped(message))) or _TAG.match(message) is not None
+    if message.startswith("{"):
+        return {"type", "message"} <= set(as_dict(unwrapped(message)))
+    return _TAG.match(message) is not None
 
 
 def _is_doubled(reply: str) -> bool:

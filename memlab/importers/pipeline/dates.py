@@ -13,6 +13,7 @@ from memlab.importers.pipeline.values import Record, as_text, first, squeezed
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _LATEST_EPOCH_SECONDS = 1e11  # the year 5138: a larger number counts milliseconds, or finer units
 _EARLIEST_EPOCH_SECONDS = 1e8  # 1973: a smaller number is a duration or a count
+_EPOCH_NUMBER = re.compile(r"\d{9,}(\.\d+)?")
 _SHEET_EPOCH = datetime(1899, 12, 30)
 _DAYS = re.compile(r"[3-5]\d{4}(?:[.,]\d+)?", re.ASCII)
 _DAY_AND_MONTH = re.compile(r"^(\d\d?)[/.-](\d\d?)[/.-](?:(\d{4})|(\d\d)\b)")
@@ -87,7 +88,7 @@ def parse_local(value: Any) -> datetime | None:
         if isinstance(value, datetime):
             moment: datetime | None = value
         elif isinstance(value, str) and len(value) <= _LONGEST_DATE:
-            moment = _from_text(unicodedata.normalize("NFKC", value).strip())
+            moment = _from_text(value)
         elif isinstance(value, (int, float)) and not isinstance(value, bool):
             moment = _from_epoch(value)
         else:
@@ -108,7 +109,8 @@ def _from_epoch(number: float) -> datetime | None:
 
 @lru_cache(maxsize=4096)  # a time is read for the order of the messages, and again for their sessions
 def _from_text(text: str) -> datetime | None:
-    if re.fullmatch(r"\d{9,}(\.\d+)?", text):
+    text = unicodedata.normalize("NFKC", text).strip()
+    if _EPOCH_NUMBER.fullmatch(text):
         return _from_epoch(float(text))
     try:
         return datetime.fromisoformat(text)

@@ -60,7 +60,8 @@ class Draft:
         """Set the time of the messages that follow."""
         if date and not (isinstance(date, str) and date.isspace()):
             moment = parse_local(date)
-            self.left_out.count(left_out.DATES, moment is None)
+            if moment is None:
+                self.left_out.count(left_out.DATES)
             self._now, self._stamp = moment or self._now, moment
 
     def new_session(self, date: Any) -> None:
@@ -176,6 +177,14 @@ class Draft:
         places = list(dict.fromkeys(filter(None, evidence)))
         probe = {"question": question, "answers": answers, "evidence": places, "after": END}
         self.fields.setdefault("probes", []).append(probe | details)
+
+    def speaking_side(self, role: Any) -> str:
+        """Give the side of a role in a format that has no tool messages. A role without one is listed as unknown."""
+        side = speakers.side_of(role)
+        if side in ("", "tool"):
+            self.unknown_role(role)
+            return ""
+        return side
 
     def unknown_role(self, role: Any) -> None:
         name = keyword(as_text(role)) or "(none)"
@@ -307,7 +316,10 @@ def _shown(moment: datetime, session_start: datetime | None) -> datetime:
 
 
 def _is_long_after(before: datetime | None, now: datetime | None) -> bool:
-    return bool(before and now and in_zone(now, UTC) - in_zone(before, UTC) >= SESSION_GAP)
+    if not (before and now):
+        return False
+    is_same_clock = before.tzinfo is now.tzinfo
+    return (now - before if is_same_clock else in_zone(now, UTC) - in_zone(before, UTC)) >= SESSION_GAP
 
 
 def _continues(before: str, after: str) -> bool:
