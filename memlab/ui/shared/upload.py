@@ -1,6 +1,6 @@
 """The one uploader: files, a folder or pasted text, with pickers to correct the reading, and masking."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -17,7 +17,7 @@ from memlab.conversation.scenario import Scenario, clean_text
 from memlab.importers import MAX_BYTES, Imported, Layout, join, read_uploads
 from memlab.importers.pipeline.files import MEGABYTE
 from memlab.importers.pipeline.imported import CHOOSE_USER, NAME_FIELDS, Choices, NoConversation
-from memlab.ui.shared import state, upload_layout
+from memlab.ui.shared import state
 from memlab.ui.shared.text import guarded, plain, show_errors, warn
 
 PRIVACY = "Nothing leaves this machine unless you choose a real model."
@@ -27,10 +27,8 @@ _FORMATS = (
     "from an SDK; your own JSON or CSV; a `User:` / `Assistant:` transcript; or a memlab scenario."
 )
 _ROWS_SHOWN, _ROW_PIXELS = 5, 35
-_WARNINGS_SHOWN = 3
-
-Source = tuple[str, Callable[[], bytes]]
-"""A file's name, and how to get its content."""
+_WARNINGS_SHOWN = _TURNS_SHOWN = 3
+_ONE, _BOTH = "One message", "Both sides"
 
 
 class Conversations(NamedTuple):
@@ -50,7 +48,6 @@ class _Upload:
     refusal: str = ""
     ticked: set[int] = field(default_factory=set)
     revision: int = 0
-    _search: tuple[str, list[int]] | None = None
     _masked: dict[int, Scenario] = field(default_factory=dict)
 
     @property
@@ -66,11 +63,8 @@ class _Upload:
         return table.sort_values("Date", ascending=False, kind="stable")
 
     def matching(self, query: str) -> list[int]:
-        if self._search is None or self._search[0] != query:
-            terms = query.casefold().split()
-            rows = zip(self.listing.index, self.listing["Date"], strict=True)
-            self._search = query, [n for n, date in rows if _holds(self.scenarios[n], date, terms)]
-        return self._search[1]
+        terms, rows = query.casefold().split(), zip(self.listing.index, self.listing["Date"], strict=True)
+        return [number for number, date in rows if _holds(self.scenarios[number], date, terms)]
 
     def masked(self, number: int) -> Scenario:
         """Give a conversation without its secrets. One that has none is given as it is."""
@@ -163,7 +157,7 @@ def _screened(key: str, upload: _Upload, numbers: list[int]) -> list[Scenario]:
 
 def _ask(key: str, upload: _Upload, warnings: list[str]) -> None:
     is_guess = any(warning.endswith((NAME_FIELDS, CHOOSE_USER)) for warning in warnings)
-    layout = upload_layout.corrected(f"{key}-{upload.revision}", upload.choices, upload.layout, is_guess)
+    layout = _corrected(f"{key}-{upload.revision}", upload.choices, upload.layout, is_guess)
     if layout != upload.layout:
         # The choices stay, so that a layout which is refused can be corrected again.
         choices = replace(upload.choices, taken=layout)
@@ -172,10 +166,52 @@ def _ask(key: str, upload: _Upload, warnings: list[str]) -> None:
             st.rerun(scope="fragment")
         st.rerun()
     if upload.scenarios:
-        upload_layout.first_turns(upload.masked(min(upload.ticked, default=0)))
+        _first_turns(upload.masked(min(upload.ticked, default=0)))
 
 
-def _uploaded(key: str, is_folder: bool) -> tuple[Hashable, list[Source]]:
+def _corrected(key: str, choices: Choices, asked: Layout, is_guess: bool) -> Layout:
+    """Draw the pickers, and return the layout that they ask for now."""
+    taken = replace(choices.taken, newest_first=asked.newest_first)
+    key = f"{key}-{hash((taken, asked))}"  # each reading starts the pickers from what it took
+
+    def pick(label: str, options: list[str], value: str, none: str = "Choose") -> str:
+        index = options.index(value) if value in options else None
+        return st.selectbox(label, options, index, placeholder=none, key=f"{key}-{label}") or ""
+
+    wanted = taken
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if len(choices.lists) > 1 and (records := pick("List", choices.lists, taken.records)) != taken.records:
+            return Layout(records=records)
+        if fields := choices.fields:
+            if pick("A record holds", [_ONE, _BOTH], _BOTH if taken.sides else _ONE) == _BOTH:
+                user, assistant = taken.sides or ("", "")
+                sides = pick("The user's field", fields, user), pick("The assistant's field", fields, assistant)
+                wanted = replace(wanted, speaker="", text="", sides=sides)
+            else:
+                speaker, text = pick("Speaker", fields, taken.speaker), pick("Text", fields, taken.text)
+                wanted = replace(wanted, speaker=speaker, text=text, sides=())
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if choices.fields:
+            wanted = replace(wanted, time=pick("Time", choices.fields, taken.time, "None"))
+        if len(choices.speakers) > 1:
+            wanted = replace(wanted, user=pick("Whose memory", choices.speakers, taken.user))
+        wanted = replace(wanted, newest_first=st.checkbox("Newest first", taken.newest_first, key=f"{key}-order"))
+        if is_guess and st.button("This is right", key=f"{key}-right", help="Drop the warning about this guess."):
+            return taken
+    if wanted == taken or not all(wanted.sides or ((wanted.speaker, wanted.text) if choices.fields else ())):
+        return asked
+    # A user that memlab guessed stays a guess, and names no one once another field is the speaker.
+    is_same = (wanted.speaker, wanted.sides) == (taken.speaker, taken.sides)
+    return replace(wanted, user=(wanted.user if wanted.user != taken.user else asked.user) if is_same else "")
+
+
+def _first_turns(scenario: Scenario) -> None:
+    turns = [(clipped(turn.user, 200), clipped(turn.assistant, 200)) for turn in scenario.turns[:_TURNS_SHOWN]]
+    names = [f"{name} ({side})" if name.casefold() != side else name for side, name in scenario.speakers]
+    st.dataframe(pd.DataFrame(turns, columns=names), hide_index=True, row_height=28)
+
+
+def _uploaded(key: str, is_folder: bool) -> tuple[Hashable, list[tuple[str, bytes]]]:
     files = st.file_uploader(
         "An export, a message dump or a transcript",
         accept_multiple_files="directory" if is_folder else True,
@@ -187,10 +223,10 @@ def _uploaded(key: str, is_folder: bool) -> tuple[Hashable, list[Source]]:
     )
     if not files:
         st.caption(_FORMATS)
-    return tuple(file.file_id for file in files), [(file.name, file.getvalue) for file in files]
+    return tuple(file.file_id for file in files), [(file.name, file.getvalue()) for file in files]
 
 
-def _pasted(key: str) -> tuple[Hashable, list[Source]]:
+def _pasted(key: str) -> tuple[Hashable, list[tuple[str, bytes]]]:
     text = st.text_area(
         "A transcript, with each message after its speaker's name",
         placeholder="User: I moved to Porto in May.\nAssistant: How do you like it?",
@@ -201,7 +237,7 @@ def _pasted(key: str) -> tuple[Hashable, list[Source]]:
     )
     # A text area sends its text when it loses the focus, so any button will do.
     st.button("Read it", key=f"{key}-read")
-    return text, [("Pasted text", lambda: clean_text(text).encode())] if text.strip() else []
+    return text, [("Pasted text", clean_text(text).encode())] if text.strip() else []
 
 
 def _forget(key: str) -> None:
@@ -209,7 +245,7 @@ def _forget(key: str) -> None:
         state.of(_Uploads)[key] = _Upload(revision=upload.revision)
 
 
-def _read_once(key: str, identity: Hashable, sources: list[Source]) -> _Upload:
+def _read_once(key: str, identity: Hashable, sources: list[tuple[str, bytes]]) -> _Upload:
     uploads = state.of(_Uploads)
     upload = uploads.get(key)
     if upload is None or upload.identity != identity:
@@ -218,7 +254,7 @@ def _read_once(key: str, identity: Hashable, sources: list[Source]) -> _Upload:
     if sources and not (upload.imported or upload.refusal):
         with st.spinner("Reading…", show_time=True):
             try:
-                upload.imported = read_uploads([(name, content()) for name, content in sources], upload.layout)
+                upload.imported = read_uploads(sources, upload.layout)
                 upload.choices = upload.imported.choices
             except MemlabError as error:
                 upload.choices = error.choices if isinstance(error, NoConversation) else upload.choices
@@ -234,7 +270,8 @@ def _picker(key: str, upload: _Upload) -> None:
         icon=":material/search:",
         key=f"{key}-search",
     )
-    shown = upload.matching(query)
+    about = upload.identity, upload.layout, query
+    shown = state.remembered(f"{key}-matches", about, lambda: upload.matching(query))
     if shown:
         rows = st.dataframe(
             upload.listing.loc[shown],
