@@ -13,7 +13,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import get_args
 
-import fused_speed
 import real_speed
 from fused_runs import PRICED_AS, Runs, answerable, sampled
 from real_logs import Beam, LongMemEval, Support
@@ -149,10 +148,10 @@ class Tables:
         rows = [["Strategy", "Median, ms", "95th percentile, ms"]]
         for name in (BY_TURN[-1], "fused"):
             print(f"{name}: timing", file=sys.stderr)
-            times = fused_speed.milliseconds(name, self.conversations, BUDGET, self.runs.engine)
+            times = real_speed.latencies(name, self.conversations, BUDGET, self.runs.engine)
             high = statistics.quantiles(times, n=20)[-1]
             rows.append([label(name), f"{statistics.median(times):.1f}", f"{high:.1f}"])
-        return markdown(rows, f"CPU time for a context of {BUDGET:,} tokens from {fused_speed.MESSAGES:,} messages.")
+        return markdown(rows, f"CPU time for a context of {BUDGET:,} tokens from {real_speed.MESSAGES:,} messages.")
 
     def _locomo(self, name: str, budget: int) -> float | None:
         return average(self.runs.marks(name, self.held_out, budget), lambda mark: mark.recall)

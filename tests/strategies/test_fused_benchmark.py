@@ -46,3 +46,12 @@ def test_fused_holds_its_target_on_a_held_out_conversation(benchmark, locomo):
     marks = benchmark.Runs().marks("fused", benchmark.answerable([read_file(locomo).pick(3)]), 1000)
     assert max(mark.tokens for mark in marks) <= 1000
     assert sum(mark.recall for mark in marks) / len(marks) >= 0.82
+
+
+def test_the_tables_of_speed_are_made_at_a_toy_size(benchmark, capsys, monkeypatch):
+    for name, size in {"SHORT": 25, "LONG": 50, "SHORT_RUNS": 1, "MESSAGES": 20, "CONTEXTS": 3}.items():
+        monkeypatch.setattr(benchmark.real_speed, name, size)
+    monkeypatch.setattr(benchmark.real_speed, "alone", lambda measure, *arguments: measure(*arguments))
+    assert benchmark.main([SAMPLE, "--table", "growth", "--table", "latency", "-s", "window", "--jobs", "1"]) == 0
+    printed = capsys.readouterr().out
+    assert "| `window`, besides that |" in printed and "| `fused` |" in printed and "from 20 messages" in printed

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 
-from dateutil.relativedelta import relativedelta
+from dateutil.relativedelta import MO, relativedelta
 
 from memlab.base.text import canonical
 from memlab.builtin.english.dates import MONTHS, RELATIVE_TIME, WEEKDAYS
@@ -18,7 +18,14 @@ CALENDAR_WORDS = [*WEEKDAYS, *(month for month in MONTHS if month != "may")]
 _MONTH = "|".join([*MONTHS, "sept", *(month[:3] for month in MONTHS)])
 _WEEKDAY = "|".join(WEEKDAYS)
 _YEAR = r"(?:19|20)\d\d"
-_UNIT = "day|week|month|year"
+_UNITS = {
+    "day": (relativedelta(), relativedelta(days=1)),
+    "week": (relativedelta(weekday=MO(-1)), relativedelta(weeks=1)),
+    "month": (relativedelta(day=1), relativedelta(months=1)),
+    "year": (relativedelta(month=1, day=1), relativedelta(years=1)),
+}
+"""For each, the step from any of its days to its first, and its length."""
+_UNIT = "|".join(_UNITS)
 
 # All are matched against canonical text: lower case, no punctuation, numbers in digits.
 _CALENDAR = re.compile(
@@ -53,19 +60,19 @@ def tells_when(message: str) -> bool:
 
 
 def needs_its_day(text: str) -> bool:
-    """Whether it says "tomorrow" or the like, which means nothing without the day on which it was said."""
+    """Tell whether it says "tomorrow" or the like, which means nothing without the day on which it was said."""
     return bool(RELATIVE_TIME.search(text) or _FROM_TODAY.search(text))
 
 
 def dated(text: str, when: datetime | None, doubt: Doubt = "", always: bool = False) -> str:
-    """The text as a model is sent it: with its day where it is in doubt, or says "tomorrow" or the like."""
+    """Write a text as a model is sent it: with its day where it is in doubt, or says "tomorrow" or the like."""
     if when and (always or doubt or needs_its_day(text)):
         text = f"[{short_day(when)}] {text}"
     return f"{text} (may be outdated)" if doubt == "earlier" else text
 
 
 def periods(message: str, today: date) -> list[Period]:
-    """A date with no year is the latest such date that is not after `today`."""
+    """List the times that a message names. A date with no year is the latest such date that is not after `today`."""
     text = canonical(message)
     return list(dict.fromkeys([*_calendar_periods(text, today), *_relative_periods(text, today)]))
 
@@ -75,42 +82,30 @@ def _calendar_periods(text: str, today: date) -> Iterator[Period]:
         day = found["before"] or found["after"]
         with suppress(ValueError, OverflowError):  # 31 February is no date
             if found["iso"]:
-                yield _lasting(date(*map(int, found["iso"].split())), "day")
+                yield _period("day", date(*map(int, found["iso"].split())))
             elif found["whole_year"]:
-                yield _lasting(date(int(found["whole_year"]), 1, 1), "year")
+                yield _period("year", date(int(found["whole_year"]), 1, 1))
             elif day or found["year"] or found["lead"]:  # alone, "may" and "march" are more often verbs
                 month = [name[:3] for name in MONTHS].index(found["month"][:3]) + 1
                 year = int(found["year"] or today.year - ((month, int(day or 1)) > (today.month, today.day)))
-                yield _lasting(date(year, month, int(day or 1)), "day" if day else "month")
+                yield _period("day" if day else "month", date(year, month, int(day or 1)))
 
 
 def _relative_periods(text: str, today: date) -> Iterator[Period]:
     for found in _RELATIVE.finditer(text):
         with suppress(ValueError, OverflowError):  # before the calendar began
             if found["yesterday"]:
-                yield _back(today, 1, "day")
+                yield _period("day", today, back=1)
             elif found["weekday"]:
-                yield _back(today, (today.weekday() - WEEKDAYS.index(found["weekday"])) % 7 or 7, "day")
+                yield _period("day", today, back=(today.weekday() - WEEKDAYS.index(found["weekday"])) % 7 or 7)
             elif found["unit"]:
-                yield _back(today, int(found["which"] == "last"), found["unit"])
+                yield _period(found["unit"], today, back=int(found["which"] == "last"))
             else:
-                yield _back(today, 1 if found["count"] == "a" else int(found["count"]), found["counted"])
+                yield _period(found["counted"], today, back=1 if found["count"] == "a" else int(found["count"]))
 
 
-def _back(today: date, steps: int, unit: str) -> Period:
-    """The calendar day, week, month or year that lies so many before today's."""
-    starts = {
-        "day": today,
-        "week": today - timedelta(today.weekday()),
-        "month": today.replace(day=1),
-        "year": today.replace(month=1, day=1),
-    }
-    return _lasting(starts[unit] - _span(unit) * steps, unit)
-
-
-def _lasting(start: date, unit: str) -> Period:
-    return start, start + _span(unit)
-
-
-def _span(unit: str) -> relativedelta:
-    return relativedelta(days={"day": 1, "week": 7}.get(unit, 0), months={"month": 1, "year": 12}.get(unit, 0))
+def _period(unit: str, day: date, back: int = 0) -> Period:
+    """Give the calendar day, week, month or year that holds a day, or that lies so many before it."""
+    to_its_start, length = _UNITS[unit]
+    start = day + to_its_start - length * back
+    return start, start + length

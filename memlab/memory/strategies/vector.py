@@ -3,11 +3,11 @@ from typing import Literal
 
 from pydantic import Field
 
-from memlab.conversation.context import Context, Exchange, Note, history_tokens, line
+from memlab.conversation.context import Context, Count, Exchange, Note, history_tokens, line, shortened
 from memlab.memory.store.shelf import Item, Shelf
 from memlab.memory.store.turns import SearchedTurns, turn_of
 from memlab.memory.strategies.parts.base import Guide, Options, Strategy
-from memlab.memory.strategies.parts.packing import headed, in_order, less, retrieved_turn
+from memlab.memory.strategies.parts.packing import headed, in_order, less
 
 HEADING = "From earlier conversation:"
 _SMALLEST_ITEM_TOKENS = 12
@@ -61,7 +61,7 @@ class VectorSearch(Strategy):
         notes = [turn.note() for turn in turns]
         room = less(budget, count(line(HEADING)))
         if room is not None and notes and count(line(notes[0].text)) > room:
-            notes[:1] = retrieved_turn(turns[0], room, count)
+            notes[:1] = _cut_to_fit(turns[0], room, count)
         return in_order(headed(HEADING, notes, budget, count))
 
     def _recalled(self, item: Item) -> Exchange:
@@ -84,3 +84,11 @@ class VectorSearch(Strategy):
 
     def close(self) -> None:
         self.store.close()
+
+
+def _cut_to_fit(exchange: Exchange, budget: int, count: Count) -> list[Note]:
+    """Write a past turn as a note, shortened if it does not fit."""
+    undated = replace(exchange, opens_session=False)
+    date = count(line(undated.note().text)) - count(undated.text)
+    short = shortened(undated, max(budget - date, 0), count)
+    return [short.note()] if short else []

@@ -6,7 +6,6 @@ from dataclasses import replace
 from memlab.conversation.context import (
     Context,
     Count,
-    Exchange,
     History,
     Note,
     cut,
@@ -14,7 +13,6 @@ from memlab.conversation.context import (
     line,
     longest_fitting,
     notes_tokens,
-    shortened,
 )
 
 
@@ -50,14 +48,6 @@ def cut_to_fit(note: Note, budget: int | None, count: Count) -> list[Note]:
         return [note]
     length = longest_fitting(lambda n: line(cut(note.text, n)), budget, count)
     return [replace(note, text=cut(note.text, length))] if length > 0 else []
-
-
-def retrieved_turn(exchange: Exchange, budget: int, count: Count) -> list[Note]:
-    """Write a past turn as a note, shortened if it does not fit."""
-    undated = replace(exchange, opens_session=False)
-    date = count(line(undated.note().text)) - count(undated.text)
-    short = shortened(undated, max(budget - date, 0), count)
-    return [short.note()] if short else []
 
 
 def within_budget(context: Context, budget: int | None, count: Count) -> Context:
