@@ -10,8 +10,10 @@ from itertools import zip_longest
 from typing import Literal
 
 from memlab.base.text import sentences
+from memlab.builtin.english.cues import speaks_of_self
 from memlab.builtin.english.personal import LABEL, OTHERS, is_person
 from memlab.builtin.english.sentences import LONGEST_PIECE, NOT_AFTER_A_LINK
+from memlab.builtin.english.vocabulary import content_of
 
 GAP = "… "
 """It stands for the words that a part leans on, where those are not certain."""
@@ -133,8 +135,7 @@ def _next_part(before: Phrase, joint: str, said: str, list_goes_on: bool) -> Phr
     if link == ";" or len(before.meant) > LONGEST_PIECE or (link in ("and", "but") and re.match(r"(?i)i['’m ]", said)):
         return Phrase(joint, said, said)
     if _is_clause(said) or re.match(r"(?i)(?:who|which) ", said):
-        only_leads_in = subject is None and not before.said.endswith((".", "!", "?"))  # "As for my salary, I get 40k"
-        return None if only_leads_in else Phrase(joint, said, said)
+        return None if _only_leads_in(before.said, subject, joint) else Phrase(joint, said, said)
     if subject is None or link not in ("and", "&", "but", "or", "plus", "also", ""):
         return None
     if found := _lead_of_a_predicate(before.meant, subject, joint, said):
@@ -142,6 +143,13 @@ def _next_part(before: Phrase, joint: str, said: str, list_goes_on: bool) -> Phr
     if joint == ", " and not list_goes_on and before.kind == "clause" and not subject.endswith(":"):
         return None  # "i have a dog, a labrador" is no list
     return _item(before.meant, subject, joint, said)
+
+
+def _only_leads_in(said: str, subject: str | None, joint: str) -> bool:
+    """Whether it tells nothing apart from the clause after it: "As for my salary, ..." or "Money is fine, ..."."""
+    if subject is None:
+        return not said.endswith((".", "!", "?"))
+    return joint == ", " and not speaks_of_self(said) and not content_of(said[len(subject) :])
 
 
 def _lead_of_a_predicate(before: str, subject: str, joint: str, said: str) -> tuple[str, bool] | None:

@@ -100,7 +100,8 @@ _WORD = r"[\w@+'-]+(?:\.\w+)*"
 _TITLE = r"(?:Mrs?|Ms|Miss|Dr|Prof)\.? "
 _NAME = rf"(?P<name>(?-i:(?:{_TITLE})?(?=[A-Z0-9]){_WORD}(?: (?=[A-Z0-9]){_WORD}){{0,5}})|{_WORD})"
 _INTRODUCTION = re.compile(
-    r"\b(?:i'?m|i am|(?:hi|hey|hello),? (?:it'?s|this is)|(?P<sure>my name(?: is|'?s)|^name(?::|'?s)|i go by|call me))"
+    r"\b(?:i'?m|i am|(?:hi|hey|hello),? (?:it'?s|this is)|it'?s(?= \w+ here\b)"
+    r"|(?P<sure>my name(?: is|'?s)|^name(?::|'?s)|i go by|call me))"
     rf"(?: called)? (?!\d){_NAME}",
     re.IGNORECASE,
 )
