@@ -22,7 +22,7 @@ from memlab.base.text import mentions
 from memlab.conversation.scenario import Scenario, Session
 from memlab.engine.engine import Engine
 from memlab.importers import read_file
-from memlab.lab.inspection.learned import events_of, model_at
+from memlab.lab.inspection.learned import events_of, versions_of
 from memlab.lab.play.record import RunRecord, Settings
 from memlab.lab.play.run import Run
 from memlab.memory.strategies.parts.kit import MENTAL_MODEL
@@ -55,7 +55,7 @@ def findings(record: RunRecord) -> list[Finding]:
     result, found = record.results[0], []
     for probe, outcome in zip(record.scenario.probes, result.probes, strict=True):
         if probe.answers and probe.kind in (*LASTING, ONE_TIME):
-            lines = model_at(record, result, record.asked_after(probe)).text.splitlines()
+            lines = versions_of(record, result, record.asked_after(probe))[-1].text.splitlines()
             others = [text for text in lines if not any(mentions(text, answer) for answer in probe.answers)]
             passed = len(others) == len(lines) if probe.kind == ONE_TIME else bool(outcome.delivered)
             outdated = any(mentions(text, old) for text in others for old in probe.stale)
@@ -89,7 +89,7 @@ def main() -> None:
         print(json.dumps({"probes": list(map(asdict, found)), "size_check": {"turns": turns, "most_lines": lines}}))
         return
     for record in records if args.files else []:
-        print(f"# {record.scenario.title}\n{model_at(record, record.results[0]).text}")
+        print(f"# {record.scenario.title}\n{versions_of(record, record.results[0])[-1].text}")
     for finding in found if args.misses else []:
         if not finding.passed or finding.outdated_kept:
             fault = "outdated kept" if finding.passed else "missed"

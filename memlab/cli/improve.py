@@ -30,21 +30,21 @@ def execute(args: argparse.Namespace) -> int:
     check_output("--export", args.export, args.sources)
     sessions = [session for source in args.sources for session in _sessions(source, args.conversation)]
     engine = open_engine(args)
-    with library.target(args.into, args.dry_run or not args.sources) as model:
-        sessions = sessions or model.log.sessions()
-        confirm_spending(args, engine, lambda: improving_estimate(model, sessions, args.from_summaries, engine))
-        status = [""]
-        with showing_progress(lambda: status[-1]):
-            report = propose(model, sessions, upkeep_for(engine), args.from_summaries, status.append)
-        if engine.account.refused:
-            raise MemlabError(report.last_error)
-        least = model.settings.confidence if args.confidence is None else args.confidence
-        outcomes = _applied(model, report, least, args.dry_run)
-        if args.export:
-            write_atomic(args.export, model.memory_md())
-        print(json.dumps(_summary(report, outcomes, model.name)) if args.json else _text(report, outcomes))
-        written = counted(sum(outcome == "applied" for outcome in outcomes.values()), "change")
-        say("Dry run: nothing was written." if args.dry_run else f"{written} written to {model.file.path}")
+    model = library.target(args.into, args.dry_run or not args.sources)
+    sessions = sessions or model.log.sessions()
+    confirm_spending(args, engine, lambda: improving_estimate(model, sessions, args.from_summaries, engine))
+    status = [""]
+    with showing_progress(lambda: status[-1]):
+        report = propose(model, sessions, upkeep_for(engine), args.from_summaries, status.append)
+    if engine.account.refused:
+        raise MemlabError(report.last_error)
+    least = model.settings.confidence if args.confidence is None else args.confidence
+    outcomes = _applied(model, report, least, args.dry_run)
+    if args.export:
+        write_atomic(args.export, model.memory_md())
+    print(json.dumps(_summary(report, outcomes, model.name)) if args.json else _text(report, outcomes))
+    written = counted(sum(outcome == "applied" for outcome in outcomes.values()), "change")
+    say("Dry run: nothing was written." if args.dry_run else f"{written} written to {model.file.path}")
     return 1 if report.failed or report.unfinished else 0
 
 

@@ -14,7 +14,7 @@ from memlab.base.statistics import Share
 from memlab.base.text import mentions
 from memlab.conversation.scenario import Probe, Scenario, Session, Turn, split_evidence
 from memlab.lab import library
-from memlab.lab.inspection.learned import model_at
+from memlab.lab.inspection.learned import versions_of
 from memlab.lab.play.record import RunRecord, Settings
 from memlab.lab.play.strategy_result import StrategyResult
 from memlab.lab.probes.generated import with_probes
@@ -81,7 +81,7 @@ class TourStep(BaseModel):
     def mind(self, learnt: RunRecord, value: KnobValue) -> str:
         """Give the mental model that was learnt, with `replace` changed to the words of `value`."""
         words = " ".join("".join(letter if letter.isalnum() else " " for letter in str(value)).split())
-        return model_at(learnt, learnt.results[0]).text.replace(self.replace, words)
+        return versions_of(learnt, learnt.results[0])[-1].text.replace(self.replace, words)
 
     def asking(self, mind: str) -> RunInputs:
         """Play the last session alone from this mental model, and ask what `replace` answered. No reply is marked."""

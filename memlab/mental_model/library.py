@@ -2,9 +2,8 @@
 
 import json
 import shutil
-import tempfile
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Collection
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -184,16 +183,19 @@ def active_name(user_id: str = DEFAULT_USER) -> str:
     return opened(free_name(_FIRST_NAME if user_id == DEFAULT_USER else f"{user_id}'s model"), user_id).name
 
 
-@contextmanager
-def target(name: str | None, read_only: bool) -> Iterator[NamedModel]:
-    """Give the named model, or else the active one. If it does not exist and is only to be read, give an empty one."""
-    if not read_only or (NamedModel(name).exists if name else names(DEFAULT_USER)):
-        yield opened(name or active_name())
-        return
-    with tempfile.TemporaryDirectory() as folder:
-        model = NamedModel(name or _FIRST_NAME, Path(folder))
-        write_atomic(model.folder / _SETTINGS, ModelSettings(name=model.name).model_dump_json())
-        yield model
+class _Unsaved(NamedModel):
+    """An empty model that is only read, so that a dry run leaves nothing behind."""
+
+    @property
+    def settings(self) -> ModelSettings:
+        return ModelSettings(name=self.name)
+
+
+def target(name: str | None, read_only: bool) -> NamedModel:
+    """Give the named model, or else the active one. One that does not exist is made, unless it is only to be read."""
+    if read_only and not (NamedModel(name).exists if name else names(DEFAULT_USER)):
+        return _Unsaved(name or _FIRST_NAME)
+    return opened(name or active_name())
 
 
 def activate(name: str) -> None:

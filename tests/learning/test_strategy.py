@@ -9,7 +9,7 @@ from memlab.conversation.scenario import Scenario
 from memlab.engine.engine import Engine
 from memlab.engine.jobs import upkeep_for
 from memlab.lab import library
-from memlab.lab.inspection.learned import ask_again, events_of, model_at, passed_over
+from memlab.lab.inspection.learned import ask_again, events_of, passed_over, versions_of
 from memlab.lab.play.record import Settings
 from memlab.lab.play.run import Run
 from memlab.memory.open_memory import OpenMemory
@@ -116,7 +116,7 @@ def test_forget_reaches_the_file_and_the_turns_that_wait(tmp_path):
 @pytest.mark.parametrize("start", starting_points().values(), ids=starting_points())
 def test_each_starting_points_scenario_shows_it_learning(start):
     record, result = played(library.find(start.scenario))
-    document = parse(model_at(record, result).text)
+    document = parse(versions_of(record, result)[-1].text)
     assert all(document.under(name) for name in start.sections if name not in ("schema", "useful_queries"))
     for probe, found in zip(record.scenario.probes, result.probes, strict=True):
         assert found.delivered or probe.kind not in ("preference", "lesson")
@@ -126,8 +126,8 @@ def test_each_starting_points_scenario_shows_it_learning(start):
 def test_a_comparison_starts_empty_or_from_a_named_model_and_can_be_followed_by_turn():
     scenario = Scenario(sessions=[{"turns": [{"user": said} for said in ("Hi there", "Always be brief.", "Bye")]}])
     record, result = played(scenario, "mental-model:every=1")
-    assert not parse(model_at(record, result, 0).text).entries
-    assert (model_at(record, result, 1).cause, model_at(record, result).reason) == (1, "Learned from turn 2")
+    assert not parse(versions_of(record, result, 0)[-1].text).entries
+    assert [version.reason for version in versions_of(record, result, 1)[1:]] == ["Turn 2: “Always be brief.”"]
     assert [event.turn for event in passed_over(record, result)] == [0, 2]
     assert played(scenario, "mental-model:every=1")[1].events == result.events
     record, result = played(scenario, mental_model=EUROS)
@@ -136,7 +136,7 @@ def test_a_comparison_starts_empty_or_from_a_named_model_and_can_be_followed_by_
 
 def test_ask_again_gives_the_old_value_before_and_the_new_one_after():
     record, result = played(library.find("sales-analyst"))
-    text = model_at(record, result).text
+    text = versions_of(record, result)[-1].text
     replies = ask_again(Engine(), "Which charts do I prefer?", text, text.replace("bar charts", "line charts"))
     assert "bar" in replies[0].answer and "line" in replies[1].answer
 

@@ -51,6 +51,13 @@ def test_an_edit_during_play_outlasts_the_next_turn_and_other_pages():
     assert "bar charts" in visit.sidebar.choose("Mental model", "Last run's").yaml
 
 
+def test_a_runs_history_is_reverted_in_a_copy():
+    visit = Visit("/?s=mental-model&ask=off&turn=3").set_state("sidebar-history", True)
+    assert "one decimal place" in visit.yaml
+    assert "decimal" not in visit.sidebar.press("Revert to the one before").yaml
+    assert "Sales analyst, version 1" in library.names()
+
+
 def test_a_clash_loses_neither_side(own_model):
     visit = type_yaml(Visit(LESSON).sidebar.press("Edit"), lambda text: text.replace("euros", "yen"))
     theirs = EUROS.replace("euros", "francs").replace(" []", "\n  - Ids are text")

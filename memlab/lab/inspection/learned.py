@@ -1,9 +1,9 @@
 """What a run's record says about its mental model, and asking a question of two versions of one."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from memlab.agent.ask import ask
+from memlab.base.formatting import clipped
 from memlab.base.text import keywords
 from memlab.builtin.answering import DONT_KNOW
 from memlab.conversation.context import Context
@@ -20,17 +20,6 @@ from memlab.mental_model.rendering import as_notes
 _NEAR = 0.3
 
 
-@dataclass(frozen=True)
-class ModelAtTurn:
-    """A comparison's mental model at some turn."""
-
-    text: str
-    previous: str
-    reason: str
-    cause: int | None
-    """The position of the turn that taught the newest change."""
-
-
 def learner_in(record: RunRecord | None) -> StrategyResult | None:
     return next((result for result in record.results if result.id == MentalModel.id), None) if record else None
 
@@ -39,25 +28,28 @@ def events_of(result: StrategyResult, kind: str) -> list[Event]:
     return [event for event in result.events[:] if event.kind == kind]
 
 
-def model_at(record: RunRecord, result: StrategyResult, position: int | None = None) -> ModelAtTurn:
-    """Give the mental model after the turn at `position`; None is the newest, even while the run goes on."""
-    first = parse(record.settings.mental_model or "").text
-    found, causes = ModelAtTurn(first, first, "", None), []
+def versions_of(record: RunRecord, result: StrategyResult, position: int | None = None) -> list[Version]:
+    """List the versions of a run's mental model up to the turn at `position`, or all that there are so far."""
+    seed = record.settings.mental_model_name
+    reason = f"Started from “{seed}”" if seed else "Nothing learned yet. Each comparison starts empty."
+    found, causes = [(parse(record.settings.mental_model or "").text, reason)], []
     for event in result.events[:]:
         if event.kind == LEARNED:
             causes.append(event.turn)
-        elif event.kind == MENTAL_MODEL:
-            if position is not None and event.turn > position:
-                break
-            found, causes = ModelAtTurn(event.text, found.text, event.detail, max(causes, default=None)), []
-    return found
+        elif event.kind == MENTAL_MODEL and (position is None or event.turn <= position):
+            reason = event.detail
+            if causes:
+                reason = f"Turn {max(causes) + 1}: “{clipped(record.exchanges[max(causes)].user, 70)}”"
+            found.append((event.text, reason))
+            causes = []
+    return [Version(number=n, text=text, author="agent", reason=why, time=0) for n, (text, why) in enumerate(found, 1)]
 
 
 @dataclass(frozen=True)
 class AskedAgain:
     answer: str
     nearest: str = ""
-    """Where the built-in reader gave no answer: the entry nearest to the question, which it had before it."""
+    """The entry that is nearest to the question, if the built-in reader found no answer."""
 
 
 def ask_again(engine: Engine, question: str, before: str, after: str) -> tuple[AskedAgain, AskedAgain]:
@@ -74,13 +66,6 @@ def ask_again(engine: Engine, question: str, before: str, after: str) -> tuple[A
 
     engine.get_ready()
     return reply(before), reply(after)
-
-
-def around_the_edit(versions: Sequence[Version]) -> str:
-    """Give the text before the user's newest edit or, if there is none, before the newest change."""
-    edits = [n for n, version in enumerate(versions) if n and version.author == "you"]
-    place = edits[-1] if edits else len(versions) - 1
-    return versions[place - 1].text if place > 0 else ""
 
 
 def questions_for(record: RunRecord | None, before: str, after: str) -> list[str]:

@@ -47,11 +47,12 @@ def is_open() -> bool:
 
 def open_editor() -> None:
     """Open the editor on the text that is on screen, which a run may have left behind by now."""
-    sidebar = sidebar_state.current()
-    shown, record = sidebar.on_screen or sidebar_state.shown(), sidebar.record
+    shown = sidebar_state.current().on_screen or sidebar_state.shown()
     this_tab().typed = None  # it was another draft's
-    fork_name = shown.name or f"{record.scenario.title[:40] if record else 'Comparison'}, edited"
-    state.of(_Editor).draft = _UnsavedEdit(shown.name, shown.text, shown.text, shown.starting_point, fork_name)
+    fork_name = shown.name or f"{sidebar_state.run_title()}, edited"
+    state.of(_Editor).draft = _UnsavedEdit(
+        shown.name, shown.file.text, shown.file.text, shown.starting_point, fork_name
+    )
 
 
 def editor() -> None:

@@ -7,9 +7,7 @@ import streamlit as st
 from memlab.base.errors import MemlabError, explain
 from memlab.base.files import decode
 from memlab.lab.inspection import newer
-from memlab.lab.inspection.learned import events_of, learner_in, model_at
 from memlab.memory.strategies.mental_model import MentalModel
-from memlab.memory.strategies.parts.kit import MENTAL_MODEL
 from memlab.mental_model import library
 from memlab.mental_model.document import parse, unfenced
 from memlab.mental_model.library import NamedModel
@@ -51,51 +49,41 @@ def _pick(name: str) -> None:
 
 
 def history(shown: Shown) -> None:
-    if not shown.name:
-        _history_of_the_run()
-        return
-    file = NamedModel(shown.name).file
-    versions = {version.number: version for version in file.read().ledger.versions}
+    """Show any version beside the one before. A run's cannot be changed, so reverting it makes a copy."""
+    versions = {version.number: version for version in shown.file.ledger.versions}
 
     def label(number: int) -> str:
         found = versions[number]
-        return f"{number}. {found.author}: {found.reason} ({datetime.fromtimestamp(found.time):%d %b %H:%M})"
+        when = f" ({datetime.fromtimestamp(found.time):%d %b %H:%M})" if found.time else ""
+        return f"{number}. {found.author}: {found.reason}{when}"
 
     number = st.selectbox("Version", list(reversed(versions)), format_func=label)
     if number is None:
         return
-    earlier = versions.get(number - 1)
-    show_diff(earlier.text if earlier else "", versions[number].text)
-    with st.container(horizontal=True):
-        same = versions[number].text == shown.text
-        restored = versions[number] if st.button("Revert to this version", disabled=same) else None
+    chosen, earlier = versions[number], versions.get(number - 1)
+    show_diff(earlier.text if earlier else "", chosen.text)
+    with row():
+        is_held = bool(shown.name) and chosen.text == shown.file.text
+        restored = chosen if st.button("Revert to this version", disabled=is_held) else None
         if st.button("Revert to the one before", disabled=not earlier):
             restored = earlier
-    if restored:
-        file.save(restored.text, file.peek().text, f"Reverted to version {restored.number}")
-        sidebar_state.refresh()
-
-
-def _history_of_the_run() -> None:
-    record = sidebar_state.current().record
-    result = learner_in(record)
-    reasons = {event.turn: event.detail for event in events_of(result, MENTAL_MODEL)} if result else {}
-    if not (record and result and reasons):
-        st.caption("The agent has written nothing yet.")
+        if not shown.name:
+            st.caption("In a copy of your own")
+    if not restored:
         return
-    turn = st.selectbox("Version", list(reversed(reasons)), format_func=lambda at: f"agent: {reasons[at]}")
-    show_diff(model_at(record, result, turn - 1).text, text := model_at(record, result, turn).text)
-    if st.button("Revert to it, in a copy of my own"):
-        _add(f"{record.scenario.title[:35]}, turn {turn + 1}", record.scenario.starting_point, text)
-        sidebar_state.refresh()
+    if shown.name:
+        NamedModel(shown.name).file.save(restored.text, shown.file.text, f"Reverted to version {restored.number}")
+    else:
+        _add(f"{sidebar_state.run_title()}, version {restored.number}", shown.starting_point, restored.text)
+    sidebar_state.refresh()
 
 
 def more(shown: Shown) -> None:
+    file = shown.file
     with st.container(horizontal=True, gap="xsmall"):
-        st.download_button("Download YAML", shown.text, FILE_NAME, "application/yaml", on_click="ignore")
-        if not shown.problem:
-            ledger = NamedModel(shown.name).file.peek().ledger if shown.name else None
-            markdown = as_memory_md(parse(shown.text), starting_point(shown.starting_point), ledger)
+        st.download_button("Download YAML", file.text, FILE_NAME, "application/yaml", on_click="ignore")
+        if not file.problem:
+            markdown = as_memory_md(file.document, starting_point(shown.starting_point), file.ledger)
             st.download_button(MEMORY_MD, markdown, MEMORY_MD, "text/markdown", on_click="ignore")
     if shown.name:
         _own(shown)
@@ -106,12 +94,12 @@ def more(shown: Shown) -> None:
 def _own(shown: Shown) -> None:
     model = NamedModel(shown.name)
     with st.container(horizontal=True, gap="xsmall"):
-        if st.button("Compare starting from it", disabled=bool(shown.problem)):
+        if st.button("Compare starting from it", disabled=bool(shown.file.problem)):
             names = state.view().names
             if not any(name.partition(":")[0] == MentalModel.id for name in names):
                 names = [*names[:6], MentalModel.id]
             sidebar_state.follow_the_run()
-            state.compare(names=names, mental_model=shown.text, mental_model_name=shown.name)
+            state.compare(names=names, mental_model=shown.file.text, mental_model_name=shown.name)
         if st.button("Reset", help="Empty it. History can bring it back."):
             model.reset()
             sidebar_state.refresh()
@@ -135,7 +123,7 @@ def _new(shown: Shown) -> None:
 
 def _create(shown: Shown) -> None:
     name, start, upload = (st.session_state[f"sidebar-{key}"] for key in ("new-name", "new-start", "upload"))
-    text = None if start else shown.text
+    text = None if start else shown.file.text
     try:
         if upload:
             text = parse(unfenced(decode(upload.getvalue(), upload.name)), upload.name).text

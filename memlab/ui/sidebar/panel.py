@@ -36,7 +36,7 @@ def edited_text() -> str | None:
     state.of(state.Offer).uses_model = True
     sidebar_state.begin()
     shown = sidebar_state.shown()
-    return shown.text if shown.name and sidebar_state.current().picked else None
+    return shown.file.text if shown.name and sidebar_state.current().picked else None
 
 
 def draw() -> None:
@@ -65,7 +65,7 @@ def _body() -> None:
         with st.container():
             if notice:
                 st.info(plain(notice))
-            if sidebar.asking and not shown.problem:
+            if sidebar.asking and not shown.file.problem:
                 with st.container(border=True, gap="xsmall", key="ask-again"):
                     _ask_again(shown)
         pace = _RUNNING_SECONDS if shown.running else _WATCHING_SECONDS if shown.name else None
@@ -74,11 +74,9 @@ def _body() -> None:
 
 def _whose(shown: Shown) -> str:
     """Say what the YAML below is, for someone who has not read the manual."""
-    record = sidebar_state.current().record
-    if shown.name or record is None:
+    if shown.name:
         return "Notes that your agent keeps about you. Chat and Learning add to them."
-    title = clipped(record.scenario.title, 40)
-    return f"What one strategy, {short_name(MentalModel.id)}, wrote down during “{title}”."
+    return f"What one strategy, {short_name(MentalModel.id)}, wrote down during “{sidebar_state.run_title()}”."
 
 
 def _actions(shown: Shown) -> None:
@@ -103,7 +101,7 @@ def _actions(shown: Shown) -> None:
 def _ask_again(shown: Shown) -> None:
     """Put one question to the mental model as it was before an edit and as it is now."""
     before, connection = shown.before_edit, state.connection()
-    if probes := questions_for(sidebar_state.current().record or state.current_record(), before, shown.text):
+    if probes := questions_for(sidebar_state.current().record or state.current_record(), before, shown.file.text):
         question = st.selectbox(
             "Question",
             probes,
@@ -118,7 +116,7 @@ def _ask_again(shown: Shown) -> None:
         pressed = st.button("Ask", key="ask-again-go", type="primary", size="small")
         paid = f"2 calls to {clipped(connection.model, 28)}"
         st.caption("In a new session, from this file" if connection.builtin else plain(paid))
-    asked = ((question or "").strip(), before, shown.text)
+    asked = ((question or "").strip(), before, shown.file.text)
     if pressed and not asked[0]:
         st.caption("Type a question first.")
     engine = state.new_engine() if pressed and asked[0] else None
@@ -142,5 +140,7 @@ def _live() -> None:
         sidebar = sidebar_state.current()
         shown = sidebar.on_screen = sidebar_state.shown()
         with st.container(gap="xsmall"):
-            cards = review.newest(NamedModel(shown.name), shown.previous) if shown.name and not shown.problem else 0
+            cards = (
+                review.newest(NamedModel(shown.name), shown.previous) if shown.name and not shown.file.problem else 0
+            )
         show_yaml(shown, cards_above=cards + sidebar.asking)

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import streamlit as st
 from streamlit.errors import StreamlitAPIException
@@ -10,11 +11,13 @@ from memlab.agent.chat.learner import is_learning, last_failure
 from memlab.base.errors import MemlabError
 from memlab.base.formatting import clipped
 from memlab.lab import archive
-from memlab.lab.inspection.learned import around_the_edit, learner_in, model_at
+from memlab.lab.inspection.learned import learner_in, versions_of
 from memlab.lab.play.record import RunRecord
 from memlab.memory.strategies.mental_model import MentalModel
 from memlab.mental_model import library
+from memlab.mental_model.ledger import Ledger
 from memlab.mental_model.library import NamedModel
+from memlab.mental_model.memory_file import Snapshot
 from memlab.ui.shared import state
 
 BY = {"agent": "the agent", "you": "you", "verify": "Verify", "improve": "Improve"}
@@ -24,18 +27,25 @@ _MOST_TURNS_REOPENED = 500  # a longer run is too slow to read for a sidebar
 @dataclass(frozen=True)
 class Shown:
     name: str
-    """Of the user's model; empty for a run's."""
-    text: str
-    previous: str
-    before_edit: str
-    """What Ask again compares it with."""
+    """The name of the user's model. It is empty for a run's."""
+    file: Snapshot
     starting_point: str
     max_lines: int
     news: str
+    failure: str
     running: bool = False
-    problem: str = ""
-    """Why the text is not valid."""
-    failure: str = ""
+
+    @property
+    def previous(self) -> str:
+        versions = self.file.ledger.versions
+        return versions[-2].text if len(versions) > 1 else self.file.text
+
+    @property
+    def before_edit(self) -> str:
+        """Give the text before the user's newest edit or, if there is none, the newest change. A run's has none."""
+        pairs = list(pairwise(self.file.ledger.versions)) if self.name else []
+        edits = [pair for pair in pairs if pair[1].author == "you"] or pairs
+        return edits[-1][0].text if edits else ""
 
 
 @dataclass
@@ -112,6 +122,11 @@ def run_label() -> str:
     return "This run's" + ("" if sidebar.position is None else f", turn {sidebar.position + 1}")
 
 
+def run_title() -> str:
+    record = current().record
+    return clipped(record.scenario.title, 40) if record else "Comparison"
+
+
 def choose(name: str) -> None:
     """Show the named model, or the run's if the name is empty."""
     sidebar = current()
@@ -134,33 +149,17 @@ def shown() -> Shown:
     record, result = sidebar.record, learner_in(sidebar.record)
     if sidebar.own or not (record and result and run_label()):
         return _named(NamedModel(active_name(sidebar.user_id)))
-    found = model_at(record, result, sidebar.position)
-    if found.cause is not None:
-        news = f"Turn {found.cause + 1}: “{clipped(record.exchanges[found.cause].user, 70)}”"
-    elif seed := record.settings.mental_model_name:
-        news = found.reason or f"Started from “{seed}”"
-    else:
-        news = found.reason or "Nothing learned yet. Each comparison starts empty."
+    ledger = Ledger(versions=versions_of(record, result, sidebar.position))
     failure = result.error or next((event.text for event in reversed(result.failures)), "")
     running = not (record.finished or result.played or result.error)
     start, limit = record.scenario.starting_point, result.options["max_lines"]
-    return Shown("", found.text, found.previous, "", start, limit, news, running, failure=failure)
+    return Shown("", Snapshot(ledger.text, "", ledger), start, limit, ledger.versions[-1].reason, failure, running)
 
 
 def _named(model: NamedModel) -> Shown:
-    snapshot, settings = model.file.read(), model.settings
-    versions = snapshot.ledger.versions
+    file, settings = model.file.read(), model.settings
+    versions = file.ledger.versions
     news = f"{versions[-1].reason}, by {BY[versions[-1].author]}" if versions else ""
     if is_learning(model.name):
         news = "Learning from the last exchange…"
-    return Shown(
-        model.name,
-        snapshot.text,
-        versions[-2].text if len(versions) > 1 else snapshot.text,
-        around_the_edit(versions),
-        settings.starting_point,
-        settings.max_lines,
-        news,
-        problem=snapshot.problem,
-        failure=last_failure(model.name),
-    )
+    return Shown(model.name, file, settings.starting_point, settings.max_lines, news, last_failure(model.name))

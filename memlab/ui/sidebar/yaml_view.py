@@ -9,7 +9,6 @@ import streamlit as st
 
 from memlab.base.formatting import counted
 from memlab.conversation.context import notes_tokens
-from memlab.mental_model.document import parse
 from memlab.mental_model.rendering import as_notes
 from memlab.models.tokens import TokenCounter
 from memlab.ui.shared.text import plain
@@ -25,16 +24,17 @@ _KEY = re.compile(r"([^\s#-][^:]*:)(.*)")
 
 
 def show_yaml(shown: Shown, cards_above: int = 0) -> None:
-    if shown.problem:
-        st.error(plain(f"{shown.problem} Until then the agent uses the last valid version."))
+    file, marked = shown.file, set[int]()
+    lines = file.text.splitlines()
+    size = f"{counted(len(lines), 'line')} (limit {shown.max_lines})"
+    if file.problem:
+        st.error(plain(f"{file.problem} Until then the agent uses the last valid version."))
+    else:
+        count, marked = TokenCounter(), _new_lines(shown.previous.splitlines(), lines)
+        tokens = notes_tokens(as_notes(file.document, count, None, file.ledger), count)
+        size += f" · {counted(tokens, 'token')} a prompt"
     if shown.failure:
         st.warning(plain(shown.failure))
-    lines = shown.text.splitlines()
-    marked = () if shown.problem else _new_lines(shown.previous.splitlines(), lines)
-    size = f"{counted(len(lines), 'line')} (limit {shown.max_lines})"
-    if not shown.problem:
-        count = TokenCounter()
-        size += f" · {counted(notes_tokens(as_notes(parse(shown.text), count), count), 'token')} a prompt"
     dot = ":green[▍]" if marked else ""
     st.markdown(f":small[{dot}{plain(shown.news)}]  \n:small[:gray[{size}]]")
     st.html(_box(_yaml(lines, marked), "mental-model", f"max(9rem,100vh - {265 + 160 * cards_above}px)"))
@@ -73,7 +73,7 @@ def _yaml(lines: list[str], marked: Collection[int]) -> str:
 
 
 def _line(text: str, style: str, tag: str = "div") -> str:
-    """Wrapped under its own first word, as an editor would."""
+    """Write a line that wraps under its own first word, as in an editor."""
     hang = min(len(text) - len(text.lstrip(" -")), 8)
     body = re.sub(r"^( *-) (?=\S{20})", "\\1\xa0", html.escape(text)).replace("(", "<wbr>(") or " "
     if text.lstrip().startswith("#"):
