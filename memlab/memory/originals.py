@@ -135,7 +135,10 @@ def _with_results(messages: Messages, results: dict[str, str | None]) -> list[Mo
 
 
 def _without_calls(response: ModelResponse, dropped: Collection[str]) -> ModelResponse:
-    """Only plain text and calls are left, since a provider ties its reasoning and item ids to the whole response."""
+    """Give a response without some of its calls.
+
+    Only plain text and calls are left, since a provider ties its reasoning and item ids to the whole response.
+    """
     calls = [call for call in response.tool_calls if call.tool_call_id not in dropped]
     if len(calls) == len(response.tool_calls):
         return response

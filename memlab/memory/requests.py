@@ -102,7 +102,7 @@ class RequestBuilder:
 
 
 def _steps(request: Request, turn: TurnMessages) -> list[_Written]:
-    """The running turn's steps come from the caller's own messages, which still hold their files."""
+    """Write the running turn's steps from the caller's own messages, which still hold their files."""
 
     def written(step: Exchange, own: StepMessages | None) -> _Written:
         if own and (step.tools, step.assistant) == (own.exchange.tools, own.exchange.assistant):

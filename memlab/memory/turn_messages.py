@@ -167,7 +167,10 @@ def split_system(messages: Messages) -> tuple[list[ModelMessage], list[ModelMess
 
 
 def _unmerged(messages: Messages) -> Iterator[ModelMessage]:
-    """pydantic-ai merges the result that ends one run, as with typed output, into the prompt that starts the next."""
+    """Part the requests that belong to two runs.
+
+    pydantic-ai merges the result that ends one run, as with typed output, into the prompt that starts the next.
+    """
     for number, message in enumerate(messages):
         between_runs = 0 < number < len(messages) - 1 and messages[number - 1].run_id != messages[number + 1].run_id
         if isinstance(message, ModelRequest) and between_runs and message.run_id is None and not is_prompt(message):

@@ -68,7 +68,7 @@ def _messages_of(exchange: Exchange, for_provider: bool, ids: Iterator[str]) -> 
 
 
 def legal_name(name: str) -> str:
-    """Providers accept only these characters; exports hold names such as `web.run`."""
+    """Give a tool's name in the characters that providers accept. Logs hold names such as `web.run`."""
     return re.sub(r"[^a-zA-Z0-9_-]", "_", name)[:64]
 
 

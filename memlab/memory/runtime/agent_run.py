@@ -32,7 +32,7 @@ _run_given_an_id: ContextVar[str] = ContextVar("memlab_run_given_an_id", default
 
 
 class AgentRun(RequestWriter):
-    """Memory goes into the run's requests only, so its own messages stay as the caller wrote them."""
+    """The capability of one run. Memory goes only into its requests, so its messages stay as the caller wrote them."""
 
     def __init__(self, memory: UserMemory, ctx: RunContext[Any], given_user_id: object) -> None:
         super().__init__()
@@ -133,7 +133,7 @@ class AgentRun(RequestWriter):
         return self._intake
 
     def _choose_conversation(self) -> None:
-        """A run whose id was made up, now or for an earlier run, belongs to the main conversation."""
+        """Put a run whose conversation id was made up, now or for an earlier run, in the main conversation."""
         memory, saved = self._memory, self._memory.saved
         noted = f"made-up:{memory.conversation}"
         if memory.key not in saved.state.conversations and (self._id_looks_made_up or saved.notes.get(noted)):

@@ -101,7 +101,7 @@ class Intake:
             self._note([taken for _, taken in self._earlier[first:]])
 
     def _finish(self, turn: TurnMessages, taken: _TakenTurn, reply: str) -> None:
-        """A turn that goes on after it was remembered, as when a failed run is taken up again, adds its later steps."""
+        """Remember what is left of a turn. One that goes on after it was remembered adds only its later steps."""
         for step in turn.as_given(self._memory.by_step or bool(taken.positions), reply)[taken.steps :]:
             if step.exchange.body:
                 self._remember(Original.saved_with(step, turn.skipped), turn, taken)
@@ -199,7 +199,7 @@ def _untracked_turns(saved: Sequence[Exchange], known: Sequence[_TakenTurn]) -> 
 
 
 def _remove_one(replies: list[str], reply: str) -> bool:
-    """A saved reply may begin with what was said beside the turn's calls."""
+    """Take a reply out of the list, if it is there. A saved one may begin with what was said beside the calls."""
     for saved in replies:
         if saved.endswith(reply):
             replies.remove(saved)

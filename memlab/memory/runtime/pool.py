@@ -20,7 +20,7 @@ OPEN_CHAT_MEMORIES = 12
 
 
 class Pool(Generic[K, M]):
-    """Beyond `most_idle`, those that were used longest ago are closed."""
+    """Open memories by key. Beyond `most_idle` that nobody holds, those that were used longest ago are closed."""
 
     def __init__(self, most_idle: int, close: Callable[[M], None]) -> None:
         self._most_idle, self._close = most_idle, close

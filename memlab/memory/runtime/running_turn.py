@@ -48,7 +48,7 @@ def _trimmed(steps: Sequence[Exchange], context: Context) -> Sequence[Exchange]:
 
 
 def _without(context: Context, positions: Collection[int]) -> Context:
-    """A turn that broke off and is taken up again was remembered already. No part of it may be sent twice."""
+    """Leave these positions out of the history. They are of a turn that is taken up again, and must not go twice."""
     if not positions:
         return context
     return replace(context, history=[turn for turn in context.history if turn.position not in positions])

@@ -71,7 +71,7 @@ class State(BaseModel):
 
 
 class SavedMemory:
-    """Each conversation has its own turns, and all share the rest of the memory. Only one is open at a time.
+    """A user's conversations, of which one is open at a time. Each has its own turns, and all share the rest.
 
     The caller keeps all others from the folder, and calls `refresh` first. Failed upkeep is reported in `kit.events`.
     """
@@ -258,7 +258,7 @@ class SavedMemory:
 
     @contextmanager
     def _going_on(self) -> Iterator[None]:
-        """A model that cannot do the upkeep must not cost the user the reply."""
+        """Go on if the model cannot do the upkeep, which must not cost the user the reply."""
         try:
             yield
         except Cancelled:
@@ -292,7 +292,7 @@ def _turns(store: Store, key: str) -> list[Exchange]:
 
 
 def _erase_from_unused_shelf(store: Store, name: str, unwanted: Unwanted) -> None:
-    """A strategy whose options have changed may have left a shelf behind."""
+    """Erase from a shelf that the strategy left behind when its options changed."""
     shelf = StoredShelf(store, name)
     if shelf.select("AND kind = ? LIMIT 1", TURN):
         StoredTurns(store, name).redact(unwanted)

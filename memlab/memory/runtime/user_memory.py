@@ -56,7 +56,7 @@ def conversation_named(conversation_id: object) -> str:
 
 @dataclass
 class UserMemory:
-    """The other methods may be called only by the `work` of `do`, which holds the user's lock."""
+    """A user's memory for one run or call. Call its methods only from the `work` of `do`, which holds the lock."""
 
     users: Users
     user_id: str
@@ -156,7 +156,7 @@ class UserMemory:
         }
 
     def forget(self, topic: str, why: str = "by a call") -> list[str]:
-        """The strategies that this user had before forget too, since their stores are still on the disk."""
+        """Forget a topic, also in the strategies that this user had before, whose stores are still on the disk."""
         kit = self.saved.kit
         try:
             with ExitStack() as stack:

@@ -64,6 +64,8 @@ class UpkeepModel:
 
 
 class Users:
+    """All users of one `AgentMemory`, with the settings that they share."""
+
     def __init__(self, spec: Spec, root: Path, budget: int | None, forget_on_request: bool, embedder: str) -> None:
         self.spec, self.root, self.budget = spec, root, budget
         self.forget_on_request, self.embedder = forget_on_request, embedder
@@ -154,7 +156,7 @@ class _User:
                 chosen.engine = None
 
     def _engine_for(self, model: Model, chosen: UpkeepModel) -> Engine:
-        """An engine is kept while the model is the same, since it learns what the server can do."""
+        """Give the engine for a model. It is kept from job to job, since it learns what the server can do."""
         last = self._last_engine.bare_model if self._last_engine else None
         if not (self._last_engine and isinstance(last, _OnCallersLoop) and last.wrapped is model):
             self._last_engine = Engine(model=(last := _OnCallersLoop(model)))
@@ -164,7 +166,7 @@ class _User:
 
 
 class _OnCallersLoop(WrapperModel):
-    """A model's HTTP client belongs to the loop on which the agent uses it, so upkeep calls go there too."""
+    """Sends upkeep calls to the loop on which the agent uses the model, since its HTTP client belongs to that loop."""
 
     chosen: UpkeepModel
 

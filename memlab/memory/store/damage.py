@@ -26,7 +26,7 @@ def is_damage(error: sqlite3.Error) -> bool:
 
 
 def is_sound(connection: sqlite3.Connection) -> bool:
-    """SQLite checks its own structure. Zeroed bytes inside a text only show in JSON that is no longer valid."""
+    """Check a store's structure and its JSON, since zeroed bytes inside a text show only in the JSON."""
     invalid = [_INVALID.format("about", ""), _INVALID.format("items", "OR NOT json_valid(ifnull(original, 0))")]
     whole = connection.execute("PRAGMA integrity_check(1)").fetchone()[0] == "ok"
     return whole and not any(connection.execute(sql).fetchone() for sql in invalid)

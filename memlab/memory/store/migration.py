@@ -106,7 +106,7 @@ class _Migration:
             self._warn(f"{damage.notice(path, set_aside(path))} What it held is worked out again from the turns.")
 
     def _state(self, place: dict[str, Any], folder: Path) -> None:
-        """Conversations were listed by their names, and are now known by the digests that their files had."""
+        """Take over the old state, which listed conversations by their names and not by their keys."""
 
         def key(name: str) -> str:
             return digest(name) if name else ""
@@ -172,7 +172,7 @@ class _Migration:
         return {name: [row for row in rows if row.get("user", own) == own] for name, rows in readable.items()}
 
     def _mask_secrets(self, folder: Path) -> None:
-        """Earlier releases saved secrets. Only the turns of a session that may still go on keep theirs."""
+        """Mask the secrets that earlier releases saved. Only the turns of a session that may go on keep theirs."""
         shelves = [StoredShelf(self._new, name) for name in self._new.shelves()]
         held = [(shelf, shelf.items()) for shelf in shelves]
         secrets: dict[str, str] = {}
@@ -207,7 +207,7 @@ class _Migration:
 
 
 def _is_whole(row: Row) -> bool:
-    """Zeroed bytes show in a text, or as a value that is missing."""
+    """Say whether a row is undamaged. Zeroed bytes show in a text, or as a value that is missing."""
     texts: Iterable[Any] = (row[name] for name in ("text", "key", "value", "time") if row.get(name) is not None)
     in_json = all(damage.is_json(row[name]) for name in ("details", "said", "speakers") if name in row)
     return in_json and row.get("user", "") is not None and all(isinstance(t, str) and "\0" not in t for t in texts)

@@ -156,7 +156,7 @@ class StoredShelf(Shelf):
 
     @property
     def version(self) -> tuple[str, str]:
-        """It stays the same as long as items are only added."""
+        """A value that stays the same as long as items are only added."""
         return self.store.get("id", ""), self.store.get(f"version:{self.name}", "")
 
     def edit(self, item: Item, text: str) -> None:

@@ -20,7 +20,7 @@ log = logging.getLogger("memlab")
 
 
 class Store(Database):
-    """The file is opened when it is first needed, and is only created by a change.
+    """A database in a file, which is opened when it is first needed, and is only created by a change.
 
     A new, migrated or repaired file is built in RAM and put in place in one step, so a kill leaves the old state.
     """
@@ -62,7 +62,7 @@ class Store(Database):
             raise StoreDown(f"Deleted text stays in {self.path}-wal while another program reads that store. Close it.")
 
     def _tried_twice(self, sql: str, values: tuple[Any, ...]) -> list[sqlite3.Row]:
-        """Damage that comes about while the file is open is repaired by opening it anew."""
+        """Run a query. If the file has been damaged while it was open, open it anew, which repairs it."""
         try:
             return super().query(sql, *values)
         except sqlite3.Error as error:

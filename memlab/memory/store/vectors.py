@@ -21,7 +21,7 @@ _WAITING_SHARE, _MOST_WAITING = 1 / 4, 64
 
 
 class EmbeddedShelf(StoredShelf):
-    """Each item has a vector. Opening the shelf with another embedder makes them all anew, or else none."""
+    """A shelf whose items have vectors. Opening it with another embedder makes them all anew, or else none."""
 
     def __init__(self, store: Database, name: str, embedder: Embedder, lifetimes: Lifetimes = FOREVER) -> None:
         super().__init__(store, name, lifetimes)
@@ -44,7 +44,7 @@ class EmbeddedShelf(StoredShelf):
 
 
 class VectorShelf(EmbeddedShelf):
-    """An item's vector never changes: to edit one, delete it and add another."""
+    """A shelf that Chroma indexes. An item's vector never changes: to edit one, delete it and add another."""
 
     def __init__(self, store: Database, name: str, embedder: Embedder, lifetimes: Lifetimes = FOREVER) -> None:
         super().__init__(store, name, embedder, lifetimes)

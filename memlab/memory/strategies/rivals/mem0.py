@@ -98,7 +98,7 @@ class Mem0(Strategy):
         return in_order(map(_note, self._rows()))
 
     def forget(self, topic: str) -> None:
-        """mem0 keeps a deleted text in its history, and the last messages for its next prompt. Both go too."""
+        """Forget a topic. mem0 keeps a deleted text in its history and among its last messages, so those go too."""
         unwanted = Topic.named(topic)
         self.library.entity_store  # noqa: B018  (it tidies the entities only once it has opened them)
         for row in self._rows():
@@ -138,7 +138,7 @@ class _Model:
         self._kit = kit
 
     def generate_response(self, messages: list[dict[str, str]], **_: Any) -> str:
-        """mem0 takes a reply that it cannot read for one with nothing to remember. Here that is a failed call."""
+        """Make mem0's call. A reply that it cannot read is a failure, though mem0 would take it for an empty one."""
         from mem0.memory.utils import extract_json
 
         rules, prompt = (message["content"] for message in messages)
@@ -184,7 +184,10 @@ class _Keywords:
 
 
 def _messages(exchange: Exchange) -> list[dict[str, str]]:
-    """mem0 reads only these two roles, so tool calls go with the reply. People's names go before their words."""
+    """Write a turn for mem0.
+
+    mem0 reads only these two roles, so tool calls go with the reply. People's names go before their words.
+    """
     speakers, unnamed = exchange.speakers, Speakers()
     user = exchange.user if speakers.user == unnamed.user else exchange.user_line
     reply = replace(exchange, user="").body

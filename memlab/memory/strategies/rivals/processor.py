@@ -153,7 +153,10 @@ class _Listener(BorrowedModel):
 
 
 class _KeepEdits(AbstractCapability[Any]):
-    """Up to 0.36, pydantic-ai-harness counts on its edits to last, as they did in the pydantic-ai of its day."""
+    """Makes a capability's edits last.
+
+    Up to 0.36, pydantic-ai-harness counts on its edits to last, as they did in the pydantic-ai of its day.
+    """
 
     async def before_model_request(
         self, ctx: RunContext[Any], request_context: ModelRequestContext
