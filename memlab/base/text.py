@@ -121,8 +121,9 @@ def canonical(text: str) -> str:
     out: list[str] = []
     spelt = False  # whether the last word was a number in letters, which the next may continue
     for word in words(text):
-        last = float(out[-1]) if out and re.fullmatch(r"\d{1,15}(\.\d+)?", out[-1], re.ASCII) else None
         number = _NUMBER_WORDS.get(word)
+        may_go_on = out and (number or word in _SCALES)
+        last = float(out[-1]) if may_go_on and re.fullmatch(r"\d{1,15}(\.\d+)?", out[-1], re.ASCII) else None
         if word in _SCALES and last is not None:
             out[-1] = _digits(last * _SCALES[word])
         elif number and spelt and last and last >= 20 and last % (10 if number < 10 else 100) == 0:
@@ -130,7 +131,7 @@ def canonical(text: str) -> str:
         elif number is not None:
             out.append(str(number))
         else:
-            out.append(word.rstrip("0").rstrip(".") if re.fullmatch(r"\d+\.\d+", word) else word)
+            out.append(word.rstrip("0").rstrip(".") if "." in word and re.fullmatch(r"\d+\.\d+", word) else word)
         spelt = number is not None or (spelt and word in _SCALES)
     return " ".join(out)
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
-from itertools import islice
+from itertools import accumulate, islice
 from typing import Any, overload
 
 from memlab.base.formatting import day
@@ -148,14 +148,15 @@ class History(Sequence[Exchange]):
         self._view: range | None = None
 
     def append(self, exchange: Exchange) -> None:
-        if self._view is not None:
-            raise TypeError("A slice of a History is read-only.")
-        self._exchanges.append(exchange)
-        self._tokens_before.append(self._tokens_before[-1] + self._count(exchange.text))
+        self.extend([exchange])
 
     def extend(self, exchanges: Iterable[Exchange]) -> None:
-        for exchange in exchanges:
-            self.append(exchange)
+        if self._view is not None:
+            raise TypeError("A slice of a History is read-only.")
+        new = list(exchanges)
+        sizes = [self._count(exchange.text) for exchange in new]
+        self._exchanges += new
+        self._tokens_before[-1:] = accumulate(sizes, initial=self._tokens_before[-1])
 
     @property
     def _range(self) -> range:

@@ -119,10 +119,12 @@ class Strategy(ABC):
 
     def restore(self, exchanges: Sequence[Exchange]) -> None:
         """Take back the turns that `persist` saved."""
+        if self.survives_restart:
+            self.history.extend(exchanges)
+            return
         for exchange in exchanges:
             self.history.append(exchange)
-            if not self.survives_restart:
-                self.remember(exchange)
+            self.remember(exchange)
 
     def limit(self, option: str, budget: int | None) -> int | None:
         """Give an option that limits a count. Under a budget, a default is no limit, so that the budget is filled."""

@@ -78,8 +78,7 @@ class Processor(Strategy):
     def restore(self, exchanges: Sequence[Exchange]) -> None:
         """Load the processed messages, as an application would, so that no summary is paid for again."""
         self.kit.persisted.add(self._path)
-        for exchange in exchanges:
-            self.history.append(exchange)
+        self.history.extend(exchanges)
         if self._path.exists():
             saved = formats.PROCESSED.upgraded(json.loads(self._path.read_bytes()), self._path)
             if saved["turns"] == self._digest_of(saved["taken"]):
