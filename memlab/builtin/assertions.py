@@ -82,6 +82,16 @@ def items_in(text: str) -> list[str]:
 
 def about_a_schema(text: str, tables: Collection[str]) -> Iterator[SchemaAssertion]:
     """Find what a sentence says about tables and columns. `tables` are the real ones, in lower case."""
+    yield from _about_columns(text, tables)
+    for found in filter(_holds_now, _TABLE.finditer(text)):
+        name = found["named"] or found["before"]
+        says_only_that = bool(found["there"]) and not words_besides(text, found[0])
+        plain = bool(found["named"]) or says_only_that or not name.isalpha()
+        if found["there"] or _bare(name).casefold() not in tables:
+            yield SchemaAssertion(_bare(name), "", found[0], bool(found["denied"]), plain)
+
+
+def _about_columns(text: str, tables: Collection[str]) -> Iterator[SchemaAssertion]:
     for found in _QUALIFIED.finditer(text):
         if found["table"].casefold() in tables and asserted(text, found.start()):
             yield SchemaAssertion(found["table"], found["column"], f"{found['table']} {found['column']}")
@@ -94,12 +104,6 @@ def about_a_schema(text: str, tables: Collection[str]) -> Iterator[SchemaAsserti
     for found in _NO_COLUMN.finditer(text) if len(mentioned) == 1 else ():
         table, column = min(mentioned), _bare(found[1] or found[2] or found[3])
         yield SchemaAssertion(table, column, f"there {table} {found[0]}", denied=True)
-    for found in filter(_holds_now, _TABLE.finditer(text)):
-        name = found["named"] or found["before"]
-        says_only_that = bool(found["there"]) and not words_besides(text, found[0])
-        plain = bool(found["named"]) or says_only_that or not name.isalpha()
-        if found["there"] or _bare(name).casefold() not in tables:
-            yield SchemaAssertion(_bare(name), "", found[0], bool(found["denied"]), plain)
 
 
 def _bare(name: str) -> str:

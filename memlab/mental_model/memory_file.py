@@ -151,9 +151,9 @@ class MemoryFile:
 
     def forget(self, topics: Sequence[Unwanted], position: int, heard: float) -> list[Change]:
         """Take out what a turn asks to have forgotten. It is a change like any other, and can be taken back."""
-        self.dismiss(lambda noticed: any(topic(noticed.text) for topic in topics))
-        found = self.read()
-        ledger = found.ledger
+        with self._editing() as found:
+            ledger = found.ledger
+            ledger.noticed = _noticed_without(ledger.noticed, topics)
         changes = [
             replace(
                 change, turns=(position,), told=True, when=ledger.dates.get(old.id), certainty=ledger.certainty(old)
@@ -176,7 +176,7 @@ class MemoryFile:
                 version.reason = "Forgotten" if unwanted(version.reason) else version.reason
             ledger.removed = {name: when for name, when in ledger.removed.items() if not unwanted(text_of(name))}
             ledger.taken_out = [old for old in ledger.taken_out if not unwanted(old.entry.text)]
-            ledger.noticed = [new for new in ledger.noticed if not unwanted(new.text)]
+            ledger.noticed = _noticed_without(ledger.noticed, [unwanted])
             lines = (line for line in found.text.split("\n") if not (line.strip() and unwanted(line)))
             text = tidy("\n".join(lines)) if found.problem else ledger.text
             if text != found.text:
@@ -263,13 +263,21 @@ def _forgetting(document: Document, topics: Sequence[Unwanted]) -> dict[Entry, C
     """Plan the change to each entry that holds something unwanted. The rest of an entry stays."""
     changes = {}
     for entry in document.entries:
-        rest = reduce(text_without, topics, entry.text)
-        if rest != entry.text:
+        if (rest := _rest(entry.text, topics)) != entry.text:
             key = entry.key if rest.startswith(f"{entry.key}: ") else ""
             left = Entry.of(entry.section, rest.removeprefix(f"{key}: "), key)
-            is_clean = rest and not any(topic(left.text) for topic in topics)
-            changes[entry] = Change(entry, left if is_clean else None, why=FORGOTTEN)
+            changes[entry] = Change(entry, left if rest else None, why=FORGOTTEN)
     return changes
+
+
+def _noticed_without(noticed: list[Noticed], topics: Sequence[Unwanted]) -> list[Noticed]:
+    return [new.model_copy(update={"text": rest}) for new in noticed if (rest := _rest(new.text, topics))]
+
+
+def _rest(text: str, topics: Sequence[Unwanted]) -> str:
+    """Give a text without the topics, or nothing if they cannot be taken out of it cleanly."""
+    rest = reduce(text_without, topics, text)
+    return "" if any(topic(rest) for topic in topics) else rest
 
 
 def _scrubbed(document: Document, unwanted: Unwanted) -> str:

@@ -11,6 +11,7 @@ from memlab.builtin.topics import Topic
 from memlab.mental_model import library
 from memlab.mental_model.changes import Change
 from memlab.mental_model.document import Entry, parse
+from memlab.mental_model.ledger import Noticed
 from memlab.mental_model.library import NamedModel
 from tests.learning.helpers import EUROS, call, entries, model_with, taught, turn
 
@@ -150,8 +151,10 @@ def test_forgetting_leaves_the_rest_of_an_entry_with_its_certainty_and_the_rest_
     model = model_with("likes:\n  drinks: tea and coffee\n")
     model.file.apply([Change(None, Entry.of("notes", "I like tea and coffee"), certainty=0.6)], "agent")
     model.log.add("one", turn("I like tea. I play the oboe."))
+    model.file.notice([Noticed(text="I grow tea and i keep bees", why="", certainty=0.4, chat="one")])
     model.file.scrub(Topic.named("tea"))
     found = model.file.peek()
+    assert [noticed.text.lower() for noticed in found.ledger.noticed] == ["i keep bees"]
     assert entries(model) == ["drinks: coffee", "I like coffee"]
     assert found.ledger.certainty(found.document.entries[1]) == 0.6
     assert [exchange.user for exchange in model.log.sessions()[0].exchanges] == ["I play the oboe."]

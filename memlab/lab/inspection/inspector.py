@@ -18,7 +18,7 @@ from memlab.conversation.context import Context
 from memlab.conversation.scenario import clean_text
 from memlab.engine.engine import Engine
 from memlab.engine.jobs import upkeep_for
-from memlab.lab.inspection.sources import SavedMemory
+from memlab.lab.inspection.sources import PastMemory
 from memlab.memory.open_memory import OpenMemory
 from memlab.memory.store.shelf import Item, Ranked, Shelf
 from memlab.memory.store.vectors import embedding_models
@@ -81,7 +81,7 @@ class _PlugInShelf(Shelf):
 class Inspector:
     """An open memory. It is a holder for `memory.forgetting`, which also keeps a chat from teaching it again."""
 
-    def __init__(self, saved: SavedMemory, engine: Engine) -> None:
+    def __init__(self, saved: PastMemory, engine: Engine) -> None:
         if not saved.folder.is_dir():
             raise MemlabError("That store is no longer in the data folder. Run it again.")
         self.saved, self._lock = saved, saved.folder / "changes"

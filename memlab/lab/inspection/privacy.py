@@ -11,7 +11,7 @@ from memlab.base import formats
 from memlab.base.errors import StoreDown
 from memlab.engine.engine import Engine
 from memlab.lab.inspection.inspector import Inspector, ListedItem, drop_caches
-from memlab.lab.inspection.sources import RunOrChat, SavedMemory
+from memlab.lab.inspection.sources import PastMemory, RunOrChat
 from memlab.memory import forgetting
 from memlab.memory.forgetting import Found, Holder, Plan
 from memlab.memory.store import folders
@@ -29,9 +29,9 @@ class UserData:
     """It also takes in the user's other mental models, and their chats that have no store."""
 
     @property
-    def memories(self) -> dict[SavedMemory, str]:
+    def memories(self) -> dict[PastMemory, str]:
         """Give each of the user's memories with the title of its run or chat. One that runs share counts once."""
-        by_folder: dict[Path, tuple[SavedMemory, str]] = {}
+        by_folder: dict[Path, tuple[PastMemory, str]] = {}
         for source in self.sources:
             for memory in source.memories.values():
                 by_folder.setdefault(memory.folder, (memory, source.title))
@@ -97,7 +97,7 @@ class UserData:
             yield forgetting.plan(topic, holders, [turn.body for memory in self.memories for turn in memory.turns])
 
 
-def _exported(entry: ListedItem, memory: SavedMemory) -> dict[str, object]:
+def _exported(entry: ListedItem, memory: PastMemory) -> dict[str, object]:
     item = entry.item
     details = item.details | ({"key": item.key, "confidence": item.certainty} if item.key else {})
     place = {"time": item.when and item.when.isoformat(), "turns": [turn + 1 for turn in memory.turns_of(entry.turns)]}

@@ -17,7 +17,7 @@ from memlab.mental_model.library import DEFAULT_USER
 
 
 @dataclass(frozen=True, eq=False)
-class SavedMemory:
+class PastMemory:
     """The memory of one strategy in a run or a chat."""
 
     strategy: str
@@ -47,14 +47,14 @@ class RunOrChat:
     title: str
     stores: dict[str, Path]
     """Each strategy's folder, by the strategy as it was typed."""
-    _load: Callable[[], list[SavedMemory]] = field(repr=False)
+    _load: Callable[[], list[PastMemory]] = field(repr=False)
 
     @property
     def is_chat(self) -> bool:
         return self.key.startswith("chat:")
 
     @cached_property
-    def memories(self) -> dict[str, SavedMemory]:
+    def memories(self) -> dict[str, PastMemory]:
         return {memory.strategy: memory for memory in self._load() if memory.strategy in self.stores}
 
 
@@ -82,20 +82,20 @@ def _folders(stores: dict[str, str]) -> dict[str, Path]:
     return {name: folder for name, folder in found.items() if folder.is_dir()}
 
 
-def _of_saved_run(key: str) -> list[SavedMemory]:
+def _of_saved_run(key: str) -> list[PastMemory]:
     return _of_run(archive.load(key))
 
 
-def _of_run(record: RunRecord) -> list[SavedMemory]:
+def _of_run(record: RunRecord) -> list[PastMemory]:
     questions = [probe.question for probe in record.scenario.probes if probe.answers]
     user, budget = record.scenario.user_id, record.settings.budget
     return [
-        SavedMemory(one.name, stores_folder() / one.store, user, record.given(one), one.events, questions, budget)
+        PastMemory(one.name, stores_folder() / one.store, user, record.given(one), one.events, questions, budget)
         for one in record.results
     ]
 
 
-def _of_chat(label: chats.ChatLabel) -> list[SavedMemory]:
+def _of_chat(label: chats.ChatLabel) -> list[PastMemory]:
     chat, found = chats.load(label.id), []
     for name, folder in label.stores.items():
         column = chat.column(folder.name)
@@ -107,5 +107,5 @@ def _of_chat(label: chats.ChatLabel) -> list[SavedMemory]:
         ]
         positions = column.step_turns or range(len(column.turns))
         turns = [column.exchange(position) for position in positions if position < len(column.turns)]
-        found.append(SavedMemory(name, folder, chat.user_id, turns, failures, (), None, chat.id, chat.mental_model))
+        found.append(PastMemory(name, folder, chat.user_id, turns, failures, (), None, chat.id, chat.mental_model))
     return found

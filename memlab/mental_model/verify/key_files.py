@@ -78,34 +78,37 @@ def _checked(entry: Entry, files: dict[str, Code | Lookup]) -> CheckedEntry:
         return CheckedEntry(entry)
     code = [found for path in own or files if isinstance(found := files[path], Code)]
     # Only the one file that an entry names can show that something is gone, since it might live in any other.
-    search = _CodeSearch(code, own[0] if len(own) == 1 else "", describes_a_file)
-    checks = [check._replace(covers=f"{search.path} {check.covers}") for check in search.checks(entry.value, entry.key)]
-    said = ", and ".join(f"{verb} {listed(dict.fromkeys(names))}" for verb, names in search.found.items() if names)
-    if not (said and any(check.holds is False for check in checks)):
-        return marked(entry, checks)
-    statement = said if entry.key and describes_a_file else f"{search.path or 'The code'} {said}"
-    return marked(entry, checks, Entry.of(entry.section, statement, entry.key))
+    return _CodeSearch(entry, code, own[0] if len(own) == 1 else "").checked()
 
 
 class _CodeSearch:
     """Looks up in the code the values that an entry gives to settings, and the names that it says are defined."""
 
-    def __init__(self, code: list[Code], path: str, describes_its_file: bool) -> None:
-        self.code, self.path, self.describes_its_file = code, path, describes_its_file
+    def __init__(self, entry: Entry, code: list[Code], path: str) -> None:
+        self.entry, self.code, self.path = entry, code, path
         self.found: dict[str, list[str]] = {"sets": [], "defines": []}
         """What the code itself says of those names."""
 
-    def checks(self, value: Any, key: str = "") -> Iterator[Lookup]:
+    def checked(self) -> CheckedEntry:
+        entry = self.entry
+        checks = [one._replace(covers=f"{self.path} {one.covers}") for one in self._checks(entry.value, entry.key)]
+        said = ", and ".join(f"{verb} {listed(dict.fromkeys(names))}" for verb, names in self.found.items() if names)
+        if not (said and any(check.holds is False for check in checks)):
+            return marked(entry, checks)
+        statement = said if entry.key and entry.section == SECTION else f"{self.path or 'The code'} {said}"
+        return marked(entry, checks, Entry.of(entry.section, statement, entry.key))
+
+    def _checks(self, value: Any, key: str = "") -> Iterator[Lookup]:
         if isinstance(value, dict):
             for name, inner in value.items():
-                yield from self.checks(inner, str(name))
+                yield from self._checks(inner, str(name))
         elif isinstance(value, list):
             for inner in value:
-                yield from self.checks(inner)
+                yield from self._checks(inner)
         elif key.isidentifier() and re.fullmatch(LITERAL, text := one_line(value)):
             yield from self._setting(key, text, plain=True)
         elif isinstance(value, str):
-            for name, written, plain in settings_in(value, self.describes_its_file):
+            for name, written, plain in settings_in(value, self.entry.section == SECTION):
                 yield from self._setting(name, written, plain)
             for symbol, plain in symbols_in(value):
                 yield from self._symbol(symbol, plain)

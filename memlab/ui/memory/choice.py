@@ -13,7 +13,7 @@ from memlab.conversation.review import short_day
 from memlab.engine.engine import Engine
 from memlab.lab import library
 from memlab.lab.inspection import sources as store_sources
-from memlab.lab.inspection.sources import RunOrChat, SavedMemory
+from memlab.lab.inspection.sources import PastMemory, RunOrChat
 from memlab.lab.play.record import Settings
 from memlab.memory.strategies.parts.catalogue import strategies
 from memlab.memory.strategies.parts.long_term import LongTerm
@@ -49,7 +49,7 @@ def inspection() -> Inspection:
 @dataclass(frozen=True)
 class ChosenMemory:
     source: RunOrChat
-    memory: SavedMemory
+    memory: PastMemory
     everywhere: list[RunOrChat]
 
     @property
