@@ -51,3 +51,11 @@ def test_imports_point_up_the_list():
 
 def test_only_the_interface_imports_streamlit():
     assert {part for part, name in imports() if name.split(".")[0] == "streamlit"} == {"ui"}
+
+
+def test_the_built_in_engine_is_reached_only_through_its_jobs():
+    jobs = {"reading", "reconciler", "summaries", "search", "redact", "masking", "assertions"}
+    jobs |= {"asking", "marking", "answering", "routing", "model_files"}
+    used = [name.split(".")[2:] for part, name in imports() if part != "builtin" and name.startswith("memlab.builtin.")]
+    assert {job for job, *_ in used} == jobs
+    assert [name for name in used if len(name) > 2] == []  # nor through the files inside a job's package

@@ -1827,6 +1827,23 @@ fact: |
   Feeling stiff this morning, that's my arthritis.
   bit shaky rn, its my diabetes
   So tired today, the twins never sleep.
+  we use mysql 8 and prisma
+  we use react and tailwind
+  we use terraform for infra
+  we use datadog for monitoring
+  We use Xero for the accounts.
+  were on python 3.12
+  were on java 17 and spring boot
+  our database is mongo
+  the project is a next.js app
+  we moved to kubernetes last year
+  we switched to typescript
+  shes called freya
+  hes called mo
+  shes 8
+  im useless at mental arithmetic
+  im bad with names
+  im good at languages
 goal: |
   I want to learn Thai.
   I want to run a marathon.
@@ -1883,6 +1900,11 @@ goal: |
   I intend in due course to qualify as a mediator.
   My big wish is one day buy house for my mother.
   im trying to become a staff engineer
+  were saving up for the wedding
+  We're putting money by for an extension.
+  We're aiming to pay off the mortgage early.
+  We're working towards a smallholding of our own.
+  I'm saving up for a motorbike.
 passing: |
   I'm so tired today.
   im knackered lol
@@ -3238,6 +3260,9 @@ other: |
   my question is about part b
   my point is that it's slow
   my plan is to try it tonight
+  we use it in two places
+  we use that function below
+  we moved the file
 # What a name or a short value may be, separated by commas.
 sorts:
   person: >-

@@ -61,7 +61,7 @@ def features(sentence: str, embedder: Embedder) -> Vector:
 
 
 def meaning(text: str, embedder: Embedder) -> Vector:
-    """Its embedding, after a constant that gives each label its base rate."""
+    """Give a text's embedding, after a constant that gives each label its base rate."""
     return np.concatenate([np.ones(1, np.float32), embedder.english(normal(text).rstrip("?"))])
 
 
@@ -75,7 +75,7 @@ def classify(sentence: str, embedder: Embedder) -> dict[Kind, float]:
 
 
 def sort_of(name: str, embedder: Embedder) -> Sort:
-    """What a word or two names. Capitals cannot tell, since many people type none."""
+    """Say what a word or two names. Capitals cannot tell, since many people type none."""
     return SORTS[int(np.argmax(_weights("sorts") @ meaning(name, embedder)))]
 
 

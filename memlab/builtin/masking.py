@@ -7,7 +7,8 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from memlab.base.formatting import counted, listed
-from memlab.base.text import STOP_WORDS, sentences
+from memlab.base.text import STOP_WORDS
+from memlab.builtin.redact import text_without
 from memlab.conversation.context import Exchange
 from memlab.conversation.scenario import Scenario, Turn
 
@@ -71,12 +72,11 @@ _STATE = re.compile(
     re.IGNORECASE,
 )
 _STAND_IN = re.compile(r"\$[{(A-Z_]\D*|[<{\[%].*|[*x.•]+|[a-z_.]+[(\[].*|[a-z_]+(?:[._][a-z_]+)+|\w+://.*|[~.]?/.*")
-_CLAUSE = re.compile(r"(?:[,;]? (?:and|but) |[,;] )(?=(?:I|my|we|our|the|his|her|their)\b)", re.IGNORECASE)
 
 
 @lru_cache(maxsize=4096)
 def secrets_in(text: str) -> Mapping[str, str]:
-    """The kind of each secret, by its value."""
+    """Give the kind of each secret in a text, by its value."""
     found = dict(_named(text))
     found |= {key: KEY for key in _KEY_SHAPE.findall(text) if re.search(r"\d|[a-z][A-Z]|^A[KS]IA", key)}
     found |= dict.fromkeys(_PRIVATE_KEY.findall(text), KEY)
@@ -95,7 +95,7 @@ def secrets_in(text: str) -> Mapping[str, str]:
 
 
 def holds_secret(text: str) -> bool:
-    """Whether it has a secret, or the mask where one stood."""
+    """Say whether a text has a secret, or the mask where one stood."""
     return MASK in text or bool(secrets_in(text))
 
 
@@ -104,20 +104,12 @@ def masked(text: str) -> str:
 
 
 def without_secrets(text: str) -> str:
-    """The text without the clauses that hold a secret, which say nothing once it is masked."""
-    if not holds_secret(text):
-        return text
-    kept = ([part for part in _CLAUSE.split(said) if MASK not in part] for said in sentences(masked(text)))
-    return " ".join(_as_sentence(parts) for parts in kept if any(parts))
-
-
-def _as_sentence(clauses: list[str]) -> str:
-    text = ", ".join(clauses).rstrip(".")
-    return text if clauses[-1].endswith(("?", "!")) else f"{text}."
+    """Give the text without the clauses that hold a secret, which say nothing once it is masked."""
+    return text_without(masked(text), lambda part: MASK in part) if holds_secret(text) else text
 
 
 def masked_turns(turns: Sequence[Exchange]) -> list[Exchange]:
-    """A secret is masked wherever these turns repeat it, as a reply often does."""
+    """Mask the secrets of some turns wherever they repeat them, as a reply often does."""
     found = secrets_of(turns)
     return [masked_turn(turn, found) for turn in turns]
 
@@ -141,7 +133,7 @@ def masked_scenario(scenario: Scenario) -> Scenario:
 
 
 def secrets_notice(scenarios: Sequence[Scenario]) -> str:
-    """A sentence that counts their secrets and repeats none; empty if there are none."""
+    """Write a sentence that counts their secrets and repeats none. It is empty if there are none."""
     kinds = list({value: kind for one in scenarios for value, kind in _secrets_of_scenario(one).items()}.values())
     counts = [counted(kinds.count(kind), kind) for kind in (PASSWORD, KEY, CARD) if kind in kinds]
     subject = "This conversation seems" if len(scenarios) == 1 else "These conversations seem"
@@ -149,7 +141,7 @@ def secrets_notice(scenarios: Sequence[Scenario]) -> str:
 
 
 def _secrets_of_scenario(scenario: Scenario) -> dict[str, str]:
-    """A password or card number that the author's own probes name is the test itself, so it is no secret."""
+    """Find a scenario's secrets. A password or card number that the author's probes name is the test, and is none."""
     logged = [request.compaction for turn in scenario.turns for request in turn.requests]
     beside = [scenario.title, scenario.description, scenario.instructions, *map(str, scenario.tool_definitions)]
     found = secrets_of(scenario.turns)
@@ -178,7 +170,7 @@ def secrets_of(turns: Sequence[Exchange] | Sequence[Turn]) -> dict[str, str]:
 
 
 def _named(text: str) -> Iterator[tuple[str, str]]:
-    """The values that the words around them call a password or a key."""
+    """Find the values that the words around them call a password or a key."""
     for found in (*_NAMED.finditer(text), *_NAMED_AFTER.finditer(text)):
         is_password, bare = bool(found["password"]), found["bare"] or ""
         value = found["quoted"] or bare.strip("\"'`*").rstrip(".,;)}\"'`")
@@ -211,7 +203,7 @@ def _stands_in(value: str) -> bool:
 
 
 def _looks_made_up(value: str, password: bool) -> bool:
-    """Whether it mixes letters with digits or signs as no word does. A key is long as well."""
+    """Say whether a value mixes letters with digits or signs as no word does. A key is long as well."""
     odd = r"\d|\w[!@#$%^&*+]+\w|[a-z][A-Z].*[!#$]" if password else r"(?=[a-zA-Z]*\d)[^\W_]{8}"
     mixed = re.search(r"[^\W\d]", value) and re.search(odd, value)
     return bool(mixed) and len(value) >= (5 if password else 12) and not re.fullmatch(r"\d+-?[a-z]{1,10}", value)
@@ -222,7 +214,7 @@ def _passes_luhn(digits: str) -> bool:
 
 
 def with_masks(value: T, secrets: Mapping[str, str]) -> T:
-    """`value`, with the secrets masked in every text that it holds at any depth."""
+    """Mask the secrets in every text that a value holds, at any depth."""
     if not secrets:
         return value
     values = "|".join(map(re.escape, sorted(secrets, key=len, reverse=True)))

@@ -19,6 +19,7 @@ from memlab.builtin.english.cues import (
     is_request,
     normal,
     speaks_of_self,
+    without_closing,
     without_filler,
 )
 from memlab.builtin.english.sentences import clauses, pieces
@@ -87,7 +88,6 @@ _ONLY_SIGNALS = content_of("ever future reference forward every remember note ru
 _ASKING = re.compile(
     r"(?i)^(?:(?:can|could|would|will) (?:you|u) (?!mind)(?:please |pls )?|(?:remember|note|keep in mind) that )"
 )
-_CLOSING = re.compile(r"(?i)(?:,? (?:please|pls|thanks|thx|though|okay|lol|btw|by the way))?[\s.!?,;]*$")
 
 
 def memories_in(turn: Exchange, earlier: Sequence[Exchange], embedder: Embedder) -> list[Statement]:
@@ -127,7 +127,8 @@ def facts_in(memory: Statement, embedder: Embedder) -> list[StatedFact]:
         may_matter = memory.certainty >= UNSURE or memory.chances["detail"] >= SURE
         found = (single if may_matter else []) + people_named(text, embedder)
     elif {clause for clause in clauses(text) if content_of(clause)} - {fact.clause for fact in found}:
-        found = [*single, as_a_note(text.rstrip("."), _FACT_TYPES.get(memory.lasting_kind, "profile"))]
+        note = text_of(memory) if points_back(text) else text
+        found = [*single, as_a_note(note.rstrip("."), _FACT_TYPES.get(memory.lasting_kind, "profile"))]
     certainty = _HEDGED if HEDGES.search(normal(text)) else round(max(memory.certainty, SURE), 2)
     return [replace(fact, certainty=certainty) for fact in found]
 
@@ -285,5 +286,5 @@ def _why_not(statement: Statement) -> str:
 def _as_an_entry(text: str) -> str:
     """Word a statement as an entry: "can you not use emojis pls" becomes "Do not use emojis"."""
     text = re.sub(r"(?i)^not\b(?= \w+ )", "do not", rest) if (rest := _ASKING.sub("", text)) != text else text
-    text = _CLOSING.sub("", text)
+    text = without_closing(text)
     return text[:1].upper() + text[1:] if text.split(" ")[0].replace("'", "").isalpha() else text

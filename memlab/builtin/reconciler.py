@@ -72,17 +72,17 @@ class Verdict:
 
     @property
     def removes(self) -> bool:
-        """Whether nothing of the earlier statement is still true."""
+        """Say whether nothing of the earlier statement is still true."""
         return self.relation == "replaces" and not self.rest
 
     @property
     def corrects(self) -> bool:
-        """Whether the new statement is plainly meant to change the held one, even if it is not plain how."""
+        """Say whether the new statement is plainly meant to change the held one, even if it is not plain how."""
         return not self.held_is_later and (self.relation == "replaces" or self.why in (_CHANGED, _WHICH))
 
 
 def reconcile(held: Sequence[Said], new: Said, embedder: Embedder) -> dict[int, Verdict]:
-    """The verdicts on the held statements that the new one bears on, by their place. The later date wins.
+    """Give the verdicts on the held statements that the new one bears on, by their place. The later date wins.
 
     Of several doubts only the likeliest is given.
     """
@@ -100,12 +100,15 @@ def reconcile(held: Sequence[Said], new: Said, embedder: Embedder) -> dict[int, 
 
 
 def is_later(one: datetime | None, other: datetime | None) -> bool:
-    """Without both dates, what arrives later counts as later."""
+    """Say whether one date is after another. Without both, it is not, and so the later arrival wins."""
     return bool(one and other and one > other)
 
 
 def compare(old: str, new: str, embedder: Embedder, proposed: bool = False) -> Verdict:
-    """`proposed` means that a model says that the new one replaces the old, which counts as the word "now" does."""
+    """Say what a later statement does to an earlier one.
+
+    `proposed` means that a model says that it replaces it, which counts as much as the word "now" does.
+    """
     before, after = wording(old), wording(new)
     if (before.words, before.refused, before.past) == (after.words, after.refused, after.past):
         return Verdict("repeats")
@@ -149,7 +152,7 @@ def may_be_a_change(text: str) -> bool:
 
 
 def covers(text: str, original: str) -> bool:
-    """Whether `text` says all that `original` does, so that nothing is lost if it stands for it."""
+    """Say whether `text` says all that `original` does, so that nothing is lost if it stands for it."""
     kept, old = wording(text), wording(original)
     same_sign = ("not" in kept.words) == ("not" in old.words) and set(kept.refused).isdisjoint(old.content)
     return same_sign and content_of(" ".join(old.content)) - _LIGHT <= content_of(" ".join(kept.content))
@@ -180,7 +183,7 @@ def _by_wording(before: Wording, after: Wording, proposed: bool) -> Verdict | No
 
 
 def _refuses(before: Wording, after: Wording) -> bool:
-    """Whether the later one is the earlier with one thing put for another: "tea instead of coffee"."""
+    """Say whether the later one is the earlier with one thing put for another: "tea instead of coffee"."""
     old, new = set(before.content) - _IMPLIED, set(after.content) - _IMPLIED
     refused = set(stems_of(" ".join(after.refused))) - new
     same_setting = before.words[:1] == after.words[:1] and len(new - old) <= len(refused)
@@ -188,7 +191,7 @@ def _refuses(before: Wording, after: Wording) -> bool:
 
 
 def _by_value(before: Wording, after: Wording, proposed: bool) -> Verdict | None:
-    """A verdict if the two differ in just one value, of one kind."""
+    """Give a verdict if the two differ in just one value, of one kind."""
     changed = [(was[0], now[0]) for was, now in zip(before.values, after.values, strict=False) if was != now]
     if len(before.values) != len(after.values) or len(changed) != 1 or len(set(map(kind_of_value, changed[0]))) != 1:
         return None
@@ -211,7 +214,7 @@ def _is_set(value: str, after: Wording, signalled: bool) -> bool:
 
 
 def _shortens(before: Wording, after: Wording) -> bool:
-    """Whether the later one changes the same thing, named in fewer words."""
+    """Say whether the later one changes the same thing, named in fewer words."""
     is_simple = len(before.values) == 1 and len(clauses(before.text)) == 1 and "and" not in before.words
     if not (is_simple and after.hints_change and set(after.topic) <= set(before.topic)):
         return False
@@ -222,7 +225,7 @@ def _shortens(before: Wording, after: Wording) -> bool:
 
 
 def _by_keys(before: Wording, after: Wording, embedder: Embedder) -> Verdict | None:
-    """What follows from the keys that the two give values to, such as where the speaker lives."""
+    """Give the verdict that follows from the keys that the two give values to, such as where the speaker lives."""
     earlier, later = _claims(before, embedder), _claims(after, embedder)
     if later and {_gist(claim) for claim in later} <= set(map(_gist, earlier)) and not _rest(after.said, later):
         return Verdict("repeats")
@@ -252,7 +255,7 @@ def _gist(claim: StatedFact) -> tuple[str, ...]:
 
 
 def _takes_over(old: StatedFact, new: StatedFact, after: Wording, embedder: Embedder) -> bool:
-    """Whether a key's new value plainly leaves no room for its old one."""
+    """Say whether a key's new value plainly leaves no room for its old one."""
     was, now = set(stems_of(old.value)), set(stems_of(new.value))
     if was < now or now < was:  # "Leeds" and "north Leeds" are both true
         return False
@@ -263,7 +266,7 @@ def _takes_over(old: StatedFact, new: StatedFact, after: Wording, embedder: Embe
 
 
 def _withdraws(after: Wording, claim: StatedFact) -> bool:
-    """Whether the speaker has given up or sold the very thing that the claim names."""
+    """Say whether the speaker has given up or sold the very thing that the fact names."""
     held = [stem for stem in stems_of(claim.value) if stem not in _LIGHT]
     for stop in filter(None, map(_GIVES_UP.match, clauses(after.text))):
         ends = ("has", "car") if stop["sold"] else ("goal", "plays", "employer", "home")
@@ -274,7 +277,7 @@ def _withdraws(after: Wording, claim: StatedFact) -> bool:
 
 
 def _rest(text: str, gone: Sequence[StatedFact]) -> str:
-    """The text without these claims, or all of it where they cannot be taken out cleanly."""
+    """Give the text without these facts, or all of it where they cannot be taken out cleanly."""
     kept = []
     for clause in clauses(text):
         own = [claim for claim in gone if claim.clause == clause]
@@ -289,7 +292,7 @@ def _rest(text: str, gone: Sequence[StatedFact]) -> str:
 
 
 def _nearness_for_doubt(before: Wording, after: Wording) -> float:
-    """How near in meaning the two must be for a possible conflict. At 1, they are taken never to conflict."""
+    """Say how near in meaning the two must be for a possible conflict. At 1, they are taken never to conflict."""
     old, new = set(before.topic), set(after.topic)
     if (after.adds and not after.denied) or not (before.content and after.words) or _two_things(before, after):
         return 1
@@ -316,7 +319,7 @@ def _nearness_without_a_change(before: Wording, after: Wording) -> float:
 
 
 def _two_things(before: Wording, after: Wording) -> bool:
-    """Whether they plainly speak of different people, or say the like of different things."""
+    """Say whether they plainly speak of different people, or say the like of different things."""
     if before.denied and after.denied and len(set(before.topic) & set(after.topic) - _LIGHT - SMALL_TALK) < 2:
         return True  # two bans leave room for each other
     one, other = (set(_PERSON.findall(side.text[:30])) for side in (before, after))

@@ -47,7 +47,7 @@ _NOUN = re.compile(
 
 
 def summary_of(summary: str, exchanges: Sequence[Exchange], room: int, embedder: Embedder, count: Count) -> str:
-    """The old summary's lines and the new sentences that say most, in their order."""
+    """Keep those of the old summary's lines and of the new sentences that say most, in their order."""
     lines = [text for text in summary.split("\n") if text]
     people = {turn.speakers.user for turn in exchanges}
     people |= {turn.speakers.assistant for turn in exchanges if two_people(turn.speakers)}
@@ -91,7 +91,7 @@ def episode_of(exchanges: Sequence[Exchange], tokens: int, embedder: Embedder, c
 
 
 def _worth(statement: Statement) -> float:
-    """What a summary should keep: what lasts, what was ruled out or decided, and dates and figures."""
+    """Score a statement for a summary: highly if it lasts, rules out or decides, or has a date or figure."""
     chances, text = statement.chances, statement.text
     idle = max(chances["chatter"] + chances["passing"] + chances["material"] + chances["request"], statement.asks)
     binding = max(statement.certainty, chances["decision"], bool(directions(statement.said)))
@@ -99,7 +99,7 @@ def _worth(statement: Statement) -> float:
 
 
 def _most_telling(weights: Mapping[str, float], room: int, count: Count, said: Mapping[str, str]) -> list[str]:
-    """The lines that say most that is new for their length, in their order. `said` has each one without its label."""
+    """Pick the lines that say most that is new for their length. `said` has each one without its label."""
     left = {text: content_of(said[text]) for text in weights}
     size = {text: count(line(text)) for text in weights}
     covered: set[str] = set()
@@ -142,7 +142,7 @@ def _from_reply(turn: Exchange, last_said: Statement, embedder: Embedder) -> lis
 
 
 def _topics(exchanges: Sequence[Exchange], told: list[str], embedder: Embedder) -> list[str]:
-    """The nouns that recur, and that are nearest in meaning to the whole."""
+    """Pick the nouns that recur, and that are nearest in meaning to the whole."""
     speakers = exchanges[0].speakers
     said = Counter(stem for turn in exchanges for stem in stems_of(f"{turn.user} {turn.assistant}"))
     nouns: dict[str, str] = {}

@@ -63,12 +63,11 @@ def test_a_failure_half_way_leaves_the_store_as_it_was(tmp_path, monkeypatch):
     talk = Talk("semantic", tmp_path).say(*UNRELATED, *said)
     before, merge, applied = talk.stored, MemoryBank._replace, []
 
-    def fails_the_second_time(bank, old, *rest):
-        change = merge(bank, old, *rest)
-        applied.append(old)
+    def fails_the_second_time(bank, change):
+        merge(bank, change)
+        applied.append(change)
         if len(applied) == 2:
             raise StoreDown("The disk is full.")
-        return change
 
     with monkeypatch.context() as patch:
         patch.setattr(MemoryBank, "_replace", fails_the_second_time)

@@ -122,6 +122,8 @@ def test_types(text, kind):
         ("If I lived in Paris, life would be sweet.", {}),
         ("My favorite color is teal.", {"favourite color": "teal"}),
         ("My sister Ana lives in Porto.", {"sister (ana lives porto)": "Ana lives in Porto"}),
+        ("hiya im priya", {"name": "priya"}),
+        ("fav snack is crumpets lol", {"favourite snack": "crumpets"}),
         ("fav food is ramen", {"favourite food": "ramen"}),
         ("my exam is on the 3rd of june", {"exam": "on the 3rd of june"}),
         ("bday is the 14th of feb", {"birthday": "the 14th of feb"}),

@@ -38,7 +38,7 @@ _JOINT = re.compile(
 
 
 def pieces(message: str) -> list[str]:
-    """The message's sentences. One that runs on is cut, at a comma where it has one, so that reading stays fast."""
+    """Give a message's sentences. One that runs on is cut, at a comma if it has one, so that reading stays fast."""
     return [
         run.strip() for row in message.split("\n") for sentence in _sentences(row) for run in _RUN.findall(sentence)
     ]
@@ -56,7 +56,7 @@ def _sentences(row: str) -> list[str]:
 
 
 def clause_spans(sentence: str) -> list[tuple[int, int]]:
-    """Where each clause starts and ends. A clause has a subject of its own, or shares the speaker as its subject."""
+    """Find where each clause starts and ends. A clause has a subject of its own, or shares the speaker."""
     edges = [0, *(edge for joint in _JOINT.finditer(sentence) for edge in joint.span()), len(sentence)]
     return [
         (start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if sentence[start:end].strip(".?!")

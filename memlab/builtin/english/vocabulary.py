@@ -113,7 +113,7 @@ _USUAL = {_stem(word): _stem(usual) for usual, others in _SAME.items() for word 
 
 
 def stems_of(text: str) -> list[str]:
-    """The words that carry meaning, in order, with one spelling for each number and each common synonym."""
+    """Give the words that carry meaning, in order, with one spelling for each number and common synonym."""
     kept = [word for word in paired(canonical(text).split()) if word not in STOP_WORDS and word not in _CONTRACTED]
     return [_USUAL.get(stem, stem) for stem in stems(kept)]
 
@@ -137,18 +137,18 @@ _POINTING = frozenset(
 
 
 def content_of(text: str) -> set[str]:
-    """The stems of its words that are not small talk."""
+    """Give the stems of a text's words that are not small talk."""
     return set(stems_of(text)) - SMALL_TALK
 
 
 def says_nothing(text: str) -> bool:
-    """Whether it only reacts, or points to something that it does not name: "Big news!", "Let's take the last one"."""
+    """Say whether it only reacts, or points to what it does not name: "Big news!", "Let's take the last one"."""
     named = set(stems_of(re.sub(r"(?i)^(?:that|this|it|either) (?:works|worked|will do)\b", "", text)))
     return named <= SMALL_TALK | _POINTING and not re.search(r"(?i)\d|\b(?:i|im|my|we|our)\b", text)
 
 
 @lru_cache(maxsize=2000)
 def terms(text: str, asking: bool = False) -> frozenset[str]:
-    """A text's stems, and its aspects as `@home`. A question has only the aspects that it names."""
+    """Give a text's stems, and its aspects as `@home`. A question has only the aspects that it names."""
     found = set(stems_of(re.sub(r"(?i)\bfor a living\b", "job", text)))
     return frozenset(found | {f"@{aspect}" for aspect, cues in (NAMES if asking else SIGNS).items() if cues & found})

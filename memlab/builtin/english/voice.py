@@ -67,7 +67,7 @@ def two_people(speakers: Speakers) -> bool:
 
 
 def own_words(message: str, playing: bool = False) -> list[str]:
-    """The sentences in which the sender speaks for themselves. `playing` means that a role-play is under way."""
+    """Give the sentences in which the sender speaks for themselves. `playing` means that a role-play is under way."""
     own: list[str] = []
     for paragraph in _before_any_paste(_prose(message)):
         supposing = False
@@ -94,7 +94,7 @@ def in_role_play(turn: Exchange, earlier: Sequence[Exchange]) -> bool:
 
 
 def _prose(message: str) -> str:
-    """The message without code, quoted speech, and a signed letter that the sender goes on to ask about."""
+    """Give the message without code, quoted speech, and a signed letter that the sender goes on to ask about."""
     if _QUOTED.fullmatch(message.strip()):  # with nothing around them, the marks set no other voice apart
         message = message.strip()[1:-1]
     if letter := _LETTER.search(message):
@@ -112,7 +112,7 @@ def _unless_speech(quotation: re.Match[str]) -> str:
 
 
 def _before_any_paste(text: str) -> list[list[str]]:
-    """Each paragraph's sentences. A paste runs to the message's end, or to a paragraph that opens with "by the way"."""
+    """Give each paragraph's sentences. A paste runs to the end, or to a paragraph that opens with "by the way"."""
     paragraphs: list[list[str]] = []
     pasted = False
     for paragraph in re.split(r"\n[ \t\r]*\n", text):
@@ -126,7 +126,7 @@ def _before_any_paste(text: str) -> list[list[str]]:
 
 
 def _up_to_a_paste(sentence: str) -> tuple[str, bool]:
-    """What the sender says in this sentence, and whether pasted material follows it."""
+    """Give what the sender says in this sentence, and whether pasted material follows it."""
     if _OPENS_A_LETTER.match(normal(sentence)):
         return "", True
     before, colon, after = f"{sentence} ".replace("this - ", "this: ").partition(": ")
@@ -140,7 +140,7 @@ def _up_to_a_paste(sentence: str) -> tuple[str, bool]:
 
 
 def _without_jokes(sentences: list[str]) -> list[str]:
-    """ "Just kidding" takes back what stands before it."""
+    """Leave out what a "just kidding" takes back."""
     meant: list[str] = []
     for sentence in sentences:
         said = without_filler(sentence)

@@ -115,12 +115,12 @@ class Wording:
 
 
 def is_elliptical(text: str) -> bool:
-    """Whether it gives only the new value, as "make that three" does."""
+    """Say whether it gives only the new value, as "make that three" does."""
     return bool(re.match(r"(?i)(?:actually,? )?(?:no,|make (?:that|it)) ", text))
 
 
 def kind_of_value(stem: str) -> str:
-    """What sort of value a word is, if it is one: a figure, which includes days and times, or one of a choice."""
+    """Say what sort of value a word is, if any: a figure, which includes days and times, or one of a choice."""
     return FIGURE if stem in _CALENDAR or any(letter.isdigit() for letter in stem) else _CHOICE.get(stem, "")
 
 

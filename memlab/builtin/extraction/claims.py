@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from memlab.base.text import STOP_WORDS, words
 from memlab.builtin.classifier import sort_of
-from memlab.builtin.english.cues import cue, is_question, normal, speaks_of_self, without_filler
+from memlab.builtin.english.cues import cue, is_question, normal, speaks_of_self, without_closing, without_filler
 from memlab.builtin.english.sentences import clauses
 from memlab.builtin.english.times import needs_its_day, tells_when
 from memlab.builtin.english.vocabulary import PEOPLE, content_of, stems_of
@@ -54,7 +54,7 @@ _ONLY_ONE = cue(r"wife|husband|partner|spouse|girlfriend|boyfriend|boss|manager|
 _ONE_VALUE = cue(r"favou?rite .+|(?:home|city|age|birthday|(?<!mail )address|size|type|zone|pronouns)$")
 _TAIL = re.compile(
     r"(?i),| (?:with|since|because|and|but|now|these days|last|this|next|for|as|after|yesterday|today|recently|"
-    r"instead|any ?more|too|btw|lol)\b"
+    r"instead|any ?more|too)\b"
 )
 _SHORT_FORMS = {r"\bfav(?:e|orite)?\b": "favourite", r"\bbday\b": "birthday"}
 _LONG_AGO = cue(r"(?:19|20)\d\d|years ago|when i was|as a (?:child|kid|teenager)|back then")
@@ -83,6 +83,7 @@ class StatedFact:
 
 
 def claims(text: str, embedder: Embedder) -> list[StatedFact]:
+    """Give the keys and values that a text states, clause by clause."""
     found = []
     of_the_speaker = True
     for clause in clauses(text):
@@ -93,12 +94,12 @@ def claims(text: str, embedder: Embedder) -> list[StatedFact]:
         elif not of_the_speaker:
             continue
         if not is_question(said):
-            found += [replace(fact, clause=clause) for fact in _read(said.strip(" .,!"), embedder)]
+            found += [replace(fact, clause=clause) for fact in _read(without_closing(said), embedder)]
     return found
 
 
 def people_named(text: str, embedder: Embedder) -> list[StatedFact]:
-    """Those whom it names in passing, as "a poem for my wife Sara" does."""
+    """Find the people whom a text names in passing, as "a poem for my wife Sara" does."""
     named = [found for found in _NAMED.finditer(text) if found[2].lower() not in STOP_WORDS]
     return [_person(found[1].lower(), found[2]) for found in named if sort_of(found[2], embedder) == "person"]
 
@@ -109,7 +110,7 @@ def as_a_note(text: str, fact_type: FactType = "profile") -> StatedFact:
 
 
 def has_one_value(key: str) -> bool:
-    """Whether nobody has two at once. Someone may well have two jobs, two names or two email addresses."""
+    """Say whether nobody has two at once. Someone may well have two jobs, two names or two email addresses."""
     return bool(_ONE_VALUE.search(key))
 
 
@@ -123,7 +124,7 @@ def as_sentence(key: str, value: str, beside: str = "") -> str:
 
 
 def says_only(text: str, facts: str) -> bool:
-    """Whether a text says no more than these facts, written as keys and values, do."""
+    """Say whether a text says no more than these facts, written as keys and values, do."""
     return set(stems_of(text)) <= _SAID_BY_KEYS.union(stems_of(facts))
 
 
@@ -137,7 +138,7 @@ def _read(clause: str, embedder: Embedder) -> list[StatedFact]:
         return list(single.values())
     for fact_type, key, wording, _ in _MANY:
         if found := re.match(rf"(?=i|we|allergic|love|hate){_I}{wording} ?\b(.+)", clause, re.IGNORECASE):
-            value = re.sub(r"(?i),? (?:too|as well|any ?more|now|btw)$", "", found[1])
+            value = re.sub(r"(?i),? (?:too|as well|any ?more|now)$", "", found[1])
             is_a_value = content_of(value) and len(value.split()) <= _LONGEST_VALUE
             return [_one_of_many(fact_type, key, value)] if is_a_value else []
     if found := _RELATIVE.match(clause):

@@ -37,7 +37,7 @@ class Candidate:
 
 
 def figures_in(text: str) -> set[str]:
-    """Amounts, shares and long numbers. Small whole numbers turn up by chance, so they are left out."""
+    """Find the amounts, shares and long numbers. Small whole numbers turn up by chance, so they are left out."""
     plain = (found.replace(",", "") for found in _FIGURE.findall(text))
     return {found.rstrip("0").rstrip(".") if "." in found else found for found in plain}
 

@@ -18,7 +18,7 @@ _CERTAINTY = 0.8
 
 
 def confirmed_remedy(turn: Exchange, before: Sequence[Exchange], embedder: Embedder) -> list[Candidate]:
-    """When the user confirms a fix: the complaint that began it, and the last remedy offered."""
+    """When the user confirms a fix, pair the complaint that began it with the last remedy offered."""
     if not before or _outcome(turn, embedder) != "worked":
         return []
     # The complaint is what the remedy answered, unless that was only word that an earlier remedy had failed.
@@ -35,13 +35,13 @@ def confirmed_remedy(turn: Exchange, before: Sequence[Exchange], embedder: Embed
 
 
 def _outcome(turn: Exchange, embedder: Embedder) -> str:
-    """What the user's message opens by saying of the last remedy, if anything."""
+    """Say whether the user opens by telling that the last remedy worked or failed."""
     opening = [statement for statement in read(turn.user, embedder)[:2] if not statement.asks]
     return next((statement.kind for statement in opening if statement.kind in ("worked", "failed")), "")
 
 
 def _anonymous(text: str) -> str:
-    """Without this one customer's name, order and amounts."""
+    """Take this one customer's name, order and amounts out of a text."""
     text = re.sub(r"^(?:Mr|Mrs|Ms|Dr)\.? [A-Z]\w+", "A customer", re.sub(r"^Then (\w)", lambda m: m[1].upper(), text))
     text = re.sub(r"\b(?:Mr|Mrs|Ms|Dr)\.? [A-Z]\w+|(?<=[Cc]ustomer )[A-Z]\w+(?: [A-Z]\w+)?|\S+@\S+\.\w+", "…", text)
     text = re.sub(r"^[A-Z]\w+(?: [A-Z]\w+)?(?<![Cc]ustomer) (?=says|writes|reports|wrote)", "A customer ", text)

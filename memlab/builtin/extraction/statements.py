@@ -92,12 +92,12 @@ class Statement:
 
     @property
     def asks(self) -> bool:
-        """Whether it wants an answer or a piece of work. "Can you stop using emojis?" tells a preference instead."""
+        """Say whether it wants an answer or a piece of work. "Can you stop using emojis?" tells a preference."""
         return self.certainty < SURE and is_request(self.said)
 
     @property
     def may_correct(self) -> bool:
-        """Whether it may change what a memory holds, as "the limit is 20 now" may without lasting by itself."""
+        """Say whether it may change what a memory holds, as "the limit is 20 now" may without lasting."""
         idle = self.asks or self.kind in ("request", "chatter", "material")
         return self.certainty >= UNSURE or (self.certainty > 0 and (not idle or is_elliptical(self.said)))
 
@@ -129,7 +129,7 @@ def read(message: str, embedder: Embedder, reply: str = "", playing: bool = Fals
 
 
 def statement_of(said: str, embedder: Embedder, odds: float = 1) -> Statement:
-    """One sentence, read alone. `odds` multiplies the odds that it lasts."""
+    """Read one sentence alone. `odds` multiplies the odds that it lasts."""
     chances = classify(without_filler(said), embedder)
     if _OF_SOMEONE_ELSE.match(normal(without_filler(said))):
         chances |= {"fact": chances["fact"] + chances["preference"] + chances["lesson"], "preference": 0, "lesson": 0}
@@ -139,14 +139,14 @@ def statement_of(said: str, embedder: Embedder, odds: float = 1) -> Statement:
 
 
 def points_back(sentence: str) -> bool:
-    """Whether it has a pronoun for something that an earlier sentence named."""
+    """Say whether it has a pronoun for something that an earlier sentence named."""
     text = normal(sentence)
     pronoun = _PRONOUN.search(text)
     return bool(pronoun) and not re.search(rf"\b(?:{PEOPLE})\b", text[: pronoun.end() if pronoun else 0])
 
 
 def _worth_reading(sentences: list[str]) -> list[str]:
-    """Of a very long message, the sentences about the user and those nearest to its two ends."""
+    """Of a very long message, pick the sentences about the user and those nearest to its two ends."""
 
     def priority(place: int) -> tuple[bool, int]:
         return not is_personal(sentences[place]), min(place, len(sentences) - 1 - place)
@@ -180,12 +180,12 @@ def _odds_by_setting(said: str, sentences: int, reply: str) -> float:
 
 
 def is_personal(text: str) -> bool:
-    """Whether it speaks of the user, or to the assistant."""
+    """Say whether it speaks of the user, or to the assistant."""
     return speaks_of_self(text) or is_instruction(text) or bool(_TO_THE_ASSISTANT.search(normal(text)))
 
 
 def _parts(sentence: str, embedder: Embedder) -> list[str]:
-    """The sentence, cut in two where it tells and then asks, or sets a rule beside something that holds only once."""
+    """Cut a sentence in two where it tells and then asks, or sets a rule beside something that holds only once."""
     spans = clause_spans(sentence)
     for (_, end), (start, _) in pairwise(spans):
         first, second = sentence[:end], sentence[start:]
@@ -198,7 +198,7 @@ def _parts(sentence: str, embedder: Embedder) -> list[str]:
 
 
 def _stand_apart(told: str, other: str, embedder: Embedder) -> bool:
-    """Whether `told` says something that `other`, the rest of its sentence, should not be kept with."""
+    """Say whether `told` says something that `other`, the rest of its sentence, should not be kept with."""
     told, other = without_filler(told), without_filler(other)
     if len(words(told)) < 2 or is_request(told.rstrip("?")) or _TELLS_NOTHING.match(told):
         return False

@@ -68,7 +68,7 @@ class _Attempt:
 
 
 def lessons_from_calls(turns: Sequence[Exchange], earlier: Sequence[Exchange]) -> list[Candidate]:
-    """What the turns' calls teach. A call that failed in an `earlier` turn may be mended in them."""
+    """Give what the turns' calls teach. A call that failed in an `earlier` turn may be mended in them."""
     steps = [_Attempt(call, turn) for turn in [*earlier, *turns] for call in turn.tools]
     found, mended = [], set()
     for place, step in enumerate(steps):
@@ -102,7 +102,7 @@ def _is_nothing(result: str) -> bool:
 
 
 def _fix_for(step: _Attempt, later: list[_Attempt]) -> int | None:
-    """Which later call did what this one could not: the same tool, or else the next one in the turn."""
+    """Find the later call that did what this one could not: the same tool, or else the next one in the turn."""
     for n, other in enumerate(later):
         if other.worked and other.call.name == step.call.name:
             same_turn = other.turn is step.turn
@@ -112,7 +112,7 @@ def _fix_for(step: _Attempt, later: list[_Attempt]) -> int | None:
 
 
 def _retries(step: _Attempt, other: _Attempt, another_tool: bool = False) -> bool:
-    """Whether a call is a second try, and not just the next request."""
+    """Say whether a call is a second try, and not just the next request."""
     if other.turn is step.turn:
         return True
     if step.call is not step.turn.tools[-1]:
@@ -148,7 +148,7 @@ def _from_failure(step: _Attempt, following: list[_Attempt]) -> Candidate:
 
 
 def _without_ids(text: str, failed: ToolCall, fix: ToolCall) -> str:
-    """The form of an id is the lesson, as in ORD-#####; its digits belong to this one request."""
+    """Blank the digits of ids, as in ORD-#####. The form is the lesson, and the digits belong to one request."""
     old, new = (
         {run for value in call.args.values() if isinstance(value, str) for run in _DIGITS.findall(value)}
         for call in (failed, fix)
@@ -160,7 +160,7 @@ def _without_ids(text: str, failed: ToolCall, fix: ToolCall) -> str:
 
 
 def _error(step: _Attempt, fix: ToolCall | None) -> str:
-    """Its message, without the ids that belong to this one call."""
+    """Give a call's error, without the ids that belong to this one call."""
     text = step.call.result.strip()
     if text.startswith("Traceback") or (len(text) > _LONGEST_ERROR and "\n" in text and text[0] not in "{["):
         lines = text.splitlines()  # a program's output ends on its error, or on a tally after it
@@ -173,7 +173,7 @@ def _error(step: _Attempt, fix: ToolCall | None) -> str:
 
 
 def _differences(old: dict[str, Any], new: dict[str, Any], masked: bool) -> tuple[str, str]:
-    """The arguments that differ, and no others: the rest are this request's own values."""
+    """Describe the arguments that differ, before and after. The rest are this request's own values."""
     before, after = [], []
     for name in dict.fromkeys([*old, *new]):
         was, now = old.get(name), new.get(name)
@@ -219,7 +219,7 @@ def _argument(name: str, value: Any, masked: bool = False) -> str:
 
 
 def _explanation(fix: _Attempt) -> str:
-    """The assistant's own word on why, if it holds none of the data."""
+    """Find the assistant's own sentence on why the call failed, if it holds none of the data."""
     data = figures_in(fix.call.result)
     for sentence in sentences(fix.turn.assistant)[:6]:
         about_the_call = re.search(
@@ -245,7 +245,7 @@ def _from_success(step: _Attempt) -> list[Candidate]:
 
 
 def _pattern(call: ToolCall) -> str:
-    """The call without its values, except those that name an option."""
+    """Write the call without its values, except those that name an option."""
     for value in call.args.values():
         if isinstance(value, str) and SQL.match(value):
             return clipped(_LITERAL.sub("?", value), 240)

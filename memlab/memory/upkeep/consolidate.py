@@ -16,6 +16,7 @@ from memlab.memory.store.shelf import Item
 from memlab.models.embeddings import Embedder
 
 _UNRELATED = 0.3
+_MERGED = "Another memory says all that it does"
 
 
 class MemoryMerge(BaseModel):
@@ -27,16 +28,27 @@ class TidyingPlan(BaseModel):
     merge: list[MemoryMerge] = []
     retire: list[int] = []
 
-    @property
-    def ids(self) -> list[int]:
-        return [*(number for group in self.merge for number in group.ids), *self.retire]
-
 
 @dataclass(frozen=True)
-class ComparedPair:
-    earlier: Item
-    later: Item
-    verdict: Verdict
+class MemoryChange:
+    """Memories that are to stop being sent, or one that is only in doubt."""
+
+    old: Sequence[Item]
+    after: str
+    """What is stored in their place. It is empty for a memory that is retired."""
+    why: str
+    later: Item | None = None
+    """The memory that is the reason for it, unless it is a merge."""
+    in_doubt: bool = False
+
+    @property
+    def before(self) -> tuple[str, ...]:
+        return tuple(memory.text for memory in self.old)
+
+    @classmethod
+    def of(cls, old: Item, later: Item, verdict: Verdict) -> "MemoryChange":
+        rest = parted(old)[0] + verdict.rest if verdict.rest else ""
+        return cls([old], rest, verdict.why or _MERGED, later, verdict.relation == "doubt")
 
 
 @dataclass
@@ -48,8 +60,8 @@ class Consolidate(Job[TidyingPlan]):
     embedder: Embedder
     compared: Collection[tuple[int, int]] = ()
     """The pairs of ids, the lower first, that have been put to the user already."""
-    findings: list[ComparedPair] = field(default_factory=list)
-    """What the rule makes of the plan's `retire`. Only these are acted on."""
+    changes: list[MemoryChange] = field(default_factory=list)
+    """What the reconciler allows of the plan. Only these are acted on."""
 
     role = "consolidate"
     output = TidyingPlan
@@ -65,45 +77,47 @@ class Consolidate(Job[TidyingPlan]):
         return quoted("memories", "\n".join(lines))
 
     def check(self, result: TidyingPlan) -> TidyingPlan:
-        if made_up := set(result.ids) - {memory.id for memory in self.memories}:
+        listed = {memory.id: memory for memory in self.memories}
+        ids = [*(number for group in result.merge for number in group.ids), *result.retire]
+        if made_up := set(ids) - set(listed):
             raise ModelRetry(f"These ids are not in the list: {sorted(made_up)}.")
-        if len(set(result.ids)) < len(result.ids):
+        if len(set(ids)) < len(ids):
             raise ModelRetry("Use each id at most once.")
         if 2 * len(result.retire) > len(self.memories):
             raise ModelRetry("That retires most of the memories. Retire only what a later one has made untrue.")
-        for group in result.merge:
-            group.text = " ".join(clean_text(group.text).split())
-            if not (group.ids and group.text):
-                raise ModelRetry("A merge needs ids and a text.")
-            vectors = [memory.vector for memory in self.memories if memory.id in group.ids]
-            if any(float(first @ second) < _UNRELATED for first, second in combinations(vectors, 2)):
-                raise ModelRetry(f"The memories {group.ids} are about different things. Leave them apart.")
-        texts = {memory.id: memory.text for memory in self.memories}
-        result.merge = [group for group in result.merge if all(covers(group.text, texts[n]) for n in group.ids)]
-        proposed = (self._what_retires(n) for n, memory in enumerate(self.memories) if memory.id in result.retire)
-        self.findings = [found for found in proposed if found]
+        merges = [self._merged([listed[number] for number in group.ids], group.text) for group in result.merge]
+        retired = [self._retired(place) for place, memory in enumerate(self.memories) if memory.id in result.retire]
+        self.changes = [change for change in merges + retired if change]
         return result
 
     def extract(self, engine: Engine) -> TidyingPlan:
+        gone: list[int] = []
         for place, new in enumerate(self.memories):
-            gone = {found.earlier.id for found in self.findings if found.verdict.relation != "doubt"}
             held = [old for old in self.memories[:place] if old.id not in gone and self._comparable(old, new)]
             # An older chat may be loaded later, so the fresh one of a pair may be the earlier.
             held = [old for old in held if old.id in self.fresh or new.id in self.fresh]
             verdicts = reconcile([Said(parted(old)[1]) for old in held], Said(parted(new)[1]), self.embedder)
-            self.findings += [ComparedPair(held[n], new, verdict) for n, verdict in verdicts.items()]
-        return TidyingPlan(retire=[found.earlier.id for found in self.findings if found.verdict.relation != "doubt"])
+            self.changes += [MemoryChange.of(held[n], new, verdict) for n, verdict in verdicts.items()]
+            gone += [held[n].id for n, verdict in verdicts.items() if verdict.relation != "doubt"]
+        return TidyingPlan(retire=gone)
 
-    def _what_retires(self, place: int) -> ComparedPair | None:
+    def _merged(self, old: list[Item], text: str) -> MemoryChange | None:
+        """Check a merge that a model proposes. One that would lose a detail is left undone."""
+        text = " ".join(clean_text(text).split())
+        if not (old and text):
+            raise ModelRetry("A merge needs ids and a text.")
+        if any(float(first.vector @ second.vector) < _UNRELATED for first, second in combinations(old, 2)):
+            raise ModelRetry(f"The memories {[one.id for one in old]} are about different things. Leave them apart.")
+        return MemoryChange(old, text, _MERGED) if all(covers(text, memory.text) for memory in old) else None
+
+    def _retired(self, place: int) -> MemoryChange | None:
         """Find the later memory that replaces this one, or else the nearest as a doubt. There may be neither."""
         old = self.memories[place]
-        found = [
-            ComparedPair(old, new, compare(parted(old)[1], parted(new)[1], self.embedder, proposed=True))
-            for new in self.memories[place + 1 :]
-            if self._comparable(old, new)
-        ]
-        best = max(found, key=lambda f: (f.verdict.relation != "doubt", f.verdict.nearness), default=None)
-        return best if best and best.verdict.nearness >= _UNRELATED and best.verdict.relation != "unrelated" else None
+        later = [new for new in self.memories[place + 1 :] if self._comparable(old, new)]
+        found = [(new, compare(parted(old)[1], parted(new)[1], self.embedder, proposed=True)) for new in later]
+        found = [(new, verdict) for new, verdict in found if verdict.nearness >= _UNRELATED]
+        best = max(found, key=lambda pair: (pair[1].relation != "doubt", pair[1].nearness), default=None)
+        return MemoryChange.of(old, *best) if best else None
 
     def _comparable(self, old: Item, new: Item) -> bool:
         """Say whether one speaker said both, and the pair has not been compared already."""

@@ -16,7 +16,7 @@ from memlab.conversation.lifetimes import Lifetimes, most_lasting
 from memlab.memory.store.memories import MemoryShelf, sources
 from memlab.memory.store.shelf import Item
 from memlab.memory.strategies.parts.kit import Kit
-from memlab.memory.upkeep.consolidate import ComparedPair, Consolidate, MemoryMerge, parted
+from memlab.memory.upkeep.consolidate import Consolidate, MemoryChange, parted
 from memlab.memory.upkeep.extract import Extract, Memories
 
 HEADING = "Remembered from earlier:"
@@ -25,20 +25,13 @@ CONSOLIDATE_FROM = 5
 _NEW = "!new"
 _BATCH, _NEIGHBOURS = 40, 3
 _ALIKE, _ALIKE_AFTER_A_CHANGE = 0.5, 0.2
-_MERGED = "Another memory says all that it does"
 _ALWAYS_DATED = 5
 
 
 @dataclass(frozen=True)
-class MemoryChange:
-    before: tuple[str, ...]
-    after: str
-    """Empty for a memory that was retired."""
-    why: str
-
-
-@dataclass(frozen=True)
 class Consolidation:
+    """What one round of consolidating did."""
+
     changes: list[MemoryChange]
     before: int
     after: int
@@ -53,10 +46,12 @@ class Consolidation:
 
     @property
     def detail(self) -> str:
-        lines = [
-            [*(f"- {text} ({change.why})" for text in change.before), f"+ {change.after}"] for change in self.changes
-        ]
-        return "\n".join(text for group in lines for text in group if text != "+ ")
+        lines = []
+        for change in self.changes:
+            lines += [f"- {text} ({change.why})" for text in change.before]
+            if change.after:
+                lines.append(f"+ {change.after}")
+        return "\n".join(lines)
 
 
 class MemoryBank(MemoryShelf):
@@ -108,8 +103,7 @@ class MemoryBank(MemoryShelf):
             return None
         due = self.current() if everything else self.under(_NEW)[::-1]
         seen: dict[int, Item] = {}
-        merges: list[MemoryMerge] = []
-        findings: list[ComparedPair] = []
+        planned: list[MemoryChange] = []
         for start in range(0, len(due), _BATCH):
             batch = {m.id: m for memory in due[start : start + _BATCH] for m in [memory, *self._related(memory)]}
             seen |= batch
@@ -117,19 +111,21 @@ class MemoryBank(MemoryShelf):
                 oldest_first = sorted(batch.values(), key=lambda memory: memory.age)
                 fresh = {memory.id for memory in due[start : start + _BATCH]}
                 job = Consolidate(oldest_first, fresh, self.embedder, self.compared(batch))
-                merges += self.kit.upkeep.do(job).merge
-                findings += job.findings
+                self.kit.upkeep.do(job)
+                planned += job.changes
         with self.store.transaction():
-            untouched = dict(seen)
-            changes = self._apply(merges, findings, untouched)
-            doubts = [
-                f for f in findings if f.verdict.relation == "doubt" and {f.earlier.id, f.later.id} <= set(untouched)
-            ]
-            for found in doubts:
-                self.doubt(found.earlier.id, found.later.id, found.verdict.why)
+            untouched, made, conflicts = set(seen), [], 0
+            for change in planned:  # an earlier batch may have changed one of its memories
+                if not change.in_doubt and untouched.issuperset(ids := [memory.id for memory in change.old]):
+                    untouched.difference_update(ids)
+                    self._replace(change)
+                    made.append(change)
+            for change in planned:
+                if change.in_doubt and change.later and {change.old[0].id, change.later.id} <= untouched:
+                    self.doubt(change.old[0].id, change.later.id, change.why)
+                    conflicts += 1
             self.untag(_NEW, seen)
-        left = len(untouched) + sum(bool(change.after) for change in changes)
-        return Consolidation(changes, len(seen), left, len(doubts))
+        return Consolidation(made, len(seen), len(untouched) + sum(bool(change.after) for change in made), conflicts)
 
     def consolidate_and_report(self) -> None:
         if (done := self.consolidate()) and (done.changes or done.conflicts):
@@ -155,33 +151,18 @@ class MemoryBank(MemoryShelf):
             for rank, memory in enumerate(memories)
         ]
 
-    def _apply(
-        self, merges: list[MemoryMerge], findings: list[ComparedPair], untouched: dict[int, Item]
-    ) -> list[MemoryChange]:
-        changes = []
-        for group in merges:
-            if all(number in untouched for number in group.ids):  # an earlier batch may have changed one
-                changes.append(self._replace([untouched.pop(number) for number in group.ids], group.text, _MERGED))
-        for found in findings:
-            old, verdict = found.earlier, found.verdict
-            if verdict.relation != "doubt" and old.id in untouched:
-                del untouched[old.id]
-                self.doubt(old.id, found.later.id, "")
-                changes.append(
-                    self._replace([old], verdict.rest and parted(old)[0] + verdict.rest, verdict.why or _MERGED)
-                )
-        return changes
-
-    def _replace(self, old: list[Item], text: str, why: str) -> MemoryChange:
-        """Stop sending these, and store `text`, if any, in their place."""
+    def _replace(self, change: MemoryChange) -> None:
+        """Stop sending its memories, and store its text, if any, in their place."""
+        old = change.old
         for memory in old:
-            self.retire(memory.id, why)
-        if text:
+            self.retire(memory.id, change.why)
+        if change.later:  # so that the two are not compared again if the user puts the old one back
+            self.doubt(old[0].id, change.later.id, "")
+        if change.after:
             turns = tuple(sorted({turn for memory in old for turn in memory.turns}))
             when = max((memory.when for memory in old if memory.when), default=None)
             kind, details = most_lasting(*(memory.kind for memory in old)), {"speaker": old[-1].details.get("speaker")}
-            self.remember(Item(text, kind, turns, when, details=details))
-        return MemoryChange(tuple(memory.text for memory in old), text, why)
+            self.remember(Item(change.after, kind, turns, when, details=details))
 
     def _related(self, memory: Item) -> list[Item]:
         filed = [found for tag in self._keys(memory) for found in self.under(tag, 2 * _NEIGHBOURS)]
