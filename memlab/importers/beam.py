@@ -1,6 +1,7 @@
 """BEAM (Tavakoli et al., 2025): a chat in batches, and a file of questions whose evidence names single messages."""
 
 import re
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +10,8 @@ from memlab.importers.pipeline.draft import Draft
 from memlab.importers.pipeline.values import Record, as_list, as_text, dicts, first
 
 _QUESTIONS = "probing_questions"
-_ABILITIES = {"abstention", "contradiction_resolution", "event_ordering", "information_extraction", "summarization"}
-_ABILITIES |= {"instruction_following", "knowledge_update", "multi_session_reasoning", "preference_following"}
-_ABILITIES |= {"temporal_reasoning"}
+_ABILITIES = {"abstention", "information_extraction", "knowledge_update", "temporal_reasoning"}  # four of the ten
+_WITHOUT_CHAT = left_out.Reason("Files of questions", "each must be in a folder with its chat, and with no other")
 _GENERATORS_MARK = re.compile(r"->->[^\n]{0,20}\Z")
 _STATES = "LLM response should state:"
 _ANSWER_KEYS = ("answer", "ideal_answer", "ideal_summary", "ideal_response", "expected_compliance")
@@ -27,29 +27,33 @@ def questions_beside(chat: Path) -> Path | None:
 
 
 def sessions(files: dict[str, list[Record]]) -> list[list[Record]]:
-    """Join each file of questions to its chat, which it follows in name order."""
-    chats: list[list[Record]] = []
-    for entries in files.values():
-        if not (chats and _holds_questions(entries[0])):
-            chats.append(entries)
-        elif entries[0] not in chats[-1]:
-            chats[-1] += entries
-    return chats
+    """Join a file of questions to the one chat in its folder. Beside several, it could belong to any of them."""
+    folders: dict[str, list[list[Record]]] = {}
+    for name, entries in files.items():
+        folder = name.rpartition("/")[0].removesuffix(_QUESTIONS).rstrip("/")
+        folders.setdefault(folder, []).append(entries)
+    found = []
+    for inside in folders.values():
+        chats = [entries for entries in inside if not _holds_questions(entries[0])]
+        found += [inside[0] + inside[1]] if len(chats) == 1 and len(inside) == 2 else inside
+    return found
 
 
 def read(entries: list[Record]) -> Draft:
     draft = Draft("BEAM")
     places: dict[str, str] = {}
-    for entry in entries:
-        if _holds_questions(entry):
-            _ask(entry, places, draft)
+    for batch in filterfalse(_holds_questions, entries):
+        places |= _read_batch(batch, draft)
+    for questions in filter(_holds_questions, entries):
+        if places:
+            _ask(questions, places, draft)
         else:
-            places |= _read_batch(entry, draft)
+            draft.left_out.put_aside(_WITHOUT_CHAT, questions)
     return draft
 
 
 def _holds_questions(record: Record) -> bool:
-    return record.keys() <= _ABILITIES and any(isinstance(listed, list) for listed in record.values())
+    return not _ABILITIES.isdisjoint(record) and all(isinstance(listed, list) for listed in record.values())
 
 
 def _read_batch(batch: Record, draft: Draft) -> dict[str, str]:

@@ -7,7 +7,7 @@ import pytest
 from memlab.base.errors import MemlabError
 from memlab.importers import langfuse, read_file
 from memlab.importers.pipeline import detect
-from tests.importers.helpers import HELLO, READABLE, SAMPLES, assistant, left_out, read, user
+from tests.importers.helpers import HELLO, READABLE, SAMPLES, assistant, left_out, lines, read, user
 
 FILES = [*(SAMPLES / name for name in READABLE), *sorted((SAMPLES / "reported").glob("*.json*"))]
 LONG = HELLO * 200
@@ -71,3 +71,10 @@ def test_a_reading_that_looks_wrong_warns(reply, warning):
 
 def test_a_reply_that_is_data_in_json_is_no_sign_of_a_misreading():
     assert read([HELLO[0], assistant('{"hives": 4}')]).warnings == []
+
+
+def test_a_reply_that_one_record_loses_is_not_made_good_by_another_conversation():
+    first = {"messages": HELLO[:1], "response": "Hi"}
+    odd = {"messages": [*HELLO, user("When do you close?")], "gave": "At nine on weekdays."}
+    last = {"messages": [*odd["messages"], assistant(odd["gave"]), user("Thanks")], "response": "Any time!"}
+    assert "1 text in 'gave'" in read(lines([first, odd, last])).warnings[0]

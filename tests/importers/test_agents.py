@@ -215,3 +215,16 @@ def test_a_folder_passes_over_other_files_but_a_named_file_must_open(tmp_path):
     assert "Other files (1)" in left_out(imported)
     with pytest.raises(MemlabError, match="package.json is not a conversation"):
         read_paths([tmp_path / "2.json", tmp_path / "package.json"])
+
+
+@pytest.mark.parametrize("other", ["1/chat.json", "2/another-chat.json"])
+def test_beams_questions_never_go_to_a_chat_that_may_not_be_theirs(other):
+    own = "[{" if other.startswith("1") else logs.BEAM
+    imported = read(zipped({other: logs.BEAM, "2/chat.json": own, "2/probing_questions.json": logs.BEAM_QUESTIONS}))
+    assert not any(scenario.probes for scenario in imported.scenarios)
+    assert "Files of questions (1)" in left_out(imported)
+
+
+def test_a_picture_is_left_out_of_a_result_that_stands_in_its_call():
+    call = {"name": "shoot", "arguments": {}, "result": "Saved data:image/png;base64," + "A" * 400}
+    assert calls(read([user("Look."), assistant("Done.", tool_calls=[call])]))[0][2] == "Saved [media]"

@@ -68,6 +68,7 @@ SURE = {
     "a name as the role": rows("role", ("Dana", "assistant"), "content"),
     "a named bot": rows("sender", ("user", "Pip"), "message"),
     "a model's name": rows("from", ("Dana", "gpt-4o"), "msg"),
+    "names in snake case": rows("speaker", ("user_agent", "ai_agent")),
     "a flag": rows("is_user", (True, False)),
     "the other flag": rows("isBot", (0, 1), "body"),
     "another language": rows("rolle", ("user", "assistant"), "inhalt"),

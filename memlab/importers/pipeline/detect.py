@@ -39,22 +39,17 @@ def read_records(records: Iterable[Any], found: Findings) -> None:
     """Read the records of one file. Those that make a conversation only together wait, and are read last."""
     waiting: list[Any] = []
     bad_lines: list[str] = []
-    finder, log, strays = _Finder(found), None, 0
+    finder, log = _Finder(found), None
     for record in map(unwrapped, records):
         log = log or _log_of([record])
         if isinstance(record, BrokenLine):
             bad_lines.append(record.problem)
         elif log or _is_row(record):
             waiting.append(record)
-        elif not finder.look_in(record, {}, _MAX_WRAPPERS):
+        elif not finder.read_alone(record):
             waiting.append(record)
-            strays += 1
-            if strays == len(waiting) > _MAX_STRAYS and not found.seen:
+            if finder.strays == len(waiting) > _MAX_STRAYS and not found.seen:
                 return
-        elif finder.requests:
-            waiting.append(record)
-        else:
-            found.check(record)
     found.left_out.broken += bad_lines
     if log:
         _add_log(log, dicts(waiting) + [{_BROKEN: line} for line in bad_lines], found)
@@ -63,9 +58,7 @@ def read_records(records: Iterable[Any], found: Findings) -> None:
     if rows and bad_lines:
         raise MemlabError(bad_lines[0])  # a conversation with a hole in it would mislead
     finder.read_rows(rows)
-    for thread, beside in request_logs.conversations(finder.requests, found.unchecked):
-        finder.read_thread(thread, beside)
-    found.unchecked.count(left_out.STRAY, strays)
+    finder.read_requests()
     found.check(waiting)
 
 
@@ -98,9 +91,30 @@ class _Finder:
 
     def __init__(self, found: Findings) -> None:
         self._found = found
-        self.requests: list[Logged] = []
+        self._requests: list[Logged] = []
+        self._waiting = left_out.LeftOut()  # the account of the records that hold those requests
+        self.strays = 0
 
-    def look_in(self, value: Any, beside: Record, depth: int) -> bool:
+    def read_alone(self, record: Any) -> bool:
+        """Read and check a record that holds whole conversations, and tell whether it did."""
+        found, requests_before = self._found, len(self._requests)
+        is_known = self._look_in(record, {}, _MAX_WRAPPERS)
+        if is_known and len(self._requests) == requests_before:
+            found.check(record)
+            return True
+        self.strays += not is_known
+        self._waiting.merge(found.unchecked)
+        found.unchecked = left_out.LeftOut()
+        return False
+
+    def read_requests(self) -> None:
+        """Read the requests that waited, and account for the records that were no conversation."""
+        self._waiting.count(left_out.STRAY, self.strays)
+        for thread, beside in request_logs.conversations(self._requests, self._waiting):
+            self._read_thread(thread, beside)
+        self._found.unchecked.merge(self._waiting)
+
+    def _look_in(self, value: Any, beside: Record, depth: int) -> bool:
         """Read every conversation in a value, and tell whether there is one. `beside` is the object round it."""
         value = unwrapped(value)
         if isinstance(value, dict):
@@ -114,7 +128,7 @@ class _Finder:
         elif rows := [row for row in dicts(value) if llm_logs.is_row(row)]:
             self.read_rows(rows)
         else:
-            known = sum(self.look_in(item, {}, depth - 1) for item in value) if depth else 0
+            known = sum(self._look_in(item, {}, depth - 1) for item in value) if depth else 0
             self._found.unchecked.count(left_out.STRAY, len(value) - known if known else 0)
             return known > 0
         return True
@@ -122,19 +136,19 @@ class _Finder:
     def read_rows(self, rows: list[Record]) -> None:
         for thread in messages.by_thread(rows):
             if messages.is_message(thread[0]):
-                self.read_thread(thread, {})
+                self._read_thread(thread, {})
             else:
                 self._found.read(llm_logs.read, thread)
 
-    def read_thread(self, thread: list[Any], beside: Record) -> None:
+    def _read_thread(self, thread: list[Any], beside: Record) -> None:
         self._found.read(messages.read_list, thread, beside, self._found.layout, title=beside.get("title"))
 
     def _read_list(self, listed: list[Any], beside: Record) -> None:
         if replies := messages.reply_beside(beside, listed):
-            self.requests.append(Logged(listed, replies, beside))
+            self._requests.append(Logged(listed, replies, beside))
         else:
             for thread in messages.by_thread(listed) if listed == dicts(listed) else [listed]:
-                self.read_thread(thread, beside)
+                self._read_thread(thread, beside)
 
     def _read_known_format(self, record: Record) -> bool:
         found = self._found
@@ -144,9 +158,9 @@ class _Finder:
             found.is_declared = True
             found.read(export.read, record, title=first(record, "title", "name", "sample_id", "question_id"))
         elif langfuse.is_traced(record):
-            self.requests += langfuse.requests_in(record, found.unchecked)
+            self._requests += langfuse.requests_in(record, found.unchecked)
         elif request := opentelemetry.request_in(record) or _from_graph(record):
-            self.requests.append(request)
+            self._requests.append(request)
         else:
             return False
         return True
@@ -158,7 +172,7 @@ class _Finder:
             self._read_list(sent, beside)
             return True
         inner = [record["request"]] if {"request", "response"} <= set(record) else record.values()
-        if depth and sum(self.look_in(value, beside, depth - 1) for value in inner):
+        if depth and sum(self._look_in(value, beside, depth - 1) for value in inner):
             return True
         if depth == _MAX_WRAPPERS and (keys := [key for key in _LIST_KEYS[:3] if key in record]):
             self._found.read(_without_messages, record, keys[0], title=record.get("title"))

@@ -35,9 +35,10 @@ def read_paths(paths: Sequence[str | Path], layout: Layout | None = None) -> Imp
     found = Findings(", ".join(path.name or str(path) for path in named), layout or Layout())
     for path in named:
         part = _read_path(path, found.layout)
-        found.merge(part)
         if beam in part.logs and (questions := beam.questions_beside(path)):
-            found.merge(_read_path(questions, found.layout))
+            part.merge(_read_path(questions, found.layout))
+            detect.read_logs(part)
+        found.merge(part)
     return _imported(found)
 
 

@@ -27,7 +27,9 @@ _SIDE_OF_ROLE = {role: side for side, roles in _ROLES.items() for role in roles.
 SIDE_OF_WORD = {
     word: side for known in (_HOME_MADE, _IN_OTHER_LANGUAGES) for side, words in known.items() for word in words.split()
 } | _SIDE_OF_ROLE
-_MACHINE = re.compile(r"(?i:(?:\b|_)(?:assistant|bot|gpt|claude-|llama|gemini|mistral|qwen)(?:\b|\d))|Bot\b|\bAI\b")
+_MACHINE = re.compile(
+    r"(?i:(?:\b|_)(?:assistant|bot|gpt|claude-|llama|gemini|mistral|qwen)(?:\b|\d|_)|\bai_)|Bot\b|\bAI\b"
+)
 
 
 def side_of(role: Any) -> str:
