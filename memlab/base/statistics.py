@@ -42,7 +42,7 @@ class Share:
 
     @property
     def interval(self) -> tuple[float, float] | None:
-        """Wilson's 95% interval, widened to that of resampled conversations, since their probes go together.
+        """Give Wilson's 95% interval, widened to that of resampled conversations, since their probes go together.
 
         For scores between 0 and 1, which vary less than hits and misses, Wilson's errs wide.
         """
@@ -58,7 +58,7 @@ class Share:
         return f"{self.hits:,.0f} of {self.total:,}" if self.total else NOT_MEASURED
 
     def in_full(self, counted: bool = True) -> str:
-        """`12 of 14 (60–96%)`, or for a mean score `0.81 (0.60–0.93, n=14)`."""
+        """Write it as `12 of 14 (60–96%)`, or for a mean score `0.81 (0.60–0.93, n=14)`."""
         if not self.interval:
             return NOT_MEASURED
         low, high = self.interval
@@ -89,7 +89,7 @@ class Paired:
 
     @property
     def p_value(self) -> float:
-        """McNemar's exact test, two-sided. Over many conversations, each one's lead changes sides as a whole."""
+        """Give McNemar's exact two-sided test or, over many conversations, a test that flips each one's whole lead."""
         if self.leads:
             chances = np.ones(1)
             for lead in filter(None, map(abs, self.leads)):

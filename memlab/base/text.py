@@ -93,7 +93,7 @@ def paired(found: list[str]) -> list[str]:
 
 
 def stems(tokens: list[str], language: str = "en") -> list[str]:
-    """`language` is an ISO code. Where Snowball has no stemmer for it, the words stay as they are."""
+    """Stem words in the language with this ISO code. Where Snowball has no stemmer for it, they stay as they are."""
     stemmers = vars(_stemmers)
     if language not in stemmers:
         try:
@@ -110,7 +110,7 @@ def keywords(text: str) -> list[str]:
 
 @lru_cache(maxsize=20_000)
 def canonical(text: str) -> str:
-    """Lower-case words with one spelling per number: `$1,200.50` and `Twenty-one` become `1200.5` and `21`."""
+    """Give lower-case words with one spelling per number: `$1,200.50` and `Twenty-one` become `1200.5` and `21`."""
     if text.isascii() and not _HAS_A_FIGURE(text) and _NUMBER_WORDS.keys().isdisjoint(plain := words(text)):
         return " ".join(plain)
     text = re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", text).replace("%", " percent ")

@@ -8,7 +8,7 @@ from typing import Literal, TypeVar
 Kind = Literal["profile", "preference", "goal", "other", "transient"]
 FactType = Literal["profile", "preference", "relationship", "goal"]
 DAYS: dict[str, int] = {"profile": 1826, "preference": 365, "goal": 180, "other": 90, "transient": 7}
-"""Longest first."""
+"""The days that each type lasts, with the longest first."""
 HALF_LIFE_DAYS = 90
 DECAY_WEIGHT = 0.05
 
@@ -17,14 +17,14 @@ K = TypeVar("K", bound=str)
 
 @dataclass(frozen=True)
 class Lifetimes:
-    """Zero days means never."""
+    """The days that each type of memory lasts, and its half-life. Zero days means that it never ends or fades."""
 
     days: Mapping[str, int] = field(default_factory=lambda: DAYS)
     half_life_days: int = HALF_LIFE_DAYS
     decay_weight: float = DECAY_WEIGHT
 
     def cutoff(self, kind: str, now: datetime | None) -> datetime | None:
-        """What was last said before this moment has expired."""
+        """Give the moment before which a memory of this type has expired, if there is one."""
         days = self.days.get(kind, 0)
         return now - timedelta(days) if now and 0 < days < now.toordinal() else None
 
@@ -38,7 +38,7 @@ class Lifetimes:
         return float(0.5 ** (max(now - when, timedelta()) / timedelta(self.half_life_days)))
 
     def score(self, match: float, when: datetime | None, now: datetime | None) -> float:
-        """Good and poor matches lie close together, so relevance at full weight would rank by age alone."""
+        """Lower a match a little with age. Matches lie close together, so at full weight age alone would rank them."""
         return round(match * float(self.relevance(when, now) ** self.decay_weight), 5)
 
 

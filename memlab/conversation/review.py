@@ -34,7 +34,7 @@ class Removal:
 
 
 class Reviewable(Protocol):
-    """Both lists are oldest first. Acting on an item that has changed meanwhile does nothing."""
+    """A store whose user can review it. Its lists are oldest first, and acting on a changed item does nothing."""
 
     def conflicts(self) -> list[Conflict]: ...
 

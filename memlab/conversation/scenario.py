@@ -248,7 +248,7 @@ class Scenario(_Frozen):
 
 
 def split_evidence(reference: str) -> tuple[str, tuple[Part, ...]]:
-    """`t1.user` is `("t1", ("user",))`; a bare `t1` names all of its parts."""
+    """Split `t1.user` into the turn's id and the parts that are meant. A bare `t1` means all of them."""
     turn_id, _, suffix = reference.rpartition(".")
     named = tuple(part for part in PARTS if part == suffix)
     return (turn_id, named) if turn_id and named else (reference, PARTS)

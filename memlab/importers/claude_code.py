@@ -146,7 +146,7 @@ def _given_up(entries: list[Record]) -> set[str]:
 
 
 def _whole_replies(entries: list[Record]) -> list[Record]:
-    """Each reply as one record at its first place. Every piece repeats the usage, and the last has it in full."""
+    """Join each reply into one record at its first place. Its last piece has the usage in full."""
     whole: dict[object, Record] = {}
     for position, entry in enumerate(entries):
         message = as_dict(entry.get("message"))

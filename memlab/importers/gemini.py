@@ -32,7 +32,7 @@ def read_message(message: Record, draft: Draft) -> None:
 
 
 def instruction_texts(value: Any) -> Any:
-    """A system instruction is a string, or a content with parts."""
+    """Give the parts of a system instruction, which is a string or a content with parts."""
     return value["parts"] if isinstance(value, dict) and "parts" in value else value
 
 

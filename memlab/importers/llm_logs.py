@@ -15,7 +15,7 @@ def is_row(record: Record) -> bool:
 
 
 def read(rows: list[Record]) -> Draft:
-    """One conversation's rows, which a search lists by relevance."""
+    """Read one conversation's rows in time order, since a search lists them by relevance."""
     times = [parse_date(row.get("datetime_utc")) for row in rows]
     if all(times):
         order = sorted(range(len(rows)), key=lambda at: (times[at] or datetime.min, as_text(rows[at].get("id"))))

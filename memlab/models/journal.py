@@ -50,7 +50,7 @@ class Journal:
         self._append(_entry(key, response))
 
     def withdraw(self, keys: Collection[str]) -> None:
-        """Replies that proved useless are asked for anew, or every later attempt would fail in the same way."""
+        """Drop replies that proved useless, or every later attempt would reuse them and fail in the same way."""
         for key in keys:
             self._append("\n" + json.dumps({**formats.JOURNAL.stamp, "key": key, "withdrawn": True}))
 

@@ -45,7 +45,7 @@ def surely_cut(call: Call) -> bool:
 
 
 def perhaps_cut(call: Call, account: Account) -> bool:
-    """Ollama drops only as many old messages as it must, so its count may be close to the whole prompt's."""
+    """Say whether a cut is worth testing for. Ollama drops only what it must, so its count may look nearly whole."""
     read = call.reported_input
     if not read or call.input_tokens <= max(account.longest_uncut, _SUSPECT_FROM):
         return False

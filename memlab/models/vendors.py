@@ -54,7 +54,7 @@ _WITHOUT_THINKING = re.compile(r"non-reasoning|instruct|coder")
 
 
 def cache_rule(model_id: str, vendor_id: str) -> CacheRule:
-    """Another host may cache the same model by other rules, so there all of it is a guess."""
+    """Give a model's rule. Another host than its maker may cache by other rules, so there all of it is a guess."""
     name = model_id.lower().rpartition("/")[2].replace(".", "-")
     for family, maker, rules in _FAMILIES:
         if re.search(family, name):

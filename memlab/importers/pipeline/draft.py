@@ -249,7 +249,7 @@ class Draft:
         return self._request(turn)
 
     def _request(self, turn: OpenTurn) -> OpenRequest:
-        """Texts wait in one request for the calls that follow them; what none follows is the reply."""
+        """Give the turn's open request. Texts share one with the calls that follow them, or else are the reply."""
         if not turn.requests or (turn.requests[-1].calls and not self._in_request):
             turn.requests.append(OpenRequest())
         request, self._is_unbilled = turn.requests[-1], True
@@ -311,7 +311,7 @@ def _title(turns: list[OpenTurn]) -> str:
 
 
 def _shown(moment: datetime, session_start: datetime | None) -> datetime:
-    """A session keeps the clock of the place where it began, so that "today" is the speaker's day."""
+    """Give a time on the clock of the place where its session began, so that "today" is the speaker's day."""
     return in_zone(moment, (session_start or moment).tzinfo) - timedelta(microseconds=moment.microsecond)
 
 

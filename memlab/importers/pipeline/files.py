@@ -49,7 +49,7 @@ _OFFICE = {
 
 
 class OverLimit(MemlabError):
-    """Ends the whole import, even where a broken part would only be skipped."""
+    """This ends the whole import, even where a broken part would only be skipped."""
 
 
 def check_size(size: int, limit: int, subject: str) -> None:
@@ -159,7 +159,7 @@ def chosen(names: list[str]) -> tuple[list[str], list[str]]:
 
 
 def name_order(name: str) -> str:
-    """Part 2 comes before part 10, and an unnumbered part before both."""
+    """Give a key that sorts part 2 before part 10, and an unnumbered part before both."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name.lower().rpartition(".")[0])
 
 

@@ -89,7 +89,7 @@ def _times(messages: list[Record]) -> list[float] | None:
 
 
 def _numbers(messages: list[Record]) -> list[float] | None:
-    """Give numbers to sort by: those that only rise or only fall, or that count without a gap and never start again."""
+    """Give numbers to sort by, if they only rise or only fall, or count without a gap and never start again."""
     numbers = [as_text(first(message, "seq", "id", "index", "turn")) for message in messages]
     keys = [float(number) for number in numbers if number.isdecimal() and len(number) < 16]
     if len(keys) < len(numbers) or len(set(keys)) < 2:
