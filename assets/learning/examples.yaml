@@ -1088,6 +1088,20 @@ preference: |
   give me the code first and the explanation after
   specs live beside the module they cover
   fixtures go in conftest
+  I can't do Fridays, so never book anything then.
+  i cant study on sundays, church and family
+  I'm not available before ten.
+  It's Dr Amadi in anything formal, not Mr.
+  I like the date to come before the venue.
+  I like the total to sit at the top.
+  I'd like us to stay away from rhetorical questions from here on.
+  We write metres and kilos here rather than feet and pounds.
+  We use "chair" here rather than "chairman".
+  Many of our tenants don't read English well, so simple words and no abbreviations.
+  Most of the team is colour-blind, so no red and green together.
+  Those legal terms mean nothing to me, just tell me what I have to do.
+  captions gotta be under ten words or they get cut off
+  titles have to fit in 60 chars
 lesson: |
   The amounts in that table are in cents, so divide by 100.
   The API only accepts dates as year, month, day.
@@ -3263,6 +3277,12 @@ other: |
   we use it in two places
   we use that function below
   we moved the file
+  Keep it light this week, I'm recovering from flu.
+  Go gently today, I didn't sleep.
+  Be brief this morning, I'm between meetings.
+  The client wants it plain, so leave the logo off this batch.
+  The groom hates olives, so take them out of this menu.
+  The shop's shut, so I'm in a mood.
 # What a name or a short value may be, separated by commas.
 sorts:
   person: >-

@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import Any
 
 from memlab.base.text import STOP_WORDS
-from memlab.builtin.english.cues import cue, is_question, normal
+from memlab.builtin.english.cues import cue, is_question, normal, speaks_of_self
 from memlab.builtin.english.directions import directions
 from memlab.builtin.english.sentences import pieces
 from memlab.builtin.english.times import dated, tells_when
@@ -65,7 +65,7 @@ def summary_of(summary: str, exchanges: Sequence[Exchange], room: int, embedder:
             weight = _worth(statement_of(said[text], embedder))
         else:
             weight = _REPLY_WORTH * (1 + bool(_PARTICULAR.search(said[text])))
-        if len(content_of(said[text])) > 1:
+        if len(content_of(said[text])) + speaks_of_self(said[text]) > 1:
             weights[text] = weight * (1 - _AGE_PENALTY * (1 - place / len(lines)))
     return "\n".join(_most_telling(weights, room, count, said))
 

@@ -127,3 +127,8 @@ def test_a_summary_keeps_a_deadline_and_a_refusal_before_what_the_assistant_expl
         "", [Exchange(n, *turn) for n, turn in enumerate(said)], 45, builtin().embedder, builtin().count
     )
     assert "12 May" in summary and "No paid services" in summary and "42" not in summary
+
+
+def test_a_summary_keeps_a_liking_of_one_word():
+    turns = [Exchange(0, "i like coffee", "Noted."), Exchange(1, "great", "Thanks.")]
+    assert summary_of("", turns, 45, builtin().embedder, builtin().count) == "User: i like coffee"

@@ -33,6 +33,7 @@ def test_the_weights_were_fitted_to_these_labels_and_embeddings():
             "That table layout is ideal. Do it that way every time.",
             "That table layout is ideal. Do it that way every time",
         ),
+        ("My balance is $9,120 and I want fees shown from now on.", "I want fees shown from now on"),
         ("Always use ISO dates, but for this one write the month out.", "Always use ISO dates"),
     ],
 )

@@ -31,6 +31,7 @@ SURE, UNSURE = 0.5, 0.25
 """From the first certainty a statement is kept. From the second it is worth asking the user about."""
 MOST_SENTENCES = 24
 
+_RULES = ("preference", "lesson")
 SHORT_MESSAGE = 3  # sentences
 _SHORTEST_STATEMENT = 5  # words, unless it speaks of the user
 _SHORT_REPLY = 200  # characters
@@ -132,7 +133,7 @@ def statement_of(said: str, embedder: Embedder, odds: float = 1) -> Statement:
     """Read one sentence alone. `odds` multiplies the odds that it lasts."""
     chances = classify(without_filler(said), embedder)
     if _OF_SOMEONE_ELSE.match(normal(without_filler(said))):
-        chances |= {"fact": chances["fact"] + chances["preference"] + chances["lesson"], "preference": 0, "lesson": 0}
+        chances |= {"fact": chances["fact"] + chances["preference"], "preference": 0}
     weighed = {kind: chance * odds if kind in LASTING else chance for kind, chance in chances.items()}
     total = sum(weighed.values())
     return Statement(said, {kind: weight / total for kind, weight in weighed.items()})
@@ -208,5 +209,5 @@ def _stand_apart(told: str, other: str, embedder: Embedder) -> bool:
         return has_substance and not supposes and statement_of(other, embedder).certainty < SURE
     if not (_ONCE.search(normal(other)) or re.search(r"\d", other)) or len(words(other)) < 4:
         return False
-    one_time = _ONCE.search(normal(other)) or statement_of(other, embedder).certainty < SURE
-    return bool(one_time) and statement_of(told, embedder).kind in ("preference", "lesson")
+    one_time = _ONCE.search(normal(other)) or statement_of(other, embedder).kind not in _RULES
+    return bool(one_time) and (is_instruction(told) or statement_of(told, embedder).kind in _RULES)
