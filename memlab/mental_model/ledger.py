@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from memlab.base import formats
 from memlab.base.text import keywords
 from memlab.builtin.reconciler import is_later
-from memlab.builtin.redact import things_told
+from memlab.builtin.redact import things_lost
 from memlab.conversation.review import Doubt
 from memlab.mental_model.changes import Change, changes_between
 from memlab.mental_model.document import Document, Entry, parse
@@ -44,8 +44,7 @@ class TakenOut(BaseModel):
     @property
     def text(self) -> str:
         """Give the part that went."""
-        stayed, parts = things_told(self.left), things_told(self.entry.text) if self.left else []
-        return "; ".join(part for part in parts if part not in stayed and part not in self.left) or self.entry.text
+        return "; ".join(things_lost(self.entry.text, self.left) if self.left else []) or self.entry.text
 
     @property
     def entry(self) -> Entry:
@@ -135,6 +134,8 @@ class Ledger(BaseModel):
         """Note a change that was made, and the entries that went with it."""
         new = change.new
         for old in gone:
+            if any((out.left, out.entry) == (old.text, new) for out in self.taken_out):
+                continue  # a forgotten part is being put back, so nothing is lost
             why, when = change.why or "It was replaced", self.dates.get(old.id)
             left = new.text if new and why == FORGOTTEN else ""
             self.taken_out.append(

@@ -38,9 +38,10 @@ def sessions_in(scenarios: Sequence[Scenario]) -> list[PastSession]:
 
 
 def for_learning(sessions: Sequence[PastSession]) -> list[PastSession]:
-    """Put sessions oldest first, since exports often are not, and honour each request to forget in what preceded it."""
-    if all(session.exchanges and session.exchanges[0].when for session in sessions):
-        sessions = sorted(sessions, key=lambda session: session.exchanges[0].when or datetime.min)
+    """Put the dated sessions oldest first, which exports often are not, and honour each request to forget."""
+    dated = {n: one.exchanges[0].when for n, one in enumerate(sessions) if one.exchanges and one.exchanges[0].when}
+    moved = dict(zip(dated, sorted(dated, key=lambda n: dated[n] or datetime.min), strict=True))
+    sessions = [sessions[moved.get(number, number)] for number in range(len(sessions))]
     kept: list[list[Exchange]] = []
     for session in sessions:
         kept.append([])

@@ -127,6 +127,12 @@ def test_a_real_model_may_not_replace_an_entry_from_an_older_session():
         assert (len(report.proposals), len(report.passed_over)) == (proposals, 1 - proposals)
 
 
+def test_dated_sessions_are_read_oldest_first_also_beside_one_without_a_date():
+    dated = [PastSession(str(year), [replace(turn("Hi"), when=datetime(year, 1, 1))]) for year in (2026, 2025)]
+    report = propose(model_with(), [*dated, past("Hi")], upkeep_for(Engine()))
+    assert [session.title for session in report.read] == ["2025", "2026", "A session"]
+
+
 def test_coming_back_to_what_the_file_says_is_no_change():
     model = model_with("user_preferences:\n  - Always show amounts in euros\n")
     sessions = [past("From now on, show amounts in yen."), past("Always show amounts in euros.")]

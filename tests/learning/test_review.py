@@ -7,6 +7,7 @@ import pytest
 
 from memlab.agent.chat.learner import ChatLearner
 from memlab.base.errors import MemlabError
+from memlab.builtin.redact import Topic
 from memlab.engine.jobs import upkeep_for
 from memlab.mental_model import library
 from memlab.mental_model.changes import Change
@@ -159,3 +160,12 @@ def test_the_playbook_needs_no_particular_words(said):
     taught(model, *(turn(text, assistant=f"Press button {n} firmly.", position=n) for n, text in enumerate(said)))
     (entry,) = entries(model, "playbook")
     assert said[0][-15:-1] in entry and entry.endswith(f"Press button {len(said) - 2} firmly")
+
+
+def test_putting_back_a_forgotten_part_leaves_nothing_listed_as_removed():
+    model = model_with("notes:\n  - I like tea and coffee\n")
+    model.file.forget([Topic.named("tea")], 0, heard=1)
+    (removal,) = model.file.removals()
+    assert (entries(model), removal.item.text) == (["I like coffee"], "I like tea")
+    model.file.put_back(removal)
+    assert (entries(model), model.file.removals()) == (["I like tea and coffee"], [])
