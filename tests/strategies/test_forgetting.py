@@ -37,6 +37,12 @@ def test_the_rest_of_the_message_is_kept_unless_it_tells_the_topic(name, tmp_pat
     assert not files_holding(tmp_path, "47,300", "salary", "euros") and "oboe" in talk.sent("What do I play?")
 
 
+@pytest.mark.parametrize("name", ["facts", "hybrid", "episodic", "fused", "mental-model"])
+def test_the_other_thing_in_a_clause_stays(name, tmp_path):
+    talk = Talk(name, tmp_path).say("i like liquorice and coffee").later().say("forget liquorice").later()
+    assert "coffee" in talk.sent("do i like coffee") and not files_holding(tmp_path, "liquorice")
+
+
 def test_a_topic_that_is_told_again_is_stored_again(tmp_path):
     talk = Talk("hybrid", tmp_path).say("I live in Leeds.", "Forget where I live. I live in York now.").later()
     assert "York" in talk.sent("Where did I live before?") and not files_holding(tmp_path, "Leeds")

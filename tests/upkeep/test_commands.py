@@ -280,6 +280,7 @@ def test_a_topic_is_also_known_by_its_name(topic, texts, names):
         ("tom", "me and tom live in leeds", "i live in leeds"),
         ("my pin", "my pin is 4412 and the wifi password is tulip", "the wifi password is tulip"),
         ("the wifi password", "my pin is 4412 and the wifi password is tulip", "my pin is 4412"),
+        ("where i live", "home: a flat in york and cycle to campus", "… cycle to campus"),
         ("tea", "likes: tea and coffee", "likes: coffee"),
         ("my age", "im maya, 19", "im maya"),
         ("my name", "im maya, 19, from leeds", "im 19, from leeds"),

@@ -162,6 +162,8 @@ def _lead_of_a_predicate(before: str, subject: str, joint: str, said: str) -> tu
     if _VERB.match(said):
         if maybe := _MAYBE.search(before):
             return before[: maybe.end()], False
+        if subject.endswith(":") and not _VERB.match(before[len(subject) + 1 :]):  # "home: york and cycle to work"
+            return "", False
         return "i" if is_speaker and subject != "I" else subject, True
     if joint == ", " and any(map(is_person, _INTRODUCTION.findall(before))):  # "im noor, second year medic"
         return "im", False
