@@ -1,5 +1,6 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import patch
 
 import pytest
 from pydantic_ai.exceptions import ModelHTTPError
@@ -7,10 +8,10 @@ from pydantic_ai.messages import ModelMessagesTypeAdapter, SystemPromptPart
 
 from memlab.agent.chat import answering, chats, edits, jobs, readouts
 from memlab.agent.setup import Switches
-from memlab.base.errors import MemlabError
+from memlab.base.errors import CallFailed, MemlabError
 from memlab.builtin.routing.decide import NONE_FITS
 from memlab.engine.engine import Engine
-from memlab.engine.jobs import upkeep_for
+from memlab.engine.jobs import ExtractiveUpkeep, upkeep_for
 from memlab.lab.inspection import sources as store_sources
 from memlab.lab.inspection.privacy import UserData
 from memlab.lab.play.record import Settings
@@ -210,6 +211,16 @@ def test_a_failed_reply_loses_neither_the_message_nor_the_history(script):
     (column,) = chats.load(chat.id).columns
     assert ([turn.said.user for turn in column.turns], column.unsent) == (["First.", "Second."], [])
     assert "First." in last_sent(column)
+
+
+def test_upkeep_that_failed_is_made_up_for_with_the_next_message():
+    engine = Engine()
+    with patch.object(ExtractiveUpkeep, "_do", side_effect=CallFailed("The model is busy.")):
+        chat = chatted(engine, ["facts"], "i live in leeds")
+    assert chat.columns[0].turns[0].stored == [] and "busy" in chat.columns[0].turns[0].notes[0]
+    say(chat, "hello", engine)
+    edits.new_session(chat.id, engine)
+    assert "home: leeds" in last_sent(say(chat, "where do i live", engine).columns[0])
 
 
 def test_stopping_a_reply_keeps_the_message():
