@@ -160,16 +160,20 @@ def _lead_of_a_predicate(before: str, subject: str, joint: str, said: str) -> tu
     if (_STATE.match(said) and " or " not in joint) or (says_what_i_am and re.match(r"\d\d\W*$|\d\d years|an? ", said)):
         return ("im", True) if is_speaker else (subject + (be[0] if be else ""), bool(be) or not subject)
     if _VERB.match(said):
-        if maybe := _MAYBE.search(before):
-            return before[: maybe.end()], False
-        if subject.endswith(":") and not _VERB.match(before[len(subject) + 1 :]):  # "home: york and cycle to work"
-            return "", False
-        return "i" if is_speaker and subject != "I" else subject, True
+        return _lead_of_a_verb(before, subject, is_speaker)
     if joint == ", " and any(map(is_person, _INTRODUCTION.findall(before))):  # "im noor, second year medic"
         return "im", False
     if len(said.split()) > _LONGEST_ITEM and not re.match(r"(?i)(?:an?|the|two|three|\d+) ", said):
         return f"{subject} {GAP}", False
     return None
+
+
+def _lead_of_a_verb(before: str, subject: str, is_speaker: bool) -> tuple[str, bool]:
+    if maybe := _MAYBE.search(before):  # "i want to visit york and work at lidl"
+        return before[: maybe.end()], False
+    if subject.endswith(":") and not _VERB.match(before[len(subject) + 1 :]):  # "home: york and cycle to work"
+        return "", False
+    return "i" if is_speaker and subject != "I" else subject, True
 
 
 def _item(before: str, subject: str, joint: str, said: str) -> Phrase:
