@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from memlab.builtin.english.cues import cue, is_instruction, is_request, normal, speaks_of_self, without_filler
 from memlab.builtin.english.sentences import pieces
@@ -86,9 +87,16 @@ def own_words(message: str, playing: bool = False) -> list[str]:
 
 def in_role_play(turn: Exchange, earlier: Sequence[Exchange]) -> bool:
     """Say whether a role-play was begun shortly before a turn, in its session, and has not been ended."""
-    messages = [old.user for old in earlier[-PLAY_TURNS:] if old.session == turn.session]
     playing = False
-    for said in (normal(without_filler(piece)) for message in messages for piece in pieces(message)):
+    for old in earlier[-PLAY_TURNS:]:
+        playing = old.session == turn.session and _plays_after(old.user, playing)
+    return playing
+
+
+@lru_cache(maxsize=4 * PLAY_TURNS)
+def _plays_after(message: str, playing: bool) -> bool:
+    """Say whether a role-play is on after a message. It is cached, since each of the next turns asks again."""
+    for said in (normal(without_filler(piece)) for piece in pieces(message)):
         playing = not _ENDS_PLAY.search(said) and (playing or bool(_PLAYS.search(said)))
     return playing
 
