@@ -8,7 +8,7 @@ from memlab.models.connection import Connection
 from memlab.ui.shared import background, state
 from memlab.ui.shared.layout import row
 from memlab.ui.shared.real_model import connect, follow_connecting, offer_local_model
-from memlab.ui.shared.text import guarded, plain, show_errors
+from memlab.ui.shared.text import guarded, plain
 
 _REAL = "real"
 _KINDS = {"builtin": "Built-in", _REAL: "A real model"}
@@ -76,8 +76,7 @@ def local_files() -> None:
             if model.present:
                 st.badge("ready", color="green", icon=":material/check:")
             elif st.button(f"Download {model.download_mb} MB", key=f"fetch:{model.name}", disabled=busy):
-                fetching = background.start("built_in_models", model.fetch, lambda: "Preparing")
-    if fetching:
-        background.follow(fetching, key="built_in_models")
-        show_errors(fetching.error)
+                background.start("built_in_models", model.fetch, lambda: "Preparing")
+                st.rerun()
+    background.awaited("built_in_models")
     st.caption("They download on first use. For a class with bad Wi-Fi, carry them with `memlab prepare --to FILE`.")

@@ -30,7 +30,7 @@ from memlab.ui.shared.layout import row
 from memlab.ui.shared.real_model import offer_to_write_probes
 from memlab.ui.shared.results import download_size
 from memlab.ui.shared.state import synced
-from memlab.ui.shared.text import guarded, heading, plain, show_errors
+from memlab.ui.shared.text import guarded, heading, plain
 from memlab.ui.sidebar.state import follow_the_run
 
 _OWN = ""
@@ -217,12 +217,10 @@ def probes_settled(view: View) -> bool:
         return True
     if background.still_running(_WRITING):
         return False
-    if writing := background.task(_WRITING, bare):
-        show_errors(writing.error)
-        if writing.result:
-            view.own_scenario = page().probed = writing.result.scenario
-            st.info(plain(writing.result.note))
-            return True
+    if written := background.awaited(_WRITING, bare):
+        view.own_scenario = page().probed = written.scenario
+        st.info(plain(written.note))
+        return True
     st.markdown("This conversation has no probes. The model can write natural questions, or rules can make plain ones.")
     offer_to_write_probes(_WRITING, bare, "Have the model write them", view.settings.live)
     st.button("Make them by rules (free)", on_click=setattr, args=(page(), "probed", bare))

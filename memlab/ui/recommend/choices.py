@@ -13,7 +13,7 @@ from memlab.lab.play.bench import Bench
 from memlab.memory.strategies.parts.catalogue import parse_spec, strategies
 from memlab.ui.shared import background, state
 from memlab.ui.shared.choosing import strategies_input
-from memlab.ui.shared.text import plain, show_errors, warn
+from memlab.ui.shared.text import plain, warn
 from memlab.ui.shared.upload import Conversations, choose_conversations
 
 VERDICT, BENCHMARK = "What to change", "Benchmark"
@@ -105,15 +105,12 @@ def _library() -> Conversations:
 
 def _locomo() -> Conversations | None:
     st.caption(f"{plain(locomo.TERMS)} [Its authors' repository]({locomo.HOME_PAGE})")
-    path, task = locomo.path(), background.task(_DOWNLOAD)
     if background.still_running(_DOWNLOAD):
         return None
-    if path.is_file():
-        return Conversations(
-            state.remembered("locomo", path.stat().st_mtime_ns, lambda: read_file(path).scenarios), LOCOMO
-        )
-    if task and task.error:
-        show_errors(task.error)
+    if (path := locomo.path()).is_file():
+        scenarios = state.remembered("locomo", path.stat().st_mtime_ns, lambda: read_file(path).scenarios)
+        return Conversations(scenarios, LOCOMO)
+    background.awaited(_DOWNLOAD)
     if st.button("Download LoCoMo from its authors", icon=":material/download:", type="primary"):
         stop = Engine()
         background.start(_DOWNLOAD, lambda: locomo.download(stop.check), lambda: "Downloading", stop.cancel)

@@ -109,12 +109,9 @@ def _edited(
 
 def collect(draft: ScenarioDraft) -> None:
     """Follow a model that is writing probes, and take them in once it is done."""
-    slot = f"probes:{draft.id}"
-    if not background.still_running(slot) and (task := background.task(slot)):
+    if written := background.awaited(slot := f"probes:{draft.id}"):
         background.forget(slot)
-        draft.note = task.error
-        if task.result:
-            _take(draft, task.result)
+        _take(draft, written)
 
 
 def generator(draft: ScenarioDraft) -> None:

@@ -73,6 +73,12 @@ def result_of(
     """Begin `work` if a button has just given an engine. Show its progress or its error, or give its result."""
     if engine:
         start(slot, lambda: work(engine), status, engine.cancel, about).wait(_PATIENCE_SECONDS)
+    result: T | None = awaited(slot, about)
+    return result
+
+
+def awaited(slot: str, about: object = None) -> Any:
+    """Give the result of the task in `slot`. While it runs, or if it failed, show that and give None."""
     if still_running(slot) or not (done := task(slot, about)):
         return None
     show_errors(done.error)

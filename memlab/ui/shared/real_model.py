@@ -17,7 +17,7 @@ from memlab.models import local_servers
 from memlab.models.connection import Connection
 from memlab.models.prices import DEFAULT_PRICE_MODEL, find_price
 from memlab.ui.shared import background, state
-from memlab.ui.shared.text import guarded, plain, show_errors, warn
+from memlab.ui.shared.text import guarded, plain
 
 _LEAST_CAP, _HEADROOM = 0.25, 2
 
@@ -32,23 +32,18 @@ class _LocalSearch:
 def connect(connection: Connection, place: str) -> None:
     """Send the model one very short question. `follow_connecting` makes it the tab's once it has answered."""
     engine = Engine(connection)
-    background.start(
-        f"connection:{place}",
-        lambda: (try_connection(engine), engine.connection),
-        lambda: engine.account.waiting or "Asking the model",
-        engine.cancel,
-    )
+
+    def trial() -> Connection:
+        try_connection(engine)
+        return engine.connection
+
+    background.start(f"connection:{place}", trial, lambda: engine.account.waiting or "Asking the model", engine.cancel)
 
 
 def follow_connecting(place: str) -> None:
     slot = f"connection:{place}"
-    if not (trial := background.task(slot)):
-        return
-    background.follow(trial, key=slot)
-    if trial.error:
-        show_errors(trial.error)
-    elif trial.result:
-        state.of(state.ChosenModel).connection = trial.result[1]
+    if connection := background.awaited(slot):
+        state.of(state.ChosenModel).connection = connection
         state.of(_LocalSearch).place = ""
         background.forget(slot)
         st.rerun()
@@ -120,10 +115,8 @@ def paid_job(
     connection = state.connection()
     if background.still_running(slot):  # money is being spent, so it stays in sight whatever else has changed
         return
-    if task := background.task(slot, (about, connection)):
-        warn(task.error)
-        if task.result and show(task.result):
-            return
+    if (result := background.awaited(slot, (about, connection))) and show(result):
+        return
     model = state.pricing().model_for(bill) if connection.builtin else connection.model
     if connection.builtin:
         expected = state.remembered(f"{slot}:estimate", (about, model), partial(estimate, model))
