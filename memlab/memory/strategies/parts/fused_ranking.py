@@ -36,7 +36,7 @@ OPENING = 0.2
 """The share by which a match counts more in the message that opens a session. Later ones mostly refer back to it."""
 RECENT, FOLLOW_UP, RECENT_TURNS = 1, 6, 3
 """The last turn's points within a session, and for a follow-up. They fade by a factor of e in so many turns."""
-ADVICE = 4
+ADVICE = 5
 """What a long reply loses unless it is asked for, since any model could give such advice again."""
 PERSONAL = 1
 """The points for a message in which users tell something of themselves, rather than only ask."""
