@@ -2,6 +2,7 @@
 
     python benchmarks/agent_memory.py [TURNS]
 
+Last comes a turn of `full`, which is mostly the building of a long request.
 It uses only the public API, so it also runs with an earlier release on `PYTHONPATH`.
 """
 
@@ -19,7 +20,7 @@ from pydantic_ai.models.function import AgentInfo, FunctionModel
 
 from memlab import AgentMemory
 
-TIMED_TURNS = 40
+TIMED_TURNS, FULL_TURNS = 40, 100
 _THINGS = ["invoice", "delivery", "meeting", "contract", "report", "repair", "booking", "estimate", "refund", "order"]
 _PLACES = ["Leeds", "Porto", "Ghent", "Tartu", "Lyon", "Aarhus", "Turin", "Cork"]
 
@@ -64,6 +65,11 @@ def main(turns: int) -> None:
         report("the turn after that", lambda: first.run_sync(next(said)))
         memory.close()
         other.close()
+
+    whole = Agent(FunctionModel(reply), capabilities=[AgentMemory("full")])
+    for _ in range(FULL_TURNS):
+        whole.run_sync(next(said))
+    report(f"a turn of full after {FULL_TURNS}", lambda: whole.run_sync(next(said)), TIMED_TURNS // 2)
 
 
 if __name__ == "__main__":

@@ -29,8 +29,9 @@ def test_the_speed_command_prints_each_part(monkeypatch, capsys):
 
 def test_the_agents_memory_command_prints_each_part(monkeypatch, capsys):
     monkeypatch.setattr(agent_memory, "TIMED_TURNS", 2)
+    monkeypatch.setattr(agent_memory, "FULL_TURNS", 2)
     agent_memory.main(turns=3)
-    assert len(capsys.readouterr().out.splitlines()) == 5
+    assert len(capsys.readouterr().out.splitlines()) == 6
 
 
 def test_the_locomo_command_rewrites_its_table(tmp_path):
