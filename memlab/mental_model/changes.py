@@ -80,6 +80,8 @@ class Revision:
 
     changes: list[Change] = field(default_factory=list)
     passed_over: list[PassedOver] = field(default_factory=list)
+    said_again: dict[str, datetime] = field(default_factory=dict)
+    """The new date of each entry that was repeated, by its id."""
 
     @property
     def reason(self) -> str:

@@ -90,6 +90,7 @@ class Learning:
             written = self.file.apply(plan.changes, "agent", "", self.max_lines, self.heard)
             self.done.changes += written.changes
             self.done.passed_over += written.passed_over
+        self.file.redate(plan.said_again)
 
     def noticed(self, chat: str) -> list[Noticed]:
         """List what the user said in a finished round that may well last, and that left no entry."""

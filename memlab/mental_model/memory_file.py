@@ -109,6 +109,12 @@ class MemoryFile:
                 write_atomic(self.path, document.text)
             return done
 
+    def redate(self, dates: Mapping[str, datetime]) -> None:
+        """Note that entries were said again, so that nothing that was said before then replaces them."""
+        if dates:
+            with self._editing() as found:
+                found.ledger.dates |= dates
+
     def notice(self, said: Sequence[Noticed]) -> None:
         if said:
             with self._editing() as found:

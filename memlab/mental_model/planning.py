@@ -14,7 +14,7 @@ from memlab.base.formatting import clipped
 from memlab.base.text import canonical, keywords
 from memlab.builtin import reconciler
 from memlab.builtin.reading import Candidate, figures_in, own_words
-from memlab.builtin.reconciler import NEW_VALUE, Said, Verdict, compare, gist
+from memlab.builtin.reconciler import NEW_VALUE, Said, Verdict, compare, gist, is_later
 from memlab.conversation.context import Exchange
 from memlab.engine.jobs import OWN_WORDS_ONLY
 from memlab.mental_model.changes import Change, PassedOver, Revision
@@ -76,6 +76,9 @@ class Planner:
         )
         if why := _why_not(candidate, verdicts.values(), sum(entry.section == section for entry in held)):
             plan.leave_out(added, why, keepable=candidate.told)
+            for old, verdict in verdicts.items():
+                if verdict.relation == "repeats" and candidate.when and is_later(candidate.when, held[old].when):
+                    plan.said_again[old.id] = candidate.when
             return
         # A correction goes where the entry that it corrects is, and is as sure as that was.
         for old in list(verdicts)[:1]:
@@ -103,7 +106,8 @@ class Planner:
             for entry in self.file.document.entries
             if entry not in gone
         }
-        return held | {change.new: change for change in plan.changes if change.new}
+        held |= {change.new: change for change in plan.changes if change.new}
+        return {entry: replace(known, when=plan.said_again.get(entry.id, known.when)) for entry, known in held.items()}
 
     def _verdicts(self, candidate: Candidate, new: Entry, held: dict[Entry, Change]) -> dict[Entry, Verdict]:
         """Find the entries that a new one repeats, replaces or puts in doubt."""
@@ -163,7 +167,7 @@ class Planner:
         for change in (_traced(change, turns) for change in dict.fromkeys(changes)):
             old, new = change.old, change.new
             why = self._plain_reason(old, added, said) if old else ""
-            if not old or (why and not reconciler.is_later(self.file.ledger.dates.get(old.id), change.when)):
+            if not old or (why and not is_later(self.file.ledger.dates.get(old.id), change.when)):
                 plan.changes.append(replace(change, why=why))
             elif why and new:
                 plan.leave_out(change, _OUTDATED)

@@ -121,6 +121,13 @@ def test_the_later_date_wins_and_not_the_later_arrival(later, earlier, left):
     assert entries(model) == [later[:-1], earlier[:-1]][:left] and outdated == [earlier[:-1]][: left - 1]
 
 
+def test_what_is_said_again_takes_the_later_date():
+    model = model_with("")
+    for currency, year in (("yen", 2024), ("yen", 2026), ("euros", 2025)):
+        taught(model, replace(turn(f"Always show amounts in {currency}."), when=datetime(year, 1, 1)))
+    assert entries(model) == ["Always show amounts in yen"]
+
+
 def test_the_least_certain_entries_give_way_in_a_full_file_and_under_a_budget():
     model = model_with("")
     certainties = [0.99, 0.55, 0.9, 0.6, 0.95, 0.7, 0.8, 0.85, 0.97, 0.5]

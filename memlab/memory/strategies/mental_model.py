@@ -88,7 +88,7 @@ class MentalModel(Strategy):
             self._file.after_redacting = lambda: self._publish("Forgot, as asked")
             if not self._file.path.exists():
                 self._file.start(kit.mental_model or "", "agent", "Started")
-        self._snapshot = self._file.peek()
+        self._published = self._file.peek().text
 
     def remember(self, exchange: Exchange) -> None:
         self.inner.remember(exchange)
@@ -122,10 +122,8 @@ class MentalModel(Strategy):
         self.inner.strategy.close()
 
     def _notes(self, budget: int | None) -> list[Note]:
-        if self.kit.named_model:  # others write it, and its turns are those of other chats
-            found = self._file.peek()
-            return as_notes(found.document, self.kit.count, budget, found.ledger)
-        return as_notes(self._snapshot.document, self.kit.count, budget, self._snapshot.ledger, traced=True)
+        found = self._file.peek()  # each time, since another worker or chat may have written it
+        return as_notes(found.document, self.kit.count, budget, found.ledger, traced=not self.kit.named_model)
 
     def _learn(self, at_least: int = 1) -> None:
         """Learn from the waiting turns. A call that fails raises, and leaves the file and those turns as they were."""
@@ -147,7 +145,7 @@ class MentalModel(Strategy):
         self._publish(done.reason)
 
     def _publish(self, reason: str) -> None:
-        """Read the file again, and enter it in the run's record if it has changed."""
-        before, self._snapshot = self._snapshot, self._file.peek()
-        if self._snapshot.text != before.text:
-            self.kit.report(MENTAL_MODEL, self._snapshot.text, reason)
+        """Enter the file in the run's record, if it has changed."""
+        before, self._published = self._published, self._file.peek().text
+        if self._published != before:
+            self.kit.report(MENTAL_MODEL, self._published, reason)
