@@ -1102,6 +1102,103 @@ preference: |
   Those legal terms mean nothing to me, just tell me what I have to do.
   captions gotta be under ten words or they get cut off
   titles have to fit in 60 chars
+  I prefer studying in short bursts rather than in long sessions.
+  I struggle with purely theoretical material and need hands-on practice.
+  I find group projects stressful and would rather work alone.
+  I dislike lecture-based courses with no interaction.
+  I can't concentrate on audio, so I need things in writing.
+  I learn best through stories and real-world cases.
+  I'm not comfortable being assessed by timed tests.
+  I get little out of flashcards and rote drills.
+  I only trust textbooks from academic publishers.
+  I find gamified learning apps distracting.
+  I have no interest in superhero films.
+  I only watch series that have already finished.
+  I find laugh tracks unbearable.
+  I'm not into games that demand quick reflexes.
+  I get motion sick from first-person games.
+  I won't play anything with in-app purchases.
+  I exclusively listen to music on vinyl.
+  I find heavily auto-tuned vocals grating.
+  I steer clear of novels with unhappy endings.
+  I can't get on with books told in the present tense.
+  I only read authors in their original language.
+  I'm bored by sports with long breaks in play.
+  I don't follow any team sports and don't care to.
+  I object to contact sports on safety grounds.
+  I follow a strict low-sodium diet.
+  I don't consume anything with artificial sweeteners.
+  I am intolerant to fructose.
+  I try to eat only what is in season.
+  I have a strong distaste for raw onion.
+  I keep kosher.
+  I can't tolerate very spicy dishes.
+  I do not eat after seven in the evening.
+  I find gyms intimidating and exercise outdoors instead.
+  I have a bad back, which rules out heavy lifting.
+  I'm not willing to take supplements.
+  I am wary of alternative medicine.
+  I need workouts that take no more than twenty minutes.
+  I have sensitive skin and react to fragrance.
+  I only use cruelty-free cosmetics.
+  I can't abide greasy creams.
+  I keep my skincare routine to three steps at most.
+  I don't wear synthetic fabrics.
+  I never buy fast fashion.
+  I feel uncomfortable in bright colours.
+  I need shoes in a wide fitting.
+  I won't wear anything with a visible logo.
+  I like minimalist interiors with little clutter.
+  I have a strong dislike of open-plan kitchens.
+  I don't want any smart devices in my home.
+  I insist on solid wood for furniture.
+  I am not interested in electric cars until the range improves.
+  I only consider vehicles with a manual gearbox.
+  I value reliability over performance in a car.
+  I'm uneasy about ride-sharing with strangers.
+  I get carsick, so I avoid long coach journeys.
+  I am afraid of flying and travel overland.
+  I won't stay in large chain hotels.
+  I need accommodation with step-free access.
+  I have no wish to visit tourist hotspots.
+  I don't enjoy beach holidays.
+  I like to travel without a fixed itinerary.
+  I find guided tours tedious.
+  I cannot cope with hot, humid climates.
+  I stay away from restaurants with loud music.
+  I don't like sharing plates when I eat out.
+  I am unwilling to queue for a table.
+  I prioritise work-life balance above salary.
+  I would not take a job that involves frequent travel.
+  I thrive in small companies and dislike bureaucracy.
+  I'm not open to relocating.
+  I find networking events draining.
+  I do my best work early in the morning.
+  I have a low tolerance for risk in my investments.
+  I don't use credit cards on principle.
+  I distrust cryptocurrencies.
+  I'm loyal to Android and won't switch.
+  I avoid subscriptions and like to pay once.
+  I care more about battery life than about the camera.
+  I'm concerned about privacy and keep my files off the cloud.
+  I find touchscreens fiddly and want physical buttons.
+  I support local shops rather than online giants.
+  I'm committed to producing as little plastic waste as I can.
+  I don't have the patience for high-maintenance plants.
+  I am not a cat person.
+  I believe animals should never be trained with punishment.
+  I want nothing to do with gambling.
+  I make a point of buying fair-trade.
+  I'd never consider a timeshare.
+  I'm particular about coffee and only drink it freshly ground.
+  I am put off by anything that needs assembling.
+  I gravitate towards historical settings.
+  I lean towards understated designs.
+  I'm a stickler for punctuality.
+  I have a phobia of deep water.
+  I feel claustrophobic in underground trains.
+  I can only afford budget options.
+  I'm strictly against buying from puppy farms.
 lesson: |
   The amounts in that table are in cents, so divide by 100.
   The API only accepts dates as year, month, day.

@@ -36,6 +36,7 @@ SHORT_MESSAGE = 3  # sentences
 _SHORTEST_STATEMENT = 5  # words, unless it speaks of the user
 _SHORT_REPLY = 200  # characters
 _PLAIN_SIGN, _WEAK_SIGN, _IMPERSONAL_ODDS, _LEAST_BY_REPLY = 3, 1.5, 0.1, 0.2
+_BESIDE_A_REQUEST = 0.5  # what comes with a request is often only its brief
 _PROMISES = cue(
     r"(?:ill|i will|i wont) (?!be\b|have\b|get\b|look\b|try\b)\w+|will do|good to know|from now on|"
     r"^(?:understood|got it|agreed|noted|fair enough)"
@@ -121,11 +122,14 @@ def read(message: str, embedder: Embedder, reply: str = "", playing: bool = Fals
     """
     sentences = [sentence for sentence in own_words(message, playing) if words(sentence)]
     only_once = any(_ONCE.search(normal(sentence)) and len(words(sentence)) <= 6 for sentence in sentences)
+    parts = [part for sentence in _worth_reading(sentences) for part in _parts(sentence, embedder)]
+    requests = set(filter(is_request, parts))
     found = []
-    for sentence in _worth_reading(sentences):
-        for part in _parts(sentence, embedder):
-            odds = _odds_by_wording(part, only_once) * _odds_by_setting(part, len(sentences), reply)
-            found.append(statement_of(part, embedder, odds))
+    for part in parts:
+        odds = _odds_by_wording(part, only_once) * _odds_by_setting(part, len(sentences), reply)
+        if requests - {part} and not is_instruction(part):
+            odds *= _BESIDE_A_REQUEST
+        found.append(statement_of(part, embedder, odds))
     return found
 
 
