@@ -51,3 +51,19 @@ def test_a_chat_that_was_killed_before_it_noted_a_turn_may_give_it_again(tmp_pat
             held = [note.text for note in saved.open().stored()]
             saved.close()
     assert held == ["User: I keep bees."]
+
+
+def test_a_chat_makes_damaged_items_again_and_does_not_take_a_restart_for_a_loss(tmp_path):
+    spec, upkeep = parse_spec("fused:persist=true"), upkeep_for(builtin())
+    with pool.opened(tmp_path, spec, "ada", upkeep) as saved, closing(saved):
+        saved.remember(Exchange(0, "I keep bees."))
+        saved.restart(persist=False)
+        saved.remember(Exchange(1, "I play the oboe.", session=1))
+    pool._of_chats.close_idle()
+    with connected(tmp_path) as store:
+        store.execute("UPDATE items SET data = 'x' WHERE shelf = 'messages' AND turn = 1")
+    with pool.opened(tmp_path, spec, "ada", upkeep) as saved, closing(saved):
+        saved.catch_up()
+        assert [note.text for note in saved.open().stored()] == ["User: I keep bees.", "User: I play the oboe."]
+        (warning,) = saved.kit.events
+    assert "was damaged" in warning.text
