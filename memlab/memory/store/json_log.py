@@ -4,7 +4,6 @@ import json
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
 
 from pydantic_ai.messages import ModelMessagesTypeAdapter
@@ -16,7 +15,7 @@ from memlab.conversation.context import Exchange
 from memlab.conversation.scenario import Speakers
 from memlab.memory.store import damage
 from memlab.memory.store.database import Database
-from memlab.memory.store.turns import REDACTED, Change, TurnShelf
+from memlab.memory.store.turns import EXCHANGE, REDACTED, Change, TurnShelf
 from memlab.models.messages import from_messages, to_messages
 
 
@@ -64,31 +63,17 @@ class JsonLog(TurnShelf):
 def _decoded(text: bytes, path: Path) -> Exchange | None:
     try:
         saved = formats.TURN_LOG.upgraded(json.loads(text), path)
-        place = Exchange(
-            saved["position"],
-            when=saved["when"] and datetime.fromisoformat(saved["when"]),
-            session=saved["session"],
-            opens_session=saved["opens_session"],
-            speakers=Speakers(**saved["speakers"]),
-            mid_turn=saved.get("mid_turn", False),
-        )
-        turn = from_messages(ModelMessagesTypeAdapter.validate_python(saved["messages"]), place)
+        messages = ModelMessagesTypeAdapter.validate_python(saved["messages"])
+        return from_messages(messages, place=EXCHANGE.validate_python(saved))
     except (ValueError, KeyError, TypeError):
         return None
-    return replace(turn, original=saved.get("original", ""))
 
 
 def _encoded(turn: Exchange) -> bytes:
-    bare = to_messages([replace(turn, when=None, speakers=Speakers(), original="")], for_provider=False)
+    bare = to_messages([replace(turn, when=None, speakers=Speakers())], for_provider=False)
     saved = {
         **formats.TURN_LOG.stamp,
-        "position": turn.position,
-        "when": turn.when and turn.when.isoformat(),
-        "session": turn.session,
-        "opens_session": turn.opens_session,
-        "speakers": turn.speakers.model_dump(),
-        **({"mid_turn": True} if turn.mid_turn else {}),
-        **({"original": turn.original} if turn.original else {}),
+        **EXCHANGE.dump_python(turn, mode="json", exclude={"user", "tools", "assistant"}),
         "messages": ModelMessagesTypeAdapter.dump_python(bare, mode="json", exclude_none=True),
     }
     # The newline comes first, so that a line cut short never swallows the next.

@@ -28,7 +28,7 @@ from memlab.memory.store.facts import CHANGED, Fact
 from memlab.memory.store.json_log import JsonLog
 from memlab.memory.store.messages import SESSION_ENDED
 from memlab.memory.store.shelf import Item, StoredShelf
-from memlab.memory.store.turns import REDACTED, TURN, item_for, turn_of
+from memlab.memory.store.turns import EXCHANGE, REDACTED, TURN, item_for, turn_of
 
 VECTORS = ".vectors.sqlite"
 _LOGS = ("persisted", "undescribed", "unlearned", "last-learned")
@@ -235,15 +235,6 @@ def _item(row: Row, details: dict[str, Any]) -> Item:
 
 def _message(row: Row) -> Item:
     said = json.loads(row["said"])
-    turn = Exchange(
-        row["position"],
-        said.get("user", ""),
-        said.get("assistant", ""),
-        Turn(tools=said.get("tools", ())).tools,
-        _time(row),
-        row["session"],
-        bool(row["opens_session"]),
-        Speakers.model_validate_json(row["speakers"]),
-        said.get("step", False),
-    )
+    place = {"when": _time(row), "speakers": json.loads(row["speakers"]), "mid_turn": said.get("step", False)}
+    turn = EXCHANGE.validate_python(row | {"user": ""} | said | place)  # the row's `user` is the id of its owner
     return replace(item_for(turn), vector=np.frombuffer(row["vectors"], np.float32))

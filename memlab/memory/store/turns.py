@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import count
-from typing import Any
+
+from pydantic import TypeAdapter
 
 from memlab.builtin.redact import Unwanted, turn_without, turns_without
 from memlab.conversation.context import Exchange, call_line, result_line
-from memlab.conversation.scenario import Speakers, ToolCall
 from memlab.memory.store.database import Database, new_token
 from memlab.memory.store.shelf import Item, Ranked, Shelf, StoredShelf, item_of
 from memlab.memory.store.vectors import VectorShelf
@@ -19,6 +19,7 @@ from memlab.models.embeddings import Vector
 TURN = "turn"
 REDACTED = "redacted"
 """Set in a store whose saved turns are no longer the transcript's."""
+EXCHANGE = TypeAdapter(Exchange)
 
 Change = Callable[[list[Exchange]], list[Exchange]]
 """Gives one turn for each that it is given, in the same order."""
@@ -145,16 +146,12 @@ class SearchedTurns(VectorShelf, StoredTurns):
 
 
 def item_for(turn: Exchange) -> Item:
-    details: dict[str, Any] = {"user": turn.user, "assistant": turn.assistant, "session": turn.session}
-    details |= {"tools": [call.model_dump() for call in turn.tools], "speakers": turn.speakers.model_dump()}
-    details |= {"opens_session": turn.opens_session, "mid_turn": turn.mid_turn}
-    return Item("", TURN, (turn.position,), turn.when, details=details)
+    details = EXCHANGE.dump_python(turn, exclude={"position", "when", "original"})
+    return Item("", TURN, (turn.position,), turn.when, details=details | {"tools": list(details["tools"])})
 
 
 def turn_of(item: Item, original: str = "") -> Exchange:
-    tools = tuple(ToolCall(**call) for call in item.details["tools"])
-    fields: dict[str, Any] = item.details | {"tools": tools, "speakers": Speakers(**item.details["speakers"])}
-    return Exchange(item.turns[0], when=item.when, original=original, **fields)
+    return EXCHANGE.validate_python(item.details | {"position": item.turns[0], "when": item.when, "original": original})
 
 
 def _parsed(row: sqlite3.Row) -> tuple[Item, Exchange]:
