@@ -105,9 +105,11 @@ def _steps(request: Request, turn: TurnMessages) -> list[_Written]:
     """Write the running turn's steps from the caller's own messages, which still hold their files."""
 
     def written(step: Exchange, own: StepMessages | None) -> _Written:
-        if own and (step.tools, step.assistant) == (own.exchange.tools, own.exchange.assistant):
+        if not own:
+            return _as_kept(step, None)
+        if (step.tools, step.assistant) == (own.exchange.tools, own.exchange.assistant):
             return _Written(own.messages)
-        return _as_kept(step, own and Original.of(replace(own, exchange=without_message(own.exchange)), turn.skipped))
+        return _as_kept(step, Original.of(replace(own, exchange=without_message(own.exchange)), turn.skipped))
 
     by_position = dict(zip(request.given, turn.steps, strict=False))
     kept = [written(step, by_position.get(step.position)) for step in request.kept_steps]
