@@ -130,7 +130,7 @@ class FactSheet(FactShelf):
         """Find a fact that was stored from this statement."""
         for fact in map(Fact.of, self.select("AND retired = 0 AND turn = ? ORDER BY id", turn)):
             says_it = mentions(statement.said, fact.value) or mentions(fact.value, statement.text)
-            if says_it and fact.key.startswith(label(statement)):
+            if says_it and fact.when == self.kit.now and fact.key.startswith(label(statement)):
                 return fact
         return None
 
