@@ -11,8 +11,8 @@ from memlab.lab.bills.pricing import Pricing
 from memlab.lab.play.record import AS_LOGGED, Settings
 from memlab.lab.play.run import Run
 
-NAMES = ("fused:steps=true", "clear", "compact")
-BUDGETS = (16_000, 32_000, 48_000)
+NAMES = ("fused:steps=true", "clear", "clear:cold=true", "compact")
+BUDGETS = (16_000, 32_000, 48_000, 64_000)
 
 
 def row(records, name, budget):

@@ -119,6 +119,26 @@ def test_a_pause_that_empties_the_cache_brings_the_checkpoint_forward(memory):
     assert memory.context("Go on.", 8000).stable
 
 
+@pytest.mark.parametrize(("name", "results_left"), [("clear", 19), ("clear:cold=true", 3)])
+def test_clear_can_use_such_a_pause_too(name, results_left, tmp_path, engine):
+    memory = OpenMemory(parse_spec(name), Kit(tmp_path, upkeep_for(engine)))
+    memory.kit.request_made(datetime(2026, 5, 4, 9))
+    assert list(read_files(memory, range(19)))[-1].text.count("x_0 = ") == 19
+    memory.kit.request_made(datetime(2026, 5, 4, 10))
+    assert memory.context("Go on.", 8000).text.count("x_0 = ") == results_left
+    memory.close()
+
+
+def test_a_new_message_after_long_work_brings_the_checkpoint_forward_and_keeps_the_last_reply(memory, engine):
+    for number in range(52):
+        called(memory, "read", source(f"file{number}x", 25), path=f"s/{number}.py")
+    reply = "There are two ways. " + "The first keeps the old table and adds a view. " * 70 + "The second drops it."
+    memory.remember(Exchange(52, "", reply))
+    assert 15_000 < memory.strategy.history.tokens < 24_000
+    context = memory.context("Take the second.", 24_000)
+    assert context.tokens(engine.count) <= 6000 and reply in context.text
+
+
 def test_a_tool_loop_with_no_size_given_gets_the_room_of_an_agent_and_not_of_a_chat(memory):
     list(read_files(memory, range(40)))
     assert len(memory.context("Go on.", None).history) == 40

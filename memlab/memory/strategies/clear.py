@@ -18,6 +18,7 @@ class ClearOptions(Options):
     at: int = Field(USUAL_THRESHOLD, ge=1, le=100_000_000, description="The tokens from which it acts (the budget).")
     keep: int = Field(3, ge=0, le=1_000_000, description="How many of the newest tool results are never cleared.")
     cap: int = Field(0, ge=0, le=100_000_000, description="Cut each tool result to so many tokens at once (0: never).")
+    cold: bool = Field(False, description="Also clear after a pause that has emptied the cache, when it costs nothing.")
 
 
 class ClearResults(Strategy):
@@ -57,6 +58,8 @@ class ClearResults(Strategy):
 
     def context(self, message: str, budget: int | None) -> Context:
         self._catch_up()
+        if self.options.cold and self.kit.cache_is_cold:
+            self._clear()
         count = self.kit.count
         stable = [part for note in self.stable() for part in cut_to_fit(note, budget and budget // 2, count)]
         room = less(min(budget or self.threshold, self.threshold), notes_tokens(stable, count))

@@ -22,7 +22,7 @@ from memlab.memory.store.messages import Messages
 from memlab.memory.store.shelf import Shelf
 from memlab.memory.strategies.clear import USUAL_THRESHOLD
 from memlab.memory.strategies.parts.base import Guide, Options, Strategy
-from memlab.memory.strategies.parts.checkpoints import Checkpoint, checkpoint, size_after_checkpoint
+from memlab.memory.strategies.parts.checkpoints import Checkpoint, checkpoint, due_from, size_after_checkpoint
 from memlab.memory.strategies.parts.fused_focus import STEPS_IN_VIEW
 from memlab.memory.strategies.parts.fused_packing import pack
 from memlab.memory.strategies.parts.fused_ranking import Query, Scores, Signal, relevance
@@ -44,8 +44,6 @@ CACHED_FROM = 4000
 """From this budget an agent at work gets checkpoints. Providers cache no prompt that is much shorter."""
 ROUND_BUDGET = 1000
 """A budget is rounded down to this, so that one which varies a little keeps its checkpoint."""
-COLD_FROM = 1.5
-"""After a pause, a checkpoint is made if the context is this many times what the checkpoint would leave."""
 
 
 class FusedOptions(Options):
@@ -150,15 +148,15 @@ class Fused(Strategy):
         return context
 
     def _since_checkpoint(self, index: MessageIndex, held: History, situation: Situation, room: int) -> Context:
-        """Give the last checkpoint and the steps since. A new one is made when they are full or the cache is cold."""
+        """Give the last checkpoint and the steps since, or a new checkpoint if one is due."""
         count, steps = self.kit.count, index.exchanges
         if self._checkpoints_of is not index:  # something was forgotten, or another conversation is open
             self._checkpoints_of, self._checkpoints = index, {}
         limit = room - room % ROUND_BUDGET
-        small = size_after_checkpoint(limit)
+        mid_turn = situation.step is not None
         context = self._checkpoints.get(limit, Checkpoint()).context(len(steps), held)
-        if context is None or context.tokens(count) > (COLD_FROM * small if self.kit.cache_is_cold else limit):
-            self._checkpoints[limit] = made = checkpoint(steps, situation.step, small, count)
+        if context is None or context.tokens(count) > due_from(limit, self.kit.cache_is_cold, mid_turn):
+            self._checkpoints[limit] = made = checkpoint(steps, mid_turn, size_after_checkpoint(limit), count)
             return Context(list(made.notes))
         return context
 

@@ -1,12 +1,14 @@
 """A working memory made for the prompt cache: it only grows between checkpoints, and shrinks far at each.
 
 Anything that changes in a prompt is paid for again from there on, at over ten times the rate of a cached token. A
-checkpoint therefore comes only when the budget is full, or when a pause has emptied the cache anyway.
+checkpoint therefore comes only when the budget is full, when a pause has emptied the cache anyway, or when the user
+speaks after a long stretch of work. The agent then needs less of what went before than it does in the middle of a task.
 """
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from math import sqrt
 
 from memlab.conversation.context import Context, Count, Exchange, History, Note, call_line, cut, cut_middle, line
 from memlab.conversation.labels import labelled
@@ -17,8 +19,12 @@ from memlab.memory.store.passages import GAP, passages
 HEADING = "The work so far. A call shown without its result can be made again to get it:"
 SHRINK_TO, LEAST_KEPT = 1 / 4, 4000
 """A checkpoint keeps this share of the budget or, if that is less, these tokens up to half of the budget."""
-USER_SHARE, REPLY_SHARE, POINTER_SHARE = 0.5, 0.1, 0.3
+AFTER_A_PAUSE, AT_A_NEW_MESSAGE = 1.5, 2.5
+"""At these moments a checkpoint comes early, if the context is so many times what the checkpoint would leave."""
+USER_SHARE, REPLY_SHARE, POINTER_SHARE = 0.5, 0.1, 0.45
 """The most of a checkpoint for the user's words, for the plan and the replies, and for pointers to results."""
+FILE_WEIGHT = 3
+"""What was read from or written to a file counts as much as another result that is so many times newer."""
 _BLOCK_LENGTH, _POINTER_LENGTH, _MESSAGE_LENGTH = 400, 200, 4000
 _FILE = re.compile(r"\S*[\w-]\.[A-Za-z]\w*")
 _LINE_NUMBER = re.compile(r"^ +\d+[→\t]", re.MULTILINE)
@@ -52,17 +58,28 @@ def size_after_checkpoint(budget: int) -> int:
     return max(int(budget * SHRINK_TO), min(LEAST_KEPT, budget // 2))
 
 
-def checkpoint(steps: Sequence[Exchange], newest: Exchange | None, room: int, count: Count) -> Checkpoint:
-    """Keep what the user said, the plan and the replies, a pointer to each result, and the files being worked on."""
+def due_from(budget: int, cache_is_cold: bool, mid_turn: bool) -> float:
+    """Give the size in tokens above which a context gets a checkpoint."""
+    if cache_is_cold:
+        return AFTER_A_PAUSE * size_after_checkpoint(budget)
+    if mid_turn:
+        return budget
+    return min(AT_A_NEW_MESSAGE * size_after_checkpoint(budget), budget)
+
+
+def checkpoint(steps: Sequence[Exchange], mid_turn: bool, room: int, count: Count) -> Checkpoint:
+    """Keep what the user said, the plan and the replies, a pointer to each result, and the results worth most."""
     kept = _Kept(room - count(line(HEADING)), count)
     newest_first = list(enumerate(steps))[::-1]
     calls = [((n, 2 + k), call) for n, step in newest_first for k, call in list(enumerate(step.tools))[::-1]]
     said = (((n, 0), cut_middle(step.user_line, _MESSAGE_LENGTH)) for n, step in newest_first if step.user)
     replies = [((n, 1), step.assistant_line) for n, step in newest_first if step.assistant and not step.mid_turn]
     kept.take(said, USER_SHARE * room)
+    if not mid_turn:  # the new message may answer the last reply
+        kept.take([(place, cut_middle(text, _MESSAGE_LENGTH)) for place, text in replies[:1]], room)
     kept.take([*_plan(calls), *replies], REPLY_SHARE * room)
     kept.take(_pointers(calls), POINTER_SHARE * room)
-    kept.take(_newest_states(calls, newest), room)
+    kept.take(_results(calls, len(steps), count), room)
     notes = [Note(text, (steps[number].position,)) for (number, _), text in sorted(kept.texts.items())]
     opening = next((step for _, step in newest_first if step.user), None)
     return Checkpoint(len(steps), [Note(HEADING), *notes] if notes else [], opening)
@@ -104,23 +121,27 @@ def _pointers(calls: list[tuple[Place, ToolCall]]) -> Iterator[tuple[Place, str]
             yield place, cut(heading(call), _POINTER_LENGTH)
 
 
-def _newest_states(calls: list[tuple[Place, ToolCall]], newest: Exchange | None) -> Iterator[tuple[Place, str]]:
-    """Give what was read from and written to each file, the file touched last first, and then the other results.
+def _results(calls: list[tuple[Place, ToolCall]], now: int, count: Count) -> list[tuple[Place, str]]:
+    """Give what each call read or wrote. New ones, short ones and those about a file come first.
 
-    A result that a later one superseded is left out, and so are lines that a later call has shown already.
+    A later call on the same file renews a result. One that a later one superseded is left out, and so are lines that
+    a later call has shown already.
     """
-    touched = [*(newest.tools if newest else ()), *(call for _, call in calls)]
-    files = list(dict.fromkeys(filter(None, map(_file_of, touched))))
-    rank = {file: number for number, file in enumerate(files)}
     made_again, shown = set[str](), set[str]()
-    for place, call in sorted(calls, key=lambda pair: rank.get(_file_of(pair[1]), len(files))):
+    touched = {_file_of(call): step for (step, _), call in reversed(calls)}
+    offers = []
+    for place, call in calls:
         same = call_line(call.name, call.args)
         if call.failed or same in made_again:
             continue
         made_again.add(same)
         written = [text for text in call.args.values() if isinstance(text, str) and "\n" in text][-1:]
         if new := "\n".join(filter(None, (_not_yet_shown(text, shown) for text in (*written, call.result)))):
-            yield place, labelled(heading(call), f"\n{new}")
+            text, file = labelled(heading(call), f"\n{new}"), _file_of(call)
+            weight, last_used = (FILE_WEIGHT, touched[file]) if file else (1, place[0])
+            age, idle = now - place[0] + 1, now - last_used + 1
+            offers.append((weight / sqrt(age * idle * count(text)), place, text))
+    return [(place, text) for _, place, text in sorted(offers, reverse=True)]
 
 
 def _not_yet_shown(text: str, shown: set[str]) -> str:
