@@ -21,9 +21,10 @@ _LAST_TIME = cue(
 _A_REPLY = cue(
     r"(?:did|had) you|you(?:ve| have| had)?(?: \w+ly| just| once| first)? (?:said|told|gave|given|wrote|written|made|"
     r"came up|\w+[^e]ed)|your (?:\w+ )?(?:advice|answer|reply|suggestion|recommendation|example|list|draft)s?|"
-    r"(?:the|that) (?:advice|suggestion|recommendation)s?|"
-    r"our (?:\w+ )?(?:chat|conversation|discussion)|we (?:discussed|talked about)"
+    r"(?:the|that) (?:advice|suggestion|recommendation)s?"
 )
+_OUR_TALK = cue(r"our (?:\w+ )?(?:chat|conversation|discussion)|we (?:discussed|talked about)")
+_THE_ASKER = cue(r"(?:do|did|have|had|am|was) i|(?:is|are|was|were) my|i (?:told|said|mentioned)")
 _ASKS_AN_AMOUNT = cue(r"how (?:many|much|long|old|often|far)|total|average|number of|amount|cost|price|percentage")
 _AN_AMOUNT = re.compile(r"\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|twice|dozen)\b")
 _POINTING = frozenset("that it this those these them they he she him her his its their again just".split())  # noqa: SIM905
@@ -41,7 +42,7 @@ class Asked:
     last_time: bool
     """It asks about the session before this one."""
     a_reply: bool
-    """It asks what the assistant said."""
+    """It asks what the assistant said, or what came up in a talk, unless that is something about the asker."""
     goes_on: bool
     """It continues the message before, as "and in May?" and "where is that?" do."""
 
@@ -56,12 +57,13 @@ class Told:
 
 
 def asked_in(message: str) -> Asked:
+    said = normal(message)
     return Asked(
         a_time=asks_when(message),
         an_amount=bool(_ASKS_AN_AMOUNT.search(message)),
         the_past=bool(_THE_PAST.search(message)),
         last_time=bool(_LAST_TIME.search(message)),
-        a_reply=bool(_A_REPLY.search(normal(message))),
+        a_reply=bool(_A_REPLY.search(said) or (_OUR_TALK.search(said) and not _THE_ASKER.search(said))),
         goes_on=bool(_GOES_ON.match(message) or _POINTING.intersection(words(message))),
     )
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from memlab.builtin.english.times import asks_when, periods, tells_when
+from memlab.builtin.search import asked_in
 from memlab.memory.store.keyword_index import KeywordIndex
 
 WEDNESDAY = date(2026, 3, 18)
@@ -58,3 +59,14 @@ def test_asking_for_a_time_and_giving_one():
     assert not any(map(asks_when, ["What did I say when we met?", "How much was it?"]))
     assert all(map(tells_when, ["I left two days ago.", "See you on Friday.", "It starts at 7:30.", "Due 3 May."]))
     assert not any(map(tells_when, ["You may be right.", "It costs 30 euros."]))
+
+
+def test_pointing_at_an_earlier_talk_asks_for_a_reply_unless_the_question_is_about_the_asker():
+    of_replies = [
+        "what did you suggest",
+        "in our last chat, which hotel had a spa",
+        "we talked about bees. which kind?",
+    ]
+    of_the_asker = ["in our last chat, what did i say my budget was", "we discussed it. how long is my commute?"]
+    assert all(asked_in(message).a_reply for message in of_replies)
+    assert not any(asked_in(message).a_reply for message in of_the_asker)
