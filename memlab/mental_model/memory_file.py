@@ -17,7 +17,7 @@ from memlab.mental_model.changes import Change, MergedEdit, Revision, Side, chan
 from memlab.mental_model.document import DEFAULT_LINE_LIMIT, MAX_CHARACTERS, MAX_LINES, Document, Entry, parse, tidy
 from memlab.mental_model.ledger import FORGOTTEN, Author, Ledger, Noticed, text_of
 from memlab.mental_model.session_log import SessionLog
-from memlab.mental_model.versioned import read_versioned
+from memlab.mental_model.versioned import read_versioned, replace_damaged
 
 FILE_NAME = "mental_model.yaml"
 UNDOES_AN_EDIT = "It would undo your edit"
@@ -205,15 +205,17 @@ class MemoryFile:
                 write_atomic(self._ledger_path, now)
 
     def _beside(self, ledger: Ledger) -> Snapshot:
-        text = ledger.text
+        text, data = ledger.text, b""
         try:
             with self.path.open("rb") as file:
-                text = tidy(decode(file.read(4 * MAX_CHARACTERS + 8), self.path.name))
+                text = tidy(decode(data := file.read(4 * MAX_CHARACTERS + 8), self.path.name))
             parse(text, self.path.name)
         except FileNotFoundError:
             pass  # some editors save by removing the file first
         except MemlabError as error:
-            return Snapshot(text[:MAX_CHARACTERS], str(error), ledger)
+            if b"\0\0" not in data:  # no editor writes zeroed bytes
+                return Snapshot(text[:MAX_CHARACTERS], str(error), ledger)
+            replace_damaged(self.path, text := ledger.text, "its last saved version takes its place")
         return Snapshot(text, "", ledger)
 
     def _after_damage(self, ledger: Ledger) -> None:

@@ -30,12 +30,16 @@ def read_versioned(path: Path, shape: type[M], mend: Callable[[M], None] = lambd
     except ValueError:
         found = _before_the_damage(data, shape, path)
     mend(found)
-    copy = set_aside(path)
-    write_atomic(path, found.model_dump_json())
-    logging.getLogger("memlab").warning(
-        "%s was damaged, and its end is lost. A copy is set aside as %s.", path, copy.name
-    )
+    replace_damaged(path, found.model_dump_json(), "its end is lost")
     return found
+
+
+def replace_damaged(path: Path, content: str, consequence: str) -> None:
+    copy = set_aside(path)
+    write_atomic(path, content)
+    logging.getLogger("memlab").warning(
+        "%s was damaged, and %s. A copy is set aside as %s.", path, consequence, copy.name
+    )
 
 
 def parse_versioned(data: bytes | str, shape: type[M], path: Path) -> M:

@@ -11,6 +11,7 @@ import pytest
 from memlab import AgentMemory
 from memlab.memory.runtime import users
 from memlab.memory.store import migration, store
+from memlab.memory.store.shelf import Item, StoredShelf
 from memlab.mental_model import library
 from tests.long_term import UNRELATED, files_holding
 from tests.release.shared import SECOND_CLOCK, SECOND_FIXTURES
@@ -100,6 +101,50 @@ def test_what_is_lost_from_one_shelf_is_built_again_from_the_saved_turns(path, t
     with opened("fused", tmp_path) as memory:
         assert memory.context("What is my dog called?").text.count("Biscuit") == 1
         assert said(memory) == SAID
+
+
+def test_the_first_half_of_a_large_store_is_read_without_the_pages_that_point_to_it(tmp_path):
+    texts = [f"Größe {n} " * (1 + n % 7 * 150) for n in range(900)]  # from a few bytes to several pages
+    with closing(store.Store(tmp_path, "dana")) as whole, whole.transaction():
+        shelf = StoredShelf(whole, "notes")
+        ids = [shelf.add(Item(text, "note", (n,))) for n, text in enumerate(texts)]
+        shelf.tag(ids[1], ["4417"])
+        shelf.doubt(ids[0], ids[1], "They differ")
+        shelf.delete([ids[2]])
+    whole.path.write_bytes(whole.path.read_bytes()[: whole.path.stat().st_size * 2 // 5])
+    with closing(store.Store(tmp_path, "dana")) as cut:
+        kept = [item.text for item in StoredShelf(cut, "notes").items()]
+        assert kept[:300] == [*texts[:2], *texts[3:301]]
+        assert [tuple(row) for row in cut.query("SELECT * FROM conflicts")] == [(*ids[:2], "They differ")]
+        assert ("notes", "4417", ids[1]) in [tuple(row) for row in cut.query("SELECT * FROM tags")]
+
+
+@pytest.mark.parametrize("now", ["", "window"], ids=["the same strategy", "another"])
+@pytest.mark.parametrize("name", ["serialized", "mental-model:every=1"])
+def test_forgetting_reaches_the_files_that_outlive_a_lost_store(name, now, tmp_path):
+    with opened(name, tmp_path) as memory:
+        memory.remember("I am allergic to walnuts.", "Noted.", "dana", "home")
+    next(tmp_path.rglob("*.sqlite")).write_bytes(b"walnuts")
+    with opened(now or name, tmp_path) as memory:
+        assert "walnuts" in " ".join(memory.forget("walnuts", "dana"))
+    assert not files_holding(tmp_path, "walnuts")
+
+
+@pytest.mark.parametrize("zeroes", [True, False], ids=["zeroed bytes", "a slip in an edit"])
+def test_an_unreadable_mental_model_costs_no_reply(zeroes, tmp_path, caplog):
+    with opened("mental-model:every=1", tmp_path) as memory, caplog.at_level(logging.WARNING, "memlab"):
+        memory.remember("I prefer short answers.", "Noted.")
+        path = next(tmp_path.rglob("mental_model.yaml"))
+        good = path.read_bytes()
+        path.write_bytes(zeroed(good, 20, 8) if zeroes else good + b"tools: [")
+        memory.remember("Always use metric units.", "Noted.")
+        assert any("short answers" in note.text for note in memory.context("Hello").stable)
+        assert ("was damaged" if zeroes else "learns nothing until") in caplog.text
+        if not zeroes:
+            assert path.read_bytes().endswith(b"tools: [")
+            path.write_bytes(good)
+        memory.end_session_sync()
+    assert b"short answers" in path.read_bytes() and b"metric units" in path.read_bytes()
 
 
 @pytest.mark.parametrize("place", [None, b"{", b"\0\0"])

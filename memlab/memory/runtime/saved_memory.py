@@ -21,9 +21,10 @@ from memlab.engine.jobs import Job, T, Upkeep
 from memlab.memory.open_memory import PERSISTED, OpenMemory
 from memlab.memory.store.damage import DAMAGED
 from memlab.memory.store.database import Database
+from memlab.memory.store.json_log import JsonLog, serialized_files
 from memlab.memory.store.shelf import StoredShelf
 from memlab.memory.store.store import Store
-from memlab.memory.store.turns import TURN, StoredTurns, TurnLog
+from memlab.memory.store.turns import TURN, StoredTurns, TurnLog, TurnShelf
 from memlab.memory.strategies.parts.catalogue import Spec
 from memlab.memory.strategies.parts.kit import Kit
 
@@ -207,8 +208,8 @@ class SavedMemory:
             raise down
 
     def _each(self) -> Iterator[tuple[OpenMemory, bool]]:
-        """Open each conversation in turn, and say whether it is the first."""
-        for number, key in enumerate(self.state.conversations):
+        """Open each conversation in turn, and say whether it is the first. A mental model may outlive them all."""
+        for number, key in enumerate(self.state.conversations or [MAIN]):
             yield self.open(key), number == 0
 
     def _close_strategy(self) -> None:
@@ -272,8 +273,10 @@ def saved_state(store: Store) -> State:
     try:
         return State.model_validate(store.get("state"))
     except ValidationError:
-        keys = [name.partition("-")[2] for name in store.shelves() if name.startswith(PERSISTED)]
-    newest = {key: _turns(store, key)[-1] for key in keys}
+        paths = serialized_files(store.folder, store.user_id)  # they outlive a store that is lost
+    logs: dict[str, TurnShelf] = {path.name.partition(".")[0]: JsonLog(path, store, store.warn) for path in paths}
+    logs |= {name: TurnLog(store, name) for name in store.shelves() if name.startswith(PERSISTED)}
+    newest = {name.partition("-")[2]: turn for name, log in logs.items() for turn in log.read()[-1:]}
     if not newest:
         return State()
     last = max(newest.values(), key=lambda turn: turn.position)
@@ -282,7 +285,7 @@ def saved_state(store: Store) -> State:
         session=last.session,
         in_session=True,
         last_turn=last.when,
-        conversations={key: key for key in keys},
+        conversations={key: key for key in newest},
         active=[key for key, turn in newest.items() if turn.session == last.session],
     )
 

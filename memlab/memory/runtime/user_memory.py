@@ -24,7 +24,7 @@ from memlab.memory import forgetting
 from memlab.memory.runtime.saved_memory import MAIN, Postponed, SavedMemory, key_of, saved_state
 from memlab.memory.runtime.users import UpkeepModel, Users, log, log_events
 from memlab.memory.store.store import Store
-from memlab.memory.strategies.parts.catalogue import parse_spec
+from memlab.memory.strategies.parts.catalogue import parse_spec, strategies
 from memlab.memory.strategies.parts.kit import FAILURE, Kit
 
 T = TypeVar("T")
@@ -182,11 +182,11 @@ class UserMemory:
                 self.unforgotten = error
 
     def _other_strategies(self) -> dict[Path, str]:
-        """Give the other strategies that hold turns of this user, by their folders."""
+        """Give the other strategies that this user has had, by their folders. One whose store is lost counts too."""
         own, found = self.saved.kit.folder, {}
         for folder in sorted(set(own.parent.glob("*/")) - {own}):
             with closing(Store(folder, self.user_id)) as store:
-                if (state := saved_state(store)).turns:
+                if (state := saved_state(store)).turns or folder.name in strategies():
                     found[folder] = state.strategy or folder.name
         return found
 

@@ -2,20 +2,21 @@
 
 import json
 import sqlite3
+from collections.abc import Iterator
 from contextlib import closing, suppress
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 from memlab.base.formatting import counted
-from memlab.memory.store.database import PAGE_BYTES, TABLES, Database
+from memlab.memory.store.database import PAGE_BYTES, Database
 
 DAMAGED = "damaged"
 """Set in a store that has lost rows, until what can be rebuilt from its turns has been noted."""
 _INVALID = "SELECT 1 FROM {} WHERE json_valid(data) IS NOT 1 {} LIMIT 1"
-_SMALLEST_ROW = 32  # bytes
-_MOST_MISSES = 20_000  # ids in a row that cannot be read, after which the rest of a table is taken to be gone
-
-Row = dict[str, Any]
+_PAGE_OF_ROWS = 13
+_LEAST_HERE, _MOST_HERE = (PAGE_BYTES - 12) * 32 // 255 - 23, PAGE_BYTES - 35  # bytes of a row on its own page
+_SIZES, _CONSTANTS = (0, 1, 2, 3, 4, 6, 8, 8, 0, 0, 0, 0), {0: None, 8: 0, 9: 1}
 
 
 def is_damage(error: sqlite3.Error) -> bool:
@@ -45,14 +46,20 @@ def image_of(path: Path) -> bytes:
 
 def salvage(image: bytes, new: Database) -> str:
     """Copy the rows that can be read into a new database, and say how many they are."""
-    # The first page only describes the tables, and is the same in every store.
-    image = new.image()[:PAGE_BYTES] + image[PAGE_BYTES:]
     with new.transaction():
-        for table in TABLES:
-            for row in readable_rows(image, table):
-                if is_json(row.get("data", "0")):
-                    row |= {"original": None} if not is_json(row.get("original") or "0") else {}
-                    new.execute(f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(row))})", *row.values())
+        for number, values in sorted(_readable_rows(image), key=lambda row: row[0]):
+            match values:
+                case [str(), str(data)] if is_json(data):
+                    table = "about"
+                case [str(), str(), int()]:
+                    table = "tags"
+                case [int(), int(), str()]:
+                    table = "conflicts"
+                case [None, str(), _, _, _, _, _, str(data), _, original] if is_json(data):
+                    table, values = "items", [number, *values[1:-1], original if is_json(original) else None]
+                case _:
+                    continue
+            new.execute(f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(values))})", *values)
         new.execute("DELETE FROM tags WHERE item NOT IN (SELECT id FROM items)")
         new.execute("DELETE FROM conflicts WHERE max(one, other) > (SELECT ifnull(max(id), 0) FROM items)")
         new.execute("DELETE FROM about WHERE key LIKE 'embedder:%'")  # damage to a vector does not show
@@ -61,24 +68,61 @@ def salvage(image: bytes, new: Database) -> str:
     return f"The {counted(kept, 'row')} that could be read are kept, and the rest is lost."
 
 
-def readable_rows(image: bytes, table: str) -> list[Row]:
-    """Read a table row by row, stepping over the rows that cannot be read."""
-    rows: list[Row] = []
-    with closing(in_memory(image)) as connection:
-        last = misses = 0
-        while misses < min(_MOST_MISSES, len(image) // _SMALLEST_ROW):
-            try:
-                found = connection.execute(f"SELECT *, rowid AS _id FROM {table} WHERE rowid > ? LIMIT 1", (last,))
-                row = dict(found.fetchone() or {})
-            except sqlite3.Error:
-                last, misses = last + 1, misses + 1
-                continue
-            if not row:
-                break
-            number = row.pop("_id")
-            rows += [row] if number > last else []
-            last, misses = max(number, last + 1), 0 if number > last else misses + 1
-    return rows
+def _readable_rows(image: bytes) -> Iterator[tuple[int, list[Any]]]:
+    """Give the id and values of each whole row of any table, by the format at sqlite.org/fileformat.html.
+
+    SQLite reaches rows only through the pages that point to them. In a large file those come late, so it can read
+    nothing of the first half alone. Deleted rows are overwritten, so none comes back.
+    """
+    pages = [image[start : start + PAGE_BYTES] for start in range(0, len(image), PAGE_BYTES)]
+    for page in (page for page in pages if page[0] == _PAGE_OF_ROWS):
+        for cell in range(min(int.from_bytes(page[3:5]), PAGE_BYTES // 2)):
+            stream = BytesIO(page[int.from_bytes(page[8 + 2 * cell : 10 + 2 * cell]) :])
+            with suppress(IndexError, ValueError):
+                size, number = _varint(stream), _varint(stream)
+                yield number, _values(_whole_row(stream, size, pages))
+
+
+def _whole_row(stream: BytesIO, size: int, pages: list[bytes]) -> bytes:
+    """Read a row's bytes. A long one goes on in a chain of pages, each after the number of the next."""
+    here = size if size <= _MOST_HERE else _LEAST_HERE + (size - _LEAST_HERE) % (PAGE_BYTES - 4)
+    row = bytearray(stream.read(here if here <= _MOST_HERE else _LEAST_HERE))
+    following = int.from_bytes(stream.read(4))
+    for _ in pages:  # damage may have made the chain a ring
+        if len(row) >= size or not 0 < following <= len(pages):
+            break
+        row += pages[following - 1][4:]
+        following = int.from_bytes(pages[following - 1][:4])
+    return bytes(row)
+
+
+def _values(row: bytes) -> list[Any]:
+    """Read a row's values. Its header has a code for the type and size of each; a store holds no floats."""
+    header = BytesIO(row)
+    header_size, values = _varint(header), []
+    body = BytesIO(row[header_size:])
+    while header.tell() < header_size:
+        code = _varint(header)
+        size = _SIZES[code] if code < len(_SIZES) else (code - 12) // 2
+        value: Any = body.read(min(size, len(row)))
+        if code < len(_SIZES):
+            value = _CONSTANTS.get(code, int.from_bytes(value, signed=True))
+        elif len(value) < size:
+            value = None  # the row is cut short, but its text may be whole
+        elif code % 2:
+            value = value.decode(errors="replace")
+        values.append(value)
+    return values
+
+
+def _varint(stream: BytesIO) -> int:
+    value = 0
+    for _ in range(8):
+        byte = stream.read(1)[0]
+        value = value << 7 | byte & 0x7F
+        if byte < 0x80:
+            return value
+    raise ValueError("no size or id of a store is that large")
 
 
 def in_memory(image: bytes) -> sqlite3.Connection:

@@ -12,10 +12,10 @@ from memlab.base import formats
 from memlab.base.errors import StoreDown
 
 PAGE_BYTES = 4096
-TABLES = ("about", "items", "tags", "conflicts")
 # An item's `data` is the whole of it as JSON, which zeroed bytes make invalid. The columns before it are for searching.
 _SCHEMA = f"""
     PRAGMA page_size = {PAGE_BYTES};
+    PRAGMA secure_delete = ON;
     PRAGMA user_version = {formats.STORE.version};
     CREATE TABLE about (key TEXT PRIMARY KEY, data TEXT NOT NULL);
     CREATE TABLE items (id INTEGER PRIMARY KEY AUTOINCREMENT, shelf TEXT NOT NULL, kind TEXT, key TEXT COLLATE NOCASE,

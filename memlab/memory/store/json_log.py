@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic_ai.messages import ModelMessagesTypeAdapter
 
 from memlab.base import formats
-from memlab.base.files import cannot_save, set_aside, write_atomic
+from memlab.base.files import cannot_save, safe_name, set_aside, write_atomic
 from memlab.base.formatting import counted
 from memlab.conversation.context import Exchange
 from memlab.conversation.scenario import Speakers
@@ -58,6 +58,11 @@ class JsonLog(TurnShelf):
         if (kept := change(saved)) != saved or any(turn.original for turn in saved):
             self.rewrite(replace(turn, original="") for turn in kept)
             self._store.set(REDACTED, True)
+
+
+def serialized_files(folder: Path, user_id: str) -> list[Path]:
+    """List the files in which `serialized` keeps a user's conversations."""
+    return sorted(folder.glob(f"messages*.{safe_name(user_id)}.jsonl"))
 
 
 def _decoded(text: bytes, path: Path) -> Exchange | None:

@@ -22,10 +22,10 @@ from memlab.builtin.masking import masked_turn, secrets_in, secrets_of, with_mas
 from memlab.conversation.context import Exchange
 from memlab.conversation.scenario import Speakers, Turn
 from memlab.memory.store import chroma, damage
-from memlab.memory.store.damage import DAMAGED, Row
+from memlab.memory.store.damage import DAMAGED
 from memlab.memory.store.database import Database
 from memlab.memory.store.facts import CHANGED, Fact
-from memlab.memory.store.json_log import JsonLog
+from memlab.memory.store.json_log import JsonLog, serialized_files
 from memlab.memory.store.messages import SESSION_ENDED
 from memlab.memory.store.shelf import Item, StoredShelf
 from memlab.memory.store.turns import EXCHANGE, REDACTED, TURN, item_for, turn_of
@@ -34,6 +34,8 @@ VECTORS = ".vectors.sqlite"
 _LOGS = ("persisted", "undescribed", "unlearned", "last-learned")
 _OWN_FILES = ("facts.sqlite", "messages.sqlite", "place.json", ".redacted")
 _REPLACES = "replaces"
+
+Row = dict[str, Any]
 
 
 def old_files(folder: Path, user_id: str) -> list[Path]:
@@ -155,14 +157,14 @@ class _Migration:
 
     def _tables(self, path: Path) -> dict[str, list[Row]]:
         """Read the user's rows of every table, as far as they can be read."""
-        image, tables, sound = damage.image_of(path), {}, False
-        with closing(damage.in_memory(image)) as old, suppress(sqlite3.Error):
+        tables: dict[str, list[Row]] = {}
+        sound = False
+        with closing(damage.in_memory(damage.image_of(path))) as old, suppress(sqlite3.Error):
             formats.checked_version(old.execute("PRAGMA user_version").fetchone()[0] or 1, 2, path, "store")
             for (name,) in old.execute("SELECT name FROM sqlite_schema WHERE type = 'table'").fetchall():
-                try:
-                    tables[name] = [dict(row) for row in old.execute(f'SELECT * FROM "{name}"')]
-                except sqlite3.Error:
-                    tables[name] = damage.readable_rows(image, name)
+                tables[name] = []
+                with suppress(sqlite3.Error):  # the rows after the damage are made again from the turns
+                    tables[name].extend(map(dict, old.execute(f'SELECT * FROM "{name}"')))
             sound = "about" in tables and old.execute("PRAGMA integrity_check(1)").fetchone()[0] == "ok"
         readable = {name: list(filter(_is_whole, rows)) for name, rows in tables.items()}
         if not sound or readable != tables:
@@ -186,7 +188,7 @@ class _Migration:
                 if new != old:
                     shelf.update(new)
                     shelf.unlink([old.id])  # its tags hold the secret's words
-        for path in folder.glob(f"messages*.{safe_name(self._user_id)}.jsonl"):  # `serialized` keeps this file
+        for path in serialized_files(folder, self._user_id):
             JsonLog(path, self._new, self._warn).change(lambda turns: self._after_their_session(turns, secrets))
         self._new.set(REDACTED, True)
 

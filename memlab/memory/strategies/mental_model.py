@@ -130,6 +130,9 @@ class MentalModel(Strategy):
         waiting = self._waiting.read()[-max(self.options.every, _MOST_WAITING) :]
         if len(waiting) < at_least:
             return
+        if problem := self._file.peek().problem:  # an edit by hand must not cost the user the reply
+            self.kit.warn(f"The mental model learns nothing until {self._file.path} is mended. {problem}")
+            return
         earlier = self._earlier.read()
         learning = Learning(self._file, self._start, waiting, earlier, self.options.max_lines)
         done = learn(learning, self.kit.upkeep)
