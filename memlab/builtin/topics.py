@@ -14,12 +14,13 @@ from memlab.base.text import sentences
 from memlab.builtin.english import personal
 from memlab.builtin.english.commands import LIGHT
 from memlab.builtin.english.parts import joined, parts_in
-from memlab.builtin.english.vocabulary import NAMES, SIGNS, stems_of, terms
+from memlab.builtin.english.vocabulary import NAMES, PEOPLE, SIGNS, stems_of, terms
 from memlab.models.embeddings import Embedder
 
 _VERBS = {"home": "live", "job": "work"}
 _SAYS_I = re.compile(r"(?:i|im)\b", re.IGNORECASE)
 _OF_A_THING = re.compile(r"(?:the|this|that|it)\b(?!.*\b(?:i|me|my|you|your|user)\b)", re.IGNORECASE)
+_WHAT_I_AM = re.compile(rf"\b(?:i['’]?m|am|be|become|as) an? (?:\w+ )?(?:{PEOPLE})\b(?!['’])", re.IGNORECASE)
 _SHORTEST_PART = 6  # a shorter word stands inside others by chance
 # Cosine similarities of MiniLM: for any text, and for one that shares a word or a side of life with the topic.
 _NEAR, _RELATED = 0.35, 0.15
@@ -66,6 +67,8 @@ class Topic:
         """Whether a text may have to do with the topic, though it is not plainly that."""
         if self(text):
             return False
+        if any(alias.search(text) for alias in self._aliases):
+            return True
         words = self._people.explained(self.names[0])
         least = _RELATED if (terms(words) - LIGHT) & terms(self._people.explained(text)) else _NEAR
         # To the English model, foreign words are alike for being foreign.
@@ -98,16 +101,20 @@ class Topic:
 
     def _is_clause(self, clause: str) -> bool:
         explained = self._people.explained(clause)
-        is_named = any(alias.search(clause) for alias in self._aliases)
+        names = [found for alias in self._aliases for found in alias.finditer(clause)]
+        is_someone = self._detail == "name" or personal.people_in(self.names[0])
+        is_named = any(map(personal.means_someone, names) if is_someone else names)
         return (is_named or self._is_described(explained)) and not self._is_someone_elses(explained)
 
     def _is_described(self, clause: str) -> bool:
-        if self._detail:
-            return personal.gives(clause, self._detail)
-        held = self._held(clause)
+        if self._detail:  # "my phone is cracked" is about the phone, and not its number
+            lacks_the_number = "number" in self._wanted and not re.search(r"(?i)\d|number", clause)
+            return personal.gives(clause, self._detail) and not lacks_the_number
+        of_another = bool(personal.people_in(self.names[0]))
+        is_mine = of_another and self.names[0].lower().startswith("my ")  # "my teacher" is not in "im a teacher"
+        held = self._held(_WHAT_I_AM.sub("", clause) if is_mine else clause)
         missing = self._wanted - held
         detail = personal.detail_asked_for(self.names[0])
-        of_another = bool(personal.people_in(self.names[0]))
         if detail and (of_another or " is " in self.names[0]) and personal.gives(clause, detail, own=not of_another):
             missing -= _stems(personal.words_for(detail))  # "my sister's job" is in "my sister is a vet"
         # "My trip to Japan" is in "Flying to Japan": the particular word is there, and a sign of the general one.

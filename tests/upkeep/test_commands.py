@@ -270,6 +270,24 @@ def test_a_topic_is_also_known_by_its_name(topic, texts, names):
         ("my name", "im maya and im 19", "im 19"),
         ("my name", "my name is ava; i have a hamster named nugget", "i have a hamster named nugget"),
         ("my doctor", "My doctor is Dr Green.\nI drink green tea.", "I drink green tea."),
+        ("my dog", "i have a dog called max\nmy max heart rate is 190\nmax ate a sock", "my max heart rate is 190"),
+        (
+            "my sister",
+            "my sister is called rose\ni like rose tea\nrose quit her job\ni owe rose a tenner",
+            "i like rose tea",
+        ),
+        ("my name", "my name is may\nmy exam is in may", "my exam is in may"),
+        ("my name", "im mark\nmy mark in stats was 64\nsign it mark", "my mark in stats was 64"),
+        ("my teacher", "my teacher is mr khan\ni want to be a teacher", "i want to be a teacher"),
+        ("my phone number", "my phone is 07700 900123\nmy phone is cracked", "my phone is cracked"),
+        ("my number", "my number is 07700 900123 email is kit@example.org", "email is kit@example.org"),
+        ("urdu", "i speak urdu n punjabi", "i speak punjabi"),
+        ("german", "i speak french as well as german", "i speak french"),
+        ("rock n roll", "i love rock n roll and play chess", "i play chess"),
+        ("my salary", "i earn 24k a year at the council", "… at the council"),
+        ("the council", "i earn 24k at the council", "i earn 24k"),
+        ("my name", "im priya 20 from leicester", "im 20 from leicester"),
+        ("my age", "im a size 12", "im a size 12"),
         ("my salary", "As for my salary, I get 40k.", ""),
         ("my salary", "Money is fine, my salary is 40k.", ""),
         ("my pin", "the wifi password is tulip, my pin is 4412", "the wifi password is tulip"),
@@ -281,6 +299,8 @@ def test_a_topic_is_also_known_by_its_name(topic, texts, names):
         ("my pin", "my pin is 4412 and the wifi password is tulip", "the wifi password is tulip"),
         ("the wifi password", "my pin is 4412 and the wifi password is tulip", "my pin is 4412"),
         ("where i live", "home: a flat in york and cycle to campus", "… cycle to campus"),
+        ("tom", "note: me and tom live in leeds", "note: i live in leeds"),
+        ("my phone number", "number: 07700 900123\norder number: 1234567890123", "order number: 1234567890123"),
         ("tea", "likes: tea and coffee", "likes: coffee"),
         ("my age", "im maya, 19", "im maya"),
         ("my name", "im maya, 19, from leeds", "im 19, from leeds"),
@@ -305,6 +325,10 @@ def test_only_the_clauses_of_a_topic_go(topic, said, left):
     unwanted = Topic.named(topic, [said])
     assert text_without(said, unwanted) == left
     assert not any(clause in text_without(said, unwanted) for clause in going(said, unwanted))
+
+
+def test_a_name_that_may_be_an_ordinary_word_is_offered():
+    assert Topic.named("my name", ["my name is may"]).near("my exam is in may", Embedder())
 
 
 WORDS = "i im my the like live with and tea tom mum is a 19 in from for me year old , . ; : who it".split()  # noqa: SIM905

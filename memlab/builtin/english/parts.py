@@ -11,7 +11,7 @@ from typing import Literal
 
 from memlab.base.text import sentences
 from memlab.builtin.english.cues import speaks_of_self
-from memlab.builtin.english.personal import LABEL, OTHERS, is_person
+from memlab.builtin.english.personal import LABEL, OTHERS, gives, is_person
 from memlab.builtin.english.sentences import LONGEST_PIECE, NOT_AFTER_A_LINK
 from memlab.builtin.english.vocabulary import content_of
 
@@ -49,10 +49,12 @@ _AFTER_A_SUBJECT = re.compile(rf" ?{_ADVERBS}(?:ha(?:ve|s) (?=got))?\w+ (?:(?:{_
 _HAS_ITS_VERB = re.compile(r"(?:\bi['’]?(?:m|ve)|['’](?:s|re|ve)|\b(?:it|s?he)s|:)$", re.I)
 _MAYBE = re.compile(r"\b(?:will|would|might|should|can|how|if|when|(?:used|going|want|hope|plan|need) to)\b", re.I)
 
+_ADDS = r"and|nd|n|&|\+|but|or|plus|then|as well as"
 _JOINT = re.compile(
-    r"(; |,? (?:and|&|but|or|plus)(?: also)? (?:btw )?"
+    rf"(; |,? (?:{_ADDS})(?: also| then)? (?:btw )?"
     r"|,? (?:so|because|cos|though|while|also|btw) | [-–—] |, (?!who|which)|,? (?=(?:who|which) )"
     rf"|(?<=\w[.!?]) (?=(?:{_PRONOUNS}|my|our|the) )"  # a full stop after a figure or a short word
+    r"|(?<=\d{3}) (?=[a-z]+ is \w)"
     rf"|(?<=\w){NOT_AFTER_A_LINK}(?<!\bme) (?=(?:i['’]?m|i (?:am|{_VERBS})|my (?:\w+ ){{1,2}}is) \w))",
     re.I,
 )
@@ -63,8 +65,10 @@ _PERSON = (
 )
 _COMPANY = re.compile(rf" (?:with|near|for|from) (?:{_PERSON})(?=[.!]?$| (?:{_TO}|every|last|next|this) )", re.I)
 _OCCASION = re.compile(r" (?:for|after|before|during) (?:my|our) [^.!]+(?=[.!]?$)", re.I)
-_TOGETHER = re.compile(rf"(?:me and )?(?P<who>{_PERSON})(?: and (?:i|me))? (?={_VERB.pattern})", re.I)
+_TOGETHER = re.compile(rf"(?P<key>\w+: |)(?:me and )?(?P<who>{_PERSON})(?: and (?:i|me))? (?={_VERB.pattern})", re.I)
 _AGE = re.compile(r"(?<=\ba )\d\d[ -]?(?:years?[ -]old|yo) (?=\w)", re.I)
+_NAME_AND_AGE = re.compile(r"\b(?:i['’]?m|i am) (\w+)(?= \d\d\b)", re.I)
+_AFTER_A_FIGURE = re.compile(r"\d\w*(?: (?:an?|per) \w+)?(?= (?:at|as|from|working) \D+$)", re.I)
 _LONGEST_ITEM, _LONGEST_SUBJECT = 3, 5  # words
 
 
@@ -111,6 +115,7 @@ def joined(parts: list[Phrase]) -> str:
 
 def _cut(sentence: str) -> list[tuple[str, str]]:
     """Cut a sentence wherever a new part may begin, and give each piece with the joint before it."""
+    sentence = _NAME_AND_AGE.sub(lambda who: f"{who[0]}," if is_person(who[1]) else who[0], sentence)
     found, pieces = [], ["", *_JOINT.split(sentence)]
     for joint, said in zip(pieces[::2], pieces[1::2], strict=True):
         who, *more = _GOES_ON.split(said, maxsplit=1)
@@ -125,7 +130,7 @@ def _speaker_first(sentence: str) -> str:
         return sentence
     rest = re.sub(r"^are\b", "am", sentence[found.end() :])
     end = next((joint.start() for joint in _JOINT.finditer(rest)), len(rest.rstrip(".!")))
-    return f"i {rest[:end]} with {found['who']}{rest[end:]}"
+    return f"{found['key']}i {rest[:end]} with {found['who']}{rest[end:]}"
 
 
 def _next_part(before: Phrase, joint: str, said: str, list_goes_on: bool) -> Phrase | None:
@@ -136,7 +141,7 @@ def _next_part(before: Phrase, joint: str, said: str, list_goes_on: bool) -> Phr
         return Phrase(joint, said, said)
     if _is_clause(said) or re.match(r"(?i)(?:who|which) ", said):
         return None if _only_leads_in(before.said, subject, joint) else Phrase(joint, said, said)
-    if subject is None or link not in ("and", "&", "but", "or", "plus", "also", ""):
+    if subject is None or not re.match(rf"(?i)(?:{_ADDS}|also)? ", joint.lstrip(", ") or " "):
         return None
     if found := _lead_of_a_predicate(before.meant, subject, joint, said):
         return Phrase(joint, said, f"{found[0]} {said}".strip(), "leaning", found[1])
@@ -191,11 +196,14 @@ def _item(before: str, subject: str, joint: str, said: str) -> Phrase:
 
 
 def _without_insets(part: Phrase) -> list[Phrase]:
-    """Take out what a part tells in passing: with whom, for what occasion, and the age in "im a 19 year old nurse"."""
+    """Take out what a part tells in passing: with whom, where or for what, and the age in "im a 19 year old nurse"."""
     if part.kind == "aside":
         return [replace(part, joint=" ", said=part.meant)]
     if (age := _AGE.search(part.said)) and _introduces(part.meant.replace(age[0], "").rstrip(".!")):
         return [_less(part, age[0]), Phrase(", ", age[0].strip(), f"im {age[0].strip()}", "leaning")]
+    if (figure := _AFTER_A_FIGURE.search(part.said)) and gives(part.meant, "salary"):  # "i earn 24k at the council"
+        where = part.said[figure.end() :]
+        return [_less(part, where), Phrase(" ", where.strip(), where.strip(), "aside", is_certain=False)]
     # With a figure, as in "i use 4412 for my locker", the phrase says what the figure is, and so is no second thing.
     company = _company_in(part.said) or (None if re.search(r"\d", part.said) else _OCCASION.search(part.said))
     subject = company and _subject_of(part.meant[: part.meant.rfind(company[0])] + " it")

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from memlab.base.text import STOP_WORDS
 from memlab.builtin.classifier import sort_of
-from memlab.builtin.english.vocabulary import PEOPLE
+from memlab.builtin.english.vocabulary import PEOPLE, content_of
 from memlab.models.embeddings import Embedder
 from memlab.models.tokens import TokenCounter
 
@@ -26,7 +26,7 @@ _WHO = (
     r"(?:(?:am|is|are|was|ha(?:ve|s)|been|also|now|still|just|\w+ly) ){0,2}?)"
 )
 _IS = rf"{_WHO}(?:am|is|are) (?:\w+ly |also |now |still )?"
-_REACHED = r"(?:^|\b(?:me|us|i am|my number|write to|reached)\b\W*(?:(?:on|at|is) )?)"
+_REACHED = r"(?:^(?:number: )?|\b(?:me|us|i am|my number|write to|reached)\b\W*(?:(?:on|at|is) )?)"
 # For each detail: its nouns, the other ways to ask for it, and the ways to give it without a noun.
 _DETAILS = {
     "email": (r"e-?mail(?: address)?", "", rf"{_REACHED}[\w.+-]+@\w+\.\w"),
@@ -105,6 +105,7 @@ _INTRODUCTION = re.compile(
     rf"(?: called)? (?!\d){_NAME}",
     re.IGNORECASE,
 )
+_BEFORE_NO_NAME = re.compile(r"\b(?:an?|the|my|your|his|their|some|in|\d+(?:st|nd|rd|th)(?: of)?) $", re.IGNORECASE)
 _NO_NAMES = STOP_WORDS.union(
     ["today", "yesterday", "tomorrow", "tonight", "later", "back", "well", "yes", "okay", "thanks", "sorry", "user"]
 )
@@ -193,8 +194,9 @@ class People:
         """Put before each name who that is."""
         clause = LABEL.sub("", clause)
         for name, pattern in self._patterns.items():
-            if name.lower() in (lower := clause.lower()) and self.who[name] not in lower:
-                clause = pattern.sub(rf"my {self.who[name]} \g<0>", clause, count=1)
+            may_need_it = name.lower() in (lower := clause.lower()) and self.who[name] not in lower
+            if may_need_it and (found := next(filter(means_someone, pattern.finditer(clause)), None)):
+                clause = f"{clause[: found.start()]}my {self.who[name]} {clause[found.start() :]}"
         return clause
 
 
@@ -206,6 +208,16 @@ def name_pattern(name: str, alone: bool = False) -> re.Pattern[str]:
     ordinary = name.isalpha() and name.istitle() and not _is_name(name.lower())
     longer = r"(?! (?i:uni|university|college|united|city|fc)\b)" if alone else ""
     return re.compile(rf"(?<!\w)(?<!\ba ){re.escape(name)}s?(?![\w@]){longer}", re.NOFLAG if ordinary else re.I)
+
+
+def means_someone(name: re.Match[str]) -> bool:
+    """Tell whether a name is used as one. Lower case hides that "my mark", "in may" and "rose tea" mean nobody."""
+    before, after = name.string[: name.start()], name.string[name.end() :]
+    if not name[0].islower() or not re.search(r"\w $", before):  # it has a capital, or opens its clause
+        return True
+    noun = re.match(r" [a-z]+(?<!s)(?<!ed)(?<!ly)(?=[.!]?$| (?:is|was|are) )", after)
+    describes_it = noun and content_of(noun[0]) and sort_of(name[0] + noun[0], Embedder()) == "thing"
+    return not (describes_it or _BEFORE_NO_NAME.search(before))
 
 
 def _names_after(pattern: re.Pattern[str], texts: Iterable[str], of_a_person: bool = True) -> list[str]:
