@@ -51,7 +51,7 @@ def execute(args: argparse.Namespace) -> int:
 def _applied(model: NamedModel, report: Report, least: float, dry_run: bool) -> dict[Proposal, str]:
     """Write the proposals that are sure enough, and say what became of each."""
     chosen = report.confident(least)
-    refusals = apply_proposals(model, chosen).passed_over if chosen and not dry_run else []
+    refusals = [] if dry_run else apply_proposals(model, report, chosen).passed_over
     reasons = {passed.text: passed.why.lower() for passed in refusals}
     outcomes = dict.fromkeys(report.proposals, "below the threshold")
     for found in chosen:

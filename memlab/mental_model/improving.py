@@ -53,6 +53,8 @@ class Report:
     cuts: list[str] = field(default_factory=list)
     read: list[PastSession] = field(default_factory=list)
     """The sessions as the learner was shown them."""
+    said_again: dict[str, datetime] = field(default_factory=dict)
+    """The new date of each entry that a session repeats, by its id."""
 
     def confident(self, least: float) -> list[Proposal]:
         return [proposal for proposal in self.proposals if proposal.confidence >= least]
@@ -85,7 +87,7 @@ def propose(
     planner = Planner(model.file.peek(), model.start, upkeep.engine.embedder)
     if planner.file.problem:
         raise MemlabError(planner.file.problem)
-    report = Report(len(sessions), upkeep.name, from_summaries)
+    report = Report(len(sessions), upkeep.name, from_summaries, cuts=[s.warning for s in sessions if s.warning])
     readings: list[_ReadSession] = []
     for number, whole in enumerate(for_learning(sessions)):
         progress(f"Reading session {number + 1} of {len(sessions)}")
@@ -126,17 +128,19 @@ def _weigh(job: "_Weigh", upkeep: Upkeep, report: Report) -> None:
         earlier = [proposal for proposal in report.proposals if proposal.change.new in doubted]
         corrected = tuple(made for proposal in earlier for made in (*proposal.corrected, proposal.change))
         report.proposals = [*(other for other in report.proposals if other not in earlier), Proposal(change, corrected)]
-    report.passed_over = job.plan.passed_over
+    report.passed_over, report.said_again = job.plan.passed_over, job.plan.said_again
 
 
-def apply_proposals(model: NamedModel, proposals: Sequence[Proposal]) -> Revision:
-    """Write proposals to the very file that the agent reads."""
+def apply_proposals(model: NamedModel, report: Report, proposals: Sequence[Proposal]) -> Revision:
+    """Write some of a report's proposals to the very file that the agent reads, and date what was said again."""
     changes = [
         replace(change, when=change.when or datetime.now(), certainty=proposal.confidence, turns=())
         for proposal in proposals
         for change in (*proposal.corrected, proposal.change)
     ]
-    return model.file.apply(changes, "improve", "Improved from past sessions", model.settings.max_lines)
+    done = model.file.apply(changes, "improve", "Improved from past sessions", model.settings.max_lines)
+    model.file.redate(report.said_again)
+    return done
 
 
 def improving_estimate(

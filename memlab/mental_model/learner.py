@@ -12,6 +12,7 @@ from pydantic_ai.usage import UsageLimits
 from memlab.base.errors import CallFailed, MemlabError
 from memlab.builtin.masking import MASK, holds_secret
 from memlab.builtin.reading import UNSURE, candidates_in, typed_lesson
+from memlab.builtin.routing import kind_of
 from memlab.builtin.search import content_of
 from memlab.conversation.context import Exchange
 from memlab.conversation.scenario import clean_text
@@ -100,7 +101,8 @@ class Learning:
         for said in candidates_in(self.exchanges, self.earlier, self.embedder):
             why, content = reasons.get(said.text, "The model did not take it to last"), content_of(said.text)
             is_kept = why == KNOWN or any(3 * len(content & entry) > 2 * len(content) for entry in held)
-            may_last = said.told and said.kind != "feedback" and said.certainty >= UNSURE
+            is_a_request = said.kind == "feedback" or kind_of(said.text) in ("doubtful", "unnamed")  # to forget
+            may_last = said.told and said.certainty >= UNSURE and not is_a_request
             if may_last and not is_kept and MASK not in said.text:
                 found.append(Noticed(text=said.text, why=why, certainty=round(said.certainty, 2), chat=chat))
         return found

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -13,6 +13,7 @@ from pydantic import BaseModel, Field
 from memlab.base import formats
 from memlab.base.errors import MemlabError
 from memlab.base.files import cannot_save, encoding_of, locked, write_atomic
+from memlab.base.formatting import counted
 from memlab.builtin.redact import Unwanted, request_taken_back, turns_without
 from memlab.conversation.context import Exchange
 from memlab.conversation.scenario import ToolCall
@@ -151,15 +152,18 @@ class SessionLog:
 
 
 def _read(path: Path, shape: type[R]) -> list[R]:
-    return _rows(path.read_bytes() if path.exists() else b"", path, shape)
+    return _rows(path.read_bytes() if path.exists() else b"", path, shape)[0]
 
 
-def _rows(data: bytes, path: Path, shape: type[R]) -> list[R]:
-    rows = []
-    for line in data.decode(encoding_of(data), "replace").split("\n"):  # a kill may cut a character in two
-        with suppress(ValueError):  # the line is empty, or cut short
+def _rows(data: bytes, path: Path, shape: type[R]) -> tuple[list[R], list[int]]:
+    """Give the valid rows, and the numbers of the other lines. A kill may cut a line short, even within a character."""
+    rows, invalid = [], []
+    for number, line in enumerate(data.decode(encoding_of(data), "replace").split("\n"), 1):
+        try:
             rows.append(parse_versioned(line, shape, path))
-    return rows
+        except ValueError:
+            invalid += [number] if line.strip() else []
+    return rows, invalid
 
 
 def _joined(messages: list[_MessageRow], calls: list[_CallRow]) -> list[_LoggedTurn]:
@@ -190,6 +194,11 @@ def tool_log_in(data: bytes, name: str) -> list[PastSession]:
     first = data[:2000].decode(encoding_of(data[:4]), "ignore").lstrip().partition("\n")[0][:400]
     if name != TOOL_LOG and not all(f'"{key}"' in first for key in ("memlab", "session", "turn", "tool")):
         return []
-    if found := _sessions(_joined([], _rows(data, Path(name), _CallRow))):
-        return found
-    raise MemlabError(f"{name} holds no tool calls. Give a tool log that memlab wrote, or a conversation.")
+    rows, invalid = _rows(data, Path(name), _CallRow)
+    if not rows:
+        raise MemlabError(f"{name} holds no tool calls. Give a tool log that memlab wrote, or a conversation.")
+    sessions = _sessions(_joined([], rows))
+    if invalid:
+        skipped = f"{counted(len(invalid), 'line')} could not be read as a tool call, from line {invalid[0]}"
+        sessions[0] = replace(sessions[0], warning=f"{name}: {skipped}.")
+    return sessions

@@ -19,6 +19,8 @@ _SHORTEST_PART = 60
 class PastSession:
     title: str
     exchanges: list[Exchange]
+    warning: str = ""
+    """What could not be read of its file."""
 
     @property
     def text(self) -> str:

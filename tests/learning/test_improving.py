@@ -40,7 +40,7 @@ def test_stage_one_is_blind_to_the_memory_and_stage_two_gets_everything():
     assert "Find {a} }{ sofa" in first and "euros" not in first + script.instructions[0]
     assert all(part in second for part in ("Is a nurse", '"q": "settee"', "Show amounts in euros"))
     assert len(report.proposals) == 3 and model.file.read().text == EUROS
-    apply_proposals(model, report.confident(0.7))
+    apply_proposals(model, report, report.confident(0.7))
     assert entries(model, "user_facts") == ["At 0.7", "At 0.9"]
     assert model.file.read().ledger.versions[-1].author == "improve"
 
@@ -112,7 +112,7 @@ def test_a_statement_and_what_may_correct_it_are_one_proposal():
     model = model_with("")
     report = propose(model, [past("I work at Harrow Dental."), past("I work at Moss Cinema.")], upkeep_for(Engine()))
     (proposal,) = report.proposals
-    apply_proposals(model, [proposal])
+    apply_proposals(model, report, [proposal])
     assert "- I work at Harrow Dental (may be outdated)\n- I work at Moss Cinema\n" in model.memory_md()
 
 
@@ -185,3 +185,12 @@ def test_the_command_reads_a_tool_log_even_one_cut_short(capsys):
 def test_the_command_refuses_plainly(capsys, arguments, cause):
     assert main(["improve", *arguments]) == 2
     assert cause in capsys.readouterr().err
+
+
+def test_the_invalid_lines_of_a_tool_log_are_reported(tmp_path, capsys):
+    model, path = model_with(), tmp_path / "tool_log.jsonl"
+    model.log.add("One", SEARCHED)
+    path.write_bytes(model.log.tool_log.read_bytes() + b'\n\n{"tool": "find"}\n{"memlab": 1, "sess')
+    assert main(["improve", str(path), "--dry-run"]) == 0
+    said = capsys.readouterr().out
+    assert "tool_log.jsonl: 2 lines could not be read as a tool call, from line 4." in said and "settee" in said

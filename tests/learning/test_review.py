@@ -76,7 +76,7 @@ def test_improve_moves_the_user_lists_what_it_drops_and_takes_no_task_for_a_pref
     model = model_with("")
     said = [["I live in Leeds.", "Write a short quiz on acids.", *UNRELATED[:2]], ["I moved to Bristol.", UNRELATED[2]]]
     report = propose(model, [PastSession("S", [turn(text) for text in part]) for part in said], upkeep_for(builtin()))
-    apply_proposals(model, report.confident(0.7))
+    apply_proposals(model, report, report.confident(0.7))
     assert sorted(entries(model)) == sorted([*UNRELATED[:3], "I moved to Bristol"])
     assert [passed.text for passed in report.passed_over] == ["I live in Leeds"]
 
@@ -126,6 +126,23 @@ def test_what_is_said_again_takes_the_later_date():
     for currency, year in (("yen", 2024), ("yen", 2026), ("euros", 2025)):
         taught(model, replace(turn(f"Always show amounts in {currency}."), when=datetime(year, 1, 1)))
     assert entries(model) == ["Always show amounts in yen"]
+
+
+def test_improve_also_dates_what_is_said_again():
+    model = model_with("")
+    for currency, year in (("yen", 2024), ("yen", 2026), ("euros", 2025)):
+        said = replace(turn(f"Always show amounts in {currency}."), when=datetime(year, 1, 1))
+        report = propose(model, [PastSession("One", [said])], upkeep_for(builtin()))
+        apply_proposals(model, report, report.proposals)
+    assert entries(model) == ["Always show amounts in yen"]
+
+
+def test_a_doubtful_request_to_forget_is_not_noticed():
+    model, learner = model_with(""), ChatLearner("Mine", builtin())
+    for position, text in enumerate(["forget about my ex", "forget everything about me", "i play the oboe"]):
+        learner.observe(turn(text, position=position))
+    learner.wait()
+    assert [noticed.text for noticed in model.file.peek().ledger.noticed] == ["I play the oboe"]
 
 
 def test_the_least_certain_entries_give_way_in_a_full_file_and_under_a_budget():

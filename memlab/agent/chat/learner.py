@@ -143,4 +143,4 @@ class ChatLearner:
         report = self.report = propose(self.model, sessions, self._upkeep)
         if report.last_error:
             raise CallFailed(report.last_error)
-        apply_proposals(self.model, report.confident(self.model.settings.confidence))
+        apply_proposals(self.model, report, report.confident(self.model.settings.confidence))

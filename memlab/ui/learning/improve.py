@@ -82,7 +82,7 @@ def _preview(model: NamedModel, report: Report) -> None:
             )
         ]
         if st.form_submit_button("Apply the ticked changes", type="primary"):
-            outcome = apply_proposals(model, ticked)
+            outcome = apply_proposals(model, report, ticked)
             st.success(f"{counted(len(outcome.changes), 'change')} written. The sidebar marks them.")
             for passed in outcome.passed_over:
                 st.warning(plain(f"Not written: {passed.text} ({passed.why.lower()})"))

@@ -5,7 +5,7 @@ from statistics import median
 
 import streamlit as st
 
-from memlab.base.formatting import NOT_MEASURED, counted, day
+from memlab.base.formatting import NOT_MEASURED, counted, day, percent
 from memlab.engine.engine import Engine
 from memlab.engine.jobs import upkeep_for
 from memlab.lab.charts import memory as charts
@@ -115,7 +115,7 @@ def _health(choice: ChosenMemory, inspector: Inspector) -> None:
         "Items": f"{found.by_type.total():,}",
         "Tokens": f"{found.tokens:,}",
         "On disk": f"{found.file_bytes / 1000:,.0f} kB",
-        "Hit rate": f"{found.hits.hits / found.hits.total:.0%}" if found.hits else NOT_MEASURED,
+        "Hit rate": percent(found.hits.hits / found.hits.total if found.hits else None),
         "Latency": f"{median(found.milliseconds):.1f} ms" if found.milliseconds else NOT_MEASURED,
         "Failures": f"{len(found.failures):,}",
     }
