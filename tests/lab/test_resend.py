@@ -9,10 +9,11 @@ from pydantic_ai.models.function import FunctionModel
 from memlab.cli import main
 from memlab.engine.engine import Engine
 from memlab.lab.second_opinions.resend import BASELINE, Resending, resending_estimate
+from memlab.models.connection import Connection
 from memlab.models.estimate import THOUGHT_TOKENS
 from memlab.models.messages import message_lines
 from tests.helpers import played, scenario_of
-from tests.stand_in_servers import StandIn
+from tests.stand_in_servers import Answer, StandIn
 
 MODEL = "claude-sonnet-4-5"
 
@@ -65,6 +66,24 @@ def test_the_command_asks_before_it_sends_again(tmp_path, capsys):
         assert main(command) == 2 and "3 calls" in capsys.readouterr().err and not server.requests
         assert main([*command, "--yes"]) == 0 and len(server.requests) == 3
     assert json.loads(capsys.readouterr().out)["resent"]["contexts"]["none"]["requests"] == 2
+
+
+def test_sending_again_resumes_only_with_the_replies_of_the_same_server():
+    record = played(parcels(), "none")
+
+    def sent_to(server):
+        before = len(server.requests)
+        Resending(record, Engine(Connection("gpt-4o", server.openai_url))).execute()
+        return len(server.requests) - before
+
+    def refusing_one(request):
+        return Answer("No.", status=400) if "QK7P2M" in json.dumps(request.body) else "OK."
+
+    with StandIn(default=refusing_one) as first, StandIn() as second:
+        sent_to(first)
+        assert sent_to(second) == 3
+        first.default = "OK."
+        assert sent_to(first) == 1
 
 
 def test_the_estimate_counts_the_thinking_that_it_says_it_assumes():
