@@ -90,6 +90,11 @@ class Exchange:
     def text(self) -> str:
         return self.date_line + self.body
 
+    @cached_property
+    def piece(self) -> "Note":
+        """This exchange as a piece of a context's history."""
+        return Note(self.text.removesuffix("\n"), (self.position,))
+
     def note(self) -> "Note":
         """Give this exchange as a retrieved memory, dated because it is read out of order."""
         date = f"[{day(self.when)}] " if self.when else ""
@@ -227,8 +232,7 @@ class Context:
     """When set, it is applied to the running turn's newest steps, which are otherwise sent whole."""
 
     def pieces(self) -> list[Note]:
-        turns = [Note(exchange.text.removesuffix("\n"), (exchange.position,)) for exchange in self.history]
-        return [*self.stable, *turns, *self.retrieved]
+        return [*self.stable, *(exchange.piece for exchange in self.history), *self.retrieved]
 
     @property
     def text(self) -> str:

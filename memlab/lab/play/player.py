@@ -1,6 +1,7 @@
 """Playing a scenario through one strategy: its turns, its restarts, and the context of every probe."""
 
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 from memlab.base.errors import MemlabError
@@ -11,7 +12,7 @@ from memlab.engine.engine import Engine
 from memlab.engine.jobs import BORROWED, REPORTED, UNKNOWN, upkeep_for
 from memlab.lab.play.accounting import Accountant
 from memlab.lab.play.as_logged import put_on_the_logs_terms
-from memlab.lab.play.record import RunRecord, by_turn
+from memlab.lab.play.record import RunRecord, turns_of
 from memlab.lab.play.strategy_result import StrategyResult, TurnResult
 from memlab.lab.probes.delivery import Tracer
 from memlab.lab.probes.scorer import Scorer
@@ -45,6 +46,7 @@ class Player:
         self._turns = scenario.turns
         self._given: list[Exchange] = []
         """What the strategy's positions name, each with the position of its turn."""
+        self._turns_of = cache(partial(turns_of, self._given))  # a summary of many steps is sent in many requests
         self._position = self._events_placed = 0
         self._tracer = None if spec.strategy.__module__.startswith("memlab.") else Tracer(record.exchanges)
         self.scorer = Scorer(self)
@@ -144,7 +146,8 @@ class Player:
 
     def pieces(self, notes: list[Note]) -> list[Note]:
         """Give the strategy's notes, each with the turns that it came from."""
-        notes = by_turn(notes, self._given) if self.result.by_step else notes
+        if self.result.by_step:
+            notes = [Note(note.text, self._turns_of(tuple(note.turns))) for note in notes]
         return self._tracer.traced(notes, self._position + 1) if self._tracer else notes
 
     def _give_up_if_failing(self) -> None:

@@ -179,7 +179,7 @@ class RunRecord(BaseModel):
 
         def notes(references: list[int]) -> list[Note]:
             found = [Note(result.notes[n].text, _positions(result.notes[n].turns)) for n in references]
-            return by_turn(found, given) if result.by_step else found
+            return [Note(note.text, turns_of(given, note.turns)) for note in found] if result.by_step else found
 
         return Context(notes(sent.stable), [*map(exchange, _positions(sent.history))], notes(sent.retrieved))
 
@@ -214,9 +214,9 @@ class RunRecord(BaseModel):
         return f"{probe.question}{seen} {outcome}."
 
 
-def by_turn(notes: Iterable[Note], steps: Sequence[Exchange]) -> list[Note]:
-    """Turn notes that refer to steps into notes that refer to the turns of those steps."""
-    return [Note(note.text, tuple(dict.fromkeys(steps[n].position for n in note.turns))) for note in notes]
+def turns_of(steps: Sequence[Exchange], numbers: Iterable[int]) -> tuple[int, ...]:
+    """Give the positions of the turns that these of the steps belong to."""
+    return tuple(dict.fromkeys(steps[number].position for number in numbers))
 
 
 def _positions(ranges: Ranges) -> tuple[int, ...] | range:

@@ -64,7 +64,7 @@ def holds_line(quoted: str, text: str) -> bool:
 
 def words_beside(
     text: str, start: int, length: int, names: frozenset[str] = frozenset(), own_line: bool = False
-) -> set[str]:
+) -> frozenset[str]:
     """Give the stems near a value, and of its JSON key. Other values do not count, unless they are keys."""
     before, after = text[max(start - CLOSE_BY, 0) : start], text[start + length : start + length + CLOSE_BY]
     # A word that the window cuts in two may be the rest of a value.
@@ -72,13 +72,16 @@ def words_beside(
     after = re.sub(r"[\w./@-]{1,60}$", "", after, flags=re.ASCII) if len(after) == CLOSE_BY else after
     if own_line:
         before, after = before.rpartition("\n")[2], after.partition("\n")[0]
+    key_end = text.rfind('":', max(start - _FARTHEST_KEY, 0), start)
+    key = "".join(_KEY.findall(text, max(key_end - 60, 0), key_end + 2)[-1:]) if key_end >= 0 else ""
+    return _stems_without_values(f"{before} | {after}", key, names)
 
+
+@lru_cache(maxsize=50_000)  # every strategy and budget is asked about the same places
+def _stems_without_values(near: str, key: str, names: frozenset[str]) -> frozenset[str]:
     def word(found: re.Match[str]) -> str:
         is_value = is_distinctive(found[0]) or found[0] in names
         return " " if is_value and not _KEY_END.match(found.string, found.end()) else found[0]
 
-    near = _TOKEN.sub(word, _ESCAPE.sub("  ", f"{before} | {after}"))
-    key_end = text.rfind('":', max(start - _FARTHEST_KEY, 0), start)
-    key = "".join(_KEY.findall(text, max(key_end - 60, 0), key_end + 2)[-1:]) if key_end >= 0 else ""
-    stems = keywords(f"{near} {key}".replace("_", " "))
-    return {stem for stem in stems if stem.isalpha() and (len(stem) > 1 or not stem.isascii())} - _LABELS
+    stems = keywords(f"{_TOKEN.sub(word, _ESCAPE.sub('  ', near))} {key}".replace("_", " "))
+    return frozenset(stem for stem in stems if stem.isalpha() and (len(stem) > 1 or not stem.isascii())) - _LABELS

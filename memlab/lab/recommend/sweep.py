@@ -1,5 +1,6 @@
 """Playing the setups: on one part of the traffic to choose, and then each strategy's best on the rest."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -18,8 +19,8 @@ from memlab.lab.results.totals import Results, Total, totals
 
 MOST_STEPS_UNPRUNED = 5000
 """Up to this many steps over all its setups, a sweep plays them all, which gives its charts whole curves."""
-_PLAYED_WHEN_PRUNED = 0.6
-"""The share of the setups that a pruned sweep is expected to play, for the estimate of its time."""
+_BUDGETS_WHEN_PRUNED = 3
+"""At how many budgets a pruned sweep is expected to play a strategy, for the estimate of its time."""
 
 
 @dataclass(frozen=True)
@@ -180,11 +181,16 @@ class Sweep:
             self._share_done = max(self._share_done, self._share_played())
 
     def _share_played(self) -> float:
-        traffic, others = self.traffic, self.setups[1:]
-        tried = len(others) * (_PLAYED_WHEN_PRUNED if self.pruned else 1) * self._steps(traffic.choosing)
-        checked = len({setup.name for setup in others}) * self._steps(traffic.held_out)
+        """Count the steps that are played against those that are expected, conversation by conversation."""
+        traffic, sizes = self.traffic, Counter(setup.name for setup in self.setups)
+        played, left = Counter((setup.name, number) for setup, number in self._played), 0
+        for name, size in sizes.items():
+            budgets = min(size, _BUDGETS_WHEN_PRUNED) if self.pruned else size
+            for number in traffic.everything:
+                expected = budgets if number in traffic.choosing else 1
+                left += max(expected - played[name, number], 0) * traffic.steps[number]
         done = self._steps(number for _, number in self._played)
-        return min(done / (self._steps(traffic.everything) + tried + checked), 0.99)
+        return min(done / (done + left or 1), 0.99)
 
     def _steps(self, part: Iterable[int]) -> int:
         return sum(self.traffic.steps[number] for number in part)
