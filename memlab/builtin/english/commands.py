@@ -228,14 +228,19 @@ def _is_no_request(sentence: str, request: re.Match[str]) -> bool:
         is_question = re.search(r"(?i)\b(?:why|how|when|what)\b", sentence[: request.start()])
         is_condition = request["ask"].lower() == "if you" and not re.match(r"(?i)i'?d|i would|it'?d|it would", sentence)
         return bool(is_question or is_condition)
-    only_asks = sentence.endswith("?") and not _PLEASE.search(sentence)
-    return only_asks or (request["forget"] or "").lower() in ("forgot", "forgetting")
+    return request["forget"].lower() in ("forgot", "forgetting") if request["forget"] else _only_asks(request)
+
+
+def _only_asks(request: re.Match[str]) -> bool:
+    return request.string.endswith("?") and not (request["ask"] or _PLEASE.search(request.string))
 
 
 def _is_sure(request: re.Match[str], named: str, aside: str, following: str) -> bool:
     """Neither "Forget the train. Let's drive" nor "delete my booking" need be meant for the memory."""
     has_a_subject = _HAS_A_SUBJECT.match(request.string[: request.start()]) and not request["ask"]
     if has_a_subject and not _PLEASE.search(request.string):  # "I get distracted, forget my keys"
+        return False
+    if _only_asks(request):
         return False
     if _OF_THE_MEMORY.search(request["what"]):
         return True

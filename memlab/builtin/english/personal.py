@@ -9,6 +9,7 @@ from functools import lru_cache
 
 from memlab.base.text import STOP_WORDS
 from memlab.builtin.classifier import sort_of
+from memlab.builtin.english.cues import HELLO
 from memlab.builtin.english.vocabulary import PEOPLE, content_of
 from memlab.models.embeddings import Embedder
 from memlab.models.tokens import TokenCounter
@@ -100,7 +101,7 @@ _WORD = r"[\w@+'-]+(?:\.\w+)*"
 _TITLE = r"(?:Mrs?|Ms|Miss|Dr|Prof)\.? "
 _NAME = rf"(?P<name>(?-i:(?:{_TITLE})?(?=[A-Z0-9]){_WORD}(?: (?=[A-Z0-9]){_WORD}){{0,5}})|{_WORD})"
 _INTRODUCTION = re.compile(
-    r"\b(?:i'?m|i am|(?:hi|hey|hello),? (?:it'?s|this is)|it'?s(?= \w+ here\b)"
+    rf"\b(?:i'?m|i am|(?:{HELLO}),? (?:it'?s|this is)|it'?s(?= \w+ here\b)"
     r"|(?P<sure>my name(?: is|'?s)|^name(?::|'?s)|i go by|call me))"
     rf"(?: called)? (?!\d){_NAME}",
     re.IGNORECASE,
