@@ -2,6 +2,8 @@
 
 import heapq
 from dataclasses import replace
+from datetime import datetime
+from functools import lru_cache
 
 import numpy as np
 
@@ -56,7 +58,7 @@ def _shares(index: MessageIndex, scores: Scores, room: int, count: Count, more: 
         loss, row, size = heapq.heappop(offers)
         row = -row
         if (today := day_of(row)) not in dates:
-            dates[today] = count(line(_date(index.messages[row])))
+            dates[today] = count(line(_date(today)))
         free = room - dates[today] + sizes.get(row, 0)
         if size > free:
             if row not in sizes and free >= _SMALLEST_EXCERPT:
@@ -87,13 +89,14 @@ def _in_order(index: MessageIndex, chosen: dict[int, Note]) -> list[Note]:
     for row in sorted(chosen, key=lambda row: (day_of(row), row)):
         if day_of(row) != today:
             today = day_of(row)
-            notes.append(Note(_date(index.messages[row])))
+            notes.append(Note(_date(today)))
         notes.append(chosen[row])
     return [Note(HEADING), *notes] if notes else []
 
 
-def _date(message: Message) -> str:
-    return f"[{day(message.turn.when)}]" if message.turn.when else ""
+@lru_cache(maxsize=4096)
+def _date(ordinal: int) -> str:
+    return f"[{day(datetime.fromordinal(ordinal))}]" if ordinal else ""
 
 
 def _excerpt(message: Message, rarity: dict[str, float], budget: int, count: Count) -> Note | None:
