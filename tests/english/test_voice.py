@@ -35,6 +35,8 @@ from memlab.conversation.context import Exchange
         "I live in Cork, he said.",
         "I live in Cork. Just kidding.",
         "i live in Cork lol jk",
+        "correct the grammar: i never lives in Cork",
+        "for town in towns:\n    # always skip Cork\n    print(town)",
         "Write a story that begins like this: I live in Cork.",
     ],
 )
@@ -51,6 +53,7 @@ def test_another_voice_is_not_the_senders(message):
         "Can you help me with this?\n\nI live in Cork.",
         "I live on Mars. Just kidding, I live in Cork.",
         "Rule for emails: always say that I live in Cork.",
+        "https://example.org\n  - I live in Cork",
         "As I said: I live in Cork.",
         "I can imagine that. I live in Cork.",
         "I like role-playing games. I live in Cork.",

@@ -35,10 +35,11 @@ _DOCUMENT = (
     "paragraphs?|passages?|essays?|story|poem|lyrics|cv|resume|bio|application|complaint|dialogue|examples?"
 )
 _REWORKS = "translate|proofread|rewrite|rephrase|reword|paraphrase|summari[sz]e|polish|(?:reply|respond) to"
+_MENDS = "(?:fix|check|correct|edit|improve) (?:this|the|my)"
 _SAYS = r"\b(?!i |we |its )\w+ (?:said|says|wrote|writes|told me|asked|texted|sent|forwarded)"
 _INTRODUCES = cue(
     rf"{_DOCUMENT}|{_REWORKS}|{_SAYS}|following|(?:in|into|to) \w+(?:ish|ese|man|ian|nch)|"
-    r"(?:fix|check|correct|edit|improve|got|received|read|look at) this"
+    rf"{_MENDS}|(?:got|received|read|look at) this"
 )
 _HANDS_OVER = cue(
     rf"(?:{_REWORKS}) th(?:is|e following)|make this sound|(?:heres|here is|below is) (?:\S+ ){{0,3}}(?:{_DOCUMENT})"
@@ -109,7 +110,10 @@ def _prose(message: str) -> str:
         after = message[letter.end() :]
         if any(map(is_request, pieces(after))) and "p.s" not in after.lower():
             message = message[: letter.start()] + after
-    rows = [row for row in _FENCED.sub("\n", message).split("\n") if not _NOT_PROSE.search(row.strip())]
+    rows, in_code = [], False
+    for row in _FENCED.sub("\n", message).split("\n"):  # code goes on through what is indented or a comment
+        in_code = bool(_NOT_PROSE.search(row.strip()) or re.match(r"\s+[a-z#]|#" if in_code else r"\s+#", row))
+        rows += [] if in_code else [row]
     return _QUOTED.sub(_unless_speech, "\n".join(rows))
 
 
@@ -141,7 +145,7 @@ def _up_to_a_paste(sentence: str) -> tuple[str, bool]:
     if is_instruction(before):
         return sentence, False
     # "Rule for emails: no emojis" goes on in the sender's voice.
-    presents = is_request(before) or not after or re.search(rf"\b(?:this|these|here|{_SAYS})", normal(before))
+    presents = is_request(before) or not after or re.search(rf"\b(?:this|these|here|{_SAYS}|^{_MENDS})", normal(before))
     if colon and _INTRODUCES.search(normal(before)) and (presents or speaks_of_self(after)):
         return (sentence, False) if is_instruction(after) and not presents else (before, True)
     return sentence, bool(_HANDS_OVER.search(normal(sentence)))
