@@ -1,9 +1,9 @@
 """How often the keyless chat quotes the right line first, when asked about its user.
 
-    python -m benchmarks.keyless_chat [dev|test] [STRATEGY ...]
+    python -m benchmarks.keyless_chat [dev|test|casual] [STRATEGY ...]
 
 Each person introduces themselves, presses New session, and asks. The messages are model-written. `dev` was used to
-write the rules, and `test` was written afterwards. A question whose answer is null was never answered in the chat.
+write the rules, and the others were written afterwards. A question whose answer is null was never answered.
 """
 
 import sys

@@ -314,3 +314,80 @@ test:
       how do i take my coffee?: black
       do i have kids?: null
       what's my favourite song?: null
+casual:
+- says:
+  - hiya im priya, 20, doing pharmacy at bradford
+  - im allergic to peanuts n shellfish
+  - my dog is called biscuit
+  - i work at zara on saturdays
+  - i play netball on tuesdays
+  - my bf is called omar
+  - i live in shipley with my parents
+  - my fave film is shrek 2
+  - i speak urdu n punjabi
+  - my bday is 4th march
+  - i drive a corsa
+  - i cant stand coriander
+  - my exam is on the 12th of may
+  - i have two little brothers
+  asks:
+    whats my name: priya
+    how old am i: '20'
+    what do i study: pharmacy
+    which uni am i at: bradford
+    what cant i eat: peanuts
+    whats my dog called: biscuit
+    where do i work: zara
+    what sport do i play: netball
+    whos my boyfriend: omar
+    who is omar: omar
+    where do i live: shipley
+    who do i live with: parents
+    fave movie?: shrek
+    what languages do i speak: urdu
+    whens my birthday: march
+    what car have i got: corsa
+    what food do i hate: coriander
+    when is my exam: 12th
+    do i have any siblings: brothers
+    do u know my name: priya
+    whats my cats name: null
+    whats my mums name: null
+- says:
+  - yo its kofi
+  - im 23
+  - from accra originally but im in glasgow now
+  - im doing a masters in data science
+  - got a cat called mochi
+  - my sister ama is a doctor
+  - i support arsenal
+  - im vegan
+  - i go climbing most weekends
+  - my student number is 2841937
+  - im scared of flying
+  - i wake up at 6 every day
+  - my supervisor is dr reid
+  - i want to work in fintech
+  asks:
+    who am i: kofi
+    my age?: '23'
+    where am i from: accra
+    what city am i in: glasgow
+    what am i studying: data science
+    do i have pets: mochi
+    what does my sister do: doctor
+    whats my sisters name: ama
+    what team do i support: arsenal
+    do i eat meat: vegan
+    what do i do at the weekend: climbing
+    whats my student number: '2841937'
+    what am i afraid of: flying
+    what time do i get up: '6'
+    whos my supervisor: reid
+    what job do i want: fintech
+    remind me what my cat is called: mochi
+    tell me my name: kofi
+    am i vegan: vegan
+    what are my hobbies: climbing
+    whats my phone number: null
+    what car do i drive: null
