@@ -35,7 +35,7 @@ def lines_in(text: str) -> frozenset[str]:
 
 
 @dataclass(eq=False)
-class Source:
+class LogEntry:
     """A message or a call."""
 
     step: int
@@ -52,7 +52,9 @@ class Source:
 
 @dataclass(eq=False)
 class Part:
-    source: Source
+    """A sentence, a field or a block of lines, which is sent or left out as one."""
+
+    entry: LogEntry
     number: int
     kind: Kind
     piece: CallPiece
@@ -70,12 +72,12 @@ class WorkLog:
 
     def __init__(self, count: Count) -> None:
         self._count = count
-        self._latest: dict[str, Source] = {}
+        self._latest: dict[str, LogEntry] = {}
         self._read: set[str] = set()
-        self.steps: list[list[Source]] = []
+        self.steps: list[list[LogEntry]] = []
         self.steps_before = [0]
         """For each exchange, and for the next."""
-        self.about: defaultdict[str, list[Source]] = defaultdict(list)
+        self.about: defaultdict[str, list[LogEntry]] = defaultdict(list)
         """The calls that have a value among their subjects."""
         self.things: set[str] = set()
         """The values that were a whole argument, as a file is and a word of a command is not."""
@@ -91,44 +93,44 @@ class WorkLog:
 
     def _message(self, step: Exchange, kind: Kind, speaker: str, text: str) -> None:
         if text:
-            source = Source(len(self.steps) - 1, step.position, speaker)
-            self.steps[-1].append(source)
+            entry = LogEntry(len(self.steps) - 1, step.position, speaker)
+            self.steps[-1].append(entry)
             pieces = [piece for row in text.splitlines(keepends=True) for piece in passages(row, _SENTENCE_LENGTH)]
-            self._take(source, kind, [CallPiece(piece) for piece in pieces if piece.strip()])
+            self._take(entry, kind, [CallPiece(piece) for piece in pieces if piece.strip()])
 
     def _call(self, step: Exchange, call: ToolCall) -> None:
         title = heading(call)
-        source = Source(len(self.steps) - 1, step.position, title, values_in(title))
-        self.steps[-1].append(source)
-        for subject in source.subjects:
-            self.about[subject].append(source)
+        entry = LogEntry(len(self.steps) - 1, step.position, title, values_in(title))
+        self.steps[-1].append(entry)
+        for subject in entry.subjects:
+            self.about[subject].append(entry)
             if subject in call.args.values():
                 self.things.add(subject)
         if not call.failed:
             if earlier := self._latest.get(same := f"{call.name} {call.args}"):
                 earlier.superseded = True
-            self._latest[same] = source
+            self._latest[same] = entry
         arguments = argument_pieces(call)
         unread = [pieces for pieces in arguments if not self._was_read(pieces)]
         # Beside a new text, one that was read before is what it replaces.
         for pieces in unread or arguments[-1:]:
-            self._take(source, "argument", pieces)
-        self._take(source, "result", result_pieces(call))
-        self._read.update(text for part in source.parts for text in part.lines)
+            self._take(entry, "argument", pieces)
+        self._take(entry, "result", result_pieces(call))
+        self._read.update(text for part in entry.parts for text in part.lines)
 
     def _was_read(self, pieces: list[CallPiece]) -> bool:
         lines = lines_in("".join(piece.text for piece in pieces))
         return bool(lines) and lines <= self._read
 
-    def _take(self, source: Source, kind: Kind, pieces: list[CallPiece]) -> None:
+    def _take(self, entry: LogEntry, kind: Kind, pieces: list[CallPiece]) -> None:
         record: list[Part] = []
         made: dict[CallPiece | None, Part] = {}
         for piece in pieces:
             text, is_field = piece.text, piece.value is not None
             is_code = kind in ("argument", "result") and "\n" in text
             part = made[piece] = Part(
-                source,
-                len(source.parts),
+                entry,
+                len(entry.parts),
                 kind,
                 piece,
                 tokens=self._count(line(text.rstrip())),
@@ -139,6 +141,6 @@ class WorkLog:
                 head=made.get(piece.head),
             )
             record.append(part)
-            source.parts.append(part)
-            source.values.setdefault(kind, set()).update(part.values)
-            source.tokens += part.tokens
+            entry.parts.append(part)
+            entry.values.setdefault(kind, set()).update(part.values)
+            entry.tokens += part.tokens

@@ -6,7 +6,7 @@ from math import exp, log
 
 from memlab.conversation.steps import Situation
 from memlab.memory.store.call_parts import CODE
-from memlab.memory.store.work_log import Kind, Part, Source, WorkLog, values_in, words_in
+from memlab.memory.store.work_log import Kind, LogEntry, Part, WorkLog, values_in, words_in
 
 STEPS_IN_VIEW = 60
 """Of older steps, only calls about a value that is still in use are looked at."""
@@ -42,21 +42,21 @@ class Focus:
         """1 for a value that is in use just now, fading with the steps since."""
         self._uses: dict[Kind, dict[str, float]] = {kind: {} for kind in USED}
         self._ages: dict[str, int] = {}
-        self._sources: Counter[str] = Counter()
-        in_view = [source for step in work.steps[max(now - STEPS_IN_VIEW, 0) :] for source in step]
-        for source in in_view:
-            for kind, values in source.values.items():
-                self._note(kind, values, now - source.step)
-            self._note("argument", source.subjects, now - source.step)
-            self._sources.update(set().union(*source.values.values()))
+        self._entries: Counter[str] = Counter()
+        in_view = [entry for step in work.steps[max(now - STEPS_IN_VIEW, 0) :] for entry in step]
+        for entry in in_view:
+            for kind, values in entry.values.items():
+                self._note(kind, values, now - entry.step)
+            self._note("argument", entry.subjects, now - entry.step)
+            self._entries.update(set().union(*entry.values.values()))
         call_lines = situation.step.call_lines if situation.step else []
         calls = " ".join(call.rstrip()[:_LONGEST_CALL] for call in call_lines)
         self._told, self._passed = values_in(situation.said), values_in(calls)
         self._note("user", self._told, 0)
         self._note("argument", self._passed, 0)
-        older = (source for value in self._heat for source in work.about.get(value, [])[-STEPS_IN_VIEW:])
-        current = {source for source in (*in_view, *older) if not source.superseded}
-        self.sources = sorted(current, key=lambda s: (-self._odds(s), -s.step, work.steps[s.step].index(s)))
+        older = (entry for value in self._heat for entry in work.about.get(value, [])[-STEPS_IN_VIEW:])
+        current = {entry for entry in (*in_view, *older) if not entry.superseded}
+        self.entries = sorted(current, key=lambda s: (-self._odds(s), -s.step, work.steps[s.step].index(s)))
         """The likeliest first, without the calls that have been made again since."""
 
     def value_chances(self, parts: Sequence[Part], known: Collection[str]) -> dict[str, float]:
@@ -64,7 +64,7 @@ class Focus:
         for record in (part.record for part in parts if part is part.record[-1]):
             values = sorted({value for part in record for value in part.values})
             heat = sum(self._heat.get(value, 0) for value in values)
-            named = NAMED * bool(record[0].source.subjects & self._told)
+            named = NAMED * bool(record[0].entry.subjects & self._told)
             for value in (value for value in values if value not in known):
                 others = (heat - self._heat.get(value, 0)) / max(len(values) - 1, 1)
                 company[value] = max(company.get(value, 0), COMPANY * others + named)
@@ -75,11 +75,11 @@ class Focus:
     def text_chances(self, parts: Sequence[Part]) -> dict[Part, float]:
         shared = {part: sorted(part.words & self._words) for part in parts}
         holders = Counter(word for words in shared.values() for word in words)
-        of_source = {source: self._odds(source) for source in {part.source for part in parts}}
+        of_entry = {entry: self._odds(entry) for entry in {part.entry for part in parts}}
         chances = {}
         for part, words in shared.items():
             match = log(1 + sum(log((len(parts) + 1) / holders[word]) for word in words))
-            odds = of_source[part.source] + WORDS * match + ONE_LINE * (len(part.lines) < 2 and part.kind != "user")
+            odds = of_entry[part.entry] + WORDS * match + ONE_LINE * (len(part.lines) < 2 and part.kind != "user")
             chances[part] = part.tokens / BLOCK_TOKENS / (1 + exp(-odds))
         return chances
 
@@ -90,9 +90,9 @@ class Focus:
                 self._heat[value] = 1 / (1 + age / HALF_AT)
                 uses[value] = min(uses.get(value, 0) + self._heat[value], _MOST_USES)
 
-    def _odds(self, source: Source) -> float:
-        odds = TEXT - TEXT_AGE * log(1 + self._now - source.step)
-        things = source.subjects & self._things
+    def _odds(self, entry: LogEntry) -> float:
+        odds = TEXT - TEXT_AGE * log(1 + self._now - entry.step)
+        things = entry.subjects & self._things
         if things:
             odds += THING + IN_USE * max(self._heat.get(value, 0) for value in things)
             odds += NAMED * bool(things & (self._told | self._passed))
@@ -100,5 +100,5 @@ class Focus:
 
     def _value_odds(self, value: str) -> float:
         odds = sum(weight * self._uses[kind].get(value, 0) for kind, weight in USED.items())
-        odds += IS_CODE * bool(CODE.search(value)) + REPEATED * log(1 + self._sources[value])
+        odds += IS_CODE * bool(CODE.search(value)) + REPEATED * log(1 + self._entries[value])
         return odds - VALUE_AGE * log(1 + self._ages.get(value, STEPS_IN_VIEW))

@@ -10,7 +10,7 @@ from memlab.conversation.context import Count, Note, line, notes_tokens
 from memlab.conversation.labels import labelled
 from memlab.conversation.steps import Situation
 from memlab.memory.store.passages import GAP
-from memlab.memory.store.work_log import Part, Source, WorkLog, lines_in, values_in
+from memlab.memory.store.work_log import LogEntry, Part, WorkLog, lines_in, values_in
 from memlab.memory.strategies.parts.fused_focus import Focus
 
 HEADING = "Excerpts of the work so far:"
@@ -19,7 +19,7 @@ SHARED_HEADING = 0.5
 VALUES_IN_BLOCKS = 0.1
 """Most figures and names in a block of lines are there by the way."""
 _LOOKED_AT, _LOOKED_AT_LEAST = 4, 10_000
-"""The tokens of the likeliest sources that are weighed: so many times the room, and so many more."""
+"""The tokens of the likeliest entries that are weighed: so many times the room, and so many more."""
 
 
 @dataclass
@@ -36,7 +36,7 @@ class Known:
     def add(self, parts: Iterable[Part]) -> None:
         for part in parts:
             self.parts.add(part)
-            self.values |= part.values | part.source.subjects
+            self.values |= part.values | part.entry.subjects
             self.lines |= part.lines
 
 
@@ -47,13 +47,13 @@ class WorkingSet:
         self._work, self._known, self._room, self._count = work, known, room, count
         focus, left = Focus(work, situation), _LOOKED_AT * room + _LOOKED_AT_LEAST
         self._parts: list[Part] = []
-        for source in focus.sources:
-            self._parts += source.parts
-            if (left := left - source.tokens) <= 0:
+        for entry in focus.entries:
+            self._parts += entry.parts
+            if (left := left - entry.tokens) <= 0:
                 break
         self._values, self._texts = focus.value_chances(self._parts, known.values), focus.text_chances(self._parts)
         self._taken: dict[Part, None] = {}
-        self._opened: set[tuple[Source, str]] = set()
+        self._opened: set[tuple[LogEntry, str]] = set()
 
     def notes(self) -> list[Note]:
         """Give the best parts that fit, oldest first."""
@@ -87,16 +87,16 @@ class WorkingSet:
 
     def _heading_tokens(self, part: Part) -> int:
         headings = {
-            "": f"{part.source.heading}:",
+            "": f"{part.entry.heading}:",
             **({part.piece.label: f"{part.piece.label}:"} if part.piece.label else {}),
         }
-        return sum(self._count(text) for label, text in headings.items() if (part.source, label) not in self._opened)
+        return sum(self._count(text) for label, text in headings.items() if (part.entry, label) not in self._opened)
 
     def _worth(self, part: Part) -> float:
         parts, known = self._with_heads(part), self._known
         new = {value for each in parts for value in each.values} - known.values
         gain = self._chance(new) * (VALUES_IN_BLOCKS if len(part.lines) > 1 else 1)
-        gain += SHARED_HEADING * self._chance(part.source.subjects - known.values - new)
+        gain += SHARED_HEADING * self._chance(part.entry.subjects - known.values - new)
         unseen = sum(map(len, part.lines - known.lines)) / sum(map(len, part.lines)) if part.lines else 1
         tokens = sum(each.tokens for each in parts) + SHARED_HEADING * self._heading_tokens(part)
         return (gain + unseen * self._texts[part]) / (tokens + 1)
@@ -107,14 +107,14 @@ class WorkingSet:
     def _take(self, parts: list[Part]) -> None:
         self._taken |= dict.fromkeys(parts)
         self._known.add(parts)
-        self._opened |= {(part.source, label) for part in parts for label in ("", part.piece.label)}
+        self._opened |= {(part.entry, label) for part in parts for label in ("", part.piece.label)}
 
     def _written(self) -> list[Note]:
         steps = self._work.steps
-        ordered = sorted(self._taken, key=lambda p: (p.source.step, steps[p.source.step].index(p.source), p.number))
+        ordered = sorted(self._taken, key=lambda p: (p.entry.step, steps[p.entry.step].index(p.entry), p.number))
         notes = [
-            Note(labelled(source.heading, "".join(_joined(parts)).rstrip()), (source.position,))
-            for source, parts in groupby(ordered, lambda part: part.source)
+            Note(labelled(entry.heading, "".join(_joined(parts)).rstrip()), (entry.position,))
+            for entry, parts in groupby(ordered, lambda part: part.entry)
         ]
         return [Note(HEADING), *notes] if notes else []
 
