@@ -113,14 +113,23 @@ def canonical(text: str) -> str:
     """Give lower-case words with one spelling per number: `$1,200.50` and `Twenty-one` become `1200.5` and `21`."""
     if text.isascii() and not _HAS_A_FIGURE(text) and _NUMBER_WORDS.keys().isdisjoint(plain := words(text)):
         return " ".join(plain)
+    return " ".join(_in_digits(words(_with_plain_figures(text))))
+
+
+def _with_plain_figures(text: str) -> str:
+    """Part each figure from its unit, and spell out `%`, `k`, `M` and `bn`."""
     text = re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", text).replace("%", " percent ")
     text = re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", text)
     text = re.sub(r"(?<=\d)([kK]|M|bn)\b", lambda found: f" {_SUFFIXES[found[1].lower()]}", text)
     text = re.sub(r"([$£€][\d.]+)m\b", r"\1 million", text)
-    text = re.sub(r"(?<=\d)(?=[^\W\d_])", " ", text)
+    return re.sub(r"(?<=\d)(?=[^\W\d_])", " ", text)
+
+
+def _in_digits(found: list[str]) -> list[str]:
+    """Write each number among the words in digits, as one word."""
     out: list[str] = []
     spelt = False  # whether the last word was a number in letters, which the next may continue
-    for word in words(text):
+    for word in found:
         number = _NUMBER_WORDS.get(word)
         may_go_on = out and (number or word in _SCALES)
         last = float(out[-1]) if may_go_on and re.fullmatch(r"\d{1,15}(\.\d+)?", out[-1], re.ASCII) else None
@@ -133,7 +142,7 @@ def canonical(text: str) -> str:
         else:
             out.append(word.rstrip("0").rstrip(".") if "." in word and re.fullmatch(r"\d+\.\d+", word) else word)
         spelt = number is not None or (spelt and word in _SCALES)
-    return " ".join(out)
+    return out
 
 
 def _digits(number: float) -> str:

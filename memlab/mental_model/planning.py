@@ -87,16 +87,20 @@ class Planner:
         certainty = max([candidate.certainty, *(held[old].certainty for old in verdicts)])
         gone = {old: verdict.why for old, verdict in verdicts.items() if verdict.removes}
         doubts = tuple((old, verdict.why) for old, verdict in verdicts.items() if old not in gone)
-        # What an earlier candidate would have added is not added, but what that would have replaced still goes.
-        for earlier in [change for change in plan.changes if change.new in gone]:
-            plan.changes.remove(earlier)
-            plan.leave_out(earlier, gone.pop(earlier.entry))
-            gone |= {earlier.old: earlier.why} if earlier.old else {}
+        self._withdraw(plan, gone)
         replaced = new if new in gone else next(iter(gone), None)
         plan.changes += [replace(added, old=old, new=None, why=why) for old, why in gone.items() if old != replaced]
         if replaced != new:  # or else the user has come back to what the file says
             why = gone[replaced] if replaced else ""
             plan.changes.append(replace(added, old=replaced, new=new, why=why, doubts=doubts, certainty=certainty))
+
+    def _withdraw(self, plan: Revision, gone: dict[Entry, str]) -> None:
+        """Leave out the planned entries that are in `gone`. What they would have replaced still goes."""
+        for earlier in [change for change in plan.changes if change.new in gone]:
+            plan.changes.remove(earlier)
+            plan.leave_out(earlier, gone.pop(earlier.entry))
+            if earlier.old:
+                gone[earlier.old] = earlier.why
 
     def _held_after(self, plan: Revision) -> dict[Entry, Change]:
         """Give each entry that the file would hold after the plan so far, with its date and its certainty."""

@@ -20,7 +20,7 @@ POLL_SECONDS = 0.4
 _PATIENCE_SECONDS = 2  # most of the built-in engine's jobs end sooner, and need no progress bar
 
 
-class Job(Protocol):
+class Runnable(Protocol):
     """Long work that tells its progress and can be stopped, as a sweep or a benchmark does."""
 
     @property
@@ -48,7 +48,7 @@ def start(
     return started
 
 
-def start_job(slot: str, job: Job, about: object) -> Task[object]:
+def start_job(slot: str, job: Runnable, about: object) -> Task[object]:
     return start(slot, job.execute, lambda: job.progress, job.cancel, about)
 
 

@@ -103,7 +103,7 @@ def paid_job(
     about: object,
     label: str,
     estimate: Callable[[str], object],
-    job: Callable[[Engine], background.Job],
+    job: Callable[[Engine], background.Runnable],
     show: Callable[[Any], bool],
     bill: Bill | None = None,
 ) -> None:

@@ -71,7 +71,7 @@ def _followed(slot: str, wanted: object, start: Callable[[list[RunRecord]], RunH
         warn(*problems(Results.of(record)), run.error)
         can_go_on = not (record.clean or _needs_its_own_model(record, slot))
         if can_go_on and st.button("Run what is missing", key=f"again:{slot}", icon=":material/replay:"):
-            slots[slot] = state.Held(run, ())
+            slots[slot] = state.Slot(run, ())
             st.rerun()
     return record
 

@@ -74,13 +74,13 @@ class Offer:
     """The page is not to be drawn again unasked: Streamlit can lose an upload that begins just as a rerun does."""
 
 
-class Held(NamedTuple):
+class Slot(NamedTuple):
     value: Any
     about: Any
     """What it was made from. It is out of date once that has changed."""
 
 
-class Slots(dict[str, Held]):
+class Slots(dict[str, Slot]):
     """This tab's computed values, background tasks and runs, each under the name of its slot."""
 
 
@@ -198,7 +198,7 @@ def hold(slot: str, work: Task[Any] | RunHandle, about: object) -> None:
     earlier = of(Slots).get(slot)
     if earlier and earlier.value is not work and earlier.value.cancel and not earlier.value.done:
         earlier.value.cancel()
-    of(Slots)[slot] = Held(work, about)
+    of(Slots)[slot] = Slot(work, about)
     work.wait(_GLANCE_SECONDS)
 
 
@@ -206,7 +206,7 @@ def remembered(slot: str, about: object, make: Callable[[], T]) -> T:
     """Give `make()`, which is called again only when `about` changes."""
     slots = of(Slots)
     if slot not in slots or slots[slot].about != about:
-        slots[slot] = Held(make(), about)
+        slots[slot] = Slot(make(), about)
     value: T = slots[slot].value
     return value
 
