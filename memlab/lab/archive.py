@@ -190,15 +190,15 @@ def _discard_replies(key: str) -> None:
     """Remove what a model wrote for this run from the journals, which keep it so that the run can be resumed."""
     try:
         record = load(key)
-    except MemlabError:
-        return
-    owners = [result.key for result in record.results]
+        owners, probe_journal = [result.key for result in record.results], record.probe_journal
+    except MemlabError:  # for a damaged record, its label must do
+        owners, probe_journal = [owner for run in past_runs() if run.key == key for owner in run.results], ""
     for path in totals_folder().glob("*.json"):
         if path.name.partition(".")[0] in owners:
             path.unlink(missing_ok=True)
     for path in (home() / "journal").glob("*.jsonl"):
         with suppress(FileNotFoundError):
-            if path.stem == record.probe_journal or path.stem.startswith(f"{key}-"):
+            if path.stem == probe_journal or path.stem.startswith(f"{key}-"):
                 path.unlink()
             elif (content := path.read_bytes()) and any(f'"{owner}:'.encode() in content for owner in owners):
                 Journal(path).discard(owners)
@@ -226,6 +226,11 @@ def delete_all() -> None:
     delete(*filter(PLAIN_NAME.fullmatch, stems))
     remove_leftovers(home() / "runs")
     folders.remove_all()
+
+
+def is_empty() -> bool:
+    """Say whether there is nothing to delete. A run that was killed is not listed, but may have left its replies."""
+    return not any(any(folder.glob("*")) for folder in (home() / "runs", home() / "journal", totals_folder()))
 
 
 def totals_folder() -> Path:

@@ -37,9 +37,7 @@ def toolbar(runs: list[PastRun]) -> list[PastRun]:
         )
         if st.button("Open a record", icon=":material/upload:", help="A run that was downloaded as JSON"):
             _open_a_record()
-        if st.button(
-            "Delete all", icon=":material/delete_sweep:", disabled=not (runs or archive.totals_folder().exists())
-        ):
+        if st.button("Delete all", icon=":material/delete_sweep:", disabled=archive.is_empty()):
             _confirm_deleting(runs, everything=True)
     terms = (query or "").casefold().split()
     return [run for run in runs if all(term in _searched(run) for term in terms)]

@@ -89,6 +89,11 @@ def test_a_lead_is_called_only_when_the_paired_test_allows(count, verdict):
     assert bench_verdict(results)[1].startswith(verdict)
 
 
+def test_no_leader_is_named_when_nothing_was_delivered():
+    results = Bench(chats(2), ["none", "window:turns=0"], UNASKED).execute()
+    assert bench_verdict(results)[0].startswith("No strategy delivered any of the ")
+
+
 def test_the_ranking_is_never_by_evidence_recall():
     results = Bench(chats(2), ["window", "summary"], UNASKED, pricing=Pricing("no-such-model")).execute()
     for row in totals(results)[1].deciding:

@@ -124,6 +124,9 @@ def test_deleting_an_unfinished_paid_run_leaves_none_of_its_replies(home, tmp_pa
     archive.delete(archive.past_runs()[0].key)
     assert holding(b"zebra") == []
     assert any(path.parent.name == "journal" for path in holding(b"giraffe")), "the other run can still be resumed"
+    (home / "runs" / f"{archive.past_runs()[0].key}.json").write_bytes(b"{")
+    archive.delete(archive.past_runs()[0].key)
+    assert holding(b"giraffe") == []
 
 
 def test_a_released_benchmark_result_opens_whole(home):

@@ -1,6 +1,8 @@
 from pydantic_ai.messages import ModelMessagesTypeAdapter
 
+from memlab.agent.chat import chats
 from memlab.base.settings import home
+from memlab.lab.inspection.privacy import UserData
 from memlab.mental_model import library
 from tests.long_term import files_holding
 from tests.pages.visit import Visit
@@ -85,6 +87,14 @@ def test_a_reopened_chat_reads_and_teaches_its_own_mental_model():
     visit.sidebar.choose("Mental model", "Other")
     say(visit.reload(), "Always use metric units.")
     assert "metric" in other.file.peek().text and "metric" not in own.file.peek().text
+
+
+def test_erasing_a_user_everywhere_takes_their_damaged_chats_and_nobody_elses():
+    for user_id in ("default", "zoë"):
+        chats.save(chat := chats.new_chat(["window"], user_id=user_id))
+        (chat.folder / "chat.json").write_bytes((chat.folder / "chat.json").read_bytes()[:150])
+    UserData("default", [], everywhere=True).erase()
+    assert list(home().glob("chats/*")) == chats.folders_of("zoë") == [chat.folder]
 
 
 def test_nothing_that_is_pressed_brings_an_erased_user_back():

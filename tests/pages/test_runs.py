@@ -2,6 +2,7 @@ import csv
 import json
 
 import pytest
+from pydantic_ai.messages import ModelResponse, TextPart
 
 from memlab.engine.engine import Engine
 from memlab.lab import archive
@@ -9,6 +10,7 @@ from memlab.lab.play.record import Settings
 from memlab.lab.play.run import Run
 from memlab.lab.probes.generated import with_probes
 from memlab.models.connection import Connection
+from memlab.models.journal import Journal
 from tests.bench.test_bench import chat
 from tests.helpers import played, totals_of
 from tests.lab.conversations import conversation
@@ -63,3 +65,10 @@ def test_what_is_missing_from_a_real_models_run_is_never_run_on_the_built_in_eng
     visit = Visit("/runs").press("Open")
     assert "This run was made with gpt-4o. Connect that model" in visit.text
     assert not visit.widgets("Run what is missing") and [run.model for run in archive.past_runs()] == ["gpt-4o"]
+
+
+def test_delete_all_takes_the_replies_of_a_run_that_was_killed_before_it_was_listed(home):
+    assert Visit("/runs").widget("Delete all").disabled
+    Journal(home / "journal" / "killed.jsonl").add("key", ModelResponse([TextPart("A zebra.")]))
+    Visit("/runs").press("Delete all").press("Delete for good")
+    assert not list(home.glob("journal/*"))

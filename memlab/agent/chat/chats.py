@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
+from pydantic_core import to_json
 
 from memlab.agent.reply import Reply
 from memlab.agent.setup import AgentSetup, Switches
@@ -269,6 +270,13 @@ def list_chats(user_id: str | None = None) -> list[ChatLabel]:
             found.append(_label(path, about.st_mtime_ns, about.st_size))
     mine = [label for label in found if user_id in (None, label.user_id)]
     return sorted(mine, key=lambda label: label.changed, reverse=True)
+
+
+def folders_of(user_id: str) -> list[Path]:
+    """Find all of a user's chats by the start of their files, so that erasing misses none that cannot be read."""
+    own = b'"user_id":' + to_json(user_id)
+    starts = {path: path.read_bytes().partition(b'"changed":')[0] for path in (home() / "chats").glob(f"*/{_FILE}")}
+    return [path.parent for path, start in starts.items() if own in start]
 
 
 @lru_cache(maxsize=1000)

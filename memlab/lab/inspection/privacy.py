@@ -14,6 +14,7 @@ from memlab.lab.inspection.inspector import Inspector, ListedItem, drop_caches
 from memlab.lab.inspection.sources import PastMemory, RunOrChat
 from memlab.memory import forgetting
 from memlab.memory.forgetting import Found, Holder, Plan
+from memlab.memory.runtime import pool
 from memlab.memory.store import folders
 from memlab.memory.strategies.parts.learned import Learned
 from memlab.mental_model import library
@@ -76,6 +77,8 @@ class UserData:
         for chat in chats.list_chats(self.user_id):
             if self.everywhere or chat.id in (memory.chat_id for memory in memories):
                 jobs.delete(chat.id)
+        for folder in chats.folders_of(self.user_id) if self.everywhere else []:  # those that are damaged
+            pool.discard(folder)
         library.erase_user(self.user_id, models)
         for folder in (memory.folder for memory in memories if not memory.chat_id):
             try:

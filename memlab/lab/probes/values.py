@@ -59,7 +59,12 @@ def holds_value(pieces: Sequence[Note], value: str, meaning: frozenset[str]) -> 
 
 def holds_line(quoted: str, text: str) -> bool:
     """Tell whether the text holds the line, as it is or escaped as in a call's arguments."""
-    return quoted in text or json.dumps(quoted, ensure_ascii=False)[1:-1] in text
+    return quoted in text or ((escaped := _escaped(quoted)) != quoted and escaped in text)
+
+
+@lru_cache(maxsize=1000)
+def _escaped(quoted: str) -> str:
+    return json.dumps(quoted, ensure_ascii=False)[1:-1]
 
 
 def words_beside(

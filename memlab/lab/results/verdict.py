@@ -261,5 +261,7 @@ def _leader(bound: list[Total], verb: str) -> str:
     level = [total.name for total in bound if total.headline.hits == best.headline.hits]
     if len(bound) == 1:
         return f"{best.name} {verb} these {best.probe_noun}: {best.headline.in_full()}."
+    if not best.headline.hits:
+        return f"No strategy {verb} any of the {best.headline.total:,} {best.probe_noun}."
     who = f"{listed(level)} each" if len(level) > 1 else best.name
     return f"{who} {verb} the most {best.probe_noun}: {best.headline.in_full()}."
