@@ -24,6 +24,7 @@ with st.container(gap="xsmall"):
         play(record, view)
         end_page()
     first_glance.advice(record)
+    first_glance.bill(record)
     few_probes = has_few_probes(record)
     in_place_of_bars = st.container(border=few_probes)
     first_glance.charts(record, scored=not few_probes)

@@ -71,7 +71,9 @@ def test_a_coding_agents_log_reaches_the_charts_a_missed_need_and_its_bill():
     visit = Visit("/?scenario=six-turns&s=full&s=window").press("Upload")
     assert has_charts(visit.upload(agent_session()).press("Compare on it"))
     assert "request %{x:,}" in visit.part("tokens").text
-    assert visit.text.index("sent with each request") < visit.text.index("Where the money goes")
+    titles = ("Where the money goes", "sent with each request", "The bill by tool")
+    order = [visit.text.index(title) for title in titles]
+    assert order == sorted(order)
     story = "At request 15 the agent passed src/tide_table.py to edit. It was last seen in turn 1, and was not in"
     assert story in visit.grid().press("Click a cell").dialog.choose("Strategy", "window").dialog.text
 

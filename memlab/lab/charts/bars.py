@@ -8,8 +8,8 @@ from plotly.colors import sample_colorscale
 
 from memlab.base.formatting import money, percent
 from memlab.builtin.asking import around_gap, is_gap
-from memlab.lab.bills.spending import HISTORY, MISSES, NEW, Spending
-from memlab.lab.charts.style import GREY, SHARES, Cell, bar_chart, dots, error_bars, grid, label, named
+from memlab.lab.bills.spending import Spending
+from memlab.lab.charts.style import GREY, SHARES, SPENT_ON, Cell, bar_chart, dots, error_bars, grid, label, named
 from memlab.lab.play.record import RunRecord
 from memlab.lab.play.strategy_result import StrategyResult
 from memlab.lab.probes.result import BLACK, LOOKS, state_of
@@ -24,7 +24,6 @@ _MOST_COLUMNS_WITH_WORDS = 7
 _PAST_THE_RING = 1.03  # a count written at 100% would lose its first digit under one
 _MOST_LINES, _LINE_PIXELS = 3, 18
 _SHADES = ["rgb(243, 246, 250)", "rgb(111, 177, 232)"]  # light throughout, so that dark text reads in either theme
-_SPENT_ON = {HISTORY: "#3B7DD8", NEW: "#2E9C78", MISSES: "#D9822B"}
 
 
 def cost_bars(found: list[Total]) -> go.Figure:
@@ -73,7 +72,7 @@ def spending_bars(spending: Spending) -> go.Figure:
             "x": [part.usd],
             "y": [list(groups).index(part.group)],
             "text": label(part.name),
-            "marker": {"color": _SPENT_ON.get(part.group, GREY), "line": {"color": "white", "width": 1}},
+            "marker": {"color": SPENT_ON.get(part.group, GREY), "line": {"color": "white", "width": 1}},
             "hovertext": f"{label(part.name) or part.group}: {label(money(part.usd))}",
             **inside,
         }

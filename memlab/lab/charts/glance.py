@@ -8,9 +8,10 @@ from html import escape
 
 import plotly.graph_objects as go
 
-from memlab.base.formatting import money
+from memlab.base.formatting import money, percent
 from memlab.base.statistics import Share
-from memlab.lab.charts.style import glyph
+from memlab.lab.bills.spending import Spending
+from memlab.lab.charts.style import GREY, SPENT_ON, glyph
 from memlab.lab.charts.tokens import token_growth
 from memlab.lab.play.record import RunRecord
 from memlab.lab.results.names import explanation, short_name
@@ -90,6 +91,16 @@ def cost(rows: list[Bar], named: bool = False) -> str:
         bar = _bar(row, [usd / dearest, again / dearest], amount, _about_cost(total))
         lines.append(_name(row) + bar if named else bar)
     return _table(lines, named)
+
+
+def bill(spending: Spending) -> str:
+    """Draw a log's bill as one strip, with a part for each group and a key below it."""
+    parts, key = "", ""
+    for group, usd in spending.groups.items():
+        share, colour = usd / spending.total, SPENT_ON.get(group, GREY)
+        parts += f'<i style="width:{share:.2%};background:{colour}"></i>'
+        key += f'<span><b style="color:{colour}">■</b> {group} {percent(share)}</span>'
+    return f'<div class="bill"><div>{parts}</div><div>{key}</div></div>'
 
 
 def tokens(record: RunRecord, rows: list[Bar]) -> go.Figure:

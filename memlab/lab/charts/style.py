@@ -8,10 +8,13 @@ import plotly.graph_objects as go
 
 from memlab.base.formatting import clipped
 from memlab.base.statistics import Share
+from memlab.lab.bills.spending import HISTORY, MISSES, NEW
 from memlab.lab.play.strategy_result import StrategyResult
 
 FONT_SIZE = 15
 GREY = "#8A8F98"
+SPENT_ON = {HISTORY: "#3B7DD8", NEW: "#2E9C78", MISSES: "#D9822B"}
+"""The colours of the parts of a bill that a memory can change. The other parts are grey."""
 LABEL_CHARACTERS = 26
 _DASHES = ("solid", "dash", "dot", "dashdot")
 _MARKERS_PER_LINE = 8

@@ -8,7 +8,6 @@ import streamlit as st
 from memlab.base.formatting import clipped, counted
 from memlab.builtin.routing import WHAT_A_MODEL_ADDS, WHAT_IT_IS
 from memlab.lab.bills.bill_check import bill_sentences
-from memlab.lab.bills.spending import where_the_money_goes
 from memlab.lab.charts.bars import fidelity_bars
 from memlab.lab.charts.curves import fidelity_against_cost
 from memlab.lab.charts.tokens import token_growth
@@ -20,7 +19,7 @@ from memlab.lab.results.totals import totals
 from memlab.lab.results.verdict import verdict
 from memlab.lab.second_opinions.resend import SAMPLE, Resending, resending_estimate
 from memlab.ui.compare import probes
-from memlab.ui.compare.state import kept, page, results_of, totals_of
+from memlab.ui.compare.state import kept, page, results_of, spending_of, totals_of
 from memlab.ui.shared import state
 from memlab.ui.shared.layout import show_chart, show_table
 from memlab.ui.shared.real_model import offer_local_model, paid_job
@@ -71,10 +70,9 @@ def bill(record: RunRecord) -> None:
     """Show where a log's money went, and its bill beside the replay."""
     if not record.bill:
         return
-    spending = kept("spending", record, lambda: where_the_money_goes([record], state.pricing()), answers=False)
     with st.container(border=True):
-        if spending:
-            show_spending(spending)
+        if spending := spending_of(record):
+            show_spending(spending, "The bill by tool and by cause")
         with st.expander("The bill, and how near memlab's replay comes"):
             st.markdown(plain(" ".join(bill_sentences(record.bill))))
 

@@ -14,7 +14,7 @@ from memlab.lab.results.totals import ANSWERED
 from memlab.lab.results.verdict import choice
 from memlab.lab.view import View
 from memlab.models.connection import BUILTIN
-from memlab.ui.compare.state import all_played, kept, results_of, totals_of
+from memlab.ui.compare.state import all_played, kept, results_of, spending_of, totals_of
 from memlab.ui.shared import state
 from memlab.ui.shared.layout import row, show_chart
 from memlab.ui.shared.results import show_warnings
@@ -35,6 +35,14 @@ def advice(record: RunRecord) -> None:
         if all_played(record):
             what, colon, why = kept("choice", record, lambda: choice(results_of(record))).partition(": ")
             st.markdown(f"**{plain(what)}:** {plain(why)}" if colon else plain(what))
+
+
+def bill(record: RunRecord) -> None:
+    """Show where a log's money went, in one strip, and how much of it a memory could save."""
+    if spending := spending_of(record):
+        with st.container(gap=None):
+            st.markdown(f"**Where the money goes.** {plain(spending.sentences()[0])}")
+            st.html(glance.bill(spending))
 
 
 def charts(record: RunRecord, scored: bool) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeVar
 
 from memlab.conversation.scenario import Scenario
+from memlab.lab.bills.spending import Spending, where_the_money_goes
 from memlab.lab.play.record import RunRecord
 from memlab.lab.results.totals import Results, Total, totals
 from memlab.ui.shared import state
@@ -66,3 +67,10 @@ def results_of(record: RunRecord) -> Results:
 
 def totals_of(record: RunRecord) -> list[Total]:
     return kept("totals", record, lambda: totals(results_of(record)))
+
+
+def spending_of(record: RunRecord) -> Spending | None:
+    """Give where the money went, for a log with a bill."""
+    if not record.bill:
+        return None
+    return kept("spending", record, lambda: where_the_money_goes([record], state.pricing()), answers=False)

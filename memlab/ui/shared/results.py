@@ -44,9 +44,9 @@ def download_size() -> str:
     return "" if model.present else f" ({model.download_mb} MB to download)"
 
 
-def show_spending(spending: Spending) -> None:
+def show_spending(spending: Spending, title: str = "Where the money goes") -> None:
     ceiling, _, *costliest = spending.sentences()
-    st.subheader("Where the money goes", anchor=False)
+    st.subheader(title, anchor=False)
     st.markdown(plain(ceiling))
     show_chart(spending_bars(spending), key="spending")
     for sentence in costliest:
