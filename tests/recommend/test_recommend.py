@@ -14,7 +14,7 @@ from memlab.lab.recommend.sweep import Goal, Sweep
 from memlab.lab.recommend.traffic import Traffic
 from memlab.lab.recommend.wording import verdict_of
 from memlab.lab.results.forgetting_curve import age_of, bands
-from memlab.models.encoders import OnnxEncoder
+from memlab.models.embeddings import SentenceModel
 from tests.helpers import played, scenario_of, scripted
 
 PRICE = Pricing("1/5")
@@ -60,8 +60,8 @@ def test_a_total_is_what_a_run_with_that_budget_gives():
 
 
 def test_a_sweep_embeds_each_text_once_and_leaves_nothing_behind(home, monkeypatch):
-    embedded, embed = [], OnnxEncoder.embed
-    monkeypatch.setattr(OnnxEncoder, "embed", lambda self, text: embedded.append(text) or embed(self, text))
+    embedded, embed = [], SentenceModel.embed
+    monkeypatch.setattr(SentenceModel, "embed", lambda self, text: embedded.append(text) or embed(self, text))
     advised(["vector"], [60, 125])
     assert len(embedded) == len(set(embedded)) > 20
     assert (archive.past_runs(), list((home / "stores").iterdir())) == ([], [])
