@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from benchmarks import agent_memory, speed
+from benchmarks import agent_memory, beside, speed
 
 ROOT = Path(__file__).parents[1]
 
@@ -32,6 +32,14 @@ def test_the_agents_memory_command_prints_each_part(monkeypatch, capsys):
     monkeypatch.setattr(agent_memory, "FULL_TURNS", 2)
     agent_memory.main(turns=3)
     assert len(capsys.readouterr().out.splitlines()) == 6
+
+
+def test_a_command_is_timed_in_the_other_checkout_too(tmp_path, capsys):
+    (tmp_path / "memlab").mkdir()
+    (tmp_path / "memlab" / "__init__.py").touch()
+    (tmp_path / "memlab" / "__main__.py").write_text("open(__file__ + '.ran', 'w'); print(sum(range(3_000_000)))")
+    beside.main(str(tmp_path), "--help")
+    assert "a ratio of" in capsys.readouterr().out and (tmp_path / "memlab" / "__main__.py.ran").exists()
 
 
 def test_the_locomo_command_rewrites_its_table(tmp_path):
