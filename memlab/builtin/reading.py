@@ -26,7 +26,7 @@ from memlab.builtin.english.sentences import clauses, pieces
 from memlab.builtin.english.vocabulary import PEOPLE, content_of, says_nothing
 from memlab.builtin.english.voice import PLAY_TURNS, in_role_play, own_words, two_people
 from memlab.builtin.english.wording import HEDGES, is_elliptical
-from memlab.builtin.extraction.claims import StatedFact, as_a_note, claims, people_named
+from memlab.builtin.extraction.claims import StatedFact, as_a_note, claims, has_one_value, people_named
 from memlab.builtin.extraction.lessons import Candidate, EntryKind, figures_in
 from memlab.builtin.extraction.remedies import confirmed_remedy
 from memlab.builtin.extraction.statements import (
@@ -125,8 +125,9 @@ def facts_in(memory: Statement, embedder: Embedder) -> list[StatedFact]:
     single = [fact for fact in found if fact.is_single]
     if memory.certainty < SURE or not _is_about_the_user(memory):
         may_matter = memory.certainty >= UNSURE or memory.chances["detail"] >= SURE
-        found = (single if may_matter else []) + people_named(text, embedder)
-    elif {clause for clause in clauses(text) if content_of(clause)} - {fact.clause for fact in found}:
+        changed = [fact for fact in single if has_one_value(fact.key) and memory.certainty and memory.gives_a_new_value]
+        found = (single if may_matter else changed) + people_named(text, embedder)
+    elif any(_says_more(clause, found) for clause in clauses(text)):
         note = text_of(memory) if points_back(text) else text
         found = [*single, as_a_note(note.rstrip("."), _FACT_TYPES.get(memory.lasting_kind, "profile"))]
     certainty = _HEDGED if HEDGES.search(normal(text)) else round(max(memory.certainty, SURE), 2)
@@ -239,6 +240,12 @@ def _as_an_answer(memory: Statement, embedder: Embedder) -> Statement:
                 answer = re.sub(r"(?i)^(?:it'?s|it is|that'?s|in|at) ", "", memory.text)
                 return statement_of(asked.expand(opening) + answer, embedder)
     return memory
+
+
+def _says_more(clause: str, facts: list[StatedFact]) -> bool:
+    """Say whether a clause tells what no fact holds, as "im priya, 20, doing pharmacy" does after its first comma."""
+    own = " ".join(f"{fact.key} {fact.value}" for fact in facts if fact.clause == clause)
+    return bool(content_of(clause.partition(", ")[2] if own else clause) - content_of(own))
 
 
 def _is_about_the_user(memory: Statement) -> bool:

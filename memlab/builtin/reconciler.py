@@ -237,7 +237,13 @@ def _by_keys(before: Wording, after: Wording, embedder: Embedder) -> Verdict | N
     if gone and (rest := _rest(before.said, gone)) != before.said:
         certain = gone == changed and all(has_one_value(claim.key) for claim in gone)
         return Verdict("replaces", NEW_VALUE if changed else WITHDRAWN, rest, if_alone=not certain)
-    return Verdict("doubt", OPPOSED) if rivals or gone else None
+    return Verdict("doubt", OPPOSED) if any([rivals, gone, _employers_differ(earlier, later)]) else None
+
+
+def _employers_differ(earlier: list[StatedFact], later: list[StatedFact]) -> bool:
+    """A vague one such as "a bakery" has its own key, since it may describe the known one. It may also be another."""
+    old, new = ({_gist(claim) for claim in side if claim.label == "employer"} for side in (earlier, later))
+    return bool(old and new and old != new)
 
 
 def _rivals(earlier: list[StatedFact], later: list[StatedFact]) -> list[tuple[StatedFact, StatedFact]]:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from memlab import AgentMemory
 from memlab.lab import library
 from memlab.lab.inspection.review import MergedReview
 from tests.helpers import played, scenario_of
@@ -134,3 +135,22 @@ def test_an_episode_keeps_a_plan_that_no_phrase_of_agreement_marks(offer, choice
     )
     record = played(scenario, "episodic:keep=0")
     assert plan in record.context(record.results[0], record.results[0].probes[0].sent).text
+
+
+@pytest.mark.parametrize(
+    ("strategy", "said", "sent"),
+    [
+        ("mental-model", ["keep answers short pls", "actually i want long answers now"], "short (may be outdated)"),
+        ("facts", ["keep answers short pls", "actually i want long answers now"], "i want long answers now"),
+        ("facts", ["i work at zara", "i work at a bakery"], "zara (may be outdated)"),
+        ("facts", ["im 19", "im 20 now"], "age: 20"),
+        ("facts", ["hiya im priya, 20, doing pharmacy at bradford"], "pharmacy at bradford"),
+    ],
+)
+def test_news_that_is_typed_in_passing_reaches_the_next_session(strategy, said, sent, tmp_path):
+    memory = AgentMemory(strategy, folder=tmp_path, upkeep="extractive")
+    for message in said:
+        memory.remember(message, "Okay.")
+    memory.end_session_sync()
+    assert sent in memory.context("hello", conversation_id="next").text
+    memory.close()

@@ -22,7 +22,7 @@ from memlab.builtin.english.cues import (
 from memlab.builtin.english.sentences import clause_spans
 from memlab.builtin.english.vocabulary import PEOPLE
 from memlab.builtin.english.voice import in_role_play, own_words, two_people
-from memlab.builtin.english.wording import is_elliptical
+from memlab.builtin.english.wording import is_elliptical, wording
 from memlab.conversation.context import Exchange
 from memlab.models.embeddings import Embedder
 
@@ -101,7 +101,14 @@ class Statement:
     def may_correct(self) -> bool:
         """Say whether it may change what a memory holds, as "the limit is 20 now" may without lasting."""
         idle = self.asks or self.kind in ("request", "chatter", "material")
-        return self.certainty >= UNSURE or (self.certainty > 0 and (not idle or is_elliptical(self.said)))
+        is_news = not idle or is_elliptical(self.said) or self.gives_a_new_value
+        return self.certainty >= UNSURE or (self.certainty > 0 and is_news)
+
+    @property
+    def gives_a_new_value(self) -> bool:
+        """Say whether the speaker tells a changed value of their own, as in "i want long answers now"."""
+        said = wording(self.said)
+        return said.hints_change and bool(said.values) and speaks_of_self(self.said) and not self.asks
 
 
 def read_turn(turn: Exchange, earlier: Sequence[Exchange], embedder: Embedder) -> list[Statement]:
