@@ -71,7 +71,8 @@ def test_a_doubtful_request_to_forget_takes_one_click_and_can_be_undone():
     visit = say(say(Visit("/chat"), "i play rugby on sundays"), "forget about rugby")
     assert "Forgotten" not in visit.text
     column(visit, 1).press("Forget “rugby” from memory?")
-    assert "i play rugby on sundays" in column(visit, 1).text.partition("Forgotten:")[2]
+    went = column(visit, 1).text.partition("Forgotten:")[2]
+    assert "i play rugby on sundays" in went and "nothing has been forgotten" not in went
     assert "(turn 1)" not in column(say(visit, "what sport do i play"), 1).text
     column(visit, 1).press("Undo")
     assert "“i play rugby on sundays” (turn 1)" in column(say(visit, "what sport do i play"), 1).text

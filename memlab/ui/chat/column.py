@@ -12,7 +12,7 @@ from memlab.agent.chat.jobs import Work
 from memlab.agent.reply import Reply, ToolUse
 from memlab.base.files import digest
 from memlab.base.formatting import clipped, counted, money
-from memlab.builtin.redact import things_lost
+from memlab.builtin.redact import things_lost, things_told
 from memlab.builtin.routing import is_set_reply
 from memlab.memory.open_memory import FORGOT_TEXT
 from memlab.memory.strategies.mental_model import MentalModel
@@ -152,7 +152,9 @@ def _kept(column: Column, turn: ChatTurn) -> str:
 
 def _forgotten(chat: Chat, column: Column, position: int) -> None:
     turn = column.turns[position]
-    said = [text for text in turn.forgotten if not is_set_reply(text)]
+    replies = {old.said.assistant for old in column.turns if "” (" not in old.said.assistant}  # they quote nothing
+    phrases = {part for reply in filter(is_set_reply, replies) for part in things_told(reply)}
+    said = [text for text in turn.forgotten if not (is_set_reply(text) or text in phrases)]
     for gone in turn.unlearned:
         said += [f"{thing} (from “{gone.model}”)" for thing in things_lost(gone.entry.text, gone.left)]
     st.markdown(":orange[:small[Forgotten:]]")
