@@ -116,6 +116,8 @@ def test_ordinary_talk_forgets_nothing(message):
         ("forget her address", []),
         ("i rush so forget my keys", ["my keys"]),
         ("I always forget my keys.", []),
+        ("ugh forget my keys again", ["my keys"]),
+        ("lol forget my password every single week", ["my password"]),
     ],
 )
 def test_a_doubtful_request_is_only_asked_about(message, topics):

@@ -72,6 +72,10 @@ _RUNS_ON = re.compile(
 )
 _ITEM = r"(?:my )?(?!please|pls|thanks)\w+(?: number| address)?"
 _LIST = re.compile(rf"(?i)^(?:about )?my \w+(?: \w+)?(?:, {_ITEM})+(?=,? and {_ITEM}(?:$|[,.!?]| pls| please))")
+# "Forget my keys all the time" tells of a habit, with its "I" left out.
+_A_HABIT = re.compile(
+    r"(my(?: [\w']+){1,2}?) (?:again|all the time|every \w+|constantly|sometimes|a lot)\b", re.IGNORECASE
+)
 _TOPIC_END = re.compile(
     r"[,;:—–(]|\s-\s|\s(?:please|pls|plz|because|since|but|thanks?|thx|entirely|completely|too|as well|now"
     r"|no wait|lol|ok|okay|(?:would|will|can|could) (?:you|u)|and (?=\w+ (?:me|us|an?|it)\b)\w+|actually"
@@ -190,7 +194,8 @@ def _named_and_aside(what: str) -> tuple[str, str, bool]:
     what = _LIST.sub(lambda items: items[0].replace(",", " and"), _ALL_ABOUT.sub("", _OF_THE_MEMORY.sub("", what)))
     if runs_on := None if is_a_clause else _RUNS_ON.match(what):
         what = f"{runs_on[0]},{what[runs_on.end() :]}"
-    named = _TOPIC_END.split(what, maxsplit=1)[0]
+    habit = _A_HABIT.match(what)
+    named = _TOPIC_END.split(habit[1] if habit else what, maxsplit=1)[0]
     may_describe = bool(runs_on and runs_on["may_describe"] and not detail_asked_for(named))
     return named.strip("\"'"), what[len(named) :], may_describe
 
@@ -238,7 +243,8 @@ def _only_asks(request: re.Match[str]) -> bool:
 def _is_sure(request: re.Match[str], named: str, aside: str, following: str) -> bool:
     """Neither "Forget the train. Let's drive" nor "delete my booking" need be meant for the memory."""
     has_a_subject = _HAS_A_SUBJECT.match(request.string[: request.start()]) and not request["ask"]
-    if has_a_subject and not _PLEASE.search(request.string):  # "I get distracted, forget my keys"
+    is_a_habit = _A_HABIT.match(request["what"]) and not request["ask"]
+    if (has_a_subject or is_a_habit) and not _PLEASE.search(request.string):  # "I get distracted, forget my keys"
         return False
     if _only_asks(request):
         return False
