@@ -91,6 +91,13 @@ def test_pruning_finds_the_same_winner_and_follows_a_new_goal(caching):
         assert Advice(pruned.execute()).chosen.setup == Advice(whole.execute()).chosen.setup
 
 
+def test_the_progress_of_a_pruned_sweep_ends_near_the_whole():
+    traffic = Traffic([orders(n, back=2 + n, padding=60) for n in range(2)])
+    setups = plan(traffic, ["window:steps=true"], [*range(1, 9), *range(500, 1700, 100)])
+    sweep = Sweep(traffic, setups, Goal(Requirements(1, context_limit=10)), prune=True).execute()
+    assert sweep.progress.done >= 80
+
+
 def test_a_large_export_is_sampled_and_says_so():
     traffic = Traffic([lockers(2, every=1)] * 200)
     assert (len(traffic.scenarios), traffic.size) == (MOST_SAMPLED, "a seeded sample of 60 of 200 conversations")
