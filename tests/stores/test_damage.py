@@ -94,6 +94,20 @@ def test_zeroed_bytes_anywhere_lose_no_turn_in_silence(seed, path, tmp_path, cap
         assert said(memory) == [*SAID, "I keep bees."] or "was damaged" in caplog.text
 
 
+@pytest.mark.parametrize("start", [None, 0, 50_000], ids=["whole", "its start zeroed", "its middle zeroed"])
+def test_damage_to_the_log_that_a_killed_worker_left_is_reported(start, tmp_path, caplog):
+    with opened("window", tmp_path / "running") as memory:
+        for text in SAID[:12]:
+            memory.remember(text, "Noted.")
+        killed = shutil.copytree(tmp_path / "running", tmp_path / "killed", ignore=shutil.ignore_patterns("*-shm"))
+    log = next(killed.rglob("*-wal"))
+    if start is not None:
+        log.write_bytes(zeroed(log.read_bytes(), start, 9000))
+    with opened("window", killed) as memory, caplog.at_level(logging.WARNING, "memlab"):
+        memory.context("Hello.")
+        assert (said(memory) == SAID[:12]) == (start is None) == ("was damaged" not in caplog.text)
+
+
 def test_what_is_lost_from_one_shelf_is_built_again_from_the_saved_turns(path, tmp_path):
     with closing(sqlite3.connect(path)) as connection, connection:
         connection.execute("UPDATE items SET data = 'x' WHERE shelf = 'messages' AND turn < 3")

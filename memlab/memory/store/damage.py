@@ -33,6 +33,20 @@ def is_sound(connection: sqlite3.Connection) -> bool:
     return whole and not any(connection.execute(sql).fetchone() for sql in invalid)
 
 
+def has_damaged_log(path: Path) -> bool:
+    """Say whether the write-ahead log that a killed process left holds changes which SQLite skips without a word."""
+    log = Path(f"{path}-wal")
+    with suppress(OSError, sqlite3.Error):
+        data = log.read_bytes()
+        frames = [data[start : start + 16] for start in range(32, len(data) - PAGE_BYTES, 24 + PAGE_BYTES)]
+        commits = [n for n, frame in enumerate(frames, 1) if any(frame[4:8]) and frame[8:] == data[16:24]]
+        with closing(sqlite3.connect(path)) as connection:
+            busy, readable, _ = connection.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()
+            if frames and not busy and log.read_bytes()[:32] == data[:32]:  # no other worker has begun it anew
+                return readable < max(commits, default=0) or not any(data[:4])
+    return False
+
+
 def notice(path: Path, copy: Path) -> str:
     return f"{path} was damaged. A copy is set aside as {copy.name}."
 

@@ -90,6 +90,8 @@ class Store(Database):
         return connection
 
     def _make_ready(self) -> None:
+        if self.path.exists() and damage.has_damaged_log(self.path):
+            self.warn(f"{self.path}-wal was damaged, so the newest changes to that store are lost.")
         if not self.path.exists():
             self._build(lambda new: migration.migrate(self.folder, self.user_id, new, self.warn))
         elif not self._is_sound():
