@@ -139,8 +139,10 @@ class Tables:
     def growth(self) -> str:
         seconds = real_speed.alone(real_speed.growth, self.given.strategy or list(strategies()))
         rows = [["Job", f"{real_speed.SHORT} turns", f"{real_speed.LONG:,} turns", "Ratio"]]
+        titles = {real_speed.EMBEDDING: "Embedding every message once", "all": "All of these"}
+        seconds["all"] = tuple(map(sum, zip(*seconds.values(), strict=True)))
         for name, (short, long) in seconds.items():
-            title = "Embedding every message once" if name == real_speed.EMBEDDING else f"`{name}`, besides that"
+            title = titles.get(name, f"`{name}`, besides that")
             rows.append([title, f"{short:.1f} s", f"{long:.1f} s", f"{long / short:.1f}"])
         return markdown(rows, "CPU time for a seeded conversation with a restart every 25 turns.")
 
