@@ -53,9 +53,13 @@ def against_embedding(folder: Path, names: Sequence[str]) -> dict[str, float]:
 
 
 def growth(names: Sequence[str]) -> dict[str, tuple[float, float]]:
-    """Give each strategy's seconds on a short conversation and on one ten times as long, both with restarts."""
+    """Give each strategy's seconds on a short conversation and on one ten times as long, both with restarts.
+
+    Each short run has a conversation of its own, since one that was read before is in the caches.
+    """
     _by_strategy(conversation(TURNS_PER_SESSION), names)  # start-up
-    long, *short = (_by_strategy(conversation(turns, True), names) for turns in [LONG, *[SHORT] * SHORT_RUNS])
+    long = _by_strategy(conversation(LONG, True), names)
+    short = [_by_strategy(conversation(SHORT, True, seed), names) for seed in range(SHORT_RUNS)]
     return {name: (statistics.mean(run[name] for run in short), long[name]) for name in long}
 
 

@@ -36,9 +36,9 @@ THREE = ("full", "window", "vector")
 AGENT = Agent()
 
 
-def conversation(turns: int, restarts: bool = False) -> Scenario:
+def conversation(turns: int, restarts: bool = False, seed: int = 0) -> Scenario:
     """Seeded. The bundled scenarios' sentences, recombined and reworded so that no message repeats."""
-    chance = random.Random(turns)
+    chance = random.Random(turns + seed)
     source = [turn for entry in library.listed().values() if entry.bundled for turn in entry.load().turns]
     source = [turn for turn in source if not forget_requests(turn.user)[0]]  # the notebook loop cannot forget
     asked, replied = ([s for turn in source for s in sentences(getattr(turn, side))] for side in ("user", "assistant"))

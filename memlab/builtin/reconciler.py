@@ -226,7 +226,10 @@ def _shortens(before: Wording, after: Wording) -> bool:
 
 def _by_keys(before: Wording, after: Wording, embedder: Embedder) -> Verdict | None:
     """Give the verdict that follows from the keys that the two give values to, such as where the speaker lives."""
-    earlier, later = _claims(before, embedder), _claims(after, embedder)
+    earlier = _claims(before, embedder)
+    if not earlier:
+        return None
+    later = _claims(after, embedder)
     if later and {_gist(claim) for claim in later} <= set(map(_gist, earlier)) and not _rest(after.said, later):
         return Verdict("repeats")
     if after.adds or after.limited:

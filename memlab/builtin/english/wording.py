@@ -71,7 +71,7 @@ _CALENDAR = frozenset(stems([*CALENDAR_WORDS, "pm", "morning"]))
 _STOP_STEMS = frozenset(stems(sorted(STOP_WORDS)))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Wording:
     said: str
     """As it was typed, but in the first person where a model wrote "the user"."""

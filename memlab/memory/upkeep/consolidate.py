@@ -93,9 +93,9 @@ class Consolidate(Job[TidyingPlan]):
     def extract(self, engine: Engine) -> TidyingPlan:
         gone: list[int] = []
         for place, new in enumerate(self.memories):
-            held = [old for old in self.memories[:place] if old.id not in gone and self._comparable(old, new)]
             # An older chat may be loaded later, so the fresh one of a pair may be the earlier.
-            held = [old for old in held if old.id in self.fresh or new.id in self.fresh]
+            held = [old for old in self.memories[:place] if old.id in self.fresh or new.id in self.fresh]
+            held = [old for old in held if old.id not in gone and self._comparable(old, new)]
             verdicts = reconcile([Said(parted(old)[1]) for old in held], Said(parted(new)[1]), self.embedder)
             self.changes += [MemoryChange.of(held[n], new, verdict) for n, verdict in verdicts.items()]
             gone += [held[n].id for n, verdict in verdicts.items() if verdict.relation != "doubt"]
