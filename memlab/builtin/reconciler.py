@@ -215,7 +215,7 @@ def _is_set(value: str, after: Wording, signalled: bool) -> bool:
 
 def _shortens(before: Wording, after: Wording) -> bool:
     """Say whether the later one changes the same thing, named in fewer words."""
-    is_simple = len(before.values) == 1 and len(clauses(before.text)) == 1 and "and" not in before.words
+    is_simple = len(before.values) == 1 and len(before.clauses) == 1 and "and" not in before.words
     if not (is_simple and after.hints_change and set(after.topic) <= set(before.topic)):
         return False
     if is_elliptical(after.text):
@@ -276,8 +276,8 @@ def _takes_over(old: StatedFact, new: StatedFact, after: Wording, embedder: Embe
 
 def _withdraws(after: Wording, claim: StatedFact) -> bool:
     """Say whether the speaker has given up or sold the very thing that the fact names."""
-    held = [stem for stem in stems_of(claim.value) if stem not in _LIGHT]
-    for stop in filter(None, map(_GIVES_UP.match, clauses(after.text))):
+    for stop in filter(None, map(_GIVES_UP.match, after.clauses)):
+        held = [stem for stem in stems_of(claim.value) if stem not in _LIGHT]
         ends = ("has", "car") if stop["sold"] else ("goal", "plays", "employer", "home")
         what = [stem for stem in stems_of(stop["what"]) if stem not in _LIGHT]
         if claim.label in ends and what and held[-len(what) :] == what and not re.search(r"\d| and ", claim.value):

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from memlab.base.text import STOP_WORDS, canonical, stems
 from memlab.builtin.english.cues import cue, normal, plain, without_filler
-from memlab.builtin.english.sentences import LONGEST_PIECE
+from memlab.builtin.english.sentences import LONGEST_PIECE, clauses
 from memlab.builtin.english.times import CALENDAR_WORDS
 
 HEDGES = cue(r"maybe|might|perhaps|probably|possibly|i (?:think|guess)|not sure")
@@ -89,6 +89,10 @@ class Wording:
     limited: bool
     """It is hedged, or holds only at some times."""
     past: bool
+
+    @cached_property
+    def clauses(self) -> list[str]:
+        return clauses(self.text)
 
     @cached_property
     def denied(self) -> bool:

@@ -229,9 +229,15 @@ class StoredShelf(Shelf):
 
     def sides(self, ids: Collection[int]) -> dict[int | str, Doubt]:
         """Give the side of each of these items that is in a possible conflict."""
-        conflicts = self.conflicts(ids)
-        later: dict[int | str, Doubt] = {conflict.later.id: "later" for conflict in conflicts}
-        return later | {conflict.earlier.id: "earlier" for conflict in conflicts}
+        # SQL compares them as `Item.age` does, since loading every item that is in a conflict slows each turn.
+        sql = f"""
+            SELECT one, other, (ifnull(a.time, ''), ifnull(a.turn, -1)) <= (ifnull(b.time, ''), ifnull(b.turn, -1))
+            FROM conflicts JOIN items a ON a.id = one JOIN items b ON b.id = other
+            WHERE (one {AMONG} OR other {AMONG}) AND why != '' AND NOT (a.retired OR b.retired)"""
+        rows = self.store.query(sql, *[json.dumps(list(ids))] * 2)
+        pairs = [(one, other) if in_order else (other, one) for one, other, in_order in rows]
+        sides: dict[int | str, Doubt] = {later: "later" for _, later in pairs}
+        return sides | {earlier: "earlier" for earlier, _ in pairs}
 
     def settle(self, conflict: Conflict, keep: Keep) -> None:
         ids = int(conflict.earlier.id), int(conflict.later.id)
