@@ -2,21 +2,21 @@
 
 import asyncio
 import threading
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from concurrent.futures import wait
 from functools import cache
 from typing import Any, TypeVar
 
-from pydantic_ai.exceptions import AgentRunError
+from pydantic_ai.exceptions import AgentRunError, UnexpectedModelBehavior
 from pydantic_ai.models import Model
 
-from memlab.base.errors import Cancelled, MemlabError
+from memlab.base.errors import CallFailed, Cancelled, MemlabError
 from memlab.builtin.answering import BuiltinModel, load_reader
 from memlab.models.account import Account, Purse
 from memlab.models.calls import Call
 from memlab.models.connection import Connection
 from memlab.models.embeddings import BUILT_IN, ENGLISH, Embedder
-from memlab.models.failures import plain_error
+from memlab.models.failures import Rejected, plain_error
 from memlab.models.hosted_embeddings import HostedEmbedder
 from memlab.models.journal import keys_of_this_work
 from memlab.models.meter import Meter
@@ -84,6 +84,23 @@ class Engine:
 
     def cancel(self) -> None:
         self.account.stopped = Cancelled()
+
+    def typed_output(self, ask: Callable[[bool], T]) -> T:
+        """Get typed output through a tool, or else natively. `ask` makes the call, and is told whether it is native.
+
+        Local models often cannot call tools, but their servers can hold them to a schema.
+        """
+        if self.calls_tools is not None:
+            return ask(not self.calls_tools)
+        try:
+            result = ask(False)
+        except CallFailed as failure:
+            if not isinstance(failure, Rejected) and not isinstance(failure.__cause__, UnexpectedModelBehavior):
+                raise
+            self.calls_tools = False if self.connection.base_url else None
+            return ask(True)
+        self.calls_tools = True
+        return result
 
     def wait(self, work: Coroutine[Any, Any, T]) -> T:
         """Run an agent's coroutine to its end. Whatever goes wrong with the model comes out as a MemlabError."""

@@ -6,18 +6,16 @@ from typing import ClassVar, Generic, TypeVar
 
 from pydantic import BaseModel
 from pydantic_ai import Agent, ModelRetry, NativeOutput
-from pydantic_ai.exceptions import UnexpectedModelBehavior
 from pydantic_ai.messages import ModelMessage, ModelResponse
 from pydantic_ai.models import ModelRequestParameters
 from pydantic_ai.models.test import TestModel
 from pydantic_ai.settings import ModelSettings
 
-from memlab.base.errors import CallFailed, Cancelled, MemlabError
+from memlab.base.errors import Cancelled, MemlabError
 from memlab.builtin.masking import masked
 from memlab.conversation.context import line
 from memlab.engine.engine import Engine
 from memlab.models.calls import Call
-from memlab.models.failures import Rejected
 from memlab.models.messages import schema_line
 from memlab.models.meter import Meter
 
@@ -124,19 +122,9 @@ class ModelUpkeep(Upkeep):
         return self.engine.wait(meter.request(messages, settings, parameters))
 
     def _do(self, job: Job[T]) -> T:
-        engine = self.engine
-        if job.output is str or engine.calls_tools is not None:
-            return self._run(job, native=job.output is not str and not engine.calls_tools)
-        # Local models often cannot call tools, but their servers can hold them to a schema.
-        try:
-            result = self._run(job, native=False)
-        except CallFailed as failure:
-            if not isinstance(failure, Rejected) and not isinstance(failure.__cause__, UnexpectedModelBehavior):
-                raise
-            engine.calls_tools = False if engine.connection.base_url else None
-            return self._run(job, native=True)
-        engine.calls_tools = True
-        return result
+        if job.output is str:
+            return self._run(job, native=False)
+        return self.engine.typed_output(lambda native: self._run(job, native))
 
     def _run(self, job: Job[T], native: bool) -> T:
         def checked(result: T) -> T:

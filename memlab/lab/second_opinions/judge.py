@@ -3,13 +3,12 @@
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from pydantic_ai.exceptions import UnexpectedModelBehavior
 from pydantic_ai.messages import ModelMessage, ModelResponse
-from pydantic_ai.models import Model, ModelRequestParameters
+from pydantic_ai.models import ModelRequestParameters
 from pydantic_ai.models.wrapper import WrapperModel
 from pydantic_ai.settings import ModelSettings
 
-from memlab.base.errors import CallFailed, MemlabError
+from memlab.base.errors import MemlabError
 from memlab.base.formatting import clipped, counted, listed, table
 from memlab.base.statistics import Share
 from memlab.conversation.scenario import Probe
@@ -17,7 +16,6 @@ from memlab.engine.engine import Engine
 from memlab.lab.play.record import RunRecord
 from memlab.lab.second_opinions.paid_pass import PaidPass
 from memlab.models.estimate import Estimate
-from memlab.models.failures import Rejected
 
 RUBRIC = (
     "The output answers the input with what the expected output says. Other wording, and more detail, are fine. "
@@ -145,29 +143,20 @@ class Judge(PaidPass[tuple[int, str], tuple[bool, str]]):
         from pydantic_evals.evaluators.llm_as_a_judge import judge_input_output_expected  # it is slow to import
 
         engine, probe, answer = self.engine, self.record.scenario.probes[case[0]], case[1]
+        metered = engine.model("judge", self.calls)
 
-        def ask(model: Model) -> tuple[bool, str]:
+        def ask(native: bool) -> tuple[bool, str]:
+            model = _HeldToSchema(metered) if native else metered
             settings: ModelSettings = {"max_tokens": _MOST_TOKENS}
             grading = judge_input_output_expected(probe.question, answer, _expected(probe), RUBRIC, model, settings)
             graded = engine.wait(grading)
             return graded.pass_, graded.reason
 
-        metered = engine.model("judge", self.calls)
-        if engine.calls_tools is not None:
-            return ask(metered if engine.calls_tools else _HeldToSchema(metered))
-        try:
-            graded = ask(metered)
-        except CallFailed as failure:
-            if not isinstance(failure, Rejected) and not isinstance(failure.__cause__, UnexpectedModelBehavior):
-                raise
-            engine.calls_tools = False if engine.connection.base_url else None
-            return ask(_HeldToSchema(metered))
-        engine.calls_tools = True
-        return graded
+        return engine.typed_output(ask)
 
 
 class _HeldToSchema(WrapperModel):
-    """Local models often cannot call tools, but their servers can hold them to a schema."""
+    """Asks for native output in place of a tool call, which the library's judge has no setting for."""
 
     async def request(
         self,
